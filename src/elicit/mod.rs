@@ -1,0 +1,1 @@
+//! Drawing a knowledge base out of an expert.

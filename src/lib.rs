@@ -1,0 +1,13 @@
+//! A workbench for small neural expert systems.
+
+pub mod cli;
+pub mod data;
+pub mod elicit;
+pub mod explain;
+pub mod flare;
+pub mod net;
+pub mod neurosolver;
+pub mod report;
+pub mod score;
+pub mod store;
+pub mod tui;

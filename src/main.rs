@@ -1,0 +1,3 @@
+//! The `tacit` program.
+
+fn main() {}

@@ -1,0 +1,8 @@
+//! The Neurosolver (Bieszczad 2009): a network of cortical columns, one for each state, whose
+//! connections record the transitions that it has seen.
+
+pub mod connections;
+pub mod forecast;
+pub mod solve;
+
+pub use connections::{Connections, Learning, Node};

@@ -1,0 +1,1 @@
+//! The Neurosolver as a problem solver.
