@@ -1,1 +1,20 @@
 //! Tables, series and their readers.
+//!
+//! Every input starts as a [`Source`]. Every table, whatever it is for, is read by
+//! [`Table::read`], which keeps cells as text until a [`Column`] is asked for numbers, dates or
+//! levels.
+
+mod column;
+mod date;
+mod error;
+mod number;
+pub mod series;
+mod source;
+mod table;
+
+pub use column::{Column, Kind, Levels, fold};
+pub use date::{DateOrder, parse_date};
+pub use error::Error;
+pub use number::{DecimalMark, parse_number};
+pub use source::{Example, Source};
+pub use table::{ReadOptions, Table, is_formula};

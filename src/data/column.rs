@@ -1,0 +1,265 @@
+//! One column of a table, read as numbers, dates or levels.
+
+use std::collections::HashMap;
+
+use jiff::{SignedDuration, civil::DateTime};
+
+use super::date::Moment;
+use super::{DateOrder, DecimalMark, Error, Table, parse_number};
+
+/// Spellings of "no value" in any column, ignoring case.
+const GAPS: [&str; 8] = ["", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"];
+/// Spellings that mean "no value" among numbers or dates, but may be a level among words.
+const QUANTITY_GAPS: [&str; 8] = ["-", "--", "–", "—", ".", "none", "nat", "missing"];
+/// A column is judged by this many cells, spread evenly.
+const SAMPLE: usize = 2000;
+/// A column of quantities may have one typo in this many cells. With more, it is text.
+const CELLS_PER_TYPO: usize = 10;
+
+/// What a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Numbers, perhaps with a few typos, which [`Column::numbers`] reports.
+    Number,
+    /// Dates or times, perhaps with a few typos, which [`Column::dates`] reports.
+    Date,
+    /// Anything else.
+    Text,
+    /// Nothing but gaps.
+    Empty,
+}
+
+impl Kind {
+    pub(super) fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
+        let (mut numbers, mut dates, mut words, mut dashes) = (0, 0, 0, 0);
+        for cell in cells.filter(|cell| !is_gap(cell)) {
+            if parse_number(cell).is_some() {
+                numbers += 1;
+            } else if ORDERS.iter().any(|order| order.parse(cell).is_some()) {
+                dates += 1;
+            } else if is_quantity_gap(cell) {
+                dashes += 1;
+            } else {
+                words += 1;
+            }
+        }
+        let filled: usize = numbers + dates + words;
+        let prevails =
+            |count| 2 * count > filled && filled - count <= filled.div_ceil(CELLS_PER_TYPO);
+        if prevails(numbers) {
+            Self::Number
+        } else if prevails(dates) {
+            Self::Date
+        } else if filled + dashes > 0 {
+            Self::Text
+        } else {
+            Self::Empty
+        }
+    }
+}
+
+const ORDERS: [DateOrder; 2] = [DateOrder::DayFirst, DateOrder::MonthFirst];
+
+fn is_gap(cell: &str) -> bool {
+    GAPS.iter().any(|gap| cell.eq_ignore_ascii_case(gap))
+}
+
+fn is_quantity_gap(cell: &str) -> bool {
+    is_gap(cell) || QUANTITY_GAPS.iter().any(|gap| cell.eq_ignore_ascii_case(gap))
+}
+
+/// The form in which names and levels are compared: lower case, with single spaces.
+pub fn fold(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// A column's distinct values, and which of them each row holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Levels {
+    /// The levels in order of first appearance, each in its most frequent spelling.
+    pub names: Vec<String>,
+    /// For each row, an index into `names`, or nothing for a gap.
+    pub codes: Vec<Option<u32>>,
+    /// Spellings that differ from their level's name only in case or spacing.
+    pub respelled: Vec<String>,
+}
+
+/// A view of one column of a [`Table`].
+#[derive(Clone, Copy, Debug)]
+pub struct Column<'a> {
+    pub(super) table: &'a Table,
+    pub(super) index: usize,
+}
+
+impl<'a> Column<'a> {
+    /// The name in the header, or `c1`, `c2`.. where there is none.
+    pub fn name(self) -> &'a str {
+        &self.table.names[self.index]
+    }
+
+    /// The column's place in its table, from 0.
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    /// One cell as it was written, without the spaces around it.
+    pub fn cell(self, row: usize) -> &'a str {
+        self.table.cells[self.index].get(row)
+    }
+
+    /// Every cell, from the top.
+    pub fn cells(self) -> impl ExactSizeIterator<Item = &'a str> + Clone {
+        (0..self.table.rows()).map(move |row| self.cell(row))
+    }
+
+    /// One cell, or nothing where it is a gap: blank, `NA`, `?` and the like.
+    pub fn value(self, row: usize) -> Option<&'a str> {
+        Some(self.cell(row)).filter(|cell| !is_gap(cell))
+    }
+
+    /// How many cells have no value.
+    pub fn gaps(self) -> usize {
+        let is_gap = if self.kind() == Kind::Text { is_gap } else { is_quantity_gap };
+        self.cells().filter(|cell| is_gap(cell)).count()
+    }
+
+    /// What the column holds, or [`Kind::Text`] if the reader was told so.
+    pub fn kind(self) -> Kind {
+        if self.table.options.text_columns.iter().any(|name| fold(name) == fold(self.name())) {
+            return Kind::Text;
+        }
+        let filled = self.cells().filter(|cell| !is_gap(cell));
+        Kind::of(filled.clone().step_by(filled.count().div_ceil(SAMPLE).max(1)))
+    }
+
+    /// An error about one of this column's cells, which gives its line.
+    pub fn error(self, row: usize, message: impl AsRef<str>) -> Error {
+        let message = format!("column \"{}\": {}", self.name(), message.as_ref());
+        Error::at(self.table.name(), self.table.line(row), message)
+    }
+
+    /// The cells as numbers, with NaN for gaps.
+    pub fn numbers(self) -> Result<Vec<f64>, Error> {
+        let mark = self.decimal_mark()?;
+        let read = |(row, cell)| {
+            match mark.parse(cell) {
+            Some(number) => Ok(number),
+            None if is_quantity_gap(cell) => Ok(f64::NAN),
+            None if parse_number(cell).is_some() => Err(self.error(
+                row,
+                format!("\"{cell}\" has another decimal mark than the rest; correct it"),
+            )),
+            None => Err(self.error(
+                row,
+                format!(
+                    "\"{cell}\" is not a number; correct it, or pass --text \"{}\" if the column holds labels",
+                    self.name()
+                ),
+            )),
+        }
+        };
+        self.cells().enumerate().map(read).collect()
+    }
+
+    fn decimal_mark(self) -> Result<DecimalMark, Error> {
+        let table = self.table;
+        if let Some(mark) = table.options.decimal {
+            return Ok(mark);
+        }
+        let has_comma = table.cells[self.index].contains(',');
+        if !has_comma && table.usual_mark == Some(DecimalMark::Point) {
+            return Ok(DecimalMark::Point);
+        }
+        if let Some(mark) = DecimalMark::needed_by(self.cells()).or(table.usual_mark) {
+            return Ok(mark);
+        }
+        let readings =
+            |cell| Some((DecimalMark::Point.parse(cell)?, DecimalMark::Comma.parse(cell)?));
+        let doubt = self.cells().enumerate().find_map(|(row, cell)| {
+            readings(cell).filter(|(point, comma)| point != comma).map(|both| (row, cell, both))
+        });
+        match doubt {
+            Some((row, cell, (point, comma))) if has_comma || table.semicolons => Err(self.error(
+                row,
+                format!(
+                    "\"{cell}\" is ambiguous: pass --decimal point for {point}, or --decimal comma for {comma}"
+                ),
+            )),
+            _ => Ok(DecimalMark::Point),
+        }
+    }
+
+    /// The cells as dates and times. Years (`2013`) and `20130815` count as dates here.
+    pub fn dates(self) -> Result<Vec<Option<DateTime>>, Error> {
+        let read = |order: DateOrder| -> Result<Vec<Option<Moment>>, usize> {
+            let moment = |(row, cell)| match order.parse(cell) {
+                None if !is_quantity_gap(cell) => Err(row),
+                moment => Ok(moment),
+            };
+            self.cells().enumerate().map(moment).collect()
+        };
+        let moments = match self.table.options.dates {
+            Some(order) => read(order),
+            None => match ORDERS.map(read) {
+                [Ok(one), Ok(other)] => match one.iter().zip(&other).position(|(a, b)| a != b) {
+                    None => Ok(one),
+                    Some(row) => {
+                        let advice = "pass --dates day-first or --dates month-first";
+                        let cell = self.cell(row);
+                        return Err(self.error(row, format!("\"{cell}\" is ambiguous: {advice}")));
+                    }
+                },
+                [Ok(moments), _] | [_, Ok(moments)] => Ok(moments),
+                // The order that got further is the one that the column is written in.
+                [Err(one), Err(other)] => Err(one.max(other)),
+            },
+        };
+        moments.map(on_one_clock).map_err(|row| {
+            self.error(
+                row,
+                format!("\"{}\" is not a date like the rest; correct it", self.cell(row)),
+            )
+        })
+    }
+
+    /// The cells as levels. `Yes`, `yes` and ` YES` are one level.
+    pub fn levels(self) -> Levels {
+        let mut by_spelling: HashMap<&str, usize> = HashMap::new();
+        let mut by_fold: HashMap<String, u32> = HashMap::new();
+        // Each spelling with its level and its count, in order of first appearance.
+        let mut spellings: Vec<(&str, u32, usize)> = Vec::new();
+        let mut code = |cell| {
+            let at = *by_spelling.entry(cell).or_insert_with(|| {
+                let next = by_fold.len() as u32;
+                spellings.push((cell, *by_fold.entry(fold(cell)).or_insert(next), 0));
+                spellings.len() - 1
+            });
+            spellings[at].2 += 1;
+            spellings[at].1
+        };
+        let codes = (0..self.table.rows()).map(|row| self.value(row).map(&mut code)).collect();
+
+        let mut levels = Levels { codes, ..Levels::default() };
+        spellings.sort_by_key(|&(_, level, count)| (level, std::cmp::Reverse(count)));
+        for (spelling, level, _) in spellings {
+            let is_new = level as usize == levels.names.len();
+            if is_new { &mut levels.names } else { &mut levels.respelled }
+                .push(spelling.to_owned());
+        }
+        levels
+    }
+}
+
+/// Moves readings to the first one's UTC offset, so that hourly data has no repeated hour in
+/// autumn. Readings that are all at one time of day stay as written, so that no day shifts.
+fn on_one_clock(moments: Vec<Option<Moment>>) -> Vec<Option<DateTime>> {
+    let first = moments.iter().flatten().next().copied();
+    let daily =
+        moments.iter().flatten().all(|m| Some(m.clock.time()) == first.map(|f| f.clock.time()));
+    let base = first.and_then(|first| first.offset).filter(|_| !daily);
+    let shift = |moment: Moment| {
+        let minutes = base.zip(moment.offset).map_or(0, |(base, offset)| base - offset);
+        moment.clock.saturating_add(SignedDuration::from_mins(minutes))
+    };
+    moments.into_iter().map(|moment| moment.map(shift)).collect()
+}

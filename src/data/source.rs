@@ -1,0 +1,132 @@
+//! Where bytes come from: a file, standard input, or an example bundled in the program.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::Error;
+
+/// Inputs are held in memory. This is some ten million rows of a typical table.
+const MAX_BYTES: u64 = 1 << 30;
+
+/// An input bundled in the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Example {
+    /// Sunspot regions of 1978, and the flares that followed.
+    Flares,
+    /// The domain of Nguyen and Kira's paper.
+    Proposals,
+    /// Daily entries at twenty Chicago rail stations.
+    Ridership,
+    /// A small maze.
+    Maze,
+}
+
+impl Example {
+    const ALL: [Self; 4] = [Self::Flares, Self::Proposals, Self::Ridership, Self::Maze];
+
+    /// The name that stands in for a path, such as `example:flares`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Flares => "example:flares",
+            Self::Proposals => "example:proposals",
+            Self::Ridership => "example:ridership",
+            Self::Maze => "example:maze",
+        }
+    }
+
+    /// The example's contents.
+    pub fn source(self) -> Source {
+        let bytes: &[u8] = match self {
+            Self::Flares => include_bytes!("../../assets/flares-1978.csv"),
+            Self::Proposals => include_bytes!("../../assets/proposals.toml"),
+            Self::Ridership => include_bytes!("../../assets/ridership.csv"),
+            Self::Maze => include_bytes!("../../assets/maze.txt"),
+        };
+        Source { example: Some(self), ..Source::new(self.name(), bytes) }
+    }
+}
+
+/// The bytes of one input, with the name that messages call it by.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    bytes: Cow<'static, [u8]>,
+    example: Option<Example>,
+}
+
+impl Source {
+    /// Bytes that are already in memory.
+    pub fn new(name: impl Into<String>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+        Self { name: name.into(), bytes: bytes.into(), example: None }
+    }
+
+    /// Reads a file, standard input for `-`, or the bundled input for `example:NAME`.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let name = path.to_string_lossy();
+        if name.starts_with("example:") {
+            let example = Example::ALL.into_iter().find(|example| example.name() == name);
+            let known = Example::ALL.map(Example::name).join(", ");
+            return example
+                .map(Example::source)
+                .ok_or_else(|| Error::new(name, format!("no such example; there are {known}")));
+        }
+        let (name, bytes) = if name == "-" {
+            ("standard input".into(), read_within_limit(io::stdin().lock(), 0))
+        } else {
+            let size = path.metadata().map_or(0, |file| file.len());
+            (name, File::open(path).and_then(|file| read_within_limit(file, size)))
+        };
+        match bytes {
+            Ok(bytes) => Ok(Self::new(name, bytes)),
+            Err(error) => Err(Error::new(name, format!("cannot be read: {error}"))),
+        }
+    }
+
+    /// The path as the user gave it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name without its folders, for a title.
+    pub fn title(&self) -> &str {
+        Path::new(&self.name).file_name().and_then(|name| name.to_str()).unwrap_or(&self.name)
+    }
+
+    /// The file's extension in lower case, or nothing.
+    pub fn extension(&self) -> String {
+        let path = PathBuf::from(self.name.to_lowercase());
+        path.extension().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Which example this is, if any.
+    pub fn example(&self) -> Option<Example> {
+        self.example
+    }
+
+    /// The contents as they were stored.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The contents as text, whatever their encoding, without a byte-order mark.
+    pub fn text(&self) -> Cow<'_, str> {
+        let label = csv_nose::detect_encoding(&self.bytes).name;
+        let encoding = encoding_rs::Encoding::for_label(label.as_bytes());
+        encoding.unwrap_or(encoding_rs::UTF_8).decode(&self.bytes).0
+    }
+}
+
+fn read_within_limit(reader: impl Read, known_size: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("it is over the limit of {} GiB", MAX_BYTES >> 30));
+    if known_size > MAX_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(known_size as usize);
+    if reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,228 @@
+//! The one reader for every table: delimited text or a workbook, as people save them.
+
+mod delimited;
+mod layout;
+#[cfg(test)]
+mod tests;
+mod workbook;
+
+use std::collections::HashSet;
+
+use super::{Column, DateOrder, DecimalMark, Error, Source, fold};
+
+/// Above what a spreadsheet holds by a factor of twenty.
+const MAX_ROWS: usize = 20_000_000;
+/// Above a spreadsheet's 16,384.
+const MAX_COLUMNS: usize = 20_000;
+/// A table's decimal mark is judged on about this many cells from its top.
+const MARK_SAMPLE: usize = 20_000;
+
+/// Answers to what a file leaves open. The default leaves everything to the reader.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ReadOptions {
+    /// A workbook's sheet, by name or by number from 1.
+    pub sheet: Option<String>,
+    /// Whether the first row names the columns.
+    pub header: Option<bool>,
+    /// The decimal mark.
+    pub decimal: Option<DecimalMark>,
+    /// The order of day and month.
+    pub dates: Option<DateOrder>,
+    /// Columns that hold labels, though they look like numbers or dates.
+    pub text_columns: Vec<String>,
+}
+
+/// Named columns of cells, which remember the lines that they came from.
+///
+/// ```
+/// use tacit::data::{ReadOptions, Source, Table};
+///
+/// let file = Source::new("prices.csv", "Spring prices\n\nitem;price\ntea;1,5\nrye;2,25\n".as_bytes());
+/// let table = Table::read(&file, &ReadOptions::default())?;
+/// assert_eq!(table.require("Price")?.numbers()?, [1.5, 2.25]);
+/// # Ok::<(), tacit::data::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    name: String,
+    pub(super) names: Vec<String>,
+    pub(super) cells: Vec<Cells>,
+    lines: Vec<u32>,
+    has_header: bool,
+    notices: Vec<String>,
+    pub(super) options: ReadOptions,
+    /// The mark for a column whose own cells don't settle it.
+    pub(super) usual_mark: Option<DecimalMark>,
+    /// Semicolons go with decimal commas, so there even `1.234` is in doubt.
+    pub(super) semicolons: bool,
+}
+
+impl Table {
+    /// Reads CSV, TSV, space-separated text or a workbook.
+    pub fn read(source: &Source, options: &ReadOptions) -> Result<Self, Error> {
+        let mut table = if workbook::is_workbook(source) {
+            workbook::read(source, options)?
+        } else {
+            delimited::read(source, options)?
+        };
+        for name in &options.text_columns {
+            table.require(name)?;
+        }
+        table.options = options.clone();
+        Ok(table)
+    }
+
+    /// The names of a workbook's sheets; none for a text file.
+    pub fn sheets(source: &Source) -> Vec<String> {
+        workbook::sheets(source)
+    }
+
+    /// A table made in memory. Each row comes with the line that messages should give for it.
+    pub fn from_rows<S: AsRef<str>>(
+        name: &str,
+        header: &[impl AsRef<str>],
+        rows: impl IntoIterator<Item = (usize, Vec<S>)>,
+    ) -> Self {
+        let mut table = Self::with_header(name, header.iter().map(AsRef::as_ref));
+        table.usual_mark = Some(DecimalMark::Point);
+        for (line, row) in rows {
+            table.push(line, row.iter().map(AsRef::as_ref));
+        }
+        table
+    }
+
+    /// The name of the table's source.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of rows, without the header.
+    pub fn rows(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// The line of the file that a row starts on, from 1.
+    pub fn line(&self, row: usize) -> usize {
+        self.lines[row] as usize
+    }
+
+    /// Whether the file named its columns.
+    pub fn has_header(&self) -> bool {
+        self.has_header
+    }
+
+    /// What the reader skipped or assumed, for the user to see.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// The columns, from the left.
+    pub fn columns(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Column<'_>> + DoubleEndedIterator + Clone {
+        (0..self.names.len()).map(|index| Column { table: self, index })
+    }
+
+    /// The column of this name. Failing an exact match, case and spacing are ignored, and an
+    /// underscore counts as a space.
+    pub fn column(&self, name: &str) -> Option<Column<'_>> {
+        let loose = |name: &str| fold(&name.replace('_', " "));
+        self.columns().find(|column| column.name() == name).or_else(|| {
+            let name = loose(name);
+            self.columns().find(|column| loose(column.name()) == name)
+        })
+    }
+
+    /// The column of this name, or an error that lists the columns that there are.
+    pub fn require(&self, name: &str) -> Result<Column<'_>, Error> {
+        const LISTED: usize = 30;
+        self.column(name).ok_or_else(|| {
+            let names = self.names[..self.names.len().min(LISTED)].join(", ");
+            let more = if self.names.len() > LISTED { " and more" } else { "" };
+            Error::new(&self.name, format!("no column \"{name}\"; there are {names}{more}"))
+        })
+    }
+
+    fn with_header<'a>(name: &str, header: impl Iterator<Item = &'a str>) -> Self {
+        let names: Vec<String> = header
+            .map(|name| unguarded(name).split_whitespace().collect::<Vec<_>>().join(" "))
+            .collect();
+        let cells = vec![Cells::default(); names.len()];
+        Self { name: name.to_owned(), names, cells, has_header: true, ..Self::default() }
+    }
+
+    fn push<'a>(&mut self, line: usize, mut row: impl Iterator<Item = &'a str>) {
+        self.lines.push(line as u32);
+        for cells in &mut self.cells {
+            cells.push(unguarded(row.next().unwrap_or_default().trim()));
+        }
+    }
+
+    fn pop(&mut self) {
+        self.lines.pop();
+        self.cells.iter_mut().for_each(Cells::pop);
+    }
+
+    /// Drops columns with neither name nor cells, and gives each of the rest a name of its own.
+    fn settle_names(&mut self) {
+        let columns = self.names.drain(..).zip(self.cells.drain(..));
+        let kept = columns.filter(|(name, cells)| !(name.is_empty() && cells.text.is_empty()));
+        (self.names, self.cells) = kept.collect();
+        let mut taken = HashSet::new();
+        for (name, place) in self.names.iter_mut().zip(1..) {
+            if name.is_empty() {
+                *name = format!("c{place}");
+            }
+            while !taken.insert(name.clone()) {
+                let renamed = format!("{name} ({place})");
+                self.notices.push(format!("The second column \"{name}\" is called \"{renamed}\"."));
+                *name = renamed;
+            }
+        }
+    }
+
+    /// The decimal mark that the cells at the top of the table need, if they need one.
+    fn needed_mark(&self) -> Option<DecimalMark> {
+        let rows = MARK_SAMPLE.div_ceil(self.names.len().max(1));
+        DecimalMark::needed_by(self.columns().flat_map(|column| column.cells().take(rows)))
+    }
+}
+
+/// Whether a spreadsheet would run `text` as a formula. Such text is written behind an apostrophe,
+/// which reading takes off again.
+pub fn is_formula(text: &str) -> bool {
+    let text = text.trim_start();
+    text.len() > 1 && text.starts_with(['=', '+', '-', '@']) && super::parse_number(text).is_none()
+}
+
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| is_formula(text)).unwrap_or(cell)
+}
+
+/// A column's text in one buffer, which costs four bytes a cell over the text itself.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Cells {
+    text: String,
+    ends: Vec<u32>,
+}
+
+impl Cells {
+    pub(super) fn get(&self, row: usize) -> &str {
+        let start = row.checked_sub(1).map_or(0, |above| self.ends[above]);
+        &self.text[start as usize..self.ends[row] as usize]
+    }
+
+    pub(super) fn contains(&self, character: char) -> bool {
+        self.text.contains(character)
+    }
+
+    fn push(&mut self, cell: &str) {
+        self.text.push_str(cell);
+        self.ends.push(self.text.len() as u32);
+    }
+
+    fn pop(&mut self) {
+        self.ends.pop();
+        self.text.truncate(self.ends.last().map_or(0, |&end| end as usize));
+    }
+}

@@ -1,0 +1,37 @@
+//! The choice that every learner offers.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Which of a learner's two methods to use.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// The most accurate method that Tacit has
+    #[default]
+    Default,
+    /// The method as it was published
+    Paper,
+}
+
+impl Method {
+    /// The method that this one is compared with.
+    pub fn other(self) -> Self {
+        match self {
+            Self::Default => Self::Paper,
+            Self::Paper => Self::Default,
+        }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Default => "default",
+            Self::Paper => "paper",
+        })
+    }
+}
