@@ -1,1 +1,23 @@
-//! Figures and pages.
+//! Results, described once as data: [`Figure`]s, [`Sheet`]s, and the [`Page`]s that hold them.
+//!
+//! The terminal, SVG, HTML, plain text and CSV are all drawn from these descriptions. The
+//! submodules named after the benches turn each model's results into them.
+
+mod axis;
+mod csv;
+mod figure;
+pub mod forecast;
+mod html;
+mod page;
+pub mod rate;
+mod sheet;
+pub mod solve;
+mod svg;
+pub mod text;
+pub mod train;
+
+pub use axis::{Axis, Scale, Ticks, day_number};
+pub use csv::CsvWriter;
+pub use figure::{Bar, Bars, Drawing, Figure, Grid, Ink, Mark, Plot, Series, Shade, Shape};
+pub use page::{Block, Page};
+pub use sheet::{Cell, Sheet};

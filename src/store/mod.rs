@@ -1,1 +1,7 @@
-//! Model files and journals.
+//! What Tacit keeps on disk: model files, and studies with their journals.
+
+mod file;
+pub mod model;
+pub mod study;
+
+pub use file::{WriteError, write};

@@ -1,0 +1,239 @@
+//! A [`Figure`] as SVG. Colours come from a style sheet, so that a figure follows a dark page.
+
+use std::fmt::Write;
+
+use maud::{Markup, PreEscaped, html};
+
+use super::{Bars, Drawing, Figure, Grid, Ink, Plot, Series, Shade, Shape, text};
+
+pub(super) const STYLE: &str = include_str!("../../assets/figure.css");
+
+const WIDTH: f64 = 560.0;
+/// The height of the title and its note.
+const TOP: f64 = 48.0;
+const MARGIN: f64 = 14.0;
+const ROW: f64 = 20.0;
+/// The mean width of a character. A browser's fonts are not known, so layout errs on the wide side.
+const CHARACTER: f64 = 6.6;
+
+impl Figure {
+    /// The figure as an SVG file.
+    pub fn svg(&self) -> String {
+        draw(self, html! { style { (PreEscaped(STYLE)) } }).into_string()
+    }
+}
+
+pub(super) fn draw(figure: &Figure, style: Markup) -> Markup {
+    let (body, bottom) = match &figure.drawing {
+        Drawing::Plot(drawing) => plot(drawing),
+        Drawing::Bars(drawing) => bars(drawing),
+        Drawing::Grid(drawing) => grid(drawing),
+    };
+    html! {
+        svg.figure xmlns="http://www.w3.org/2000/svg" role="img" viewBox={ "0 0 " (WIDTH) " " (px(bottom)) } {
+            title { (text::printable(&figure.title)) }
+            (style)
+            text.title x=(MARGIN) y="20" { (text::cut(&figure.title, 64)) }
+            (label(MARGIN, 37.0, "start", &text::cut(&figure.note, 86)))
+            (body)
+        }
+    }
+}
+
+/// A coordinate to a tenth of a pixel.
+fn px(value: f64) -> f64 {
+    (value.clamp(-1e6, 1e6) * 10.0).round() / 10.0
+}
+
+fn class(ink: Ink) -> String {
+    match ink {
+        Ink::Hue(index) => format!("hue{}", index % 6),
+        _ => format!("{ink:?}").to_lowercase(),
+    }
+}
+
+fn extent(words: &str) -> f64 {
+    text::width(words) as f64 * CHARACTER
+}
+
+fn label(x: f64, y: f64, anchor: &str, words: &str) -> Markup {
+    html! { text x=(px(x)) y=(px(y)) text-anchor=(anchor) { (text::printable(words)) } }
+}
+
+fn rule(from: (f64, f64), to: (f64, f64), opacity: f64) -> Markup {
+    html! { path d=(trace([from, to])) stroke="currentColor" opacity=(opacity) {} }
+}
+
+/// Path data through `points`, lifting the pen at those that are not finite.
+fn trace(points: impl IntoIterator<Item = (f64, f64)>) -> String {
+    let (mut data, mut verb, mut last) = (String::new(), 'M', None);
+    for (x, y) in points {
+        if !(x.is_finite() && y.is_finite()) {
+            verb = 'M';
+        } else if last.replace((px(x), px(y))) != Some((px(x), px(y))) {
+            let _ = write!(data, "{verb}{} {}", px(x), px(y));
+            verb = 'L';
+        }
+    }
+    data
+}
+
+/// One series, with `place` taking its points to pixels.
+fn series(series: &Series, place: impl Fn((f64, f64)) -> (f64, f64)) -> Markup {
+    let is_finite = |&(x, y): &(f64, f64)| x.is_finite() && y.is_finite();
+    let points = series.points.iter().map(|&point| place(point));
+    html! {
+        g class=(class(series.ink)) fill="currentColor" {
+            @match &series.shape {
+                Shape::Line | Shape::Dashed => {
+                    path d=(trace(points)) fill="none" stroke="currentColor" stroke-linejoin="round"
+                        stroke-width=(if series.ink == Ink::Faint { 1.0 } else { 1.7 })
+                        stroke-dasharray=[(series.shape == Shape::Dashed).then_some("5 4")] {}
+                }
+                Shape::Dots => @for (x, y) in points.filter(is_finite) {
+                    circle cx=(px(x)) cy=(px(y)) r="2.3" opacity="0.7" {}
+                },
+                Shape::Symbol(symbol) => @for (x, y) in points.filter(is_finite) {
+                    (label(x, y + 4.0, "middle", &symbol.to_string()))
+                },
+                Shape::Band(highs) => {
+                    @let upper = series.points.iter().zip(highs).map(|(point, &y)| place((point.0, y)));
+                    path d={ (trace(points.chain(upper.rev()).filter(is_finite))) } opacity="0.2" {}
+                }
+            }
+        }
+    }
+}
+
+/// The named series in rows from `top` down, and where they end.
+fn legend(entries: &[Series], top: f64) -> (Markup, f64) {
+    let (mut x, mut y, mut drawn) = (WIDTH, top - ROW / 2.0, Vec::new());
+    for entry in entries.iter().filter(|entry| !entry.name.is_empty()) {
+        let name = text::cut(&entry.name, 60);
+        if x + 26.0 + extent(&name) > WIDTH - MARGIN {
+            (x, y) = (MARGIN, y + ROW);
+        }
+        let sample = match &entry.shape {
+            Shape::Band(_) => {
+                Series::band("", entry.ink, [(x, y - 5.0, y + 5.0), (x + 20.0, y - 5.0, y + 5.0)])
+            }
+            Shape::Line | Shape::Dashed => {
+                Series::new("", entry.shape.clone(), entry.ink, [(x, y), (x + 20.0, y)])
+            }
+            shape => Series::new("", shape.clone(), entry.ink, [(x + 12.0, y)]),
+        };
+        drawn.push(
+            html! { (series(&sample, |point| point)) (label(x + 25.0, y + 4.0, "start", &name)) },
+        );
+        x += 40.0 + extent(&name);
+    }
+    (html! { @for entry in drawn { (entry) } }, y + ROW)
+}
+
+fn plot(plot: &Plot) -> (Markup, f64) {
+    const HEIGHT: f64 = 250.0;
+    let (xs, ys) = (plot.x.ticks(plot.xs(), 6), plot.y.ticks(plot.ys(), 6));
+    let left = 36.0 + ys.labels.iter().map(|(_, label)| extent(label)).fold(0.0, f64::max);
+    let (width, bottom) = (WIDTH - 2.0 * MARGIN - left, TOP + HEIGHT);
+    let place = |(x, y)| (left + xs.share(x) * width, bottom - ys.share(y) * HEIGHT);
+    let (legend, end) = legend(&plot.series, bottom + 42.0);
+    // A nested viewport clips what lies beyond the axes, and needs no id that might clash.
+    let [x, y, w, h] = [left - 4.0, TOP - 6.0, width + 8.0, HEIGHT + 12.0].map(px);
+    let body = html! {
+        @for (value, words) in &ys.labels {
+            @let y = place((xs.low, *value)).1;
+            (rule((left, y), (left + width, y), 0.12)) (label(left - 6.0, y + 4.0, "end", words))
+        }
+        @for (value, words) in &xs.labels {
+            @let x = place((*value, ys.low)).0;
+            (rule((x, bottom), (x, bottom + 4.0), 0.5)) (label(x, bottom + 17.0, "middle", words))
+        }
+        (rule((left, bottom), (left + width, bottom), 0.5))
+        (label(left + width / 2.0, bottom + 35.0, "middle", &plot.x.label))
+        g transform="rotate(-90)" { (label(-TOP - HEIGHT / 2.0, MARGIN + 6.0, "middle", &plot.y.label)) }
+        svg x=(x) y=(y) width=(w) height=(h) viewBox={ (x) " " (y) " " (w) " " (h) } {
+            @for entry in &plot.series { (series(entry, place)) }
+            @for (mark, row) in plot.marks.iter().filter(|mark| mark.x.is_finite()).zip((1..=3).cycle()) {
+                @let x = place((mark.x, ys.low)).0;
+                @let (anchor, gap) = if xs.share(mark.x) > 0.7 { ("end", -4.0) } else { ("start", 4.0) };
+                g class=(class(mark.ink)) {
+                    (rule((x, TOP), (x, bottom), 0.6))
+                    (label(x + gap, TOP + 13.0 * f64::from(row), anchor, &mark.label))
+                }
+            }
+        }
+        (legend)
+    };
+    (body, end)
+}
+
+fn bars(bars: &Bars) -> (Markup, f64) {
+    let widest = |words: &dyn Fn(&super::Bar) -> f64| bars.0.iter().map(words).fold(0.0, f64::max);
+    let left = MARGIN + 8.0 + widest(&|bar| extent(&text::cut(&bar.label, 36)));
+    let width = WIDTH - MARGIN - 8.0 - widest(&|bar| extent(&text::cut(&bar.text, 24))) - left;
+    let (low, high) = bars.range();
+    let place = |value: f64| left + (value - low) / (high - low) * width;
+    let bottom = TOP + ROW * bars.0.len() as f64;
+    let body = html! {
+        @for (row, bar) in bars.0.iter().enumerate() {
+            @let y = TOP + ROW * (row as f64 + 0.5);
+            (label(left - 8.0, y + 4.0, "end", &text::cut(&bar.label, 36)))
+            path class=(class(bar.ink)) d=(trace([(place(0.0), y), (place(bar.value), y)]))
+                stroke="currentColor" stroke-width="13" opacity="0.8" {}
+            @if let Some((low, high)) = bar.interval { (rule((place(low), y), (place(high), y), 1.0)) }
+            (label(WIDTH - MARGIN, y + 4.0, "end", &text::cut(&bar.text, 24)))
+        }
+        (rule((place(0.0), TOP), (place(0.0), bottom), 0.5))
+    };
+    (body, bottom + MARGIN)
+}
+
+fn grid(grid: &Grid) -> (Markup, f64) {
+    const TALLEST: f64 = 640.0;
+    let (rows, columns) = grid.values.dim();
+    let widest = |labels: &[String]| {
+        labels.iter().map(|words| extent(&text::cut(words, 30))).fold(0.0, f64::max)
+    };
+    let left = MARGIN + 6.0 + widest(&grid.rows);
+    let width = ((WIDTH - MARGIN - left) / columns.max(1) as f64).min(3.0 * ROW);
+    let height = (TALLEST / rows.max(1) as f64).min(ROW);
+    let place =
+        |(column, row): (f64, f64)| (left + (column + 0.5) * width, TOP + (row + 0.5) * height);
+    let (range, bottom) = (grid.range(), TOP + rows as f64 * height);
+    let every = |needed: f64, room: f64| (needed / room).ceil().max(1.0) as usize;
+    let key = match grid.shade {
+        Shade::Heat => {
+            format!("{}: pale {}, strong {}", grid.unit, text::brief(range.0), text::brief(range.1))
+        }
+        Shade::Hinton => format!(
+            "{}: filled positive, hollow negative, largest {}",
+            grid.unit,
+            text::brief(range.1)
+        ),
+    };
+    let (legend, end) = legend(&grid.symbols, bottom + 42.0);
+    let body = html! {
+        @for (row, words) in grid.rows.iter().enumerate().step_by(every(13.0, height)) {
+            (label(left - 6.0, place((0.0, row as f64)).1 + 4.0, "end", &text::cut(words, 30)))
+        }
+        @for (column, words) in grid.columns.iter().enumerate().step_by(every(widest(&grid.columns) + 4.0, width)) {
+            (label(place((column as f64, 0.0)).0, bottom + 15.0, "middle", &text::cut(words, 30)))
+        }
+        @for ((row, column), &value) in grid.values.indexed_iter().filter(|(_, value)| value.is_finite()) {
+            @let ((x, y), strength) = (place((column as f64, row as f64)), grid.strength(value, range));
+            @if grid.shade == Shade::Heat {
+                rect.accent x=(px(x - width / 2.0)) y=(px(y - height / 2.0)) width=(px(width)) height=(px(height))
+                    fill="currentColor" opacity={ (format!("{:.2}", 0.04 + 0.8 * strength)) } {}
+            } @else {
+                @let side = 0.9 * width.min(height) * strength.sqrt();
+                rect.good[value >= 0.0].bad[value < 0.0] x=(px(x - side / 2.0)) y=(px(y - side / 2.0))
+                    width=(px(side)) height=(px(side)) stroke="currentColor"
+                    fill=(if value < 0.0 { "none" } else { "currentColor" }) {}
+            }
+        }
+        @for entry in &grid.symbols { (series(entry, place)) }
+        (label(MARGIN, bottom + 35.0, "start", &key))
+        (legend)
+    };
+    (body, end)
+}

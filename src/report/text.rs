@@ -1,0 +1,129 @@
+//! Numbers and users' text, made fit to show.
+
+use std::borrow::Cow;
+
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+/// `text` on one line, with nothing in it that a terminal would obey.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    // Bidirectional overrides are not control characters, but they too reorder what follows.
+    let is_obeyed =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_obeyed) {
+        return text.into();
+    }
+    let shown = |c: char| match c {
+        _ if !is_obeyed(c) => c,
+        _ if c.is_whitespace() => ' ',
+        _ => '\u{fffd}',
+    };
+    text.chars().map(shown).collect()
+}
+
+/// The number of terminal cells that `text` takes.
+pub fn width(text: &str) -> usize {
+    printable(text).width()
+}
+
+/// `text` cut between graphemes to at most `cells`, ending in an ellipsis if it was cut.
+pub fn cut(text: &str, cells: usize) -> Cow<'_, str> {
+    let text = printable(text);
+    if text.width() <= cells {
+        return text;
+    }
+    let mut used = 0;
+    let fits = |grapheme: &&str| {
+        used += grapheme.width();
+        used < cells
+    };
+    text.graphemes(true).take_while(fits).chain((cells > 0).then_some("…")).collect()
+}
+
+/// `text` cut or padded on the right to exactly `cells`.
+pub fn left(text: &str, cells: usize) -> String {
+    let text = cut(text, cells);
+    format!("{text}{}", " ".repeat(cells.saturating_sub(text.width())))
+}
+
+/// `text` cut or padded on the left to exactly `cells`.
+pub fn right(text: &str, cells: usize) -> String {
+    let text = cut(text, cells);
+    format!("{}{text}", " ".repeat(cells.saturating_sub(text.width())))
+}
+
+/// `value` to so many decimals, grouped in thousands from five digits up: `2013`, `12,400.5`.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    /// Past this, the digits are more than an `f64` knows.
+    const HUGE: f64 = 1e15;
+    if !value.is_finite() {
+        return "-".into();
+    }
+    if value.abs() >= HUGE {
+        return format!("{value:.2e}");
+    }
+    let mut text = format!("{:.decimals$}", value.abs());
+    let digits = text.find('.').unwrap_or(text.len());
+    if digits > 4 {
+        (1..=(digits - 1) / 3).for_each(|group| text.insert(digits - 3 * group, ','));
+    }
+    if value < 0.0 && text.contains(|c| ('1'..='9').contains(&c)) {
+        text.insert(0, '-');
+    }
+    text
+}
+
+/// How many decimals show a quantity of this size to three significant figures.
+pub fn decimals_for(size: f64) -> usize {
+    if size.is_normal() { (2.0 - size.abs().log10().floor()).clamp(0.0, 12.0) as usize } else { 0 }
+}
+
+/// `value` to about three significant figures, without trailing zeros: `0.0123`, `4.5`, `12,400`.
+pub fn brief(value: f64) -> String {
+    let text = fixed(value, decimals_for(value));
+    if text.contains('.') && !text.contains('e') {
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
+    } else {
+        text
+    }
+}
+
+/// A count with its noun: `1 row`, `12,400 rows`.
+pub fn count(number: usize, noun: &str) -> String {
+    let plural = match noun.strip_suffix('s') {
+        _ if number == 1 => "",
+        Some(stem) if stem.ends_with('s') => "es",
+        Some(_) => "",
+        None => "s",
+    };
+    format!("{} {noun}{plural}", fixed(number as f64, 0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_sequences_are_disarmed() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\r\nb\u{202e}"), "a\u{fffd}[2J\u{fffd}  b\u{fffd}");
+    }
+
+    #[test]
+    fn text_is_cut_by_grapheme_and_width() {
+        assert_eq!(cut("日本語です", 6), "日本…");
+        assert_eq!(cut("e\u{301}e\u{301}e\u{301}", 2), "e\u{301}…");
+        assert_eq!(left("日本語です", 6), "日本… ");
+        assert_eq!(cut("abc", 0), "");
+    }
+
+    #[test]
+    fn numbers_read_easily() {
+        assert_eq!(fixed(-1_234_567.891, 1), "-1,234,567.9");
+        assert_eq!(fixed(-0.001, 2), "0.00");
+        assert_eq!([0.012_34, 4.5, 2013.4, 0.0].map(brief), ["0.0123", "4.5", "2013", "0"]);
+        assert_eq!(
+            [count(1, "row"), count(2, "class"), count(2, "series")],
+            ["1 row", "2 classes", "2 series"]
+        );
+    }
+}
