@@ -1,1 +1,5 @@
-//! Back-propagation.
+//! Back-propagation networks.
+
+mod engine;
+
+pub use engine::{Backprop, Examples, Head, Pace, Units, Weights};

@@ -1,0 +1,23 @@
+//! The one back-propagation engine.
+//!
+//! A [`pack`] lays the weights of one network, or of eight, out in vectors. The [`kernel`] passes a
+//! pattern forward and its errors back, in the widest instructions that the processor has. A
+//! learning rule says what a connection does with its error: [`momentum`] is the paper's.
+
+mod frozen;
+mod kernel;
+mod lanes;
+mod momentum;
+mod pack;
+mod patterns;
+#[cfg(test)]
+mod tests;
+mod units;
+mod weights;
+
+pub(crate) use frozen::Frozen;
+pub use momentum::{Backprop, Pace};
+pub use patterns::Examples;
+pub(crate) use patterns::Patterns;
+pub use units::{Head, Units};
+pub use weights::Weights;

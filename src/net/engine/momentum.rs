@@ -1,0 +1,176 @@
+//! The paper's learning: an update after each pattern, with momentum.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::kernel::{Learn, Read};
+use super::lanes::{LANES, Lanes, Vector, flush};
+use super::pack::{Pack, Pair};
+use super::{Examples, Units, Weights};
+
+/// Momentum may decay this far before the weights are brought up to date. A change divided by it
+/// is still far from overflow.
+const LEAST_DECAY: f32 = 1e-18;
+
+/// How fast a network learns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pace {
+    /// The paper's ε.
+    pub rate: f64,
+    /// The paper's α: from 0 up to, but not including, 1.
+    pub momentum: f64,
+}
+
+impl Pace {
+    /// The pace at which the paper's weights converge smoothly.
+    pub const PAPER: Self = Self { rate: 0.2, momentum: 0.9 };
+}
+
+/// Logistic networks of one shape that learn side by side, each at its own pace.
+///
+/// ```
+/// use ndarray::array;
+/// use tacit::net::{Backprop, Examples, Pace, Weights};
+///
+/// let inputs = array![[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
+/// let xor = array![[0.0], [1.0], [1.0], [0.0]];
+/// let examples = Examples::new(inputs.view(), xor.view());
+/// let mut net = Backprop::new(&[Weights::random(2, 4, 1, 7)], Pace::PAPER);
+/// (0..2000).for_each(|_| net.step(&examples));
+/// assert_eq!(net.weights(0).predict(inputs.view()).round(), xor);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Backprop {
+    packs: Vec<Pack<Pair>>,
+    paces: Vec<Pace>,
+}
+
+impl Backprop {
+    /// Networks that start from these weights. Eight cost about as much as three alone.
+    ///
+    /// # Panics
+    /// If they differ in shape.
+    pub fn new(nets: &[Weights], pace: Pace) -> Self {
+        let packs = nets.chunks(LANES).map(|nets| Pack::new(nets, Units::Logistic)).collect();
+        Self { packs, paces: vec![pace; nets.len()] }
+    }
+
+    /// Changes one network's pace from the next pattern on.
+    pub fn set_pace(&mut self, net: usize, pace: Pace) {
+        self.paces[net] = pace;
+    }
+
+    /// One epoch: every example once, in order.
+    ///
+    /// # Panics
+    /// If the examples do not fit the networks' shape.
+    pub fn step(&mut self, examples: &Examples) {
+        let count = examples.patterns.len();
+        for (pack, paces) in self.packs.iter_mut().zip(self.paces.chunks(LANES)) {
+            let given = (examples.patterns.units(), examples.wanted.ncols());
+            assert_eq!(given, (pack.shape.0, pack.shape.2), "the examples fit the network");
+            let momenta = paces.iter().map(|pace| pace.momentum as f32);
+            let least = momenta.filter(|&momentum| momentum > LEAST_DECAY).fold(0.99, f32::min);
+            let stretch = (LEAST_DECAY.log(least) as usize).max(1);
+            for start in (0..count).step_by(stretch) {
+                let rows = start..count.min(start + stretch);
+                dispatch!(Level::new(), simd => present(simd, pack, paces, examples, rows));
+            }
+        }
+    }
+
+    /// One network's weights as they are now.
+    pub fn weights(&self, net: usize) -> Weights {
+        self.packs[net / LANES].weights(net % LANES)
+    }
+}
+
+#[inline(always)]
+fn present<S: Simd>(
+    simd: S,
+    pack: &mut Pack<Pair>,
+    paces: &[Pace],
+    examples: &Examples,
+    rows: Range<usize>,
+) {
+    let mut rule = Momentum::new(simd, paces);
+    for cell in pack.lower.iter_mut().chain(&mut pack.upper) {
+        cell.weights.add_product(rule.coasting, cell.changes.load(simd));
+    }
+    let mut pass = pack.pass();
+    for row in rows {
+        let pattern = examples.patterns.get(row);
+        rule.begin_pattern();
+        pack.forward(simd, &rule, pattern, &mut pass);
+        pack.backward(simd, &rule, pattern, examples.wanted(row), &mut pass);
+    }
+    rule.begin_pattern();
+    let kept = rule.coasting.simd_gt(0.0).select(rule.decay / rule.momentum, rule.coasting);
+    for cell in pack.lower.iter_mut().chain(&mut pack.upper) {
+        cell.weights.store(rule.weights(simd, cell));
+        cell.changes.store(flush(cell.changes.load(simd) * kept));
+    }
+}
+
+/// The paper's equation 2, Δw(t) = -ε ∇E(t) + α Δw(t-1), in a form that skips silent inputs.
+///
+/// Left alone, a weight would coast on to w + Δw α/(1-α). While patterns pass, a cell holds that
+/// resting place, and Δw divided by αᵗ. Neither moves while the input is zero.
+struct Momentum<S: Simd> {
+    rate: Vector<S>,
+    /// α, or 1 where there is no momentum and so nothing to decay.
+    momentum: Vector<S>,
+    /// α/(1-α).
+    coasting: Vector<S>,
+    /// αᵗ.
+    decay: Vector<S>,
+    /// What to add to a resting place, for each unit of stored change, to get the weight.
+    lag: Vector<S>,
+    /// What a unit of gradient adds to a resting place.
+    to_rest: Vector<S>,
+    /// What a unit of gradient adds to a stored change.
+    to_change: Vector<S>,
+}
+
+impl<S: Simd> Momentum<S> {
+    #[inline(always)]
+    fn new(simd: S, paces: &[Pace]) -> Self {
+        let pace = |lane: usize| paces[lane.min(paces.len() - 1)];
+        let rate = Lanes(std::array::from_fn(|lane| pace(lane).rate as f32)).load(simd);
+        let alpha = Lanes(std::array::from_fn(|lane| pace(lane).momentum as f32)).load(simd);
+        let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
+        let coasts = alpha.simd_gt(LEAST_DECAY);
+        Self {
+            rate,
+            momentum: coasts.select(alpha, one),
+            coasting: coasts.select(alpha / (one - alpha), zero),
+            decay: one,
+            lag: zero,
+            to_rest: rate / (one - alpha),
+            to_change: zero,
+        }
+    }
+
+    #[inline(always)]
+    fn begin_pattern(&mut self) {
+        self.lag = -self.coasting * self.decay;
+        self.decay *= self.momentum;
+        self.to_change = self.rate / self.decay;
+    }
+}
+
+impl<S: Simd> Read<S, Pair> for Momentum<S> {
+    #[inline(always)]
+    fn weights(&self, simd: S, cell: &Pair) -> Vector<S> {
+        cell.changes.load(simd).mul_add(self.lag, cell.weights.load(simd))
+    }
+}
+
+impl<S: Simd> Learn<S> for Momentum<S> {
+    #[inline(always)]
+    fn learn(&self, cell: &mut Pair, activation: Vector<S>, error: Vector<S>) {
+        cell.weights.add_product(activation, error * self.to_rest);
+        cell.changes.add_product(activation, error * self.to_change);
+    }
+}

@@ -1,0 +1,87 @@
+//! What the input layer is clamped to.
+
+use ndarray::{Array2, ArrayView2};
+
+/// One input unit that is not zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Active {
+    pub unit: u32,
+    pub value: f32,
+}
+
+/// Input patterns. Only active units are kept, so a column with 10,000 levels costs a pattern no
+/// more than a column with two.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Patterns {
+    units: usize,
+    starts: Vec<usize>,
+    active: Vec<Active>,
+}
+
+impl Patterns {
+    /// No patterns yet, for a layer of so many units.
+    pub fn new(units: usize) -> Self {
+        Self { units, starts: vec![0], active: Vec::new() }
+    }
+
+    /// A pattern for each row.
+    pub fn dense(rows: ArrayView2<f64>) -> Self {
+        let mut patterns = Self::new(rows.ncols());
+        for row in rows.rows() {
+            row.iter().enumerate().for_each(|(unit, &value)| patterns.set(unit, value as f32));
+            patterns.end();
+        }
+        patterns
+    }
+
+    /// Sets a unit of the pattern that is being built.
+    pub fn set(&mut self, unit: usize, value: f32) {
+        if value != 0.0 {
+            self.active.push(Active { unit: unit as u32, value });
+        }
+    }
+
+    /// Ends the pattern that is being built.
+    pub fn end(&mut self) {
+        self.starts.push(self.active.len());
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn units(&self) -> usize {
+        self.units
+    }
+
+    #[inline(always)]
+    pub fn get(&self, row: usize) -> &[Active] {
+        &self.active[self.starts[row]..self.starts[row + 1]]
+    }
+}
+
+/// Input patterns, each with the outputs that it should give.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Examples {
+    pub(crate) patterns: Patterns,
+    /// A row for each pattern. NaN is an outcome that is not known, and teaches nothing.
+    pub(crate) wanted: Array2<f32>,
+}
+
+impl Examples {
+    /// Pairs each row of `inputs` with the same row of `outputs`.
+    ///
+    /// # Panics
+    /// If they differ in their number of rows.
+    pub fn new(inputs: ArrayView2<f64>, outputs: ArrayView2<f64>) -> Self {
+        assert_eq!(inputs.nrows(), outputs.nrows(), "each pattern needs its outputs");
+        let wanted = Array2::from_shape_fn(outputs.dim(), |at| outputs[at] as f32);
+        Self { patterns: Patterns::dense(inputs), wanted }
+    }
+
+    #[inline(always)]
+    pub(super) fn wanted(&self, row: usize) -> &[f32] {
+        let width = self.wanted.ncols();
+        self.wanted.as_slice().map_or(&[], |all| &all[row * width..][..width])
+    }
+}

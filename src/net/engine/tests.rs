@@ -1,0 +1,133 @@
+//! The engine against a plain scalar network, and against finite differences.
+
+use ndarray::{Array1, Array2, ArrayView1, Axis};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use super::*;
+
+/// Shapes that use every tile size, padding, and no hidden layer.
+const SHAPES: [(usize, usize, usize); 6] =
+    [(5, 5, 1), (17, 9, 3), (6, 0, 2), (4, 23, 2), (9, 38, 7), (3, 0, 5)];
+
+/// The paper's network, written as the paper writes it.
+#[derive(Clone)]
+struct Reference {
+    layers: Vec<Array2<f64>>,
+    changes: Vec<Array2<f64>>,
+}
+
+impl Reference {
+    fn new(weights: &Weights) -> Self {
+        let layers = [weights.hidden(), weights.output()].into_iter().filter(|l| !l.is_empty());
+        let layers: Vec<_> = layers.map(|layer| layer.mapv(f64::from)).collect();
+        Self { changes: layers.iter().map(|layer| layer * 0.0).collect(), layers }
+    }
+
+    /// Each layer's activations from the inputs up, each ending in the bias unit's 1.
+    fn activations(&self, input: ArrayView1<f64>) -> Vec<Array1<f64>> {
+        let mut all = vec![input.iter().copied().chain([1.0]).collect::<Array1<f64>>()];
+        for layer in &self.layers {
+            let totals = all[all.len() - 1].dot(layer);
+            all.push(totals.iter().map(|x| 1.0 / (1.0 + (-x).exp())).chain([1.0]).collect());
+        }
+        all
+    }
+
+    fn outputs(&self, input: ArrayView1<f64>) -> Array1<f64> {
+        without_bias(&self.activations(input).pop().unwrap())
+    }
+
+    fn learn(&mut self, input: ArrayView1<f64>, wanted: ArrayView1<f64>, pace: Pace) {
+        let activations = self.activations(input);
+        let mut above = &wanted - &self.outputs(input);
+        for at in (0..self.layers.len()).rev() {
+            let error = above * without_bias(&activations[at + 1]).mapv(|y| y * (1.0 - y));
+            above = without_bias(&self.layers[at].dot(&error));
+            let descent =
+                &activations[at].view().insert_axis(Axis(1)) * &error.insert_axis(Axis(0));
+            self.changes[at] = descent * pace.rate + &self.changes[at] * pace.momentum;
+            self.layers[at] += &self.changes[at];
+        }
+    }
+
+    fn distance(&self, weights: &Weights) -> f64 {
+        let pairs = self.layers.iter().flatten().zip(weights.iter());
+        pairs.map(|(a, b)| (a - f64::from(b)).abs()).max_by(f64::total_cmp).unwrap()
+    }
+}
+
+fn without_bias(layer: &Array1<f64>) -> Array1<f64> {
+    layer.iter().copied().take(layer.len() - 1).collect()
+}
+
+/// Rows in which half of the values are zero.
+fn sparse(rows: usize, columns: usize, seed: u64) -> Array2<f64> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    Array2::from_shape_simple_fn((rows, columns), || random.random_range(-1.0..1.0_f64).max(0.0))
+}
+
+#[test]
+fn outputs_agree_with_the_reference() {
+    for (inputs, hidden, outputs) in SHAPES {
+        let (weights, x) =
+            (Weights::random(inputs, hidden, outputs, 1), sparse(20, inputs, 2) * 9.0);
+        for (input, got) in x.rows().into_iter().zip(weights.predict(x.view()).rows()) {
+            let expected = Reference::new(&weights).outputs(input);
+            assert!((expected - got).iter().all(|gap| gap.abs() < 1e-5));
+        }
+    }
+}
+
+#[test]
+fn learning_agrees_with_the_reference_alone_in_company_and_across_a_change_of_pace() {
+    let pace = |net: usize, epoch: usize| Pace {
+        rate: 0.05 + 0.01 * (net + 3 * epoch) as f64,
+        momentum: if net == 1 { 0.0 } else { [0.9, 0.5, 0.01][(net + epoch) % 3] },
+    };
+    for (inputs, hidden, outputs) in SHAPES {
+        let (x, y) = (sparse(70, inputs, 3), sparse(70, outputs, 4));
+        // Nine make one full pack and one network alone.
+        let nets: Vec<_> = (0..9).map(|n| Weights::random(inputs, hidden, outputs, n)).collect();
+        let mut references: Vec<_> = nets.iter().map(Reference::new).collect();
+        let mut engine = Backprop::new(&nets, Pace::PAPER);
+        for epoch in 0..2 {
+            for (net, reference) in references.iter_mut().enumerate() {
+                engine.set_pace(net, pace(net, epoch));
+                (0..70).for_each(|row| reference.learn(x.row(row), y.row(row), pace(net, epoch)));
+            }
+            engine.step(&Examples::new(x.view(), y.view()));
+        }
+        for (net, reference) in references.iter().enumerate() {
+            assert!(reference.distance(&nets[net]) > 0.01, "the weights have moved");
+            assert!(reference.distance(&engine.weights(net)) < 2e-4, "{hidden} hidden, net {net}");
+        }
+    }
+}
+
+#[test]
+fn one_update_is_the_gradient_by_finite_differences() {
+    for (inputs, hidden, outputs) in SHAPES {
+        let (x, y) = (sparse(1, inputs, 5), sparse(1, outputs, 6));
+        let start = Weights::random(inputs, hidden, outputs, 7);
+        let mut engine =
+            Backprop::new(std::slice::from_ref(&start), Pace { rate: 1.0, momentum: 0.0 });
+        engine.step(&Examples::new(x.view(), y.view()));
+        let loss = |index: usize, nudge: f64| {
+            let mut net = Reference::new(&start);
+            *net.layers.iter_mut().flatten().nth(index).unwrap() += nudge;
+            (net.outputs(x.row(0)) - y.row(0)).pow2().sum() / 2.0
+        };
+        for (index, (before, after)) in start.iter().zip(engine.weights(0).iter()).enumerate() {
+            let slope = (loss(index, 1e-5) - loss(index, -1e-5)) / 2e-5;
+            assert!((f64::from(before - after) - slope).abs() < 1e-5);
+        }
+    }
+}
+
+#[test]
+fn weights_whose_layers_do_not_fit_are_refused() {
+    let good = Weights::random(3, 2, 1, 0);
+    let json = serde_json::to_string(&good).unwrap();
+    assert_eq!(serde_json::from_str::<Weights>(&json).unwrap(), good);
+    assert!(serde_json::from_str::<Weights>(&json.replace("[4,2]", "[2,4]")).is_err());
+}

@@ -1,0 +1,99 @@
+//! What units do with their total input, and how their errors are measured.
+
+use fearless_simd::prelude::*;
+
+use super::lanes::{Lanes, Vector, exp, logistic, logistic_slope};
+
+/// The kinds of unit in a network.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Units {
+    /// The paper's: logistic in both layers, learning by squared error.
+    Logistic,
+    /// Rectified hidden units, under these groups of output units.
+    Rectified(Vec<Head>),
+}
+
+/// The output units of one target. Each has the loss whose gradient is the plain difference.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Head {
+    /// One unit, with cross-entropy.
+    Logistic,
+    /// So many units that sum to one, with cross-entropy.
+    Softmax(usize),
+    /// One unit, with squared error.
+    Linear,
+}
+
+impl Head {
+    /// The number of units.
+    pub fn width(self) -> usize {
+        if let Self::Softmax(classes) = self { classes } else { 1 }
+    }
+}
+
+impl Units {
+    #[inline(always)]
+    pub(super) fn hidden<S: Simd>(&self, total: Vector<S>) -> Vector<S> {
+        match self {
+            Self::Logistic => logistic(total),
+            Self::Rectified(_) => total.max(0.0),
+        }
+    }
+
+    /// A hidden unit's error, from the weighted errors of the units above it.
+    #[inline(always)]
+    pub(super) fn hidden_error<S: Simd>(&self, y: Vector<S>, above: Vector<S>) -> Vector<S> {
+        match self {
+            Self::Logistic => logistic_slope(y) * above,
+            Self::Rectified(_) => y.simd_gt(0.0).select(above, Vector::splat(y.simd, 0.0)),
+        }
+    }
+
+    /// Turns the output units' total inputs into their activations.
+    #[inline(always)]
+    pub(super) fn activate<S: Simd>(&self, simd: S, mut outputs: &mut [Lanes]) {
+        let Self::Rectified(heads) = self else {
+            for output in outputs {
+                output.store(logistic(output.load(simd)));
+            }
+            return;
+        };
+        for head in heads {
+            let (group, rest) = outputs.split_at_mut(head.width());
+            match head {
+                Head::Logistic => group[0].store(logistic(group[0].load(simd))),
+                Head::Softmax(_) => softmax(simd, group),
+                Head::Linear => {}
+            }
+            outputs = rest;
+        }
+    }
+
+    /// How fast the loss falls as an output unit's total input rises.
+    #[inline(always)]
+    pub(super) fn output_error<S: Simd>(&self, y: Vector<S>, wanted: f32) -> Vector<S> {
+        let difference = Vector::splat(y.simd, wanted) - y;
+        match self {
+            _ if wanted.is_nan() => Vector::splat(y.simd, 0.0),
+            Self::Logistic => difference * logistic_slope(y),
+            Self::Rectified(_) => difference,
+        }
+    }
+}
+
+#[inline(always)]
+fn softmax<S: Simd>(simd: S, group: &mut [Lanes]) {
+    let (mut top, mut sum) = (group[0].load(simd), Vector::splat(simd, 0.0));
+    for unit in &*group {
+        top = top.max(unit.load(simd));
+    }
+    for unit in &mut *group {
+        let share = exp(unit.load(simd) - top);
+        unit.store(share);
+        sum += share;
+    }
+    let scale = sum.recip();
+    for unit in group {
+        unit.store(unit.load(simd) * scale);
+    }
+}
