@@ -1,1 +1,108 @@
-//! The model file.
+//! Model files: one JSON document with a format version, a checksum and the model.
+
+use std::io;
+use std::path::Path;
+
+use crc32fast::Hasher;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::WriteError;
+use crate::data::{Error, Source};
+
+/// What a model file calls itself.
+const FORMAT: &str = "tacit-model";
+/// The newest layout that this version reads, and the one that it writes.
+const VERSION: u64 = 1;
+
+/// Anything that a model file can hold. Each kind checks itself as it is deserialized.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Model {
+    /// A network trained on a table.
+    Network(Box<crate::net::Weights>),
+}
+
+#[derive(Serialize)]
+struct Envelope<'a> {
+    format: &'a str,
+    version: u64,
+    checksum: u32,
+    model: &'a Value,
+}
+
+impl Model {
+    /// Whether `source` says that it is a model file, whole or not.
+    pub fn is_in(source: &Source) -> bool {
+        let text = source.text();
+        text.trim_start().starts_with('{') && text.contains(FORMAT)
+    }
+
+    /// Reads a model file. One that is damaged, or from a newer Tacit, is refused.
+    pub fn read(source: &Source) -> Result<Self, Error> {
+        let refuse = |message: String| Error::new(source.name(), message);
+        let damaged = |cause: &dyn std::fmt::Display| {
+            refuse(format!("the model is damaged ({cause}); restore a copy, or make it again"))
+        };
+        if !Self::is_in(source) {
+            return Err(refuse("not a Tacit model; `tacit train TABLE -o MODEL` makes one".into()));
+        }
+        let file: Value = serde_json::from_str(&source.text()).map_err(|cause| damaged(&cause))?;
+        match file["version"].as_u64() {
+            Some(VERSION) if file["format"] == FORMAT => {}
+            Some(newer) if newer > VERSION => {
+                return Err(refuse(format!(
+                    "the model has format version {newer}, which is newer than the version {VERSION} that this Tacit reads; update Tacit"
+                )));
+            }
+            _ => return Err(damaged(&"it has no format version")),
+        }
+        if file["checksum"] != checksum(&file["model"]) {
+            return Err(damaged(&"its contents do not match its checksum"));
+        }
+        Self::deserialize(&file["model"]).map_err(|cause| damaged(&cause))
+    }
+
+    /// The contents of the model's file.
+    pub fn to_json(&self) -> io::Result<Vec<u8>> {
+        // By way of text, so that the checksum covers the very numbers that a reader will see.
+        let model: &Value = &serde_json::from_slice(&serde_json::to_vec(self)?)?;
+        let file = Envelope { format: FORMAT, version: VERSION, checksum: checksum(model), model };
+        let mut bytes = serde_json::to_vec(&file)?;
+        bytes.push(b'\n');
+        Ok(bytes)
+    }
+
+    /// Writes the model's file, whole or not at all.
+    pub fn save(&self, path: &Path) -> Result<(), WriteError> {
+        let bytes = self.to_json().map_err(|cause| WriteError { path: path.to_owned(), cause })?;
+        super::write(path, &bytes)
+    }
+}
+
+/// A checksum of what the JSON means, so that indenting it or sorting its keys does no harm.
+fn checksum(value: &Value) -> u32 {
+    fn feed(value: &Value, hasher: &mut Hasher) {
+        match value {
+            Value::Null => hasher.update(b"n"),
+            Value::Bool(truth) => hasher.update(&[u8::from(*truth)]),
+            Value::Number(number) => {
+                hasher.update(&(number.as_f64().unwrap_or_default() + 0.0).to_le_bytes());
+            }
+            Value::String(text) => hasher.update(text.as_bytes()),
+            Value::Array(items) => items.iter().for_each(|item| feed(item, hasher)),
+            Value::Object(fields) => {
+                let mut fields: Vec<_> = fields.iter().collect();
+                fields.sort_by_key(|(key, _)| *key);
+                for (key, field) in fields {
+                    hasher.update(key.as_bytes());
+                    feed(field, hasher);
+                }
+            }
+        }
+        hasher.update(b",");
+    }
+    let mut hasher = Hasher::new();
+    feed(value, &mut hasher);
+    hasher.finalize()
+}
