@@ -1,6 +1,92 @@
 //! Reasons for any model's answers. Trained networks and elicited knowledge bases both speak
 //! through [`Predictor`], so each kind of explanation is written once.
+//!
+//! | Question | Answer |
+//! |---|---|
+//! | Why this answer? | [`Explainer`]: Shapley values, and the most [`Similar`] known cases |
+//! | What has it learned? | [`Rules`] |
+//! | What does each hidden unit do? | [`Unit`] |
+//! | Which inputs matter? | [`Importance`] |
+//!
+//! ```
+//! use ndarray::{Array2, ArrayView2, Axis, array};
+//! use tacit::explain::{Explainer, Input, InputKind, Known, Output, Predictor};
+//!
+//! /// The area of a rectangle.
+//! struct Area(Vec<Input>, Known);
+//!
+//! impl Predictor for Area {
+//!     fn inputs(&self) -> &[Input] {
+//!         &self.0
+//!     }
+//!     fn outputs(&self) -> Vec<Output> {
+//!         vec![Output { name: "area".into(), is_probability: false, base_rate: 1.0 }]
+//!     }
+//!     fn predict(&self, cases: ArrayView2<f64>) -> Array2<f64> {
+//!         cases.product_axis(Axis(1)).insert_axis(Axis(1))
+//!     }
+//!     fn known(&self) -> &Known {
+//!         &self.1
+//!     }
+//! }
+//!
+//! let side = |name: &str| Input { name: name.into(), kind: InputKind::Number { low: 0.0, high: 9.0 } };
+//! let square = Known { cases: array![[1.0, 1.0]], outcomes: array![[1.0]], labels: vec!["square".into()] };
+//! let model = Area(vec![side("width"), side("height")], square);
+//!
+//! let why = Explainer::new(&model).why(array![3.0, 2.0].view());
+//! assert_eq!((why.base[0], why.prediction[0]), (1.0, 6.0));
+//! assert_eq!(why.contributions, array![[3.0], [2.0]]);
+//! ```
 
+mod importance;
+mod known;
 mod predictor;
+mod references;
+mod rules;
+mod shapley;
+mod similar;
+#[cfg(test)]
+pub(crate) mod toy;
+mod units;
 
-pub use predictor::{Input, InputKind, Predictor};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+pub use importance::{Estimate, Importance};
+pub use known::Known;
+pub use predictor::{Hidden, Input, InputKind, Output, Predictor};
+pub use rules::{Condition, Rule, Rules, Test};
+pub use shapley::{Explainer, Why};
+pub use similar::Similar;
+pub use units::{Stimulus, Unit};
+
+/// Hears what share of some long work is done, and answers whether to go on. Work that is told to
+/// stop gives `None`.
+pub type Watcher<'a> = &'a (dyn Fn(f64) -> bool + Sync);
+
+/// The most values in one batch of cases put to a model, which keeps wide tables in a few megabytes.
+const BATCH_CELLS: usize = 1 << 18;
+
+/// Explanations draw on fixed streams, so that one model always gives the same reasons.
+fn stream(number: usize) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(number as u64)
+}
+
+/// Whether two values of an input are the same. Two missing values are.
+fn same(one: f64, other: f64) -> bool {
+    one == other || (one.is_nan() && other.is_nan())
+}
+
+/// The mean of the values that are known, or NaN if none is.
+fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let known = values.into_iter().filter(|value| !value.is_nan());
+    let (sum, count) = known.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}
+
+/// The variance of the values that are known.
+fn variance(values: impl IntoIterator<Item = f64> + Clone) -> f64 {
+    let centre = mean(values.clone());
+    mean(values.into_iter().map(|value| (value - centre).powi(2)))
+}

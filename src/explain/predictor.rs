@@ -1,7 +1,9 @@
 //! What a model must offer to be consulted and explained.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
+
+use super::{Importance, Known};
 
 /// One column that a model reads, in the user's own words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +34,27 @@ pub enum InputKind {
     },
 }
 
+/// One column of a model's answer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    /// What is predicted: `C`, `species = Adelie`, `rating`.
+    pub name: String,
+    /// Whether it is a probability. If not, it is a quantity in the user's units.
+    pub is_probability: bool,
+    /// The mean outcome of all the cases that the model learned from.
+    pub base_rate: f64,
+}
+
+/// A network's hidden layer, as it responds to some cases.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hidden {
+    /// A row for each case, and a column for each unit.
+    pub activations: Array2<f64>,
+    /// A row for each unit, and a column for each output: what one step of activation adds to a
+    /// probability's log-odds, or to a quantity in the user's units.
+    pub weights: Array2<f64>,
+}
+
 /// A fitted model, seen from outside.
 ///
 /// A case is a row with one value for each input: a level's index or a quantity, NaN when missing.
@@ -39,9 +62,27 @@ pub trait Predictor: Send + Sync {
     /// The columns of a case.
     fn inputs(&self) -> &[Input];
 
-    /// The name of each column of [`predict`](Self::predict)'s answer.
-    fn outputs(&self) -> Vec<String>;
+    /// The columns of [`predict`](Self::predict)'s answer.
+    fn outputs(&self) -> Vec<Output>;
 
     /// A row for each case: probabilities, or quantities in the user's units.
     fn predict(&self, cases: ArrayView2<f64>) -> Array2<f64>;
+
+    /// The cases that the model learned from, or a sample of them.
+    fn known(&self) -> &Known;
+
+    /// For each output, the range that the case's outcome is expected in, if the model knows.
+    fn interval(&self, _case: ArrayView1<f64>) -> Option<Vec<(f64, f64)>> {
+        None
+    }
+
+    /// The hidden layer's response, if there is such a layer.
+    fn hidden(&self, _cases: ArrayView2<f64>) -> Option<Hidden> {
+        None
+    }
+
+    /// The importance of the inputs, if it was measured on held-out rows when the model was made.
+    fn importance(&self) -> Option<&Importance> {
+        None
+    }
 }

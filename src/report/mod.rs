@@ -5,6 +5,7 @@
 
 mod axis;
 mod csv;
+pub mod explain;
 mod figure;
 pub mod forecast;
 mod html;

@@ -1,0 +1,207 @@
+//! Which inputs matter: the skill that is lost on held-out rows when an input is shuffled.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use ndarray::{Array1, Array2, ArrayView2, Axis};
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::known::some_rows;
+use super::{Known, Predictor, Watcher, mean, stream, variance};
+
+/// About how many cases are put to the model, over all inputs.
+const CASES: usize = 200_000;
+/// However many inputs there are, each is judged on this many rows if the table has them.
+const FEWEST_ROWS: usize = 200;
+/// Past this many shuffles, it is the number of rows that limits the precision.
+const SHUFFLES: usize = 8;
+/// Standard errors on each side of a 95% interval.
+const Z_95: f64 = 1.96;
+/// A loss of skill that nobody would keep a column for, however sure it is.
+const NEGLIGIBLE: f64 = 0.005;
+
+/// A measurement with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    /// The mean over the rows.
+    pub value: f64,
+    /// The lower end of the interval.
+    pub low: f64,
+    /// The upper end of the interval.
+    pub high: f64,
+}
+
+impl Estimate {
+    fn of_mean(values: &Array1<f64>) -> Self {
+        let value = mean(values.iter().copied());
+        let margin = Z_95 * values.std(1.0) / (values.len() as f64).sqrt();
+        Self { value, low: value - margin, high: value + margin }
+    }
+
+    fn is_slight(self) -> bool {
+        self.low <= 0.0 || self.value < NEGLIGIBLE
+    }
+}
+
+/// How much a model relies on each of its inputs.
+///
+/// Skill is 1 - squared error / variance of the outcomes, pooled over the outputs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Importance {
+    /// The number of rows that it was measured on.
+    pub rows: usize,
+    /// The model's skill on them.
+    pub skill: f64,
+    /// For each input, the skill that is lost when its values are shuffled among the rows.
+    pub losses: Vec<Estimate>,
+    /// Inputs that can be shuffled, singly and all at once, with no clear loss.
+    pub redundant: Vec<usize>,
+}
+
+impl Importance {
+    /// Measures it on rows that the model has not learned from. There is none if their outcomes
+    /// are all the same.
+    pub fn measure(model: &dyn Predictor, held_out: &Known, watcher: Watcher) -> Option<Self> {
+        let inputs = model.inputs().len();
+        let affordable = (CASES / inputs.max(1)).max(FEWEST_ROWS);
+        let rows = held_out.select(&some_rows(held_out.len(), affordable));
+        let trial = Trial::new(model, &rows, (affordable / rows.len().max(1)).min(SHUFFLES))?;
+
+        let done = AtomicUsize::new(0);
+        let loss = |input| {
+            let share = done.fetch_add(1, Ordering::Relaxed) as f64 / inputs as f64;
+            watcher(share).then(|| trial.loss(&[input]))
+        };
+        let losses = (0..inputs).into_par_iter().map(loss).collect::<Option<Vec<_>>>()?;
+        let skill = 1.0 - mean(trial.errors.iter().copied());
+        let mut importance = Self { rows: rows.len(), skill, losses, redundant: Vec::new() };
+        importance.redundant = importance.find_redundant(&trial);
+        Some(importance)
+    }
+
+    /// The inputs, from the one that matters most.
+    pub fn ranked(&self) -> Vec<usize> {
+        let mut inputs: Vec<usize> = (0..self.losses.len()).collect();
+        inputs.sort_by(|&a, &b| self.losses[b].value.total_cmp(&self.losses[a].value));
+        inputs
+    }
+
+    /// Whether this could belong to a model with so many inputs.
+    pub fn fits(&self, inputs: usize) -> bool {
+        self.losses.len() == inputs && self.redundant.iter().all(|&input| input < inputs)
+    }
+
+    /// Inputs that matter little singly may matter together, so the least of them are shuffled
+    /// together, as many as leave the loss slight. The best input always stays.
+    fn find_redundant(&self, trial: &Trial) -> Vec<usize> {
+        let from_least = self.ranked().into_iter().skip(1).rev();
+        let mut slight: Vec<usize> =
+            from_least.filter(|&input| self.losses[input].is_slight()).collect();
+        let counts: Vec<usize> = (1..=slight.len()).collect();
+        slight.truncate(counts.partition_point(|&count| trial.loss(&slight[..count]).is_slight()));
+        slight.sort_unstable();
+        slight
+    }
+}
+
+/// A model's errors on some rows, to be compared with its errors after a shuffle.
+struct Trial<'a> {
+    model: &'a dyn Predictor,
+    rows: &'a Known,
+    shuffles: usize,
+    /// What turns each output's squared error into lost skill.
+    scales: Array1<f64>,
+    errors: Array1<f64>,
+}
+
+impl<'a> Trial<'a> {
+    fn new(model: &'a dyn Predictor, rows: &'a Known, shuffles: usize) -> Option<Self> {
+        let variances =
+            rows.outcomes.map_axis(Axis(0), |column| variance(column.iter().copied()).max(0.0));
+        // Quantities have units of their own. Probabilities share one, so that a class with three
+        // events does not count for as much as a common one.
+        let weight = |(output, &variance): (&super::Output, &f64)| match output.is_probability {
+            true => 1.0,
+            false if variance > 0.0 => 1.0 / variance,
+            false => 0.0,
+        };
+        let weights: Array1<f64> = model.outputs().iter().zip(&variances).map(weight).collect();
+        let total = (&weights * &variances).sum();
+        if !total.is_normal() {
+            return None;
+        }
+        let trial =
+            Self { model, rows, shuffles, scales: weights / total, errors: Array1::zeros(0) };
+        Some(Self { errors: trial.errors(rows.cases.view()), ..trial })
+    }
+
+    /// Each row's scaled squared error.
+    fn errors(&self, cases: ArrayView2<f64>) -> Array1<f64> {
+        let misses = self.model.predict(cases) - &self.rows.outcomes;
+        misses.mapv(|miss| if miss.is_nan() { 0.0 } else { miss * miss }).dot(&self.scales)
+    }
+
+    /// The skill lost when each row takes these inputs from another row.
+    fn loss(&self, inputs: &[usize]) -> Estimate {
+        let mut cases: Array2<f64> = self.rows.cases.clone();
+        let (mut donors, mut random): (Vec<usize>, _) = ((0..cases.nrows()).collect(), stream(1));
+        let mut errors = Array1::zeros(cases.nrows());
+        for _ in 0..self.shuffles {
+            donors.shuffle(&mut random);
+            for (row, &donor) in donors.iter().enumerate() {
+                for &input in inputs {
+                    cases[[row, input]] = self.rows.cases[[donor, input]];
+                }
+            }
+            errors += &(self.errors(cases.view()) - &self.errors);
+        }
+        Estimate::of_mean(&(errors / self.shuffles as f64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::toy::{self, Toy};
+    use super::*;
+
+    fn measured(model: &Toy, truth: fn(ndarray::ArrayView1<f64>) -> Vec<f64>) -> Importance {
+        let held_out = toy::known(toy::cases(&model.inputs, 2000, 2), truth);
+        Importance::measure(model, &held_out, &|_| true).unwrap()
+    }
+
+    #[test]
+    fn shuffling_a_term_of_a_sum_costs_twice_its_share_of_the_variance() {
+        let model = Toy::new(toy::numbers(3), 50, |x| vec![2.0 * x[0] + x[2]]);
+        let importance = measured(&model, model.formula);
+        for (loss, expected) in importance.losses.iter().zip([1.6, 0.0, 0.4]) {
+            assert!((loss.low..=loss.high).contains(&expected), "{loss:?}");
+            assert!(loss.high - loss.low < 0.2);
+        }
+        assert_eq!((importance.skill, importance.ranked()), (1.0, vec![0, 2, 1]));
+        assert_eq!(importance.redundant, [1]);
+    }
+
+    #[test]
+    fn an_input_that_the_model_leans_on_in_vain_is_redundant() {
+        let model = Toy::new(toy::numbers(2), 50, |x| vec![x[0] + 0.3 * (x[1] - 5.0)]);
+        assert_eq!(measured(&model, |x| vec![x[0]]).redundant, [1]);
+    }
+
+    #[test]
+    fn inputs_that_matter_only_together_are_not_all_redundant() {
+        let model = Toy::new(toy::numbers(21), 50, |x| vec![29.0 * x[0] + x.sum()]);
+        let importance = measured(&model, model.formula);
+        assert!(importance.losses[1..].iter().all(|loss| loss.is_slight()));
+        assert!((1..=3).contains(&importance.redundant.len()), "{:?}", importance.redundant);
+    }
+
+    #[test]
+    fn there_is_none_for_constant_outcomes_or_when_stopped() {
+        let model = Toy::new(toy::numbers(2), 50, |x| vec![x[0]]);
+        let constant = toy::known(model.known.cases.clone(), |_| vec![4.0]);
+        assert_eq!(Importance::measure(&model, &constant, &|_| true), None);
+        assert_eq!(Importance::measure(&model, &model.known.select(&[]), &|_| true), None);
+        assert_eq!(Importance::measure(&model, &model.known, &|_| false), None);
+    }
+}

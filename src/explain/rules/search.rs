@@ -1,0 +1,225 @@
+//! The search for rules that cover the cases where the answer is yes, and no others.
+//!
+//! Rules are added one at a time, each the best that hill climbing finds for the cases not yet
+//! covered. Then each is refitted in the light of the rest.
+
+use ndarray::{Array2, ArrayView2};
+
+use super::super::{Input, Known};
+use super::Condition;
+use super::bins::{BINS, Bins, Mask, has, total};
+
+/// A rule with more conditions than this is no longer read at a glance.
+const CONDITIONS: usize = 4;
+/// A condition must earn its place by putting this share of the cases right.
+const CONDITION_COST: f64 = 0.0005;
+/// A condition is the best of hundreds, so it must beat chance by this much.
+const STANDARD_ERRORS: f64 = 3.0;
+/// Hill climbing starts once from each of this many inputs.
+const STARTS: usize = 4;
+/// In a wide table, only this many inputs are searched: those that say most on their own.
+const SEARCHED_INPUTS: usize = 24;
+/// The cost of a wrong yes in each round, against 1 for a wrong no. A later rule can mend a wrong
+/// no but never a wrong yes, so the first rounds are wary.
+const WARINESS: [f64; 4] = [4.0, 2.0, 1.0, 1.0];
+
+/// A rule in the making: for some of the inputs, the bins that pass.
+type Draft = Vec<(usize, Mask)>;
+
+/// Cases in bins, ready to be searched for any yes-or-no answer.
+pub(in super::super) struct Search {
+    bins: Vec<Bins>,
+    /// A row for each case, and a column for each input.
+    binned: Array2<u8>,
+}
+
+impl Search {
+    /// The bins come from `known`, and are filled with `cases`.
+    pub fn new(inputs: &[Input], known: &Known, cases: ArrayView2<f64>) -> Self {
+        let bins: Vec<Bins> = inputs
+            .iter()
+            .enumerate()
+            .map(|(index, input)| Bins::new(index, input, known))
+            .collect();
+        let binned = Array2::from_shape_fn(cases.dim(), |at| bins[at.1].bin(cases[at]));
+        Self { bins, binned }
+    }
+
+    /// At most so many rules, such that a case passes one of them just when its answer is yes.
+    pub fn cover(&self, answers: &[bool], most: usize) -> Vec<Vec<Condition>> {
+        let all = Climb { search: self, inputs: (0..self.bins.len()).collect(), rows: Vec::new() };
+        let mut climb = all.against(&[], answers, 1.0);
+        climb.inputs =
+            climb.narrowings(&[]).iter().take(SEARCHED_INPUTS).map(|step| step.0).collect();
+
+        let mut drafts: Vec<Draft> = Vec::new();
+        for wariness in WARINESS {
+            for _ in 0..drafts.len() {
+                let draft = drafts.remove(0);
+                let (draft, worth) = climb.against(&drafts, answers, wariness).polish(draft);
+                drafts.extend((worth > 0.0).then_some(draft));
+            }
+            while drafts.len() < most {
+                let Some(draft) = climb.against(&drafts, answers, wariness).best() else { break };
+                drafts.push(draft);
+            }
+        }
+        let conditions = |mut draft: Draft| {
+            draft.sort_unstable();
+            draft.iter().map(|&(input, mask)| self.bins[input].condition(mask)).collect()
+        };
+        drafts.into_iter().map(conditions).collect()
+    }
+
+    /// The inputs on which a row fails a draft.
+    fn failures<'a>(
+        &'a self,
+        draft: &'a [(usize, Mask)],
+        row: usize,
+    ) -> impl Iterator<Item = usize> + 'a {
+        let fails =
+            move |&&(input, mask): &&(usize, Mask)| !has(mask, self.binned[[row, input]].into());
+        draft.iter().filter(fails).map(|&(input, _)| input)
+    }
+
+    fn passes(&self, draft: &[(usize, Mask)], row: usize) -> bool {
+        self.failures(draft, row).next().is_none()
+    }
+}
+
+/// The search for one rule.
+struct Climb<'a> {
+    search: &'a Search,
+    /// The inputs that it may test.
+    inputs: Vec<usize>,
+    /// The rows that no other rule covers, each with the gain from covering it.
+    rows: Vec<(usize, f64)>,
+}
+
+impl Climb<'_> {
+    /// The search for a rule to go with these others.
+    fn against(&self, others: &[Draft], answers: &[bool], wariness: f64) -> Self {
+        let is_open = |&row: &usize| !others.iter().any(|other| self.search.passes(other, row));
+        let gain = |row: usize| if answers[row] { 1.0 } else { -wariness };
+        let rows = (0..answers.len()).filter(is_open).map(|row| (row, gain(row))).collect();
+        Self { search: self.search, inputs: self.inputs.clone(), rows }
+    }
+
+    /// The best rule from several starts, if any is worth having.
+    fn best(&self) -> Option<Draft> {
+        if self.rows.iter().all(|&(_, gain)| gain > 0.0) {
+            return (!self.rows.is_empty()).then(Draft::new);
+        }
+        let starts = self.narrowings(&[]).into_iter().take(STARTS);
+        let found = starts.map(|start| self.polish(self.grow(vec![start])));
+        found
+            .filter(|(_, worth)| *worth > 0.0)
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|best| best.0)
+    }
+
+    /// Narrows a draft towards the cases that gain, whether or not it pays yet.
+    fn grow(&self, mut draft: Draft) -> Draft {
+        while draft.len() < CONDITIONS {
+            let Some(&step) = self.narrowings(&draft).first() else { break };
+            draft.push(step);
+        }
+        draft
+    }
+
+    /// For each input not yet tested, the bins where the draft's cases gain more than their mean,
+    /// from the input that sets them apart best.
+    fn narrowings(&self, draft: &[(usize, Mask)]) -> Vec<(usize, Mask)> {
+        let inside: Vec<_> =
+            self.rows.iter().filter(|(row, _)| self.search.passes(draft, *row)).collect();
+        let centre = inside.iter().map(|(_, gain)| gain).sum::<f64>() / inside.len() as f64;
+        let mut gains = vec![[0.0; BINS]; self.inputs.len()];
+        inside.iter().for_each(|(row, gain)| self.tally(&mut gains, *row, gain - centre));
+
+        let untested =
+            self.inputs.iter().zip(&gains).filter(|(input, _)| mask_of(draft, **input).is_none());
+        let mut steps: Vec<_> =
+            untested.map(|(&input, gains)| (input, self.search.bins[input].best(gains))).collect();
+        steps.retain(|(_, (_, gain))| *gain > 0.0);
+        steps.sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
+        steps.into_iter().map(|(input, (mask, _))| (input, mask)).collect()
+    }
+
+    /// The best rule near a draft, with its worth, and without conditions that pay only by luck.
+    fn polish(&self, draft: Draft) -> (Draft, f64) {
+        let (climbed, _) = self.climb(draft, true);
+        let sound = climbed.iter().filter(|&&(input, _)| self.is_sound(&climbed, input));
+        self.climb(sound.copied().collect(), false)
+    }
+
+    /// Whether the cases that one condition alone keeps out lose more than chance would have it.
+    fn is_sound(&self, draft: &Draft, input: usize) -> bool {
+        let kept_out =
+            self.rows.iter().filter(|(row, _)| self.search.failures(draft, *row).eq([input]));
+        let (sum, squares) = kept_out
+            .fold((0.0, 0.0), |(sum, squares), (_, gain)| (sum + gain, squares + gain * gain));
+        -sum >= STANDARD_ERRORS * f64::sqrt(squares)
+    }
+
+    /// Adds, changes or drops one condition at a time, while that pays.
+    fn climb(&self, mut draft: Draft, may_add: bool) -> (Draft, f64) {
+        // At least half a case, so that a condition that changes nothing is always dropped.
+        let cost = (CONDITION_COST * self.search.binned.nrows() as f64).max(0.5);
+        loop {
+            let (gains, covered) = self.gains_around(&draft);
+            let mut best = (1e-9, None);
+            for (&input, gains) in self.inputs.iter().zip(&gains) {
+                let tested = mask_of(&draft, input);
+                let untested = total(gains, Mask::MAX);
+                let now = tested.map_or(untested, |mask| total(gains, mask) - cost);
+                let (mask, gain) = self.search.bins[input].best(gains);
+                let has_room = tested.is_some() || (may_add && draft.len() < CONDITIONS);
+                if untested - now > best.0 {
+                    best = (untested - now, Some((input, None)));
+                }
+                if has_room && gain - cost - now > best.0 {
+                    best = (gain - cost - now, Some((input, Some(mask))));
+                }
+            }
+            let Some((input, mask)) = best.1 else {
+                let worth = covered - cost * (draft.len() + 1) as f64;
+                return (draft, worth);
+            };
+            draft.retain(|&(tested, _)| tested != input);
+            draft.extend(mask.map(|mask| (input, mask)));
+        }
+    }
+
+    /// For each input, the gain in each bin among the rows that pass the draft's other conditions;
+    /// and the gain of the rows that pass them all.
+    fn gains_around(&self, draft: &Draft) -> (Vec<[f64; BINS]>, f64) {
+        let (mut gains, mut covered) = (vec![[0.0; BINS]; self.inputs.len()], 0.0);
+        for &(row, gain) in &self.rows {
+            let mut failures = self.search.failures(draft, row);
+            match (failures.next(), failures.next()) {
+                (None, _) => {
+                    covered += gain;
+                    self.tally(&mut gains, row, gain);
+                }
+                (Some(failed), None) => {
+                    if let Some(place) = self.inputs.iter().position(|&input| input == failed) {
+                        gains[place][usize::from(self.search.binned[[row, failed]])] += gain;
+                    }
+                }
+                _ => {}
+            }
+        }
+        (gains, covered)
+    }
+
+    fn tally(&self, gains: &mut [[f64; BINS]], row: usize, gain: f64) {
+        let bins = self.search.binned.row(row);
+        for (gains, &input) in gains.iter_mut().zip(&self.inputs) {
+            gains[usize::from(bins[input])] += gain;
+        }
+    }
+}
+
+fn mask_of(draft: &[(usize, Mask)], input: usize) -> Option<Mask> {
+    draft.iter().find(|(tested, _)| *tested == input).map(|&(_, mask)| mask)
+}

@@ -1,0 +1,76 @@
+//! Which inputs matter.
+
+use super::words;
+use crate::explain::{Importance, Input};
+use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet, text};
+
+/// A page lists this many inputs.
+const LISTED: usize = 30;
+/// A sentence names this many.
+const NAMED: usize = 6;
+
+/// Which inputs could go.
+pub fn importance_verdict(inputs: &[Input], importance: &Importance) -> String {
+    let names =
+        words::some(importance.redundant.iter().map(|&input| inputs[input].name.clone()), NAMED);
+    match importance.redundant.len() {
+        0 => "No input is redundant.".into(),
+        1 => format!("One input looks redundant: {names}."),
+        count => {
+            format!("{count} of {} inputs look redundant, even together: {names}.", inputs.len())
+        }
+    }
+}
+
+/// A bar for each of these inputs.
+pub fn importance_figure(inputs: &[Input], importance: &Importance, shown: &[usize]) -> Figure {
+    let bar = |&input: &usize| {
+        let (loss, is_redundant) =
+            (importance.losses[input], importance.redundant.contains(&input));
+        Bar {
+            label: inputs[input].name.clone(),
+            value: loss.value,
+            interval: Some((loss.low, loss.high)),
+            text: format!(
+                "{} {}",
+                text::fixed(loss.value, 3),
+                if is_redundant { "redundant" } else { "     kept" }
+            ),
+            ink: if is_redundant { Ink::Faint } else { Ink::Accent },
+        }
+    };
+    Figure::new("Skill lost when an input is shuffled", Bars(shown.iter().map(bar).collect()))
+        .note(format!("of {}, with 95% intervals", text::fixed(importance.skill, 3)))
+}
+
+/// A row for each of these inputs.
+pub fn importance_sheet(inputs: &[Input], importance: &Importance, shown: &[usize]) -> Sheet {
+    let mut sheet = Sheet::new(["input", "importance", "low", "high", "redundant"]);
+    for &input in shown {
+        let loss = importance.losses[input];
+        let [value, low, high] = [loss.value, loss.low, loss.high].map(|end| Cell::fixed(end, 3));
+        let verdict = if importance.redundant.contains(&input) { "yes" } else { "no" };
+        sheet.push([inputs[input].name.as_str().into(), value, low, high, verdict.into()]);
+    }
+    sheet
+}
+
+/// Adds the importance of the inputs to a page. `noun` says what it was measured on: `held-out row`.
+pub fn importance_section(page: &mut Page, inputs: &[Input], importance: &Importance, noun: &str) {
+    let mut shown = importance.ranked();
+    shown.truncate(LISTED);
+    page.heading("Which inputs matter").text(format!(
+        "Skill is {} on {}. Importance is the skill lost when an input is shuffled, with its 95% interval.",
+        text::fixed(importance.skill, 3),
+        text::count(importance.rows, noun),
+    ));
+    if inputs.len() > LISTED {
+        page.text(format!(
+            "These are the first {LISTED} of {}.",
+            text::count(inputs.len(), "input")
+        ));
+    }
+    page.sheet(importance_sheet(inputs, importance, &shown));
+    page.figure(importance_figure(inputs, importance, &shown))
+        .text(importance_verdict(inputs, importance));
+}

@@ -1,0 +1,77 @@
+//! Rule lists.
+
+use super::words;
+use crate::explain::{Output, Predictor, Rules};
+use crate::report::{Cell, Page, Sheet, text};
+
+/// What one output's list says, and how far it can be trusted.
+pub fn rules_verdict(output: &Output, rules: &Rules) -> String {
+    let claim = format!(
+        "The model puts {} at or above its {} if any rule holds.",
+        output.name,
+        words::base(output, output.base_rate)
+    );
+    if rules.checked == 0 {
+        return format!("{claim} There are too few cases to check that on.");
+    }
+    format!(
+        "{claim} The list agrees with it on {} of {} (one answer for all: {}).",
+        words::percent(rules.agreement),
+        text::count(rules.checked, "held-out case"),
+        words::percent(rules.trivial_agreement),
+    )
+}
+
+/// Every output's rules in one sheet, for programs.
+pub fn rules_sheet(model: &dyn Predictor, lists: &[Rules]) -> Sheet {
+    let mut sheet = Sheet::new([
+        "output",
+        "rule",
+        "if",
+        "then",
+        "support",
+        "outcome",
+        "prediction",
+        "base",
+        "agreement",
+    ]);
+    for (output, rules) in model.outputs().iter().zip(lists) {
+        let above = rules
+            .above
+            .iter()
+            .map(|rule| (rule, words::conditions(model.inputs(), &rule.conditions), "above"));
+        let all = above.chain([(&rules.otherwise, "otherwise".into(), "below")]);
+        for (place, (rule, conditions, side)) in all.enumerate() {
+            let start = [
+                output.name.as_str().into(),
+                (place + 1).into(),
+                conditions.into(),
+                side.into(),
+                rule.support.into(),
+            ];
+            let amounts = [rule.outcome, rule.prediction, output.base_rate]
+                .map(|amount| words::cell(output, amount));
+            sheet.push(start.into_iter().chain(amounts).chain([Cell::fixed(rules.agreement, 3)]));
+        }
+    }
+    sheet
+}
+
+/// Adds every output's rules to a page.
+pub fn rules_section(page: &mut Page, model: &dyn Predictor, lists: &[Rules]) {
+    for (output, rules) in model.outputs().iter().zip(lists) {
+        let mut sheet = Sheet::new(["cases", "outcome", "model", "rule"]);
+        let above = rules.above.iter().map(|rule| {
+            (rule, format!("if {}", words::conditions(model.inputs(), &rule.conditions)))
+        });
+        for (rule, conditions) in above.chain([(&rules.otherwise, "otherwise it is below".into())])
+        {
+            let [outcome, answer] =
+                [rule.outcome, rule.prediction].map(|amount| words::amount(output, amount));
+            sheet.push([rule.support.into(), outcome.into(), answer.into(), conditions.into()]);
+        }
+        page.heading(format!("Rules for {}", output.name))
+            .text(rules_verdict(output, rules))
+            .sheet(sheet);
+    }
+}

@@ -1,0 +1,168 @@
+//! Values, conditions and answers, as a person would say them.
+
+use crate::explain::{Condition, Input, InputKind, Output, Test};
+use crate::report::{Cell, text};
+
+/// An input's value: its level's name, a number, or `missing`.
+pub fn value(input: &Input, value: f64) -> String {
+    match &input.kind {
+        _ if value.is_nan() => "missing".into(),
+        InputKind::Levels { levels, .. } => {
+            let name = |place: f64| levels.get(place as usize).map_or("unknown", String::as_str);
+            match value.fract() == 0.0 {
+                true => name(value).into(),
+                false => format!("{} to {}", name(value.floor()), name(value.ceil())),
+            }
+        }
+        InputKind::Number { .. } => number(value),
+    }
+}
+
+/// An input with its value: `zurich = D`.
+pub fn fact(input: &Input, its_value: f64) -> String {
+    format!("{} = {}", input.name, value(input, its_value))
+}
+
+/// Conditions that must all hold: `zurich is D or E and area ≥ 200`.
+pub fn conditions(inputs: &[Input], conditions: &[Condition]) -> String {
+    let each: Vec<String> =
+        conditions.iter().map(|one| condition(&inputs[one.input], one)).collect();
+    if each.is_empty() { "always".into() } else { each.join(" and ") }
+}
+
+/// A prediction or an outcome: `17%`, `0.4%`, `61.2`.
+pub fn amount(output: &Output, amount: f64) -> String {
+    match output.is_probability {
+        true => percent(amount),
+        false => text::fixed(amount, decimals(output, amount)),
+    }
+}
+
+/// A step up or down in a prediction, with its sign. For a probability it is in percentage points.
+pub fn step(output: &Output, step: f64) -> String {
+    /// Below this base rate, steps of a tenth of a point are too coarse.
+    const RARE: f64 = 0.02;
+    match output.is_probability {
+        true => signed(100.0 * step, if output.base_rate < RARE { 2 } else { 1 }),
+        false => signed(step, decimals(output, step)),
+    }
+}
+
+/// A number with its sign.
+pub fn signed(number: f64, decimals: usize) -> String {
+    let digits = text::fixed(number, decimals);
+    if digits.starts_with('-') { digits } else { format!("+{digits}") }
+}
+
+/// A probability as a percentage, never rounded to nothing or to certainty.
+pub fn percent(share: f64) -> String {
+    match 100.0 * share {
+        _ if share.is_nan() => "-".into(),
+        0.0 => "0%".into(),
+        ..0.05 => "<0.1%".into(),
+        100.0.. => "100%".into(),
+        99.95.. => ">99.9%".into(),
+        points => format!("{points:.1}%"),
+    }
+}
+
+/// What an answer starts from: the base rate, unless the model's mean answer had to stand in.
+pub fn base(output: &Output, base: f64) -> String {
+    let name =
+        match (output.is_probability, amount(output, base) == amount(output, output.base_rate)) {
+            (true, true) => "base rate",
+            (false, true) => "mean",
+            (_, false) => "mean answer",
+        };
+    format!("{name} of {}", amount(output, base))
+}
+
+/// A few names as a list, the rest as a count: `a, b and 3 more`.
+pub fn some(names: impl IntoIterator<Item = String>, most: usize) -> String {
+    let mut names: Vec<String> = names.into_iter().collect();
+    if names.len() > most + 1 {
+        let rest = names.drain(most..).count();
+        names.push(format!("{rest} more"));
+    }
+    joined(names, "and")
+}
+
+/// A prediction or an outcome as a number in a sheet.
+pub(super) fn cell(output: &Output, amount: f64) -> Cell {
+    Cell::fixed(amount, if output.is_probability { 3 } else { decimals(output, amount) })
+}
+
+/// All amounts of one quantity share the decimals that suit its mean, unless they dwarf it.
+fn decimals(output: &Output, amount: f64) -> usize {
+    text::decimals_for(output.base_rate.abs().max(amount.abs() / 10.0))
+}
+
+/// A number as the user might have typed it: in full, but without the noise of arithmetic.
+fn number(number: f64) -> String {
+    format!("{number:.11e}").parse().unwrap_or(number).to_string()
+}
+
+fn joined(mut names: Vec<String>, word: &str) -> String {
+    match names.pop() {
+        Some(last) if !names.is_empty() => format!("{} {word} {last}", names.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+fn condition(input: &Input, condition: &Condition) -> String {
+    let any_of = |levels: &[usize]| {
+        joined(levels.iter().map(|&level| value(input, level as f64)).collect(), "or")
+    };
+    let test = match (&condition.test, &input.kind) {
+        (Test::OneOf(levels), _) if levels.is_empty() => {
+            return format!("{} is missing", input.name);
+        }
+        (Test::OneOf(levels), _) => format!("is {}", any_of(levels)),
+        (Test::NoneOf(levels), _) if levels.is_empty() => "is known".into(),
+        (Test::NoneOf(levels), _) => format!("is not {}", any_of(levels)),
+        (&Test::Within { from, below }, InputKind::Levels { levels, .. }) => {
+            // Ordered levels may run from dear to cheap, so "at least" could mislead.
+            let span: Vec<usize> = (from as usize..levels.len().min(below as usize)).collect();
+            match span[..] {
+                [first, _, .., last] => format!("is {} to {}", any_of(&[first]), any_of(&[last])),
+                _ => format!("is {}", any_of(&span)),
+            }
+        }
+        (&Test::Within { from, below }, _) => match (from.is_finite(), below.is_finite()) {
+            (true, true) => format!("is {} to under {}", number(from), number(below)),
+            (true, false) => format!(">= {}", number(from)),
+            (false, true) => format!("< {}", number(below)),
+            (false, false) => "is known".into(),
+        },
+    };
+    format!("{} {test}{}", input.name, if condition.or_missing { " (or missing)" } else { "" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::explain::toy;
+
+    #[test]
+    fn conditions_read_as_english() {
+        let inputs = [toy::levels("kind", 5), toy::number("size")];
+        let say =
+            |input, test, or_missing| conditions(&inputs, &[Condition { input, test, or_missing }]);
+        let within = |from, below| Test::Within { from, below };
+        assert_eq!(say(0, Test::OneOf(vec![0, 2, 4]), false), "kind is a, c or e");
+        assert_eq!(say(0, Test::NoneOf(vec![1]), true), "kind is not b (or missing)");
+        assert_eq!(say(0, within(2.0, f64::INFINITY), false), "kind is c to e");
+        assert_eq!(say(0, within(f64::NEG_INFINITY, 2.0), false), "kind is a or b");
+        assert_eq!(say(1, within(0.1 + 0.2, f64::INFINITY), false), "size >= 0.3");
+        assert_eq!(say(1, within(2.0, 1234.5), false), "size is 2 to under 1234.5");
+        assert_eq!(say(1, Test::OneOf(Vec::new()), true), "size is missing");
+    }
+
+    #[test]
+    fn a_small_chance_is_not_rounded_to_none() {
+        assert_eq!(
+            [0.0, 0.0002, 0.171, 0.9999, 1.0].map(percent),
+            ["0%", "<0.1%", "17.1%", ">99.9%", "100%"]
+        );
+    }
+}
