@@ -3,6 +3,7 @@
 
 pub mod connections;
 pub mod forecast;
+mod links;
 pub mod solve;
 
-pub use connections::{Connections, Learning, Node};
+pub use connections::{Connections, Learning, Node, Transition};

@@ -1,1 +1,96 @@
-//! The Neurosolver as a problem solver.
+//! The Neurosolver as a general problem solver (section 2.1 of the paper).
+//!
+//! Each state of a [`World`] has a column. The rat learns [`Connections`](super::Connections)
+//! between them. Given a [`Problem`], [`Search`] activity spreads from the goal through the upper
+//! divisions until it meets the rat's column, and then the lower divisions fire along the plan.
+//! A [`Solver`] does this one step at a time, and a [`Planner`] does it for many problems at once.
+//!
+//! ```
+//! use tacit::neurosolver::solve::{Blocks, Knowledge, Preference, Problem, Solver, Terrain, World};
+//!
+//! // The Sussman anomaly.
+//! let blocks = Blocks::new(3)?;
+//! let problem = Problem { start: blocks.find("AC/B")?, goals: vec![blocks.find("CBA")?] };
+//! let terrain = Terrain::new(blocks);
+//! let mut solver = Solver::new(terrain, problem, Preference::Shortest, Knowledge::Whole);
+//!
+//! let plan = solver.run().expect("blocks can be stacked in any order");
+//! let names: Vec<_> = plan.states().map(|state| solver.terrain().world().name(state)).collect();
+//! assert_eq!(names, ["AC/B", "A/B/C", "A/CB", "CBA"]);
+//! # Ok::<(), tacit::neurosolver::solve::Error>(())
+//! ```
+
+mod column;
+mod explore;
+mod frontier;
+#[cfg(test)]
+mod fuzz;
+mod plan;
+mod preference;
+mod scenario;
+mod search;
+mod solver;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod world;
+
+pub use column::{Activity, Column, Onward};
+pub use plan::{Plan, Planner, Problem};
+pub use preference::Preference;
+pub use scenario::read_scenario;
+pub use search::Search;
+pub use solver::{Knowledge, Solver};
+pub use terrain::Terrain;
+pub use trace::{Event, Phase};
+pub use world::{Blocks, Graph, Hanoi, LogColumns, Maze, Shape, World};
+
+/// The most states that a world may have: a map of 2048 by 2048, four times Moving AI's city maps.
+pub const MAX_STATES: usize = 1 << 22;
+
+/// A fired column stays inhibited for this many firings, its own included: enough to keep the rat
+/// from circling four neighbouring cells.
+pub const INHIBITION: usize = 4;
+
+/// Why a world cannot be made, or a problem cannot be set in it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// A file does not describe a world.
+    #[error(transparent)]
+    Data(#[from] crate::data::Error),
+    /// A world has more than [`MAX_STATES`] states.
+    #[error("{world} has {states} states, and the limit is {MAX_STATES}")]
+    TooLarge {
+        /// The world's name.
+        world: String,
+        /// Its size, which may be too large for any integer.
+        states: String,
+    },
+    /// A puzzle's size is not a whole number from 1 up.
+    #[error("{puzzle} needs a size from 1 up, as in {puzzle}:4")]
+    NoSize {
+        /// `hanoi` or `blocks`.
+        puzzle: &'static str,
+    },
+    /// Some text names no state of the world.
+    #[error("\"{text}\" is not a state here: {advice}")]
+    NoSuchState {
+        /// What was given.
+        text: String,
+        /// What a state looks like.
+        advice: String,
+    },
+    /// A start or a goal is walled off.
+    #[error("{0} is a wall; choose an open state")]
+    Walled(String),
+    /// A wall would cover the rat, the start or a goal.
+    #[error("{0} holds the rat, the start or a goal, so it cannot be a wall")]
+    Occupied(String),
+    /// A problem has no start, and its world has no usual one.
+    #[error("this world has no usual start")]
+    NoStart,
+    /// A problem has nothing to reach.
+    #[error("a problem needs a goal")]
+    NoGoal,
+}

@@ -1,0 +1,159 @@
+//! Search: activity spreads from the goals through the upper divisions, U(i) = max w·U(j).
+//!
+//! A column's depth is -ln U. Columns settle strongest first, a wave at a time.
+
+use super::Preference;
+use super::frontier::Frontier;
+use crate::neurosolver::{Connections, Node, Transition};
+
+/// The wave of a column that has not settled.
+const UNSETTLED: u32 = u32::MAX;
+
+/// The activity of every upper division.
+#[derive(Clone, Debug)]
+pub struct Search {
+    preference: Preference,
+    depth: Vec<f64>,
+    wave: Vec<u32>,
+    /// The settled columns, wave after wave, and where each wave ends.
+    settled: Vec<Node>,
+    ends: Vec<usize>,
+    frontier: Frontier,
+    /// How many waves have spread. Stepping back only lowers this.
+    spread: u32,
+}
+
+impl Search {
+    /// Upper divisions at rest.
+    pub(super) fn new(connections: &Connections, preference: Preference) -> Self {
+        let nodes = connections.nodes();
+        Self {
+            preference,
+            depth: vec![f64::INFINITY; nodes],
+            wave: vec![UNSETTLED; nodes],
+            settled: Vec::new(),
+            ends: Vec::new(),
+            frontier: Frontier::new(preference.extremes(connections)),
+            spread: 0,
+        }
+    }
+
+    /// Quietens every column, and gives the goals their limbic input.
+    pub(super) fn clamp(&mut self, goals: &[Node]) {
+        self.frontier.empty_into(&mut self.settled);
+        for column in self.settled.drain(..) {
+            self.depth[column as usize] = f64::INFINITY;
+            self.wave[column as usize] = UNSETTLED;
+        }
+        self.ends.clear();
+        self.spread = 0;
+        for &goal in goals {
+            self.depth[goal as usize] = 0.0;
+            self.frontier.push(goal, 0.0);
+        }
+    }
+
+    /// Spreads one more wave. False when the activity has nowhere left to go.
+    pub(super) fn spread(&mut self, connections: &Connections) -> bool {
+        let spread = (self.spread as usize) < self.ends.len() || self.settle(connections);
+        self.spread += u32::from(spread);
+        spread
+    }
+
+    /// Goes back or on to the moment when `waves` waves had spread.
+    pub(super) fn seek(&mut self, connections: &Connections, waves: u32) {
+        self.spread = waves.min(self.ends.len() as u32);
+        while self.spread < waves && self.spread(connections) {}
+    }
+
+    fn settle(&mut self, connections: &Connections) -> bool {
+        match self.preference {
+            // The usual case has an inner loop of its own, with no call in it.
+            Preference::Shortest => self.settle_with(connections, |_, _, cost| cost),
+            other => self.settle_with(connections, |from, to, cost| {
+                other.resistance(connections, from, to, cost)
+            }),
+        }
+    }
+
+    fn settle_with(
+        &mut self,
+        connections: &Connections,
+        resistance: impl Fn(Node, Node, f64) -> f64,
+    ) -> bool {
+        let (depths, waves) = (&mut self.depth[..], &mut self.wave[..]);
+        let (before, wave) = (self.settled.len(), self.ends.len() as u32);
+        // A column that was excited twice is due twice, so a batch may hold nothing new.
+        while self.settled.len() == before {
+            let Some(due) = self.frontier.pop() else { return false };
+            for &column in &due {
+                if waves[column as usize] != UNSETTLED {
+                    continue;
+                }
+                waves[column as usize] = wave;
+                self.settled.push(column);
+                let here = depths[column as usize];
+                for (from, cost) in connections.backward(column) {
+                    let depth = here + resistance(from, column, cost);
+                    if depth < depths[from as usize] {
+                        depths[from as usize] = depth;
+                        self.frontier.push(from, depth);
+                    }
+                }
+            }
+            self.frontier.recycle(due);
+        }
+        self.ends.push(self.settled.len());
+        true
+    }
+
+    /// The connection from a firing column to its uninhibited successor with the greatest w·U.
+    pub(super) fn winner(
+        &self,
+        connections: &Connections,
+        from: Node,
+        inhibited: impl Fn(Node) -> bool,
+    ) -> Option<Transition> {
+        let bids = connections.onward(from).filter(|onward| !inhibited(onward.to));
+        let bids = bids.filter_map(|onward| Some((self.bid(connections, onward)?, onward)));
+        // Of equal bids the one that search reached first wins, so firing never circles among
+        // connections that have no resistance.
+        let order = |&(bid, onward): &(f64, Transition)| (bid.to_bits(), self.wave(onward.to));
+        bids.min_by_key(order).map(|(_, onward)| onward)
+    }
+
+    /// -ln(w·U) of a connection's successor, if search has reached it.
+    pub(super) fn bid(&self, connections: &Connections, onward: Transition) -> Option<f64> {
+        let Transition { from, to, cost, .. } = onward;
+        Some(self.depth(to)? + self.preference.resistance(connections, from, to, cost))
+    }
+
+    /// -ln U of a column that search has reached.
+    pub fn depth(&self, column: Node) -> Option<f64> {
+        self.wave(column).map(|_| self.depth[column as usize])
+    }
+
+    /// The wave that reached a column, counting the goals as wave 0.
+    pub fn wave(&self, column: Node) -> Option<u32> {
+        Some(self.wave[column as usize]).filter(|&wave| wave < self.spread)
+    }
+
+    /// How many waves have spread.
+    pub fn waves(&self) -> u32 {
+        self.spread
+    }
+
+    /// The columns that search has reached, in order.
+    pub fn reached(&self) -> &[Node] {
+        &self.settled[..self.end_of(self.spread)]
+    }
+
+    /// The columns of the newest wave.
+    pub fn front(&self) -> &[Node] {
+        &self.reached()[self.end_of(self.spread.saturating_sub(1))..]
+    }
+
+    fn end_of(&self, waves: u32) -> usize {
+        self.ends[..waves as usize].last().copied().unwrap_or(0)
+    }
+}

@@ -1,0 +1,78 @@
+//! The record of a run: what happened at each step, small enough to keep and exact enough to undo.
+
+use std::sync::Arc;
+
+use super::{Preference, Problem};
+use crate::neurosolver::{Node, Transition};
+
+/// What one step did.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// A problem was set: the rat is at its start, and every column is at rest.
+    Posed,
+    /// The goals moved, and search begins again from where the rat is.
+    Retargeted,
+    /// The exploring rat made a move, which strengthened its connection.
+    Explored(Transition),
+    /// The exploring rat had no move to make, and was carried back to the start.
+    Carried,
+    /// One wave of search activity spread through the upper divisions.
+    Spread,
+    /// Search met the thalamic input, and the rat's own column fired.
+    Ignited,
+    /// The successor with the greatest w·U fired, and the rat moved there.
+    Fired(Transition),
+    /// The move to the winning successor was blocked, and its connection was dropped.
+    Blocked(Transition),
+    /// Search died out before it reached the rat.
+    Exhausted,
+    /// A state was walled off. The rat has not been told.
+    Walled(Node),
+    /// A wall was removed, and these transitions were learned.
+    Opened(Node, Vec<Transition>),
+}
+
+/// What the next step will do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// The rat wanders and learns, for this many more moves.
+    Exploring(u32),
+    /// Activity spreads from the goals.
+    Searching,
+    /// Columns fire along the plan.
+    Firing,
+    /// Nothing: a goal's column has fired.
+    Arrived,
+    /// Nothing: no learned way leads from the rat to a goal.
+    NoWay,
+}
+
+/// What is being asked. It seldom changes, so steps share it.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Task {
+    pub problem: Problem,
+    pub preference: Preference,
+}
+
+/// An event, and the state that it left. Connections and walls are not copied: the event says how
+/// they changed. Nor is search activity, which follows from them.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Step {
+    pub event: Event,
+    pub task: Arc<Task>,
+    pub phase: Phase,
+    pub rat: Node,
+    /// The step at which the rat was last put at the start.
+    pub set_out: usize,
+    /// The step at which the present search began, and how many of its waves have spread.
+    pub search: usize,
+    pub waves: u32,
+}
+
+impl Step {
+    /// The column that fired at this step.
+    pub fn fired(&self) -> Option<Node> {
+        matches!(self.event, Event::Explored(_) | Event::Ignited | Event::Fired(_))
+            .then_some(self.rat)
+    }
+}
