@@ -1,1 +1,7 @@
-//! Solar flares.
+//! The solar application: NOAA's daily report of sunspot regions, and flare forecasts from it.
+
+mod region;
+mod summary;
+
+pub use region::{Location, McIntosh, Region};
+pub use summary::Summary;
