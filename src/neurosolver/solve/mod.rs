@@ -44,6 +44,7 @@ pub use search::Search;
 pub use solver::{Knowledge, Solver};
 pub use terrain::Terrain;
 pub use trace::{Event, Phase};
+pub(crate) use world::letter;
 pub use world::{Blocks, Graph, Hanoi, LogColumns, Maze, Shape, World};
 
 /// The most states that a world may have: a map of 2048 by 2048, four times Moving AI's city maps.

@@ -145,15 +145,16 @@ impl Search {
 
     /// The columns that search has reached, in order.
     pub fn reached(&self) -> &[Node] {
-        &self.settled[..self.end_of(self.spread)]
+        &self.settled[..self.reached_by(self.spread)]
     }
 
     /// The columns of the newest wave.
     pub fn front(&self) -> &[Node] {
-        &self.reached()[self.end_of(self.spread.saturating_sub(1))..]
+        &self.reached()[self.reached_by(self.spread.saturating_sub(1))..]
     }
 
-    fn end_of(&self, waves: u32) -> usize {
-        self.ends[..waves as usize].last().copied().unwrap_or(0)
+    /// How many columns the first `waves` waves reached.
+    pub fn reached_by(&self, waves: u32) -> usize {
+        self.ends[..waves.min(self.spread) as usize].last().copied().unwrap_or(0)
     }
 }

@@ -1,1 +1,11 @@
-//! Figures and pages of the Solve bench.
+//! The Solve bench's results: plans as rows and pages, and a run as sentences and as a trace.
+
+mod page;
+mod picture;
+mod rows;
+mod trace;
+pub(crate) mod words;
+
+pub use page::{Tally, plan_page};
+pub use rows::{write_csv, write_json};
+pub use trace::write_trace;

@@ -73,6 +73,13 @@ impl Blocks {
         (0..self.blocks).filter(|&block| supports.of(block) == TABLE).map(stack).collect()
     }
 
+    /// The block that moves between two states, and the block that it lands on, if any.
+    pub fn moved(&self, from: Node, to: Node) -> Option<(u8, Option<u8>)> {
+        let (before, after) = (self.arrangements[from as usize], self.arrangements[to as usize]);
+        let block = (0..self.blocks).find(|&block| before.of(block) != after.of(block))?;
+        Some((block, Some(after.of(block)).filter(|&support| support != TABLE)))
+    }
+
     fn state(&self, supports: Supports) -> Node {
         self.arrangements.partition_point(|&other| other < supports) as Node
     }

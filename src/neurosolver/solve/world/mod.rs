@@ -99,7 +99,7 @@ fn some_of<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
 }
 
 /// The letter of a peg or a block.
-fn letter(index: u8) -> char {
+pub(crate) fn letter(index: u8) -> char {
     char::from(b'A' + index)
 }
 

@@ -1,0 +1,83 @@
+//! One row for each problem: `from,to,steps,cost,path`. Rows are written as their plans arrive,
+//! since the paths of a large scenario run to a hundred megabytes.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::neurosolver::Node;
+use crate::neurosolver::solve::{Plan, Problem, World};
+use crate::report::CsvWriter;
+
+/// Writes problems and their plans as CSV. Where there is no way, the last three cells are empty.
+pub fn write_csv<'a>(
+    out: impl Write,
+    world: &dyn World,
+    answers: impl Iterator<Item = (&'a Problem, Option<Plan>)>,
+) -> io::Result<()> {
+    let mut csv = CsvWriter::new(out);
+    ["from", "to", "steps", "cost", "path"].iter().try_for_each(|name| csv.text(name))?;
+    csv.end_row()?;
+    for (problem, plan) in answers {
+        let plan = plan.as_ref();
+        csv.text(&world.name(problem.start))?;
+        csv.text(&destination(world, problem, plan))?;
+        csv.number(plan.map_or(f64::NAN, |plan| plan.moves.len() as f64))?;
+        csv.number(plan.map_or(f64::NAN, Plan::cost))?;
+        csv.text(&list(world, plan.into_iter().flat_map(Plan::states)))?;
+        csv.end_row()?;
+    }
+    csv.finish()
+}
+
+/// Writes the same rows as a JSON array, with each path as an array of names.
+pub fn write_json<'a>(
+    out: impl Write,
+    world: &dyn World,
+    answers: impl Iterator<Item = (&'a Problem, Option<Plan>)>,
+) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Row {
+        from: String,
+        to: String,
+        steps: Option<usize>,
+        cost: Option<f64>,
+        path: Option<Vec<String>>,
+    }
+    let rows = answers.map(|(problem, plan)| Row {
+        from: world.name(problem.start),
+        to: destination(world, problem, plan.as_ref()),
+        steps: plan.as_ref().map(|plan| plan.moves.len()),
+        cost: plan.as_ref().map(Plan::cost),
+        path: plan.map(|plan| plan.states().map(|state| world.name(state)).collect()),
+    });
+    let mut out = io::BufWriter::new(out);
+    serde::Serializer::collect_seq(&mut serde_json::Serializer::new(&mut out), rows)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+/// The goal that was reached, or else those that were not.
+pub(super) fn destination(world: &dyn World, problem: &Problem, plan: Option<&Plan>) -> String {
+    match (plan, &problem.goals[..]) {
+        (Some(plan), _) => world.name(plan.end()),
+        (None, &[goal]) => world.name(goal),
+        (None, goals) => list(world, goals.iter().copied()),
+    }
+}
+
+/// Names with spaces between them. One that holds a space or a quote is quoted as in a shell.
+fn list(world: &dyn World, states: impl Iterator<Item = Node>) -> String {
+    let mut list = String::new();
+    for name in states.map(|state| world.name(state)) {
+        if !list.is_empty() {
+            list.push(' ');
+        }
+        if name.contains(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '\\')) {
+            list.extend(["\"", &name.replace('\\', "\\\\").replace('"', "\\\""), "\""]);
+        } else {
+            list.push_str(&name);
+        }
+    }
+    list
+}

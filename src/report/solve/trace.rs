@@ -1,0 +1,60 @@
+//! A run as JSON Lines: one object for each step.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::words;
+use crate::neurosolver::solve::{Event, Solver};
+use crate::neurosolver::{Node, Transition};
+
+/// Writes every step of a run, from the first to the last.
+pub fn write_trace(out: impl Write, mut solver: Solver) -> io::Result<()> {
+    let mut out = io::BufWriter::new(out);
+    solver.seek(0);
+    loop {
+        serde_json::to_writer(&mut out, &record(&solver))?;
+        writeln!(out)?;
+        if !solver.step() {
+            return out.flush();
+        }
+    }
+}
+
+fn record(solver: &Solver) -> Value {
+    let (world, search) = (solver.terrain().world(), solver.search());
+    let names = |states: &[Node]| states.iter().map(|&state| world.name(state)).collect::<Value>();
+    let made = |&Transition { from, to, cost, .. }: &Transition| {
+        let count = solver.connections().count(from, to) as u64;
+        vec![
+            ("from", world.name(from).into()),
+            ("to", world.name(to).into()),
+            ("cost", cost.into()),
+            ("count", count.into()),
+        ]
+    };
+    let goals = || vec![("goals", names(&solver.problem().goals))];
+    let (event, details) = match solver.event() {
+        Event::Posed => ("posed", goals()),
+        Event::Retargeted => ("retargeted", goals()),
+        Event::Explored(transition) => ("explored", made(transition)),
+        Event::Carried => ("carried", Vec::new()),
+        Event::Spread => {
+            let depths = search.front().iter().map(|&column| search.depth(column)).collect();
+            let wave = search.waves().into();
+            ("spread", vec![("wave", wave), ("columns", names(search.front())), ("depths", depths)])
+        }
+        Event::Ignited => ("ignited", Vec::new()),
+        Event::Fired(transition) => ("fired", made(transition)),
+        Event::Blocked(transition) => ("blocked", made(transition)),
+        Event::Exhausted => ("exhausted", Vec::new()),
+        Event::Walled(state) => ("walled", vec![("state", world.name(*state).into())]),
+        Event::Opened(state, _) => ("opened", vec![("state", world.name(*state).into())]),
+    };
+    let head = [
+        ("step", json!(solver.position())),
+        ("event", json!(event)),
+        ("rat", json!(world.name(solver.rat()))),
+    ];
+    head.into_iter().chain(details).chain([("why", words::story(solver).into())]).collect()
+}
