@@ -140,25 +140,25 @@ impl<'a> Column<'a> {
 
     /// The cells as numbers, with NaN for gaps.
     pub fn numbers(self) -> Result<Vec<f64>, Error> {
+        self.readings()?.collect()
+    }
+
+    /// Each cell's number or fault, for a reader that can go on past a typo.
+    pub(super) fn readings(self) -> Result<impl Iterator<Item = Result<f64, Error>>, Error> {
         let mark = self.decimal_mark()?;
-        let read = |(row, cell)| {
-            match mark.parse(cell) {
+        Ok(self.cells().enumerate().map(move |(row, cell)| match mark.parse(cell) {
             Some(number) => Ok(number),
             None if is_quantity_gap(cell) => Ok(f64::NAN),
-            None if parse_number(cell).is_some() => Err(self.error(
-                row,
-                format!("\"{cell}\" has another decimal mark than the rest; correct it"),
-            )),
-            None => Err(self.error(
-                row,
-                format!(
-                    "\"{cell}\" is not a number; correct it, or pass --text \"{}\" if the column holds labels",
-                    self.name()
-                ),
-            )),
+            None => Err(self.error(row, self.not_a_number(cell))),
+        }))
+    }
+
+    fn not_a_number(self, cell: &str) -> String {
+        if parse_number(cell).is_some() {
+            return format!("\"{cell}\" has another decimal mark than the rest; correct it");
         }
-        };
-        self.cells().enumerate().map(read).collect()
+        let advice = format!("pass --text \"{}\" if the column holds labels", self.name());
+        format!("\"{cell}\" is not a number; correct it, or {advice}")
     }
 
     fn decimal_mark(self) -> Result<DecimalMark, Error> {
@@ -224,6 +224,13 @@ impl<'a> Column<'a> {
 
     /// The cells as levels. `Yes`, `yes` and ` YES` are one level.
     pub fn levels(self) -> Levels {
+        Levels::of((0..self.table.rows()).map(|row| self.value(row)))
+    }
+}
+
+impl Levels {
+    /// The levels of any cells, in which `None` is a gap.
+    pub(crate) fn of<'a>(cells: impl Iterator<Item = Option<&'a str>>) -> Self {
         let mut by_spelling: HashMap<&str, usize> = HashMap::new();
         let mut by_fold: HashMap<String, u32> = HashMap::new();
         // Each spelling with its level and its count, in order of first appearance.
@@ -237,9 +244,9 @@ impl<'a> Column<'a> {
             spellings[at].2 += 1;
             spellings[at].1
         };
-        let codes = (0..self.table.rows()).map(|row| self.value(row).map(&mut code)).collect();
+        let codes = cells.map(|cell| cell.map(&mut code)).collect();
 
-        let mut levels = Levels { codes, ..Levels::default() };
+        let mut levels = Self { codes, ..Self::default() };
         spellings.sort_by_key(|&(_, level, count)| (level, std::cmp::Reverse(count)));
         for (spelling, level, _) in spellings {
             let is_new = level as usize == levels.names.len();
