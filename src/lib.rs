@@ -1,6 +1,7 @@
 //! A workbench for small neural expert systems.
 
 pub mod cli;
+pub mod config;
 pub mod data;
 pub mod elicit;
 pub mod explain;

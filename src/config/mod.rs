@@ -1,0 +1,132 @@
+//! Settings: the commented defaults in `config.toml`, under whatever the user's own file changes.
+
+mod action;
+mod keys;
+mod theme;
+
+use std::path::{Path, PathBuf};
+
+use directories::ProjectDirs;
+use serde::Deserialize;
+use toml::de::{DeTable, DeValue, Deserializer};
+
+pub use action::Action;
+pub use keys::{Key, Keys};
+pub use theme::{Markers, Theme};
+
+use crate::data::{Error, Source};
+
+/// The default settings, with a comment on each.
+pub const DEFAULTS: &str = include_str!("../../config.toml");
+
+/// Every setting.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    /// The seed of every random choice.
+    pub seed: u64,
+    /// The folder that holds studies, if it is not the usual one.
+    pub studies: Option<PathBuf>,
+    /// Whether the workbench takes the mouse.
+    pub mouse: bool,
+    /// Colours and markers.
+    pub theme: Theme,
+    /// Which key does what.
+    pub keys: Keys,
+}
+
+impl Config {
+    /// Where the user's file is looked for.
+    pub fn usual_path() -> Option<PathBuf> {
+        Some(directories()?.config_dir().join("config.toml"))
+    }
+
+    /// The defaults under the file at `path`, or else under the user's usual file, if there is one.
+    pub fn load(path: Option<&Path>) -> Result<Self, Error> {
+        let usual = Self::usual_path().filter(|path| path.exists());
+        match path.or(usual.as_deref()) {
+            Some(path) => Self::read(&Source::read(path)?),
+            None => Self::defaults(),
+        }
+    }
+
+    /// The defaults alone.
+    pub fn defaults() -> Result<Self, Error> {
+        Self::read(&Source::new("config.toml", DEFAULTS.as_bytes()))
+    }
+
+    /// The defaults under the TOML in `source`.
+    pub fn read(source: &Source) -> Result<Self, Error> {
+        let text = source.text();
+        // Merging parsed tables, not values, keeps the user's line numbers for later errors.
+        let merged = || {
+            let mut table = DeTable::parse(&text)?;
+            fill_in(table.get_mut(), DeTable::parse(DEFAULTS)?.into_inner());
+            Self::deserialize(Deserializer::from(table))
+        };
+        merged().map_err(|error| Error::in_toml(source.name(), &text, &error))
+    }
+
+    /// The folder that holds studies.
+    pub fn studies_folder(&self) -> PathBuf {
+        let usual = || directories().map(|it| it.data_dir().to_owned()).unwrap_or_default();
+        self.studies.clone().unwrap_or_else(|| usual().join("studies"))
+    }
+}
+
+fn directories() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "tacit")
+}
+
+/// Adds to `table` whatever it lacks of `defaults`, at every depth.
+fn fill_in<'a>(table: &mut DeTable<'a>, defaults: DeTable<'a>) {
+    for (key, default) in defaults {
+        let Some(value) = table.get_mut(&key) else {
+            table.insert(key, default);
+            continue;
+        };
+        if let (DeValue::Table(inner), DeValue::Table(defaults)) =
+            (value.get_mut(), default.into_inner())
+        {
+            fill_in(inner, defaults);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &'static str) -> Result<Config, Error> {
+        Config::read(&Source::new("mine.toml", text.as_bytes()))
+    }
+
+    #[test]
+    fn a_file_changes_only_what_it_names() {
+        let config = read("[keys]\nzoom = [\"Z\"]\n[theme]\nmarkers = \"ascii\"").unwrap();
+        let action = |key: &str| config.keys.action(key.parse().unwrap());
+        assert_eq!(["Z", "z", "q"].map(action), [Some(Action::Zoom), None, Some(Action::Quit)]);
+        assert_eq!((config.theme.markers, config.seed), (Markers::Ascii, 1));
+    }
+
+    #[test]
+    fn every_action_has_a_key() {
+        let keys = read("").unwrap().keys;
+        assert!(Action::ALL.iter().all(|&action| !keys.of(action).is_empty()));
+    }
+
+    #[test]
+    fn a_fault_is_named_with_its_line() {
+        for (text, line, cause) in [
+            ("seed = 2\nsede = 3", 2, "sede"),
+            ("\n[theme]\n\naccent = \"mauve\"", 4, "mauve"),
+            ("[keys]\nzom = [\"z\"]", 2, "zom"),
+            ("[keys]\nzoom = [\"hyper-z\"]", 2, "hyper-z"),
+            ("\n[keys]\nzoom = [\"q\"]", 2, "both quit and zoom"),
+        ] {
+            let error = read(text).unwrap_err();
+            assert_eq!(error.line, Some(line), "{error}");
+            assert!(error.message.contains(cause), "{error}");
+        }
+    }
+}
