@@ -1,3 +1,5 @@
-//! The `tacit` program.
+//! The `tacit` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    tacit::cli::main()
+}

@@ -1,1 +1,109 @@
-//! The commands.
+//! The commands: a file for each, on the options and the shell that they share.
+#![allow(dead_code)]
+
+mod options;
+mod setup;
+mod shell;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use self::options::Reading;
+use self::shell::{Shell, WrongCall};
+use crate::config::Config;
+use crate::tui::{self, Workbench};
+
+/// A terminal workbench for small neural expert systems
+///
+/// With no command, Tacit opens the workbench: on its bundled examples, or with FILE in the bench
+/// that fits it. Wherever a file is asked for, - is standard input, and example:flares,
+/// example:proposals, example:ridership and example:maze name the examples.
+#[derive(Parser)]
+#[command(name = "tacit", version, max_term_width = 100)]
+#[command(override_usage = "tacit [OPTIONS] [FILE]\n       tacit <COMMAND> [OPTIONS]")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// A table, model, domain, study, series, maze or region report
+    file: Option<PathBuf>,
+    /// Read settings from this file instead of your usual one
+    #[arg(long, global = true, value_name = "FILE", display_order = 900)]
+    config: Option<PathBuf>,
+    /// The seed of every random choice
+    #[arg(long, global = true, value_name = "N", display_order = 899)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the default settings, and say where your own file goes
+    Config,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+impl Command {
+    fn run(self, shell: &mut Shell) -> Result<()> {
+        match self {
+            Self::Config => setup::config(shell),
+            Self::Completions { shell } => setup::completions(shell),
+            Self::Man => setup::man(),
+        }
+    }
+}
+
+/// Runs the program on its arguments. The status is 1 for a failed job and 2 for a wrong call.
+pub fn main() -> ExitCode {
+    let outcome = run(std::env::args_os(), io::stdout().is_terminal());
+    let Err(error) = outcome.and_then(|workbench| workbench.map_or(Ok(()), tui::run)) else {
+        return ExitCode::SUCCESS;
+    };
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        usage.exit();
+    }
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    if causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    shell::notice(format!("error: {error:#}"));
+    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+}
+
+/// Runs a command line, the program's name first. A command that opens the workbench returns it,
+/// ready to be shown; none does unless `on_terminal`.
+pub fn run(
+    words: impl IntoIterator<Item = impl Into<OsString>>,
+    on_terminal: bool,
+) -> Result<Option<Workbench>> {
+    let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
+    let arguments = Arguments::try_parse_from(&words)?;
+    // A broken file must not stop the commands that help to mend it.
+    let mut config = match arguments.command {
+        Some(Command::Config) if arguments.config.is_none() => Config::defaults()?,
+        _ => Config::load(arguments.config.as_deref())?,
+    };
+    config.seed = arguments.seed.unwrap_or(config.seed);
+    let mut shell = Shell::new(config, &words, on_terminal);
+    let reading = arguments.reading.options();
+    match (arguments.command, arguments.file) {
+        (Some(command), None) if reading == Default::default() => command.run(&mut shell)?,
+        (Some(_), _) => return Err(shell::wrong_call("put the command first, then its options")),
+        (None, _) if !on_terminal => {
+            return Err(shell::wrong_call(
+                "the workbench needs a terminal; tacit --help lists the commands that do not",
+            ));
+        }
+        (None, Some(file)) => shell.opening = Some(tui::open(&file, &reading, &shell.config)?),
+        (None, None) => return Ok(Some(Workbench::new(shell.config, None))),
+    }
+    Ok(shell.opening.map(|opening| Workbench::new(shell.config, Some(opening))))
+}

@@ -3,7 +3,7 @@
 use jiff::civil::{Date, DateTime, ISOWeekDate, Time, Weekday};
 
 /// Which of day and month comes first in a date such as `03/04/2024`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum DateOrder {
     /// `03/04/2024` is the third of April.
     DayFirst,

@@ -1,7 +1,7 @@
 //! Numbers as people write them: `1,234.5`, `1.234,5`, `$ 12`, `12 %`, `(3)`.
 
 /// The character between a number's whole part and its fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum DecimalMark {
     /// `1,234.5`
     Point,

@@ -99,6 +99,21 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{plural}", fixed(number as f64, 0))
 }
 
+/// The `tacit` command line with these arguments, quoted for a shell.
+pub fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quoted = arguments.into_iter().map(|word| {
+        let word = printable(word.as_ref());
+        // Lists read better bare, and no shell gives a comma a meaning outside braces.
+        let is_plain = shlex::try_quote(&word.replace(',', "_"))
+            .is_ok_and(|it| matches!(it, Cow::Borrowed(_)));
+        match shlex::try_quote(&word) {
+            Ok(quoted) if !is_plain => format!(" {quoted}"),
+            _ => format!(" {word}"),
+        }
+    });
+    format!("tacit{}", quoted.collect::<String>())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -114,6 +129,12 @@ mod tests {
         assert_eq!(cut("e\u{301}e\u{301}e\u{301}", 2), "e\u{301}…");
         assert_eq!(left("日本語です", 6), "日本… ");
         assert_eq!(cut("abc", 0), "");
+    }
+
+    #[test]
+    fn a_command_can_be_pasted_into_a_shell() {
+        let words = ["train", "my $file.csv", "--target", "C,M", ""];
+        assert_eq!(command(words), "tacit train 'my $file.csv' --target C,M ''");
     }
 
     #[test]

@@ -1,1 +1,31 @@
-//! The workbench.
+//! The workbench: a shell that is the same for every bench, and a folder for each bench.
+//!
+//! A bench describes its screen as panes and lists the keys that work now. The shell does the
+//! rest: borders, focus, zoom, cursors, dialogs, help, export, and the terminal itself.
+#![allow(dead_code, unused_imports)]
+
+mod app;
+mod ascii;
+mod bench;
+mod chart;
+mod context;
+mod dialog;
+mod field;
+mod job;
+mod open;
+mod pace;
+mod pane;
+mod run;
+mod terminal;
+
+pub use app::Workbench;
+pub(crate) use bench::{
+    Bench, Click, Export, Hint, Opening, Setting, Status, Tab, move_in_list, step_through,
+};
+use context::Context;
+use field::Field;
+use job::{Job, Progress};
+pub(crate) use open::open;
+use pace::Pace;
+use pane::Pane;
+pub(crate) use run::run;

@@ -1,0 +1,62 @@
+//! Horizontal bars, each with its label, its value and perhaps an interval.
+
+use std::ops::Range;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::write;
+use crate::config::Theme;
+use crate::report::{Bar, Bars, Ink, text};
+
+pub fn draw(bars: &Bars, shown: Range<usize>, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+    let width = usize::from(area.width).saturating_sub(2);
+    let widest = |part: fn(&Bar) -> &str| {
+        bars.0[shown.clone()].iter().map(|bar| text::width(part(bar))).max().unwrap_or(0)
+    };
+    let values = widest(|bar| &bar.text).min(width / 2);
+    let labels = widest(|bar| &bar.label).min((width - values) * 2 / 3);
+    let start = labels + values + 3;
+    let room = (width + 1).saturating_sub(start);
+    let (low, high) = bars.range();
+    let place = |value: f64| (value - low) / (high - low) * room.saturating_sub(1) as f64;
+    let zero = place(0.0).round() as usize;
+
+    for (row, bar) in bars.0[shown].iter().enumerate() {
+        let words =
+            format!("{} {}", text::left(&bar.label, labels), text::right(&bar.text, values));
+        write(buffer, area, (1, row), &words, Style::new());
+        let mut put = |column: usize, symbol: &str, ink| {
+            if column < room {
+                write(buffer, area, (start + column, row), symbol, theme.ink(ink).not_dim());
+            }
+        };
+        let ends = bar.interval.filter(|(low, high)| (high - low).is_finite());
+        let ends =
+            ends.map(|(low, high)| (place(low).round() as usize, place(high).round() as usize));
+        if let Some((from, to)) = ends {
+            (from..=to).for_each(|column| put(column, "─", Ink::Plain));
+            put(from, "├", Ink::Plain);
+            put(to, "┤", Ink::Plain);
+        }
+        let value = if bar.value.is_finite() { bar.value } else { 0.0 };
+        let halves = ((place(value) - place(0.0)).abs() * 2.0).round() as usize;
+        if halves == 0 {
+            put(zero, "▏", bar.ink);
+        }
+        for cell in 0..halves.div_ceil(2) {
+            let column = if value > 0.0 { Some(zero + cell) } else { zero.checked_sub(cell + 1) };
+            let Some(column) = column else { break };
+            let is_in_doubt =
+                ends.is_some_and(|(from, to)| from < to && (from..=to).contains(&column));
+            let symbol = match (2 * cell + 1 == halves, value > 0.0) {
+                _ if is_in_doubt || bar.ink == Ink::Faint => "▒",
+                (true, true) => "▌",
+                (true, false) => "▐",
+                (false, _) => "▇",
+            };
+            put(column, symbol, bar.ink);
+        }
+    }
+}

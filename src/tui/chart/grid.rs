@@ -1,0 +1,182 @@
+//! A matrix as a heat map or a Hinton diagram.
+
+use std::ops::Range;
+
+use ndarray::s;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+
+use super::{Cursor, legend, write};
+use crate::config::Theme;
+use crate::report::{Grid, Ink, Shade, Shape, text};
+
+/// The legend and the columns' labels.
+pub const MARGIN_ROWS: usize = 2;
+const HEAT: [&str; 5] = [" ", "░", "▒", "▓", "█"];
+const FILLED: [&str; 5] = ["·", "▪", "■", "■■", "■■■"];
+const HOLLOW: [&str; 5] = ["·", "▫", "□", "□□", "□□□"];
+/// A cell this wide has room for its value.
+const NUMBERED: usize = 8;
+const WIDEST: usize = 12;
+
+/// How `count` rows or columns share `room` cells: several cells each, or several to a cell.
+#[derive(Clone, Copy)]
+struct Spread {
+    count: usize,
+    slots: usize,
+    size: usize,
+}
+
+impl Spread {
+    fn new(count: usize, room: usize, largest: usize) -> Self {
+        Self { count, slots: count.min(room), size: (room / count.max(1)).clamp(1, largest) }
+    }
+
+    fn members(self, slot: usize) -> Range<usize> {
+        (slot * self.count).div_ceil(self.slots)..((slot + 1) * self.count).div_ceil(self.slots)
+    }
+
+    /// The first cell of the slot that holds `index`.
+    fn cell(self, index: usize) -> Option<usize> {
+        (index < self.count && self.slots > 0).then(|| index * self.slots / self.count * self.size)
+    }
+}
+
+pub fn draw(
+    grid: &Grid,
+    shown: Range<usize>,
+    area: Rect,
+    buffer: &mut Buffer,
+    theme: &Theme,
+    cursor: Option<Cursor>,
+) {
+    let cursor =
+        if let Some(Cursor::Cell(column, row)) = cursor { Some((column, row)) } else { None };
+    let range = grid.range();
+    let area = legend(entries(grid, range, theme, cursor), 1, area, buffer);
+    let (width, faint) = (usize::from(area.width), theme.ink(Ink::Faint));
+    let gutter = grid.rows.iter().map(|label| text::width(label)).max().unwrap_or(0);
+    let gutter = gutter.min((width / 3).max(width.saturating_sub(3 * grid.values.ncols() + 1))) + 1;
+    let across = Spread::new(grid.values.ncols(), width.saturating_sub(gutter), WIDEST);
+    let tallest = if grid.shade == Shade::Heat && across.size >= NUMBERED { 2 } else { 1 };
+    let down = Spread::new(shown.len(), usize::from(area.height).saturating_sub(1), tallest);
+
+    let mut free = 0;
+    for (column, label) in grid.columns.iter().enumerate().filter(|(_, label)| !label.is_empty()) {
+        let label = if across.size >= 4 { text::cut(label, across.size - 1) } else { label.into() };
+        let fits = |x: &usize| *x >= free && gutter + x + text::width(&label) <= width;
+        if let Some(x) = across.cell(column).filter(fits) {
+            write(buffer, area, (gutter + x, 0), &label, faint);
+            free = x + text::width(&label) + 1;
+        }
+    }
+    for slot in 0..down.slots {
+        let rows = down.members(slot);
+        let (rows, y) = (rows.start + shown.start..rows.end + shown.start, 1 + slot * down.size);
+        let label = grid.rows.get(rows.start).map_or("", String::as_str);
+        write(buffer, area, (0, y), &text::right(label, gutter - 1), Style::new());
+        for slot in 0..across.slots {
+            // Where several values share a cell, the strongest shows, so that no spike is lost.
+            let values = grid.values.slice(s![rows.clone(), across.members(slot)]);
+            let strength = |value: &f64| grid.strength(*value, range);
+            let finite = values.iter().copied().filter(|value| value.is_finite());
+            if let Some(value) = finite.max_by(|a, b| strength(a).total_cmp(&strength(b))) {
+                let at = (gutter + slot * across.size, y);
+                draw_cell(
+                    grid,
+                    value,
+                    strength(&value),
+                    across.size,
+                    theme,
+                    &mut |offset, words, style| {
+                        write(buffer, area, (at.0 + offset, at.1), words, style);
+                    },
+                );
+            }
+        }
+    }
+
+    let place = |column: usize, row: usize| {
+        Some((gutter + across.cell(column)?, 1 + down.cell(row.checked_sub(shown.start)?)?))
+    };
+    for series in &grid.symbols {
+        let Shape::Symbol(symbol) = series.shape else { continue };
+        let places = series.points.iter().filter(|(column, row)| *column >= 0.0 && *row >= 0.0);
+        for (x, y) in places.filter_map(|&(column, row)| place(column as usize, row as usize)) {
+            let x = x + if across.size >= NUMBERED { 0 } else { (across.size - 1) / 2 };
+            write(
+                buffer,
+                area,
+                (x, y),
+                &symbol.to_string(),
+                Style::reset().patch(theme.ink(series.ink)),
+            );
+        }
+    }
+    if let Some((x, y)) = cursor.and_then(|(column, row)| place(column, row)) {
+        let cell = Rect::new(area.x + x as u16, area.y + y as u16, across.size as u16, 1);
+        buffer.set_style(cell.intersection(area), Style::new().reversed());
+    }
+}
+
+fn draw_cell(
+    grid: &Grid,
+    value: f64,
+    strength: f64,
+    size: usize,
+    theme: &Theme,
+    put: &mut impl FnMut(usize, &str, Style),
+) {
+    let level = (strength * 4.0).round() as usize;
+    match grid.shade {
+        Shade::Heat if size >= NUMBERED => {
+            put(1, HEAT[level], theme.ink(Ink::Accent));
+            put(2, &text::cut(&text::brief(value), size - 3), Style::new());
+        }
+        Shade::Heat => put(0, &HEAT[level].repeat(size), theme.ink(Ink::Hue(0))),
+        Shade::Hinton => {
+            let (squares, ink) = if value > 0.0 { (FILLED, Ink::Good) } else { (HOLLOW, Ink::Bad) };
+            let squares: String = squares[level].chars().take(size.max(2) - 1).collect();
+            put(0, &squares, theme.ink(if level == 0 { Ink::Faint } else { ink }));
+        }
+    }
+}
+
+/// The legend or, with a cursor, the value under it.
+fn entries(
+    grid: &Grid,
+    (low, high): (f64, f64),
+    theme: &Theme,
+    cursor: Option<(usize, usize)>,
+) -> Vec<Line<'static>> {
+    if let Some((column, row)) = cursor {
+        let label = |labels: &[String], at: usize| labels.get(at).cloned().unwrap_or_default();
+        let value = grid.values.get((row, column)).copied().unwrap_or(f64::NAN);
+        let (row, column) = (label(&grid.rows, row), label(&grid.columns, column));
+        return vec![
+            format!("{row}, {column}: {} {}", grid.unit, text::brief(value)).bold().into(),
+        ];
+    }
+    let entry = |symbol: String, ink, words: String| {
+        Line::from(vec![Span::styled(symbol, theme.ink(ink)), format!(" {words}").into()])
+    };
+    let scale = match grid.shade {
+        Shade::Heat => {
+            let words = format!("{} {} to {}", grid.unit, text::brief(low), text::brief(high));
+            vec![entry(HEAT[1..].concat(), Ink::Hue(0), words)]
+        }
+        Shade::Hinton => vec![
+            entry("■".into(), Ink::Good, "positive".into()),
+            entry("□".into(), Ink::Bad, "negative".into()),
+            format!("largest {} {}", grid.unit, text::brief(high)).into(),
+        ],
+    };
+    let symbols = grid.symbols.iter().filter(|series| !series.name.is_empty());
+    let symbols = symbols.filter_map(|series| match series.shape {
+        Shape::Symbol(symbol) => Some(entry(symbol.into(), series.ink, series.name.clone())),
+        _ => None,
+    });
+    symbols.chain(scale).collect()
+}

@@ -1,0 +1,127 @@
+//! The terminal's back end for figures. Any values and any size of area can be drawn.
+
+mod bars;
+mod canvas;
+mod grid;
+mod plot;
+
+use std::ops::Range;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+use ratatui::widgets::Widget;
+
+use crate::config::Theme;
+use crate::report::{Drawing, Shade, text};
+
+/// What the user is pointing at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cursor {
+    /// A place on a plot's horizontal axis.
+    At(f64),
+    /// A grid's column and row.
+    Cell(usize, usize),
+}
+
+/// How the focused pane is being looked at.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Viewport {
+    pub cursor: Option<Cursor>,
+    pub scroll: usize,
+}
+
+impl Viewport {
+    /// Which of `length` rows show in `room`. A selected row, or the cursor's, is near the middle.
+    pub fn window(&self, length: usize, room: usize, selected: Option<usize>) -> Range<usize> {
+        let pointed = if let Some(Cursor::Cell(_, row)) = self.cursor { Some(row) } else { None };
+        let start = selected.or(pointed).map_or(self.scroll, |row| row.saturating_sub(room / 2));
+        let start = start.min(length.saturating_sub(room));
+        start..length.min(start + room)
+    }
+}
+
+pub fn draw(
+    drawing: &Drawing,
+    area: Rect,
+    buffer: &mut Buffer,
+    theme: &Theme,
+    viewport: &Viewport,
+) {
+    let (length, room) = extent(drawing, area.height.into());
+    let shown = viewport.window(length, room, None);
+    match drawing {
+        Drawing::Plot(plot) => plot::draw(plot, area, buffer, theme, viewport.cursor),
+        Drawing::Bars(bars) => bars::draw(bars, shown, area, buffer, theme),
+        Drawing::Grid(grid) => grid::draw(grid, shown, area, buffer, theme, viewport.cursor),
+    }
+}
+
+/// How many rows a drawing has to scroll through, and how many fit in `height`.
+pub fn extent(drawing: &Drawing, height: usize) -> (usize, usize) {
+    match drawing {
+        Drawing::Plot(_) => (0, height),
+        Drawing::Bars(bars) => (bars.0.len(), height),
+        // A heat map is squeezed to fit, since its shape says more than its labels.
+        Drawing::Grid(grid) if grid.shade == Shade::Heat => {
+            (grid.values.nrows(), grid.values.nrows())
+        }
+        Drawing::Grid(grid) => (grid.values.nrows(), height.saturating_sub(grid::MARGIN_ROWS)),
+    }
+}
+
+/// The cursor after a move by columns and rows. The first move only brings it up.
+pub fn move_cursor(
+    drawing: &Drawing,
+    area: Rect,
+    cursor: Option<Cursor>,
+    (across, down): (isize, isize),
+) -> Option<Cursor> {
+    match (drawing, cursor) {
+        (Drawing::Bars(_), _) => None,
+        (Drawing::Plot(plot), Some(Cursor::At(x))) => {
+            plot::step(plot, x, across + down, area.width).map(Cursor::At)
+        }
+        (Drawing::Plot(plot), _) => plot::step(plot, f64::MAX, 0, area.width).map(Cursor::At),
+        (Drawing::Grid(grid), Some(Cursor::Cell(column, row))) => {
+            let within =
+                |at: usize, by, count: usize| at.saturating_add_signed(by).min(count.max(1) - 1);
+            let (rows, columns) = grid.values.dim();
+            Some(Cursor::Cell(within(column, across, columns), within(row, down, rows)))
+        }
+        (Drawing::Grid(_), _) => Some(Cursor::Cell(0, 0)),
+    }
+}
+
+/// Writes `words` at a column and row of `area`, as far as they fit.
+fn write(buffer: &mut Buffer, area: Rect, (x, y): (usize, usize), words: &str, style: Style) {
+    let room = usize::from(area.width).saturating_sub(x);
+    if room > 0 && y < area.height.into() {
+        buffer.set_stringn(
+            area.x + x as u16,
+            area.y + y as u16,
+            text::printable(words),
+            room,
+            style,
+        );
+    }
+}
+
+/// Sets a legend's entries in at most `rows` rows at the top of `area`, and returns the rest of
+/// the area. Entries that do not fit are left out.
+fn legend(entries: Vec<Line>, rows: u16, area: Rect, buffer: &mut Buffer) -> Rect {
+    let (mut x, mut used) = (area.width, 0);
+    for entry in entries.into_iter().filter(|entry| entry.width() > 0) {
+        let width = entry.width().min(area.width.into()) as u16;
+        if x.saturating_add(width) > area.width {
+            if used == rows.min(area.height) {
+                continue;
+            }
+            (x, used) = (0, used + 1);
+        }
+        entry.render(Rect::new(area.x + x, area.y + used - 1, width, 1), buffer);
+        x = x.saturating_add(width + 2);
+    }
+    Rect { y: area.y + used, height: area.height - used, ..area }
+}

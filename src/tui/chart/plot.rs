@@ -1,0 +1,222 @@
+//! A plot: legend above, ticks to the left and below, and a cursor that reads its values.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use super::canvas::{Canvas, Pen, Point};
+use super::{Cursor, legend, write};
+use crate::config::{Markers, Theme};
+use crate::report::{Ink, Plot, Scale, Series, Shape, Ticks, text};
+
+/// Lines are told apart by these, set on the line and in the legend, and not by colour alone.
+const SYMBOLS: [char; 8] = ['●', '■', '▲', '◆', '▼', '□', '×', '+'];
+/// Bands are drawn widest first, each denser than the one before.
+const BANDS: [char; 2] = ['·', '░'];
+
+pub fn draw(plot: &Plot, area: Rect, buffer: &mut Buffer, theme: &Theme, cursor: Option<Cursor>) {
+    let cursor = if let Some(Cursor::At(x)) = cursor { Some(x) } else { None };
+    let symbols = symbols(plot);
+    let legend_rows = (area.height / 7).clamp(1, 3);
+    let area = legend(entries(plot, &symbols, theme, cursor), legend_rows, area, buffer);
+    let height = area.height.saturating_sub(1);
+    let y = plot.y.ticks(plot.ys(), (height / 3).clamp(2, 8).into());
+    let gutter = y.labels.iter().map(|(_, label)| text::width(label)).max().unwrap_or(0);
+    let width = area.width.saturating_sub(gutter as u16 + 1);
+    if width == 0 || height == 0 {
+        return;
+    }
+    let label_room = if plot.x.scale == Scale::Dates { 12 } else { 8 };
+    let x = plot.x.ticks(plot.xs(), (width / label_room).clamp(2, 10).into());
+    let field = Rect { x: area.right() - width, width, height, ..area };
+
+    let mut canvas = Canvas::new(field, buffer, theme.markers);
+    let column = |canvas: &Canvas, at: f64| canvas.cell((x.share(at), 0.0)).map(|cell| cell.0);
+    let rules = plot.marks.iter().map(|mark| (mark.x, '┊', mark.ink));
+    for (at, symbol, ink) in rules.chain(cursor.map(|at| (at, '│', Ink::Accent))) {
+        if let Some(column) = column(&canvas, at) {
+            (0..height.into()).for_each(|row| canvas.stamp((column, row), symbol, theme.ink(ink)));
+        }
+    }
+    draw_series(plot, &symbols, (&x, &y), &mut canvas, theme);
+    let place = |(at, label): &(f64, String)| Some((column(&canvas, *at)?, label.clone()));
+    let across: Vec<_> = x.labels.iter().filter_map(place).collect();
+    let marks: Vec<_> = plot.marks.iter().map(|mark| (column(&canvas, mark.x), mark)).collect();
+    let row =
+        |(at, label): &(f64, String)| Some((canvas.cell((0.0, y.share(*at)))?.1, label.clone()));
+    let down: Vec<_> = y.labels.iter().filter_map(row).collect();
+
+    let faint = theme.ink(Ink::Faint);
+    (0..height.into()).for_each(|row| write(buffer, area, (gutter, row), "│", faint));
+    for (row, label) in down {
+        write(buffer, area, (0, row), &format!("{}┤", text::right(&label, gutter)), faint);
+    }
+    let mut free = 0;
+    for (column, label) in across {
+        let size = text::width(&label);
+        let start = (gutter + 1 + column).saturating_sub(size / 2);
+        let start = start.min(usize::from(area.width).saturating_sub(size));
+        if start >= free {
+            write(buffer, area, (start, height.into()), &label, faint);
+            free = start + size + 1;
+        }
+    }
+    // The latest label matters most, so earlier ones give way to it.
+    let mut taken = usize::from(width) + 1;
+    for (column, mark) in marks.into_iter().rev() {
+        let size = text::width(&mark.label);
+        let Some(column) = column.filter(|_| size > 0) else { continue };
+        let beside = [Some(column + 1), column.checked_sub(size)];
+        if let Some(start) = beside.into_iter().flatten().find(|start| start + size < taken) {
+            write(buffer, field, (start, 0), &mark.label, theme.ink(mark.ink).not_dim());
+            taken = start.min(column);
+        }
+    }
+}
+
+fn is_line(series: &Series) -> bool {
+    matches!(series.shape, Shape::Line | Shape::Dashed)
+}
+
+/// Whether a line needs a symbol to be told from others.
+fn is_marked(series: &Series) -> bool {
+    is_line(series) && !series.name.is_empty() && series.ink != Ink::Faint
+}
+
+/// The character that stands for each series.
+fn symbols(plot: &Plot) -> Vec<char> {
+    let (mut lines, mut bands) = (SYMBOLS.into_iter().cycle(), 0);
+    let band_count = plot.series.iter().filter(|it| matches!(it.shape, Shape::Band(_))).count();
+    let symbol = |series: &Series| match series.shape {
+        Shape::Symbol(symbol) => symbol,
+        Shape::Band(_) => {
+            bands += 1;
+            BANDS[usize::from(bands == band_count)]
+        }
+        _ if is_marked(series) => lines.next().unwrap_or_default(),
+        Shape::Dashed => '┄',
+        Shape::Line if series.ink == Ink::Faint => '·',
+        Shape::Line | Shape::Dots => '•',
+    };
+    plot.series.iter().map(symbol).collect()
+}
+
+fn draw_series(
+    plot: &Plot,
+    symbols: &[char],
+    (x, y): (&Ticks, &Ticks),
+    canvas: &mut Canvas,
+    theme: &Theme,
+) {
+    let share = |&(across, up): &Point| (x.share(across), y.share(up));
+    let mut stamps = Vec::new();
+    let marked = plot.series.iter().filter(|series| is_marked(series)).count();
+    let mut marked_so_far = 0;
+    for (series, &symbol) in plot.series.iter().zip(symbols) {
+        let style = theme.ink(series.ink);
+        let pen = Pen { style, symbol, is_dashed: series.shape == Shape::Dashed };
+        let points = series.points.iter().map(share);
+        match &series.shape {
+            Shape::Line | Shape::Dashed => {
+                let next = points.clone().skip(1).chain(points.clone().next_back());
+                points.clone().zip(next).for_each(|(from, to)| canvas.line(from, to, pen));
+            }
+            Shape::Dots => points.clone().for_each(|point| canvas.dot(point, pen)),
+            Shape::Symbol(_) => stamps.extend(points.clone().map(|point| (point, symbol, style))),
+            Shape::Band(highs) => {
+                let spans =
+                    points.clone().zip(highs).map(|((at, low), &high)| (at, low, y.share(high)));
+                band(&spans.collect::<Vec<_>>(), Pen { style: style.dim(), ..pen }, canvas);
+            }
+        }
+        if is_marked(series) && marked > 1 && theme.markers != Markers::Ascii {
+            // Each line bears its symbol at another point along it, so that they do not pile up.
+            marked_so_far += 1;
+            let visible: Vec<Point> =
+                points.filter(|&point| canvas.cell(point).is_some()).collect();
+            let place = visible.len() * (marked + marked_so_far) / (2 * marked + 1);
+            stamps.extend(visible.get(place).map(|&point| (point, symbol, style)));
+        }
+    }
+    for (point, symbol, style) in stamps {
+        if let Some(cell) = canvas.cell(point) {
+            canvas.stamp(cell, symbol, style);
+        }
+    }
+}
+
+/// Fills the cells between the lower and upper edges of (x, low, high) spans.
+fn band(spans: &[(f64, f64, f64)], pen: Pen, canvas: &mut Canvas) {
+    let cells = |&(at, low, high): &(f64, f64, f64)| {
+        let (column, top) = canvas.cell((at, high.clamp(0.0, 1.0)))?;
+        Some([column, top, canvas.cell((at, low.clamp(0.0, 1.0)))?.1])
+    };
+    let edges: Vec<[usize; 3]> = spans.iter().filter_map(cells).collect();
+    for (from, to) in edges.iter().zip(edges.iter().skip(1).chain(edges.last())) {
+        for column in from[0]..=to[0] {
+            let share = (column - from[0]) as f64 / (to[0] - from[0]).max(1) as f64;
+            let row =
+                |edge: usize| (from[edge] as f64 * (1.0 - share) + to[edge] as f64 * share).round();
+            for row in row(1) as usize..=row(2) as usize {
+                canvas.stamp((column, row), pen.symbol, pen.style);
+            }
+        }
+    }
+}
+
+/// The legend. With a cursor, each entry also has its value there.
+fn entries(
+    plot: &Plot,
+    symbols: &[char],
+    theme: &Theme,
+    cursor: Option<f64>,
+) -> Vec<Line<'static>> {
+    let lead = match cursor {
+        Some(x) => format!("{} {}", plot.x.label, plot.x.format(x)).trim().to_owned().bold(),
+        None if plot.y.label.is_empty() => Span::raw(""),
+        None => Span::styled(format!("↑ {}", plot.y.label), theme.ink(Ink::Faint)),
+    };
+    let entry = |(series, symbol): (&Series, &char)| {
+        let value = match cursor {
+            Some(x) => format!(" {}", reading(plot, series, x)?),
+            None => String::new(),
+        };
+        let words = format!(" {}{value}", text::printable(&series.name));
+        Some(Line::from(vec![
+            Span::styled(symbol.to_string(), theme.ink(series.ink)),
+            words.into(),
+        ]))
+    };
+    // What is in the background is named last, and so is the first to be left out.
+    let mut named: Vec<_> =
+        plot.series.iter().zip(symbols).filter(|it| !it.0.name.is_empty()).collect();
+    named.sort_by_key(|(series, _)| series.ink == Ink::Faint || !series.highs().is_empty());
+    [Line::from(lead)].into_iter().chain(named.into_iter().filter_map(entry)).collect()
+}
+
+/// A series' value at its point nearest to `x`, if it reaches that far.
+fn reading(plot: &Plot, series: &Series, x: f64) -> Option<String> {
+    let xs = || series.points.iter().map(|point| point.0);
+    let is_loose = matches!(series.shape, Shape::Dots | Shape::Symbol(_));
+    let spans = xs().any(|at| at <= x) && xs().any(|at| at >= x);
+    let distances = xs().map(|at| (at - x).abs()).enumerate().rev();
+    let (index, distance) = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let value = plot.y.format(series.points[index].1);
+    (if is_loose { distance == 0.0 } else { spans }).then(|| match series.highs().get(index) {
+        Some(&high) => format!("{value} to {}", plot.y.format(high)),
+        None => value,
+    })
+}
+
+/// The place of a point about `by` columns from `x`, and at least one point on.
+pub fn step(plot: &Plot, x: f64, by: isize, width: u16) -> Option<f64> {
+    let axis = plot.x.ticks(plot.xs(), 2);
+    let named = plot.series.iter().filter(|series| !series.name.is_empty());
+    let places = named.flat_map(|series| &series.points).filter(|point| point.1.is_finite());
+    let places = places.map(|point| point.0).filter(|at| (axis.low..=axis.high).contains(at));
+    let aim =
+        x.clamp(axis.low, axis.high) + by as f64 * (axis.high - axis.low) / f64::from(width.max(1));
+    let onward = places.filter(|&at| by == 0 || (at - x) * by as f64 > 0.0);
+    onward.min_by(|a, b| (a - aim).abs().total_cmp(&(b - aim).abs())).or((by != 0).then_some(x))
+}

@@ -1,0 +1,47 @@
+//! Which bench an input belongs in.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::{Opening, Tab};
+use crate::config::Config;
+use crate::data::{Example, ReadOptions, Source};
+
+/// Inputs that are no files, for the picker to offer.
+pub const BUILT_IN: [&str; 6] = [
+    "example:flares",
+    "example:proposals",
+    "example:ridership",
+    "example:maze",
+    "hanoi:4",
+    "blocks:4",
+];
+
+/// The bench that a tab starts with.
+pub fn example(tab: Tab, config: &Config) -> Result<Opening> {
+    let example = match tab {
+        Tab::Train => Example::Flares,
+        Tab::Rate => Example::Proposals,
+        Tab::Forecast => Example::Ridership,
+        Tab::Solve => Example::Maze,
+    };
+    open(Path::new(example.name()), &ReadOptions::default(), config)
+}
+
+/// The bench that fits the input at `path`. A table goes to its preview.
+pub fn open(path: &Path, _options: &ReadOptions, _config: &Config) -> Result<Opening> {
+    // Puzzles (hanoi:4) and studies, which are folders.
+
+    let source = Source::read(path)?;
+
+    // Domains.
+
+    // Models and region reports.
+
+    // Series.
+
+    // Mazes.
+
+    bail!("{} fits no bench", source.name())
+}
