@@ -104,10 +104,9 @@ pub fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let quoted = arguments.into_iter().map(|word| {
         let word = printable(word.as_ref());
         // Lists read better bare, and no shell gives a comma a meaning outside braces.
-        let is_plain = shlex::try_quote(&word.replace(',', "_"))
-            .is_ok_and(|it| matches!(it, Cow::Borrowed(_)));
-        match shlex::try_quote(&word) {
-            Ok(quoted) if !is_plain => format!(" {quoted}"),
+        let without_commas = word.replace(',', "_");
+        match (shlex::try_quote(&word), shlex::try_quote(&without_commas)) {
+            (Ok(quoted), Ok(probe)) if probe != without_commas => format!(" {quoted}"),
             _ => format!(" {word}"),
         }
     });
