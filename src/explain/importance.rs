@@ -51,6 +51,8 @@ impl Estimate {
 pub struct Importance {
     /// The number of rows that it was measured on.
     pub rows: usize,
+    /// Whether the model had not learned from them.
+    pub is_held_out: bool,
     /// The model's skill on them.
     pub skill: f64,
     /// For each input, the skill that is lost when its values are shuffled among the rows.
@@ -75,9 +77,18 @@ impl Importance {
         };
         let losses = (0..inputs).into_par_iter().map(loss).collect::<Option<Vec<_>>>()?;
         let skill = 1.0 - mean(trial.errors.iter().copied());
-        let mut importance = Self { rows: rows.len(), skill, losses, redundant: Vec::new() };
+        let mut importance =
+            Self { rows: rows.len(), is_held_out: true, skill, losses, redundant: Vec::new() };
         importance.redundant = importance.find_redundant(&trial);
         Some(importance)
+    }
+
+    /// What the model measured when it was made. Failing that, it is measured now, on cases that
+    /// the model has learned from.
+    pub fn of(model: &dyn Predictor, watcher: Watcher) -> Option<Self> {
+        model.importance().cloned().or_else(|| {
+            Some(Self { is_held_out: false, ..Self::measure(model, model.known(), watcher)? })
+        })
     }
 
     /// The inputs, from the one that matters most.

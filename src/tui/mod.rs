@@ -8,14 +8,17 @@ mod app;
 mod ascii;
 mod bench;
 mod chart;
+mod consult;
 mod context;
 mod dialog;
 mod field;
+mod insight;
 mod job;
 mod open;
 mod pace;
 mod pane;
 mod run;
+mod saved;
 mod terminal;
 
 pub use app::Workbench;

@@ -9,6 +9,9 @@ const LISTED: usize = 30;
 /// A sentence names this many.
 const NAMED: usize = 6;
 
+/// Why there is sometimes no importance to show.
+pub const NO_IMPORTANCE: &str = "The importance of the inputs needs rows whose outcomes differ.";
+
 /// Which inputs could go.
 pub fn importance_verdict(inputs: &[Input], importance: &Importance) -> String {
     let names =
@@ -55,14 +58,14 @@ pub fn importance_sheet(inputs: &[Input], importance: &Importance, shown: &[usiz
     sheet
 }
 
-/// Adds the importance of the inputs to a page. `noun` says what it was measured on: `held-out row`.
-pub fn importance_section(page: &mut Page, inputs: &[Input], importance: &Importance, noun: &str) {
+/// Adds the importance of the inputs to a page.
+pub fn importance_section(page: &mut Page, inputs: &[Input], importance: &Importance) {
     let mut shown = importance.ranked();
     shown.truncate(LISTED);
     page.heading("Which inputs matter").text(format!(
         "Skill is {} on {}. Importance is the skill lost when an input is shuffled, with its 95% interval.",
         text::fixed(importance.skill, 3),
-        text::count(importance.rows, noun),
+        words::rows(importance),
     ));
     if inputs.len() > LISTED {
         page.text(format!(

@@ -1,7 +1,7 @@
 //! Rule lists.
 
 use super::words;
-use crate::explain::{Output, Predictor, Rules};
+use crate::explain::{Condition, Input, Output, Predictor, Rules};
 use crate::report::{Cell, Page, Sheet, text};
 
 /// What one output's list says, and how far it can be trusted.
@@ -57,21 +57,40 @@ pub fn rules_sheet(model: &dyn Predictor, lists: &[Rules]) -> Sheet {
     sheet
 }
 
+/// One output's rules for people. A rule that is wider than `room` goes on in further rows.
+pub fn rules_listing(inputs: &[Input], output: &Output, rules: &Rules, room: usize) -> Sheet {
+    let mut sheet = Sheet::new(["cases", "outcome", "model", "rule"]);
+    let above = rules.above.iter().map(|rule| (rule, wrapped(inputs, &rule.conditions, room)));
+    for (rule, lines) in above.chain([(&rules.otherwise, vec!["otherwise it is below".into()])]) {
+        let [outcome, answer] = [rule.outcome, rule.prediction]
+            .map(|amount| format!("{:>5}", words::amount(output, amount)));
+        let mut figures = [rule.support.into(), outcome.into(), answer.into()];
+        for line in lines {
+            sheet.push(std::mem::take(&mut figures).into_iter().chain([line.into()]));
+        }
+    }
+    sheet
+}
+
 /// Adds every output's rules to a page.
 pub fn rules_section(page: &mut Page, model: &dyn Predictor, lists: &[Rules]) {
     for (output, rules) in model.outputs().iter().zip(lists) {
-        let mut sheet = Sheet::new(["cases", "outcome", "model", "rule"]);
-        let above = rules.above.iter().map(|rule| {
-            (rule, format!("if {}", words::conditions(model.inputs(), &rule.conditions)))
-        });
-        for (rule, conditions) in above.chain([(&rules.otherwise, "otherwise it is below".into())])
-        {
-            let [outcome, answer] =
-                [rule.outcome, rule.prediction].map(|amount| words::amount(output, amount));
-            sheet.push([rule.support.into(), outcome.into(), answer.into(), conditions.into()]);
-        }
-        page.heading(format!("Rules for {}", output.name))
-            .text(rules_verdict(output, rules))
-            .sheet(sheet);
+        page.heading(format!("Rules for {}", output.name)).text(rules_verdict(output, rules));
+        page.sheet(rules_listing(model.inputs(), output, rules, usize::MAX));
     }
+}
+
+/// A rule's "if", broken between conditions.
+fn wrapped(inputs: &[Input], conditions: &[Condition], room: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for condition in conditions.chunks(1).map(|one| words::conditions(inputs, one)) {
+        match lines.last_mut() {
+            None => lines.push(format!("if {condition}")),
+            Some(line) if text::width(&format!("{line} and {condition}")) > room => {
+                lines.push(format!("   and {condition}"))
+            }
+            Some(line) => *line += &format!(" and {condition}"),
+        }
+    }
+    if lines.is_empty() { vec![words::conditions(inputs, conditions)] } else { lines }
 }

@@ -1,6 +1,6 @@
 //! Values, conditions and answers, as a person would say them.
 
-use crate::explain::{Condition, Input, InputKind, Output, Test};
+use crate::explain::{Condition, Importance, Input, InputKind, Output, Test};
 use crate::report::{Cell, text};
 
 /// An input's value: its level's name, a number, or `missing`.
@@ -36,6 +36,11 @@ pub fn amount(output: &Output, amount: f64) -> String {
         true => percent(amount),
         false => text::fixed(amount, decimals(output, amount)),
     }
+}
+
+/// The range that an outcome is expected in: `52.0 to 70.4`.
+pub fn range(output: &Output, (low, high): (f64, f64)) -> String {
+    format!("{} to {}", amount(output, low), amount(output, high))
 }
 
 /// A step up or down in a prediction, with its sign. For a probability it is in percentage points.
@@ -75,6 +80,14 @@ pub fn base(output: &Output, base: f64) -> String {
             (_, false) => "mean answer",
         };
     format!("{name} of {}", amount(output, base))
+}
+
+/// What an importance was measured on: `267 held-out rows`.
+pub fn rows(importance: &Importance) -> String {
+    text::count(
+        importance.rows,
+        if importance.is_held_out { "held-out row" } else { "training row" },
+    )
 }
 
 /// A few names as a list, the rest as a count: `a, b and 3 more`.

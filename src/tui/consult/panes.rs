@@ -1,0 +1,117 @@
+//! The consult screen's layout: the case and its answers on the left; on the right, what another
+//! value would give, or the reasons.
+
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::{Consult, Reasons};
+use crate::report::explain::{WhatIf, similar_sheet, why_figure, words};
+use crate::report::{Cell, Sheet};
+use crate::tui::Pane;
+
+/// The panes that take clicks.
+pub const FORM: usize = 0;
+pub const ANSWERS: usize = 1;
+/// A sheet's header and borders.
+const SHEET_FRAME: u16 = 3;
+/// The height at which a figure is worth showing beside others.
+const FIGURE_HEIGHT: u16 = 10;
+/// The left column's width, in a narrow and in a wide window.
+const LEFT_WIDTHS: [u16; 2] = [36, 52];
+/// From this width on, a window is wide.
+const WIDE: u16 = 120;
+
+impl Consult {
+    pub(super) fn lay_out(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let width = LEFT_WIDTHS[usize::from(area.width >= WIDE)].min(area.width / 2);
+        let [left, right] =
+            Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).areas(area);
+        let height = |rows: usize| rows.min(usize::from(area.height)) as u16 + SHEET_FRAME;
+        let answers = height(self.outputs.len()).min(area.height * 2 / 5);
+        let form = height(self.form.inputs.len()).min(area.height - answers);
+        let [form, answers] =
+            Layout::vertical([Constraint::Length(form), Constraint::Fill(1)]).areas(left);
+
+        let mut panes = vec![
+            (form, Pane::list("Case", self.form.sheet(), self.form.selected)),
+            (answers, Pane::list("Answer", self.answers(), self.output)),
+        ];
+        match &self.reasons {
+            Some(reasons) if self.shows_why => panes.extend(self.why_panes(reasons, right)),
+            None if self.shows_why => panes.push((right, Pane::text("Why", ["Working it out…"]))),
+            _ => {
+                let what_if = WhatIf::new(
+                    &*self.model,
+                    self.case(),
+                    self.form.selected,
+                    usize::from(area.height).saturating_sub(2),
+                );
+                let height = FIGURE_HEIGHT.max(what_if.bars() as u16 + 2);
+                let places = stacked(right, height, self.output, self.outputs.len());
+                panes.extend(places.map(|(place, output)| (place, what_if.figure(output).into())));
+            }
+        }
+        panes
+    }
+
+    fn answers(&self) -> Sheet {
+        let usual = match (&self.answer.intervals, self.outputs[0].is_probability) {
+            (Some(_), _) => "range",
+            (None, true) => "base rate",
+            (None, false) => "mean",
+        };
+        let mut sheet = Sheet::new(["of", "now", "moved", usual]);
+        for (index, output) in self.outputs.iter().enumerate() {
+            let (now, before) = (self.answer.values[index], self.previous[index]);
+            let moved =
+                if now == before { String::new() } else { words::step(output, now - before) };
+            let usual = match &self.answer.intervals {
+                Some(intervals) => words::range(output, intervals[index]),
+                None => words::amount(output, output.base_rate),
+            };
+            sheet.push(
+                [output.name.clone(), words::amount(output, now), moved, usual].map(Cell::from),
+            );
+        }
+        sheet
+    }
+
+    fn why_panes(&self, reasons: &Reasons, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let bars = self.form.inputs.len().min(usize::from(area.height)) as u16 + 2;
+        let room = area.height - (area.height / 4).max(SHEET_FRAME + 4).min(area.height);
+        let count = (room / bars.min(FIGURE_HEIGHT))
+            .clamp(1, self.outputs.len().min(usize::from(u8::MAX)) as u16);
+        let [top, bottom] =
+            Layout::vertical([Constraint::Length(room.min(count * bars)), Constraint::Fill(1)])
+                .areas(area);
+
+        let places: Vec<_> =
+            stacked(top, bars.min(FIGURE_HEIGHT), self.output, self.outputs.len()).collect();
+        let shown: Vec<usize> = places.iter().map(|&(_, output)| output).collect();
+        let bars = |(place, output): (Rect, usize)| {
+            let most = usize::from(place.height).saturating_sub(2);
+            (
+                place,
+                why_figure(&*self.model, reasons.case.view(), &reasons.why, output, most).into(),
+            )
+        };
+        let similar = Pane::sheet(
+            "Most similar known cases",
+            similar_sheet(&*self.model, &reasons.similar, &shown),
+        );
+        places.into_iter().map(bars).chain([(bottom, similar)]).collect()
+    }
+}
+
+/// Places for as many of the outputs as fit at this height, one under another, with the selected
+/// one among them.
+pub fn stacked(
+    area: Rect,
+    height: u16,
+    selected: usize,
+    outputs: usize,
+) -> impl Iterator<Item = (Rect, usize)> {
+    let count = usize::from(area.height / height).min(outputs).max(1);
+    let first = selected.min(outputs.saturating_sub(count));
+    let places = Layout::vertical(vec![Constraint::Fill(1); count]).split(area).to_vec();
+    places.into_iter().zip(first..outputs)
+}
