@@ -140,3 +140,13 @@ fn with<B: Bench>(
         (bench as &mut dyn Any).downcast_mut().map_or(Ok(()), |bench| then(bench, cx))
     })
 }
+
+#[cfg(test)]
+impl Context {
+    /// A context that belongs to no workbench, and the channel that its jobs would wake.
+    pub(super) fn alone() -> (Self, crossbeam_channel::Receiver<super::run::Event>) {
+        let (sender, events) = crossbeam_channel::unbounded();
+        let (config, waker) = (Arc::new(Config::defaults().unwrap()), Waker::new(sender));
+        (Self { config, now: Instant::now(), waker, wake_at: None, requests: Vec::new() }, events)
+    }
+}

@@ -142,3 +142,33 @@ impl<T> Drop for Job<T> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_the_jobs_error() {
+        let ((cx, events), mut job) = (Context::alone(), Job::<()>::default());
+        job.start(&cx, |_| panic!("out of {}", "range"));
+        events.recv().unwrap();
+        assert!(job.take().unwrap_err().to_string().ends_with("out of range"));
+        assert!(!job.is_running());
+    }
+
+    #[test]
+    fn a_new_job_cancels_the_last_and_hides_its_result() {
+        let ((cx, events), mut job) = (Context::alone(), Job::default());
+        job.start(&cx, |progress| {
+            while !progress.is_cancelled() {
+                std::thread::yield_now();
+            }
+            Ok("old")
+        });
+        job.start(&cx, |_| Ok("new"));
+        while cx.waker.finished.load(SeqCst) < 2 {
+            events.recv().unwrap();
+        }
+        assert_eq!([job.take().unwrap(), job.take().unwrap()], [Some("new"), None]);
+    }
+}

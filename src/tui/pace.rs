@@ -82,3 +82,26 @@ impl fmt::Display for Pace {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn uneven_ticks_keep_the_speed_and_a_long_gap_is_not_made_up() {
+        let ((mut cx, _), mut pace) = (Context::alone(), Pace::new(10));
+        let mut after = |milliseconds| {
+            cx.now += Duration::from_millis(milliseconds);
+            pace.due(&mut cx)
+        };
+        assert_eq!([0, 70, 70, 70, 240, 60].map(&mut after), [0, 0, 1, 1, 2, 1]);
+        assert_eq!(after(60_000), 3);
+    }
+
+    #[test]
+    fn a_paused_bench_sets_no_timer() {
+        let ((mut cx, _), mut pace) = (Context::alone(), Pace::new(10));
+        pace.act(Action::Play);
+        assert_eq!((pace.due(&mut cx), cx.wake_at), (0, None));
+    }
+}

@@ -4,6 +4,8 @@ mod bars;
 mod canvas;
 mod grid;
 mod plot;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 

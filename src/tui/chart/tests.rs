@@ -1,0 +1,121 @@
+use ndarray::Array2;
+use proptest::prelude::*;
+
+use super::*;
+use crate::config::{Config, Markers};
+use crate::report::{Axis, Bar, Bars, Grid, Ink, Plot, Series, Shape};
+
+fn drawn(
+    drawing: &Drawing,
+    (width, height): (u16, u16),
+    markers: Markers,
+    viewport: Viewport,
+) -> Buffer {
+    static CONFIG: std::sync::LazyLock<Config> =
+        std::sync::LazyLock::new(|| Config::defaults().unwrap());
+    let mut theme = CONFIG.theme.clone();
+    theme.markers = markers;
+    let mut buffer = Buffer::empty(Rect::new(3, 2, width, height));
+    draw(drawing, buffer.area, &mut buffer, &theme, &viewport);
+    buffer
+}
+
+fn lines(buffer: &Buffer) -> Vec<String> {
+    let line =
+        |cells: &[ratatui::buffer::Cell]| cells.iter().map(|it| it.symbol()).collect::<String>();
+    buffer.content.chunks(buffer.area.width.into()).map(|it| line(it).trim_end().into()).collect()
+}
+
+fn peak() -> Drawing {
+    let line = Series::new("up", Shape::Line, Ink::Plain, [(0.0, 0.0), (2.0, 2.0), (4.0, 0.0)]);
+    Plot::new(Axis::whole("t"), Axis::whole("")).with(line).into()
+}
+
+#[test]
+fn points_stand_at_their_ticks() {
+    let buffer = drawn(&peak(), (7, 5), Markers::Ascii, Viewport::default());
+    assert_eq!(lines(&buffer), ["● up", "2┤  ●", "1┤ ● ●", "0┤●   ●", "  0 2 4"]);
+}
+
+#[test]
+fn the_cursor_goes_from_point_to_point_and_reads_them() {
+    let (peak, area) = (peak(), Rect::new(0, 0, 40, 8));
+    let last = move_cursor(&peak, area, None, (0, 0));
+    assert_eq!(move_cursor(&peak, area, last, (1, 0)), Some(Cursor::At(4.0)));
+    let cursor = move_cursor(&peak, area, last, (-1, 0));
+    let buffer = drawn(&peak, (40, 8), Markers::Braille, Viewport { cursor, scroll: 0 });
+    assert_eq!(lines(&buffer)[0], "t 2  ● up 2");
+}
+
+#[test]
+fn a_spike_shows_in_a_heat_map_that_is_squeezed() {
+    let mut values = Array2::zeros((100, 100));
+    values[(57, 31)] = 1.0;
+    let grid = Grid { values, ..Grid::default() }.into();
+    let rows = lines(&drawn(&grid, (11, 12), Markers::Braille, Viewport::default()));
+    assert_eq!(rows[2..].concat(), "    █");
+    assert_eq!(rows[2 + 5], "    █");
+}
+
+fn any_drawing() -> impl Strategy<Value = Drawing> {
+    let number = || prop_oneof![3 => -9.0..9.0, 1 => prop::num::f64::ANY];
+    let numbers = move |count| prop::collection::vec(number(), count);
+    let name =
+        || prop::sample::select(vec!["", "a", "日本語の名前", "a long name, with \x1b[2J in it"]);
+    let series = (name(), numbers(0..12), 0..5).prop_map(|(name, values, shape)| {
+        let shapes = [
+            Shape::Line,
+            Shape::Dashed,
+            Shape::Dots,
+            Shape::Symbol('x'),
+            Shape::Band(values.clone()),
+        ];
+        let points = values.chunks_exact(2).map(|pair| (pair[0], pair[1]));
+        Series::new(name, shapes[shape as usize].clone(), Ink::Accent, points)
+    });
+    let all_series = prop::collection::vec(series, 0..4);
+    let plot = (all_series.clone(), name(), number(), prop::option::of(number())).prop_map(
+        |(series, name, at, end)| {
+            let axis = Axis { low: end, high: end.map(|_| at), ..Axis::new(name) };
+            Plot { series, ..Plot::new(axis.clone(), axis) }.mark(at, name, Ink::Bad).into()
+        },
+    );
+    let bar = (name(), number(), prop::option::of((number(), number()))).prop_map(
+        |(name, value, interval)| Bar {
+            label: name.into(),
+            text: name.into(),
+            value,
+            interval,
+            ink: Ink::Good,
+        },
+    );
+    let bars = prop::collection::vec(bar, 0..5).prop_map(|bars| Bars(bars).into());
+    let grid = (0..9usize, 0..9usize, numbers(64..65), name(), all_series, any::<bool>()).prop_map(
+        |(rows, columns, values, name, symbols, is_heat)| {
+            let values =
+                Array2::from_shape_fn((rows, columns), |(row, column)| values[row * 8 + column]);
+            let shade = if is_heat { Shade::Heat } else { Shade::Hinton };
+            let (rows, columns) = (vec![name.into(); rows], vec![name.into(); columns]);
+            Grid { rows, columns, values, shade, unit: name.into(), symbols }.into()
+        },
+    );
+    prop_oneof![plot, bars, grid]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(3000) })]
+
+    /// The buffer is only as large as the area, so a stroke outside it would panic.
+    #[test]
+    fn any_values_are_drawn_inside_any_area(
+        drawing in any_drawing(),
+        size in (1..40u16, 1..14u16),
+        markers in prop::sample::select(vec![Markers::Braille, Markers::Block, Markers::Ascii]),
+        moves in prop::collection::vec((-3..3isize, -3..3isize), 0..3),
+    ) {
+        let area = Rect::new(0, 0, size.0, size.1);
+        let cursor = moves.into_iter().fold(None, |cursor, by| move_cursor(&drawing, area, cursor, by));
+        let buffer = drawn(&drawing, size, markers, Viewport { cursor, scroll: 2 });
+        prop_assert!(!lines(&buffer).concat().contains('\x1b'));
+    }
+}
