@@ -1,1 +1,208 @@
 //! Time series and their readers.
+//!
+//! [`SeriesSet::read`] takes a Monash `.tsf` file or a table in any of the usual layouts. A series
+//! that cannot be read is left out with a notice, so that it never sinks the rest.
+
+mod events;
+mod layout;
+mod observations;
+mod tabular;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod tsf;
+
+pub use events::Events;
+pub use timeline::{Cadence, Timeline};
+
+use super::{Error, Example, ReadOptions, Source, Table};
+
+/// In one series, gaps included: five centuries of hours, or nine years of minutes.
+const MAX_LENGTH: usize = 5_000_000;
+/// In all series of a file, gaps included. They take 400 MB.
+const MAX_POINTS: usize = 50_000_000;
+/// Forecasts are sums and products of values, which must stay finite.
+const MAX_SIZE: f64 = 1e100;
+/// Series that were left out are named one by one up to this many, and then counted.
+const FAULTS_NAMED: usize = 5;
+/// Four weeks, which is as far as a transit planner's rota runs.
+const RIDERSHIP_HORIZON: usize = 28;
+
+/// Values at equal steps of time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    /// Its name, unique in its set.
+    pub name: String,
+    /// Its values from the earliest, with NaN for gaps.
+    pub values: Vec<f64>,
+    /// When each value was, or will be, observed.
+    pub timeline: Timeline,
+    /// The number of steps in its seasonal cycle, where its dates or its file tell.
+    pub period: Option<usize>,
+}
+
+impl Series {
+    /// A series whose steps are numbered from 1.
+    pub fn undated(name: impl Into<String>, values: Vec<f64>) -> Self {
+        Self::new(name, values, Timeline::POSITIONS)
+    }
+
+    /// A series with the period that goes with its timeline.
+    pub fn new(name: impl Into<String>, values: Vec<f64>, timeline: Timeline) -> Self {
+        Self {
+            name: name.into(),
+            values,
+            timeline,
+            period: timeline.cadence().map(Cadence::period),
+        }
+    }
+}
+
+/// What to make of two rows for the same series and time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Duplicates {
+    /// Add them up, as for a list of sales
+    Sum,
+    /// Take their mean
+    Mean,
+    /// Keep the one that comes last in the file
+    Last,
+}
+
+/// Answers to what a table of series leaves open. The default leaves everything to the reader.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SeriesOptions {
+    /// The columns that together name a series.
+    pub id: Vec<String>,
+    /// The column of dates or positions.
+    pub time: Option<String>,
+    /// The columns to forecast.
+    pub values: Vec<String>,
+    /// How to merge rows for the same time. Without it, a series whose rows disagree is left out.
+    pub duplicates: Option<Duplicates>,
+    /// Whether a time without a value means zero, as in a list of sales, rather than unknown.
+    pub gaps_are_zero: bool,
+}
+
+/// The series of one file.
+///
+/// ```
+/// use tacit::data::series::{SeriesOptions, SeriesSet};
+/// use tacit::data::{ReadOptions, Source};
+///
+/// let file = Source::new("sales.csv", "month,tea\n2024-03,7\n2024-01,5\n2024-04,9\n".as_bytes());
+/// let set = SeriesSet::read(&file, &ReadOptions::default(), &SeriesOptions::default())?;
+/// let tea = &set.series[0];
+/// assert_eq!((tea.values.len(), tea.period), (4, Some(12)));
+/// assert_eq!(tea.timeline.stamp(4), "2024-05-01");
+/// # Ok::<(), tacit::data::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SeriesSet {
+    /// The file's name without its folders.
+    pub title: String,
+    /// The series, in the file's order.
+    pub series: Vec<Series>,
+    /// How far ahead the file asks to be forecast.
+    pub horizon: Option<usize>,
+    /// What the reader skipped or assumed, for the user to see.
+    pub notices: Vec<String>,
+}
+
+impl SeriesSet {
+    /// Series that are already in memory.
+    pub fn new(title: impl Into<String>, series: Vec<Series>) -> Self {
+        Self { title: title.into(), series, ..Self::default() }
+    }
+
+    /// Reads a `.tsf` file, or a long, wide or one-column table.
+    pub fn read(
+        source: &Source,
+        reading: &ReadOptions,
+        options: &SeriesOptions,
+    ) -> Result<Self, Error> {
+        let mut gathering = Gathering::new(source, options);
+        if tsf::is_tsf(source) {
+            tsf::read(source, options, &mut gathering)?;
+        } else {
+            tabular::read(&Table::read(source, reading)?, options, &mut gathering)?;
+        }
+        if source.example() == Some(Example::Ridership) {
+            gathering.set.horizon = Some(RIDERSHIP_HORIZON);
+        }
+        gathering.finish()
+    }
+}
+
+/// A set as its series come in, with the faults of those that were left out.
+struct Gathering<'a> {
+    file: &'a str,
+    gaps_are_zero: bool,
+    set: SeriesSet,
+    points: usize,
+    faults: Vec<(String, Error)>,
+}
+
+impl<'a> Gathering<'a> {
+    fn new(source: &'a Source, options: &SeriesOptions) -> Self {
+        Self {
+            file: source.name(),
+            gaps_are_zero: options.gaps_are_zero,
+            set: SeriesSet::new(source.title(), Vec::new()),
+            points: 0,
+            faults: Vec::new(),
+        }
+    }
+
+    fn notice(&mut self, notice: String) {
+        self.set.notices.push(notice);
+    }
+
+    /// Takes a series in, or notes why it is left out. Fails only past the limit for a whole file.
+    fn add(&mut self, name: &str, series: Result<Series, Error>) -> Result<(), Error> {
+        match series.and_then(|series| self.checked(series)) {
+            Ok(series) => {
+                self.points += series.values.len();
+                self.set.series.push(series);
+            }
+            Err(fault) => self.faults.push((name.to_owned(), fault)),
+        }
+        if self.points > MAX_POINTS {
+            let message = format!("the series are over the limit of {MAX_POINTS} points in all");
+            return Err(Error::new(self.file, message));
+        }
+        Ok(())
+    }
+
+    fn checked(&self, mut series: Series) -> Result<Series, Error> {
+        let fault = |message| Err(Error::new(self.file, message));
+        if series.values.len() > MAX_LENGTH {
+            return fault(format!("the series is over the limit of {MAX_LENGTH} points"));
+        }
+        if series.values.iter().all(|value| value.is_nan()) {
+            return fault("the series has no values".into());
+        }
+        if let Some(value) = series.values.iter().find(|value| value.abs() > MAX_SIZE) {
+            return fault(format!("the value {value:e} is over the limit of {MAX_SIZE:e}"));
+        }
+        if self.gaps_are_zero {
+            series.values.iter_mut().filter(|value| value.is_nan()).for_each(|gap| *gap = 0.0);
+        }
+        Ok(series)
+    }
+
+    fn finish(mut self) -> Result<SeriesSet, Error> {
+        if self.set.series.is_empty() {
+            let fault = self.faults.into_iter().next().map(|(_, fault)| fault);
+            return Err(fault.unwrap_or_else(|| Error::new(self.file, "it holds no series")));
+        }
+        let named = self.faults.iter().take(FAULTS_NAMED);
+        self.set
+            .notices
+            .extend(named.map(|(name, fault)| format!("Left out \"{name}\": {fault}.")));
+        if self.faults.len() > FAULTS_NAMED {
+            self.notice(format!("Left out {} more series.", self.faults.len() - FAULTS_NAMED));
+        }
+        Ok(self.set)
+    }
+}

@@ -1,0 +1,198 @@
+use jiff::civil::date;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+
+const TSF: &str = "# Two shops\n@relation shops\n@attribute series_name string\n\
+    @attribute start_timestamp date\n@frequency daily\n@horizon 2\n@data\n\
+    a:2024-01-01 00-00-00:1,2,?,4\nb:2024-01-02 00-00-00:5,6.5\n";
+
+fn source(name: &str, text: &str) -> Source {
+    Source::new(name, text.as_bytes().to_vec())
+}
+
+fn read_with(text: &str, options: &SeriesOptions) -> Result<SeriesSet, Error> {
+    SeriesSet::read(&source("t.csv", text), &ReadOptions::default(), options)
+}
+
+fn read(text: &str) -> SeriesSet {
+    read_with(text, &SeriesOptions::default()).unwrap()
+}
+
+fn refusal(text: &str) -> String {
+    read_with(text, &SeriesOptions::default()).unwrap_err().to_string()
+}
+
+/// Each series as its name, its known values, and the time of its next step.
+fn outline(set: &SeriesSet) -> String {
+    let line = |series: &Series| {
+        let values = series.values.iter().skip_while(|value| value.is_nan());
+        let next = series.timeline.stamp(series.values.len());
+        format!("{} {:?} {next}", series.name, values.collect::<Vec<_>>())
+    };
+    set.series.iter().map(line).collect::<Vec<_>>().join("; ")
+}
+
+#[test]
+fn every_layout_gives_the_same_series() {
+    for text in [
+        TSF,
+        "unique_id,ds,y\na,2024-01-04,4\nb,2024-01-03,6.5\na,2024-01-01,1\nb,2024-01-02,5\na,2024-01-02,2",
+        "Day;Weekday;Shop;Sold\n1.1.2024;Mon;a;1\n2.1.2024;Tue;a;2\n2.1.2024;Tue;b;5\n3.1.2024;Wed;b;6,5\n4.1.2024;Thu;a;4",
+        "date,a,b\n2024-01-01,1,\n2024-01-02,2,5\n2024-01-03,,6.5\n2024-01-04,4,",
+        ",date,a,b\n0,2024-01-01,1,\n1,2024-01-02,2,5\n2,2024-01-03,,6.5\n3,2024-01-04,4,",
+        "date,a,b\n20240101,1,\n20240102,2,5\n20240103,,6.5\n20240104,4,",
+        "shop,2024-01-01,2024-01-02,2024-01-03,2024-01-04\na,1,2,,4\nb,,5,6.5,",
+    ] {
+        let expected = "a [1.0, 2.0, NaN, 4.0] 2024-01-05; b [5.0, 6.5] 2024-01-04";
+        assert_eq!(outline(&read(text)), expected, "{text}");
+    }
+    assert_eq!(read(TSF).horizon, Some(2));
+}
+
+#[test]
+fn undated_series_are_numbered() {
+    assert_eq!(outline(&read("3\n1\n4\n")), "c1 [3.0, 1.0, 4.0] 4");
+    assert_eq!(outline(&read("1\n2\n3\n")), "c1 [1.0, 2.0, 3.0] 4");
+    assert_eq!(outline(&read("a,b\n3,1\n1,\n")), "a [3.0, 1.0] 3; b [1.0] 2");
+    assert_eq!(outline(&read("unique_id,ds,y\n7,1,3\n7,3,4\n7,2,1\n")), "7 [3.0, 1.0, 4.0] 4");
+    assert_eq!(
+        outline(&read("V1,V2,V3,V4\nQ1,3,1,4\nQ2,1,5,\n")),
+        "Q1 [3.0, 1.0, 4.0] 4; Q2 [1.0, 5.0] 3"
+    );
+    let years = read("year,gdp\n2019,3\n2020,1\n");
+    assert_eq!(
+        (outline(&years).as_str(), years.series[0].period),
+        ("gdp [3.0, 1.0] 2021", Some(1))
+    );
+}
+
+#[test]
+fn the_dates_give_the_period_and_the_next_step() {
+    let working_days =
+        [1, 2, 3, 4, 5, 8, 9, 11, 12].map(|day| format!("2024-01-{day:02}")).join("|");
+    for (dates, period, next) in [
+        ("2024-01-01 22:00|2024-01-01 23:00", 24, "2024-01-02 00:00:00"),
+        ("2024-01-01 00:00|2024-01-01 00:15|2024-01-01 00:45", 96, "2024-01-01 01:00:00"),
+        ("2024-01-01|2024-01-08|2024-01-22", 52, "2024-01-29"),
+        ("2023-01-01|2023-02-01|2023-03-01", 12, "2023-04-01"),
+        ("2023-12-31|2024-01-31|2024-02-29", 12, "2024-03-31"),
+        ("2024-03-29|2024-04-30|2024-05-31", 12, "2024-06-30"),
+        ("2023Q3|2023Q4|2024Q1", 4, "2024-04-01"),
+        ("2021-01-01|2022-01-01", 1, "2023-01-01"),
+        (&working_days, 5, "2024-01-15"),
+    ] {
+        let set = read(&format!("ds,y\n{},1\n", dates.replace('|', ",1\n")));
+        let series = &set.series[0];
+        let found = (series.period, series.timeline.stamp(series.values.len()));
+        assert_eq!(found, (Some(period), next.to_owned()), "{dates}");
+    }
+}
+
+#[test]
+fn duplicate_times_get_a_message_or_are_merged() {
+    let text = "ds,y\n2024-01-01,1\n2024-01-02,2\n2024-01-02,4\n";
+    assert!(
+        refusal(text).starts_with("t.csv, line 4: column \"ds\": duplicate rows for 2024-01-02")
+    );
+    for (rule, merged) in [(Duplicates::Sum, 6.0), (Duplicates::Mean, 3.0), (Duplicates::Last, 4.0)]
+    {
+        let options = SeriesOptions { duplicates: Some(rule), ..SeriesOptions::default() };
+        assert_eq!(read_with(text, &options).unwrap().series[0].values, [1.0, merged]);
+    }
+    let repeated = read("ds,y\n2024-01-01,1\n2024-01-02,2\n2024-01-02,2\n");
+    assert_eq!(repeated.notices, ["Skipped line 4 with a duplicate time and nothing new."]);
+}
+
+#[test]
+fn a_bad_series_is_left_out_and_the_rest_are_kept() {
+    for (bad, cause) in [
+        ("b,2024-01-01,12o", "\"12o\" is not a number"),
+        ("b,2024-01-01,", "no values"),
+        ("b,2024-01-01,1e200", "over the limit"),
+        ("b,2024-01-01,1\nb,2024-01-01,2", "duplicate"),
+        ("b,2024-01-01,1\nb,2024-01-02,1\nb,2204-01-03,2", "line 6: column \"ds\": 2204-01-03 is"),
+    ] {
+        let set = read(&format!("unique_id,ds,y\na,2024-01-01,1\na,2024-01-02,2\n{bad}\n"));
+        assert_eq!(outline(&set), "a [1.0, 2.0] 2024-01-03");
+        assert!(
+            set.notices[0].contains("Left out \"b\"") && set.notices[0].contains(cause),
+            "{set:?}"
+        );
+    }
+}
+
+#[test]
+fn columns_can_be_named() {
+    let text = "when,shop,item,sold,price\n2024-01-01,1,x,3,9\n2024-01-03,1,x,4,9\n2024-01-02,2,x,5,9\n\
+                2024-01-03,2,x,6,9\n";
+    let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
+    let mut options = SeriesOptions { id: names(&["shop", "item"]), ..SeriesOptions::default() };
+    assert!(read_with(text, &options).unwrap_err().message.contains("--value"));
+    (options.values, options.gaps_are_zero) = (names(&["sold"]), true);
+    assert_eq!(
+        outline(&read_with(text, &options).unwrap()),
+        "1 / x [3.0, 0.0, 4.0] 2024-01-04; 2 / x [5.0, 6.0] 2024-01-04"
+    );
+}
+
+#[test]
+fn a_damaged_tsf_file_is_refused_with_its_line() {
+    assert!(refusal(&TSF.replace("daily", "often")).starts_with("t.csv, line 5: \"often\""));
+    assert!(refusal(&TSF.replace("@data\n", "")).starts_with("t.csv, line 7"));
+    assert!(read(&TSF.replace("6.5", "six")).notices[0].contains("line 9: \"six\""));
+}
+
+#[test]
+fn mutated_files_never_panic_and_never_give_a_series_without_values() {
+    const BYTES: &[u8] = b"0123456789,:?@#-. \n\re\xff";
+    let long = "unique_id,ds,y\na,2024-01-31,1\na,2024-02-29,2\nb,2024-02-29,3\nb,2024-04-30,4\n";
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut accepted = 0;
+    for (name, text) in [("t.tsf", TSF), ("t.tsf", TSF), ("t.csv", long)].repeat(700) {
+        let mut bytes = text.as_bytes().to_vec();
+        for _ in 0..rng.random_range(1..4) {
+            let at = rng.random_range(0..bytes.len());
+            let end = (at + rng.random_range(0..3)).min(bytes.len());
+            let byte = BYTES[rng.random_range(0..BYTES.len())];
+            bytes.splice(at..end, vec![byte; rng.random_range(0..3)]);
+        }
+        let (reading, options) = Default::default();
+        for series in SeriesSet::read(&Source::new(name, bytes), &reading, &options)
+            .iter()
+            .flat_map(|set| &set.series)
+        {
+            assert!(series.values.iter().any(|value| value.is_finite()));
+            assert!(!series.timeline.stamp(0).is_empty());
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 1000);
+}
+
+fn events(text: &str, series: &Series) -> Result<Vec<(usize, usize)>, Error> {
+    let set = SeriesSet::new("t", vec![series.clone()]);
+    Events::read(&source("e.csv", text), &ReadOptions::default(), &set)
+        .map(|events| events.of(series, 40))
+}
+
+#[test]
+fn events_fall_on_the_steps_that_hold_them() {
+    let dated = |cadence| {
+        Series::new("a", vec![1.0], Timeline::Dated { start: date(2024, 1, 1).into(), cadence })
+    };
+    let text = "date,name,series\n2024-01-02,Sale,\n2024-01-09,Fair,A\n2024-01-03,Fair,b\n2023-12-25,Sale,\n";
+    assert_eq!(events(text, &dated(Cadence::DAILY)).unwrap(), [(1, 0), (8, 1)]);
+    assert_eq!(events(text, &dated(Cadence::WEEKLY)).unwrap(), [(0, 0), (1, 1)]);
+    assert_eq!(
+        events(text, &dated(Cadence::HOURLY)).unwrap(),
+        Vec::from_iter((24..40).map(|at| (at, 0)))
+    );
+    let spell = "what,from,until\nSale,2024-01-02,2024-01-04\n";
+    assert_eq!(events(spell, &dated(Cadence::DAILY)).unwrap(), [(1, 0), (2, 0), (3, 0)]);
+
+    let undated = Series::undated("a", vec![1.0]);
+    assert_eq!(events("ds,name\n3,Sale\n", &undated).unwrap(), [(2, 0)]);
+    assert!(events(text, &undated).unwrap_err().message.contains("no dates"));
+}

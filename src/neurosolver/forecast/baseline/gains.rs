@@ -1,0 +1,141 @@
+//! The models of level and trend that compete to follow a series, and their Kalman gains.
+//!
+//! In each, y = level + noise; the level gains φ·slope and a shock; and the slope keeps φ of itself
+//! and gains a shock. The gains do not depend on the data, so they are worked out once.
+
+use std::sync::LazyLock;
+
+/// The share of an error that the level takes up, from a fixed line to a random walk.
+const RESPONSES: [f32; 8] = [0.0, 0.04, 0.1, 0.2, 0.35, 0.55, 0.8, 1.0];
+/// The kinds of trend. Variances are in units of the one-step noise.
+const KINDS: [Trend; 6] = [
+    // None.
+    Trend { damping: 1.0, first_variance: 0.0, shock: 0.0, log_odds: [0.0, 0.0] },
+    // A faint drift.
+    Trend { damping: 0.99, first_variance: 0.03, shock: 0.0, log_odds: [0.5, 0.01] },
+    // A steady slope of any size.
+    Trend { damping: 1.0, first_variance: 4.0, shock: 0.0, log_odds: [-0.5, -2.0] },
+    // A slope that changes slowly.
+    Trend { damping: 0.98, first_variance: 2.0, shock: 0.0005, log_odds: [-1.0, -2.0] },
+    // One that changes within a few years' worth of months.
+    Trend { damping: 0.95, first_variance: 2.0, shock: 0.01, log_odds: [-1.0, -2.0] },
+    // A passing one.
+    Trend { damping: 0.85, first_variance: 1.0, shock: 0.15, log_odds: [-1.0, -2.0] },
+];
+/// The log-odds, before any data, of a level with the slowest and the quickest response.
+const RESPONSE_ODDS: [f32; 2] = [-0.01, 0.01];
+/// The gains have settled after this many observations.
+const SETTLED: usize = 400;
+
+/// The number of kinds of trend.
+pub const TRENDS: usize = 6;
+/// The number of models: each response under each kind of trend.
+pub const MODELS: usize = 8 * TRENDS;
+/// A number for each model.
+pub type Each = [f32; MODELS];
+
+/// One way in which a slope may behave.
+#[derive(Clone, Copy, Debug)]
+pub struct Trend {
+    /// φ.
+    pub damping: f32,
+    first_variance: f32,
+    /// The variance of the slope's shock.
+    pub shock: f32,
+    /// Its log-odds before any data: of the values themselves, and of their logarithms.
+    log_odds: [f32; 2],
+}
+
+impl Trend {
+    /// The kind with this index.
+    pub fn kind(kind: usize) -> Self {
+        KINDS[kind]
+    }
+
+    /// D(h) = φ + φ² + .. + φʰ: how many slopes the level gains in `steps`.
+    pub fn reach(self, steps: usize) -> f32 {
+        let phi = self.damping;
+        if phi >= 1.0 { steps as f32 } else { phi * (1.0 - phi.powi(steps as i32)) / (1.0 - phi) }
+    }
+}
+
+/// One model of the bank.
+#[derive(Clone, Copy, Debug)]
+pub struct Model {
+    /// The index of its kind of trend.
+    pub kind: usize,
+    response: f32,
+}
+
+impl Model {
+    pub fn new(index: usize) -> Self {
+        Self { kind: index / RESPONSES.len(), response: RESPONSES[index % RESPONSES.len()] }
+    }
+
+    pub fn trend(self) -> Trend {
+        KINDS[self.kind]
+    }
+
+    /// The variances of the noise and of the level's shock, under which the gain settles at the
+    /// response and the one-step variance at 1.
+    pub fn noise_and_shock(self) -> (f32, f32) {
+        (1.0 - self.response, self.response * self.response)
+    }
+
+    /// Its log-odds before any data, on the values (`space` 0) or on their logarithms (1).
+    pub fn log_odds(self, space: usize) -> f32 {
+        let [slowest, quickest] = RESPONSE_ODDS;
+        self.trend().log_odds[space] + slowest * (1.0 - self.response).powi(8) + quickest * self.response
+    }
+}
+
+/// Every model's gains at one observation, and how unsure it is of its state afterwards.
+#[derive(Clone, Debug)]
+pub struct Gains {
+    pub level: Each,
+    pub slope: Each,
+    /// One over the standard deviation of the observation's error.
+    pub precision: Each,
+    /// The logarithm of that standard deviation.
+    pub log_spread: Each,
+    /// The variance of the level, its covariance with the slope, and the variance of the slope.
+    pub covariance: [Each; 3],
+}
+
+impl Gains {
+    /// The gains for each observation from the first, up to where they have settled.
+    pub fn table() -> &'static [Self] {
+        static TABLE: LazyLock<Vec<Gains>> = LazyLock::new(|| {
+            std::iter::successors(Some(Gains::first()), |gains| Some(gains.next())).take(SETTLED).collect()
+        });
+        &TABLE
+    }
+
+    /// The first observation sets the level, and has no error to judge by.
+    fn first() -> Self {
+        let each = |of: fn(Model) -> f32| std::array::from_fn(|index| of(Model::new(index)));
+        let zero = [0.0; MODELS];
+        let covariance = [each(|model| model.noise_and_shock().0), zero, each(|model| model.trend().first_variance)];
+        Self { level: [1.0; MODELS], slope: zero, precision: zero, log_spread: zero, covariance }
+    }
+
+    fn next(&self) -> Self {
+        let mut next = self.clone();
+        for index in 0..MODELS {
+            let model = Model::new(index);
+            let ((noise, shock), trend) = (model.noise_and_shock(), model.trend());
+            let phi = trend.damping;
+            let [level, both, slope] = [0, 1, 2].map(|part| self.covariance[part][index]);
+            let level = level + 2.0 * phi * both + phi * phi * slope + shock;
+            let (both, slope) = (phi * (both + phi * slope), phi * phi * slope + trend.shock);
+            let variance = level + noise;
+            (next.level[index], next.slope[index]) = (level / variance, both / variance);
+            next.precision[index] = variance.sqrt().recip();
+            next.log_spread[index] = variance.ln() / 2.0;
+            next.covariance[0][index] = level * noise / variance;
+            next.covariance[1][index] = both * noise / variance;
+            next.covariance[2][index] = (slope - both * both / variance).max(0.0);
+        }
+        next
+    }
+}

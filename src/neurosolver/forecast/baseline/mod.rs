@@ -1,0 +1,184 @@
+//! What a series would do by its own level, trend, season and events. The default method's nodes
+//! stand for distances from this, so that series of any size and shape can share them.
+
+mod demand;
+mod filters;
+mod gains;
+mod season;
+mod subject;
+
+pub use demand::Demand;
+use demand::Rates;
+use filters::{Course, Filters};
+use season::Season;
+pub use subject::{Form, Subject};
+
+use super::History;
+
+/// The season is fitted afresh when the data has grown by one part in this many.
+const STALENESS: f32 = 12.0;
+/// The additive form must have errors this much smaller, in logarithms, to be chosen..
+const ADDITIVE_MARGIN: f32 = 0.03;
+/// ..and this much more, divided by the number of values.
+const ADDITIVE_ODDS: f32 = 2.0;
+
+/// What is known of a series at one origin.
+#[derive(Clone, Debug)]
+pub struct Outlook {
+    pub subject: Subject,
+    /// The first step to be forecast.
+    pub origin: usize,
+    /// The first step that is looked at.
+    pub start: usize,
+    /// The values from `start` to `origin`, with season and events taken out.
+    pub adjusted: Vec<f32>,
+    pub level: Level,
+    season: Season,
+}
+
+/// What is left of a series without its season.
+#[derive(Clone, Debug)]
+pub enum Level {
+    Smooth(Course),
+    Intermittent(Demand),
+}
+
+/// What the baseline expects at one step, on the subject's scale.
+#[derive(Clone, Copy, Debug)]
+pub struct Expectation {
+    /// Level and trend.
+    pub level: f32,
+    /// Those with season and events.
+    pub centre: f32,
+    /// The typical error.
+    pub scale: f32,
+}
+
+impl Outlook {
+    /// What is expected at a step from the origin on.
+    pub fn expect(&self, step: usize) -> Expectation {
+        let (level, error) = self.ahead(step + 1 - self.origin);
+        Expectation { level, centre: self.with(level, self.season_at(step) + self.events_at(step)), scale: error }
+    }
+
+    /// The level and its typical error, so many steps after the last value.
+    pub fn ahead(&self, steps: usize) -> (f32, f32) {
+        match &self.level {
+            Level::Smooth(course) => {
+                let (level, error) = course.ahead(steps);
+                (level, (error * error + self.season.uncertainty).sqrt())
+            }
+            Level::Intermittent(demand) => (demand.rate, 0.0),
+        }
+    }
+
+    /// A level with seasonal or other effects. Those of intermittent demand are shares of its rate.
+    pub fn with(&self, level: f32, effects: f32) -> f32 {
+        if self.subject.form == Form::Intermittent { level * (1.0 + effects).max(0.0) } else { level + effects }
+    }
+
+    pub fn season_at(&self, step: usize) -> f32 {
+        self.season.profile[(step - self.start) % self.season.profile.len()]
+    }
+
+    pub fn effect_of(&self, event: usize) -> f32 {
+        self.season.effects.get(event).copied().unwrap_or(0.0)
+    }
+
+    fn events_at(&self, step: usize) -> f32 {
+        self.subject.events_at(step).map(|event| self.effect_of(event)).sum()
+    }
+}
+
+/// An outlook that moves forward through a series, and never sees past its origin.
+pub struct Tracker {
+    outlook: Outlook,
+    follower: Follower,
+    horizon: usize,
+    fitted_at: usize,
+}
+
+enum Follower {
+    Filters(Box<Filters>),
+    Rates(Rates),
+}
+
+impl Tracker {
+    /// A tracker at the end of a series, in the form that suits it, unless it has no values.
+    pub fn new(history: History, events: &[(usize, usize)], horizon: usize) -> Option<Self> {
+        let at_end = |subject: Subject| {
+            let end = subject.values.len();
+            let (level, season) = (Level::Intermittent(Demand::default()), Season::default());
+            let outlook = Outlook { subject, origin: 0, start: 0, adjusted: Vec::new(), level, season };
+            let mut tracker = Self { outlook, follower: Follower::Rates(Rates::default()), horizon, fitted_at: 0 };
+            tracker.move_to(end);
+            tracker
+        };
+        let trackers = Subject::forms(history, events).into_iter().map(at_end);
+        trackers.min_by(|a, b| a.misfit().total_cmp(&b.misfit()))
+    }
+
+    /// The most steps of a series that a tracker would use.
+    pub fn length_used(history: History) -> usize {
+        history.values.len().min(subject::longest(history.period))
+    }
+
+    pub fn outlook(&self) -> &Outlook {
+        &self.outlook
+    }
+
+    /// Moves the origin. It is quickest a little way forward.
+    pub fn move_to(&mut self, origin: usize) -> &Outlook {
+        let fresh_for = ((self.fitted_at - self.outlook.start) as f32 / STALENESS) as usize;
+        if origin < self.outlook.origin || origin > self.fitted_at + fresh_for {
+            self.refit(origin);
+        }
+        let outlook = &mut self.outlook;
+        let (steps, known) = (outlook.origin..origin, outlook.adjusted.len());
+        let seen = |step: usize| (outlook.subject.values[step], outlook.season_at(step) + outlook.events_at(step));
+        let seen: Vec<(f32, f32)> = steps.map(seen).collect();
+        outlook.level = match &mut self.follower {
+            Follower::Filters(filters) => {
+                outlook.adjusted.extend(seen.into_iter().map(|(value, effects)| value - effects));
+                filters.follow(&outlook.adjusted[known..]);
+                Level::Smooth(filters.course(outlook.season.freedom))
+            }
+            Follower::Rates(rates) => {
+                outlook.adjusted.extend(seen.iter().map(|&(value, _)| value));
+                rates.follow(seen.into_iter().map(|(value, effects)| (value, (1.0 + effects).max(0.0))));
+                Level::Intermittent(rates.demand())
+            }
+        };
+        outlook.origin = origin;
+        outlook
+    }
+
+    /// Fits the season to the window before `origin`, and goes back to the window's start.
+    fn refit(&mut self, origin: usize) {
+        let Outlook { subject, .. } = &self.outlook;
+        let start = origin.saturating_sub(subject::window(subject.period));
+        let within = subject.events.iter().filter(|(step, _)| (start..origin).contains(step));
+        let events: Vec<(usize, usize)> = within.map(|&(step, name)| (step - start, name)).collect();
+        let values = &subject.values[start..origin];
+        let season = if subject.form == Form::Intermittent {
+            let known = values.iter().filter(|value| value.is_finite());
+            let mean = known.clone().sum::<f32>() / known.count() as f32;
+            let shares: Vec<f32> = values.iter().map(|value| value / mean).collect();
+            self.follower = Follower::Rates(Rates::default());
+            Season::fit(&shares, subject.period, &events, false)
+        } else {
+            self.follower = Follower::Filters(Box::new(Filters::new(subject, self.horizon, values.len())));
+            Season::fit(values, subject.period, &events, true)
+        };
+        self.fitted_at = origin;
+        (self.outlook.season, self.outlook.start, self.outlook.origin) = (season, start, start);
+        self.outlook.adjusted.clear();
+    }
+
+    /// How badly this form suits the series, to be compared with another form's.
+    fn misfit(&self) -> f32 {
+        let Follower::Filters(filters) = &self.follower else { return 0.0 };
+        let handicap = ADDITIVE_MARGIN + ADDITIVE_ODDS / self.outlook.adjusted.len() as f32;
+        filters.log_error() + if self.outlook.subject.form == Form::Additive { handicap } else { 0.0 }
+    }
+}

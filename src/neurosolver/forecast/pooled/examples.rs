@@ -1,0 +1,93 @@
+//! What the network learns from: forecasts that could have been made earlier, and what followed.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::bands::View;
+use super::nodes::Nodes;
+use super::strengths::Example;
+use crate::neurosolver::forecast::Problem;
+use crate::neurosolver::forecast::baseline::{Level, Outlook, Tracker};
+
+/// About this many origins are drawn from all series together.
+const ORIGINS: f32 = 16000.0;
+/// So many steps ahead are drawn from each.
+const STEPS_PER_ORIGIN: f32 = 8.0;
+/// An origin has at least so many steps and so many cycles behind it..
+const EARLIEST: [f32; 2] = [5.0, 2.0];
+/// ..and this share of its series.
+const EARLIEST_SHARE: f32 = 0.1;
+/// Forecasts from neighbouring origins overlap, so an observation counts as one over the horizon
+/// to this power.
+const OVERLAP: f32 = 0.2;
+/// A series whose typical error is less than this on its own scale has no noise to learn about.
+const NOISELESS: f32 = 1e-6;
+
+/// One series' outlook at its end, and its examples.
+pub struct Study {
+    pub outlook: Outlook,
+    pub examples: Vec<Example>,
+    /// About how many independent observations the examples amount to.
+    pub evidence: f32,
+}
+
+/// The chance with which each possible origin is drawn.
+pub fn density(problem: &Problem) -> f32 {
+    let possible = |series| {
+        let history = problem.history(series);
+        origins(Tracker::length_used(history), history.period).len()
+    };
+    ORIGINS / (0..problem.count()).map(possible).sum::<usize>().max(1) as f32
+}
+
+fn origins(length: usize, period: usize) -> std::ops::Range<usize> {
+    let earliest = EARLIEST[0].max(EARLIEST[1] * period as f32).max(EARLIEST_SHARE * length as f32);
+    earliest as usize..length
+}
+
+impl Study {
+    /// Studies a series, unless it has no values. Each series has a random stream of its own.
+    pub fn new(problem: &Problem, series: usize, density: f32, seed: u64) -> Option<Self> {
+        let (history, horizon) = (problem.history(series), problem.horizon());
+        let mut tracker = Tracker::new(history, &problem.events_of(series), horizon)?;
+        let outlook = tracker.outlook().clone();
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ (series as u64).rotate_left(32));
+        let (values, mut examples) = (&outlook.subject.values, Vec::new());
+        let possible = origins(values.len(), history.period);
+        let mut due: f32 = rng.random();
+        for origin in possible.clone() {
+            due += density.min(1.0);
+            if due < 1.0 {
+                continue;
+            }
+            due -= 1.0;
+            let view = View::new(tracker.move_to(origin), history.timeline, horizon);
+            // One step from each of equal stretches of the horizon.
+            let stride = (horizon as f32 / STEPS_PER_ORIGIN).max(1.0);
+            for stretch in 0..horizon.min(STEPS_PER_ORIGIN as usize) {
+                let ahead = (stretch as f32 + rng.random::<f32>() * f32::from(stride > 1.0)) * stride;
+                let step = origin + (ahead as usize).min(horizon - 1);
+                examples.extend(values.get(step).and_then(|&value| example(&view, step, value, &mut rng)));
+            }
+        }
+        let evidence = possible.len().min(examples.len()) as f32 / (horizon as f32).powf(OVERLAP);
+        Some(Self { outlook, examples, evidence })
+    }
+}
+
+fn example(view: &View, step: usize, value: f32, rng: &mut Xoshiro256PlusPlus) -> Option<Example> {
+    let expected = view.outlook.expect(step);
+    let node = match &view.outlook.level {
+        _ if value.is_nan() => return None,
+        Level::Smooth(_) if expected.scale > NOISELESS => {
+            Nodes::get().at_distance((value - expected.centre) / expected.scale)
+        }
+        // Many nodes stand for zero, and one of them is drawn to fire.
+        Level::Intermittent(demand) if demand.is_known() => {
+            let (low, high) = demand.ranks(expected.centre, value);
+            Nodes::get().at_rank(low + (high - low) * rng.random::<f32>())
+        }
+        _ => return None,
+    };
+    Some(Example { stimulus: view.stimulus(step, expected), node })
+}

@@ -1,0 +1,165 @@
+//! One firing of the pooled network: its forecast, and that forecast taken apart.
+
+use super::bands::{BANDS, Stimulus, View};
+use super::nodes::{self, NODES, Nodes, SHAPES};
+use super::strengths::{Drive, Strengths, spread};
+use crate::neurosolver::forecast::baseline::{Expectation, Level};
+use crate::neurosolver::forecast::{Activity, Firing, Input, Part, Prediction};
+
+/// The share of the activity that lies below the place that fires.
+const MIDDLE: f32 = 0.5;
+
+/// The network, about to fire at one step.
+pub struct Moment<'a> {
+    view: &'a View<'a>,
+    strengths: &'a Strengths,
+    step: usize,
+    expected: Expectation,
+    stimulus: Stimulus,
+}
+
+impl<'a> Moment<'a> {
+    pub fn new(view: &'a View, strengths: &'a Strengths, step: usize) -> Self {
+        let expected = view.outlook.expect(step);
+        Self { view, strengths, step, expected, stimulus: view.stimulus(step, expected) }
+    }
+
+    pub fn predict(&self) -> Prediction {
+        let chances = nodes::chances(activations(self.strengths.drive(&self.stimulus)));
+        Prediction::new(self.forecast(&chances), |share| {
+            let place = nodes::place_of(share, &chances);
+            self.value_between(place, place)
+        })
+    }
+
+    /// The median of the activity. That of intermittent demand is mostly zero, which no stock can
+    /// be planned on, so there it is the mean.
+    fn forecast(&self, chances: &[f64; NODES]) -> f64 {
+        if let Level::Intermittent(_) = self.view.outlook.level {
+            let value = |node: usize| self.value_between(node as f32, node as f32 + 1.0);
+            return chances.iter().enumerate().map(|(node, chance)| chance * value(node)).sum();
+        }
+        let place = nodes::place_of(f64::from(MIDDLE), chances);
+        self.value_between(place, place)
+    }
+
+    /// What the nodes between two places stand for, in the series' units.
+    fn value_between(&self, low: f32, high: f32) -> f64 {
+        let (outlook, Expectation { centre, scale, .. }) = (self.view.outlook, self.expected);
+        let rank = |place| Nodes::get().rank(place);
+        match &outlook.level {
+            _ if outlook.subject.is_closed(self.step) => 0.0,
+            Level::Smooth(_) => outlook.subject.unscaled(centre + scale * nodes::distance(low.midpoint(high))),
+            Level::Intermittent(demand) => outlook.subject.unscaled(demand.between(centre, rank(low), rank(high))),
+        }
+    }
+
+    /// The firing, with `events` naming the user's events.
+    pub fn explain(&self, events: &[String]) -> Firing {
+        let prediction = self.predict();
+        let activations = activations(self.strengths.drive(&self.stimulus));
+        let activity = |(node, activation)| Activity { node, activation, is_inhibited: false };
+        let (baseline, own_effects) = self.baseline(events);
+        let drives = self.drives(events);
+        let mut inputs: Vec<Input> = (drives.iter().zip(self.pushes(&drives)))
+            .map(|((cause, drive), amount)| Input { push: Part { cause: cause.clone(), amount }, sent: spread(*drive).to_vec() })
+            .collect();
+        for effect in own_effects {
+            match inputs.iter_mut().find(|input| input.push.cause == effect.cause) {
+                Some(input) => input.push.amount += effect.amount,
+                None => inputs.push(Input { push: effect, sent: vec![0.0; NODES] }),
+            }
+        }
+        // The first input is the one that is always active. It carries the resting activation, and
+        // whatever the nodes' finite spacing adds to the baseline.
+        let explained: f64 = baseline.iter().chain(inputs.iter().map(|input| &input.push)).map(|part| part.amount).sum();
+        inputs[0].push.amount += prediction.value - explained;
+        inputs[0].sent.iter_mut().zip(Nodes::get().resting).for_each(|(sent, resting)| *sent += f64::from(resting));
+
+        Firing {
+            prediction,
+            activity: activations.into_iter().enumerate().map(activity).collect(),
+            fired: self.fired(&nodes::chances(activations), prediction.value),
+            baseline,
+            inputs,
+            remedy: None,
+        }
+    }
+
+    /// The node that holds the forecast.
+    fn fired(&self, chances: &[f64; NODES], value: f64) -> usize {
+        let node = match self.view.outlook.level {
+            Level::Smooth(_) => nodes::place_of(f64::from(MIDDLE), chances) as usize,
+            Level::Intermittent(_) => {
+                (0..NODES).take_while(|&node| self.value_between(node as f32, node as f32 + 1.0) < value).count()
+            }
+        };
+        node.min(NODES - 1)
+    }
+
+    /// Level, trend and season, and then what each event has done to this series before. Each is
+    /// the change that it makes to those before it.
+    fn baseline(&self, events: &[String]) -> (Vec<Part>, Vec<Part>) {
+        let (outlook, subject) = (self.view.outlook, &self.view.outlook.subject);
+        let mut reached = 0.0;
+        let mut part = |cause: &str, value: f64| {
+            Part { cause: cause.into(), amount: value - std::mem::replace(&mut reached, value) }
+        };
+        let with = |effects: f32| match subject.is_closed(self.step) {
+            true => 0.0,
+            false => subject.unscaled(outlook.with(self.expected.level, effects)),
+        };
+        let mut effects = outlook.season_at(self.step);
+        let baseline = vec![
+            part("Level", subject.unscaled(outlook.ahead(0).0)),
+            part("Trend", subject.unscaled(self.expected.level)),
+            part("Season", with(effects)),
+        ];
+        let own = subject.events_at(self.step).map(|event| {
+            effects += outlook.effect_of(event);
+            part(&events[event], with(effects))
+        });
+        (baseline, own.collect())
+    }
+
+    /// What each named group of connections sends.
+    fn drives(&self, events: &[String]) -> Vec<(String, Drive)> {
+        let contexts = self.view.contexts(self.step);
+        let contexts = contexts.map(|context| (context.name(events), self.strengths.context(context.index())));
+        let bands = (0..BANDS).filter(|&band| self.stimulus.traits[band][0] != 0);
+        let bands = bands.map(|band| (self.view.name(band, self.step), self.strengths.band(&self.stimulus, band)));
+        let mut groups: Vec<(String, Drive)> = Vec::new();
+        for (name, drive) in contexts.chain(bands) {
+            match groups.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, sum)) => *sum = add(*sum, drive),
+                None => groups.push((name, drive)),
+            }
+        }
+        groups
+    }
+
+    /// How far each group moves the forecast: the mean of what it adds when the groups arrive in
+    /// order and when they arrive in reverse. Either way, the changes add up to the whole.
+    fn pushes(&self, drives: &[(String, Drive)]) -> Vec<f64> {
+        let forecast = |drive| self.forecast(&nodes::chances(activations(drive)));
+        let mut pushes = vec![0.0; drives.len()];
+        for order in [Vec::from_iter(0..drives.len()), (0..drives.len()).rev().collect()] {
+            let (mut drive, mut before) = ([0.0; SHAPES], forecast([0.0; SHAPES]));
+            for group in order {
+                drive = add(drive, drives[group].1);
+                let after = forecast(drive);
+                pushes[group] += (after - std::mem::replace(&mut before, after)) / 2.0;
+            }
+        }
+        pushes
+    }
+}
+
+fn add(one: Drive, other: Drive) -> Drive {
+    std::array::from_fn(|shape| one[shape] + other[shape])
+}
+
+fn activations(drive: Drive) -> [f64; NODES] {
+    let (sent, resting) = (spread(drive), &Nodes::get().resting);
+    std::array::from_fn(|node| sent[node] + f64::from(resting[node]))
+}

@@ -1,0 +1,158 @@
+//! The default method: one network that all series teach, fired afresh for each step ahead.
+//!
+//! It first studies each series for its baseline and for examples, and then learns strengths from
+//! all of the examples together. Intermittent series have a network to themselves.
+
+mod bands;
+mod calendar;
+mod examples;
+mod firing;
+mod nodes;
+mod strengths;
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+use bands::View;
+use examples::Study;
+use firing::Moment;
+use strengths::{Example, Optimiser, Strengths};
+
+use super::baseline::{Form, Outlook};
+use super::{Prediction, Problem, Trace};
+use crate::Method;
+
+/// Examples in one step of learning.
+const BATCH: usize = 256;
+/// Learning goes through the examples this many times..
+const PASSES: f32 = 3.0;
+/// ..but takes at least this many steps.
+const FEWEST_STEPS: f32 = 300.0;
+/// The rate of learning falls in a straight line from this to 0.
+const FIRST_RATE: f32 = 0.02;
+
+#[derive(Clone, Debug)]
+pub(super) struct Learner {
+    seed: u64,
+    density: f32,
+    /// For each series studied so far, its outlook at the origin, if it has any values.
+    outlooks: Arc<Vec<Option<Outlook>>>,
+    /// For smooth series and for intermittent ones.
+    pools: [Pool; 2],
+    surprises: Vec<f64>,
+}
+
+/// A network and what it learns from.
+#[derive(Clone, Debug)]
+struct Pool {
+    strengths: Strengths,
+    /// They are let go once they are learned.
+    examples: Arc<Vec<Example>>,
+    evidence: f32,
+    optimiser: Option<Optimiser>,
+    steps: usize,
+    taken: usize,
+}
+
+impl Learner {
+    pub fn new(problem: &Problem, seed: u64) -> Self {
+        let strengths = Strengths::new(problem.events().names().len());
+        let pool = Pool { strengths, examples: Arc::default(), evidence: 0.0, optimiser: None, steps: 0, taken: 0 };
+        let (density, pools) = (examples::density(problem), [pool.clone(), pool]);
+        Self { seed, density, outlooks: Arc::default(), pools, surprises: Vec::new() }
+    }
+
+    pub fn step(&mut self, problem: &Problem) -> bool {
+        if self.outlooks.len() < problem.count() {
+            self.study(problem);
+            return true;
+        }
+        // Both pools learn at once, so that the mean surprise falls as one curve.
+        let surprises = self.pools.iter_mut().filter_map(|pool| Some((pool.step()?, pool.evidence)));
+        let (sum, weight) = surprises.fold((0.0, 0.0), |(sum, all), (s, weight)| (sum + s * weight, all + weight));
+        self.surprises.extend((weight > 0.0).then(|| f64::from(sum / weight)));
+        weight > 0.0
+    }
+
+    fn study(&mut self, problem: &Problem) {
+        let batch = problem.batch(self.outlooks.len()).into_par_iter();
+        let studies: Vec<_> = batch.map(|series| Study::new(problem, series, self.density, self.seed)).collect();
+        for study in studies {
+            let outlook = study.map(|Study { outlook, examples, evidence }| {
+                let pool = &mut self.pools[pool_of(&outlook)];
+                Arc::make_mut(&mut pool.examples).extend(examples);
+                pool.evidence += evidence;
+                outlook
+            });
+            Arc::make_mut(&mut self.outlooks).push(outlook);
+        }
+        if self.outlooks.len() == problem.count() {
+            let events = problem.events().names().len();
+            self.pools.iter_mut().for_each(|pool| pool.begin(events, self.seed));
+        }
+    }
+
+    pub fn progress(&self, problem: &Problem) -> f64 {
+        let studied = self.outlooks.len() as f64 / problem.count() as f64;
+        let learned = self.pools.iter().map(|pool| (pool.taken + 1) as f64 / (pool.steps + 1) as f64);
+        studied.midpoint(if studied < 1.0 { 0.0 } else { learned.fold(1.0, f64::min) })
+    }
+
+    pub fn surprises(&self) -> &[f64] {
+        &self.surprises
+    }
+
+    pub fn forecast(&self, problem: &Problem, series: usize) -> Vec<Prediction> {
+        self.fire(problem, series, |moment| moment.predict())
+    }
+
+    pub fn trace(&self, problem: &Problem, series: usize) -> Trace {
+        let distance = |node| f64::from(nodes::distance(node as f32 + 0.5));
+        Trace {
+            method: Method::Default,
+            nodes: (0..nodes::NODES).map(distance).collect(),
+            firings: self.fire(problem, series, |moment| moment.explain(problem.events().names())),
+        }
+    }
+
+    fn fire<T>(&self, problem: &Problem, series: usize, with: impl Fn(Moment) -> T) -> Vec<T> {
+        let Some(Some(outlook)) = self.outlooks.get(series) else { return Vec::new() };
+        let view = View::new(outlook, problem.history(series).timeline, problem.horizon());
+        let strengths = &self.pools[pool_of(outlook)].strengths;
+        let steps = outlook.origin..outlook.origin + problem.horizon();
+        steps.map(|step| with(Moment::new(&view, strengths, step))).collect()
+    }
+}
+
+fn pool_of(outlook: &Outlook) -> usize {
+    usize::from(outlook.subject.form == Form::Intermittent)
+}
+
+impl Pool {
+    fn begin(&mut self, events: usize, seed: u64) {
+        if !self.examples.is_empty() {
+            Arc::make_mut(&mut self.examples).shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+            self.steps = (PASSES * self.examples.len() as f32 / BATCH as f32).max(FEWEST_STEPS) as usize;
+            self.optimiser = Some(Optimiser::new(events, self.evidence));
+        }
+    }
+
+    /// Learns from the next batch and returns its mean surprise, unless learning is over.
+    fn step(&mut self) -> Option<f32> {
+        let optimiser = self.optimiser.as_mut()?;
+        let (count, batches) = (self.examples.len(), self.examples.len().div_ceil(BATCH));
+        let batch = self.taken % batches;
+        let batch = &self.examples[batch * count / batches..(batch + 1) * count / batches];
+        let rate = FIRST_RATE * (1.0 - self.taken as f32 / self.steps as f32);
+        let surprise = optimiser.step(&mut self.strengths, batch, rate);
+        self.taken += 1;
+        if self.taken == self.steps {
+            (self.optimiser, self.examples) = (None, Arc::default());
+        }
+        Some(surprise)
+    }
+}

@@ -1,0 +1,124 @@
+//! The nodes that all series share. Each stands for a distance from the baseline, in typical
+//! errors: close together near it, and far apart in the tails, where holidays fall.
+
+use std::sync::LazyLock;
+
+/// The number of nodes.
+pub const NODES: usize = 64;
+/// The number of smooth shapes, over the nodes that fire next, that strengths are made of.
+pub const SHAPES: usize = 4;
+/// The number of smooth shapes over the nodes that fired before.
+pub const TRAITS: usize = 4;
+
+/// Nodes lie evenly on asinh(distance / KNEE), which is their height, from -TOP to TOP.
+const KNEE: f32 = 1.5;
+const TOP: f32 = 3.8;
+/// Before anything is learned, heights are taken to be normal with this standard deviation.
+const RESTING_SPREAD: f32 = 0.75;
+/// The width, in height, of the shapes that act near the baseline alone.
+const NEAR: f32 = 0.8;
+/// The table that finds a distance's node has so many entries per typical error, and in all.
+const PER_ERROR: f32 = 32.0;
+const ENTRIES: usize = 2048;
+
+/// A number for each node.
+pub type Each = [f32; NODES];
+
+pub struct Nodes {
+    /// Each node's activation when no connection is active.
+    pub resting: Each,
+    pub shapes: [Each; SHAPES],
+    /// Each node's traits, and zeros for a gap after the last node.
+    traits: [[f32; TRAITS]; NODES + 1],
+    /// The share of resting activity that lies below each node, and 1 at the end.
+    ranks: [f32; NODES + 1],
+    /// A node for each small range of distances. The first entry is for gaps.
+    table: [u8; ENTRIES],
+}
+
+impl Nodes {
+    pub fn get() -> &'static Self {
+        static NODES: LazyLock<Nodes> = LazyLock::new(Nodes::new);
+        &NODES
+    }
+
+    fn new() -> Self {
+        let heights: Each = std::array::from_fn(|node| height(node as f32 + 0.5));
+        let resting = heights.map(|g| -0.5 * (g / RESTING_SPREAD).powi(2));
+        let bell = |g: f32| (-0.5 * (g / NEAR).powi(2)).exp();
+        let shapes = [
+            heights.map(|g| g / RESTING_SPREAD),
+            heights.map(|g| 2.0 * (1.0 + g * g).sqrt() - 2.5),
+            heights.map(|g| 2.0 * g * bell(g) - 0.7 * g),
+            heights.map(|g| 2.0 * bell(1.5 * g) - 1.0),
+        ];
+        let traits = |node: usize| match heights.get(node) {
+            Some(&g) => [1.0, 1.6 * (1.3 * g).tanh(), 2.5 * (g * g / 0.6).tanh() - 1.2, g - 0.8 * (1.3 * g).tanh()],
+            None => [0.0; TRAITS],
+        };
+        let total: f32 = resting.iter().map(|activation| activation.exp()).sum();
+        let rank = |node: usize| resting[..node].iter().map(|activation| activation.exp()).sum::<f32>() / total;
+        let entry = |entry: usize| {
+            let distance = (entry as f32 + 0.5 - (ENTRIES / 2) as f32) / PER_ERROR;
+            let place = ((distance / KNEE).asinh() / TOP + 1.0) * (NODES / 2) as f32;
+            if entry == 0 { NODES as u8 } else { (place as u8).min(NODES as u8 - 1) }
+        };
+        let (traits, ranks, table) =
+            (std::array::from_fn(traits), std::array::from_fn(rank), std::array::from_fn(entry));
+        Self { resting, shapes, traits, ranks, table }
+    }
+
+    /// The node that a distance fires, or [`NODES`] for NaN.
+    #[inline]
+    pub fn at_distance(&self, distance: f32) -> u8 {
+        let entry = (distance * PER_ERROR + (ENTRIES / 2) as f32).clamp(1.0, (ENTRIES - 1) as f32);
+        self.table[entry as usize % ENTRIES]
+    }
+
+    /// The node at a rank of the resting activity, or [`NODES`] for NaN.
+    pub fn at_rank(&self, rank: f32) -> u8 {
+        let below = self.ranks[1..NODES].partition_point(|&edge| edge < rank);
+        if rank.is_nan() { NODES as u8 } else { below as u8 }
+    }
+
+    /// The rank of a place among the nodes, from 0 to [`NODES`].
+    pub fn rank(&self, place: f32) -> f32 {
+        let node = (place as usize).min(NODES - 1);
+        self.ranks[node] + (place - node as f32) * (self.ranks[node + 1] - self.ranks[node])
+    }
+
+    /// Whether a node fired at all, how high, how far from the baseline, and how far into a tail.
+    #[inline]
+    pub fn traits(&self, node: u8) -> [f32; TRAITS] {
+        self.traits[usize::from(node).min(NODES)]
+    }
+}
+
+fn height(place: f32) -> f32 {
+    (place / (NODES / 2) as f32 - 1.0) * TOP
+}
+
+/// The distance from the baseline of a place among the nodes, from 0 to [`NODES`].
+pub fn distance(place: f32) -> f32 {
+    KNEE * height(place).sinh()
+}
+
+/// The place among the nodes below which `share` of the activity lies.
+pub fn place_of(share: f64, chances: &[f64; NODES]) -> f32 {
+    let mut left = share;
+    for (node, &chance) in chances.iter().enumerate() {
+        if left < chance {
+            return node as f32 + (left / chance) as f32;
+        }
+        left -= chance;
+    }
+    NODES as f32
+}
+
+/// Each node's share of the activity: the softmax of the activations.
+pub fn chances(activations: [f64; NODES]) -> [f64; NODES] {
+    let top = activations.into_iter().fold(f64::MIN, f64::max);
+    let weights = activations.map(|activation| (activation - top).exp());
+    let total: f64 = weights.iter().sum();
+    weights.map(|weight| weight / total)
+}
