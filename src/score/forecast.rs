@@ -61,7 +61,11 @@ impl Scores {
     /// let scores = Scores::new(&[1.0, 2.0, 5.0], 1, [outcome].into_iter());
     /// assert_eq!((scores.smape.get(), scores.mase.get()), (40.0, 1.0));
     /// ```
-    pub fn new(history: &[f64], period: usize, outcomes: impl Iterator<Item = Outcome> + Clone) -> Self {
+    pub fn new(
+        history: &[f64],
+        period: usize,
+        outcomes: impl Iterator<Item = Outcome> + Clone,
+    ) -> Self {
         let known = outcomes.filter(|outcome| outcome.actual.is_finite());
         let mean = |of: &dyn Fn(Outcome) -> f64| Mean::of(known.clone().map(of)).get();
         let changes = |lag| history.iter().zip(history.iter().skip(lag)).map(|(a, b)| b - a);
@@ -101,7 +105,11 @@ impl Scores {
 
 /// One term of the paper's equation 2. Forecasting zero for zero is no error.
 pub fn smape(actual: f64, forecast: f64) -> f64 {
-    if actual == forecast { 0.0 } else { 200.0 * (actual - forecast).abs() / (actual.abs() + forecast.abs()) }
+    if actual == forecast {
+        0.0
+    } else {
+        200.0 * (actual - forecast).abs() / (actual.abs() + forecast.abs())
+    }
 }
 
 /// The forecast that repeats the latest known value of each phase. With a period of 1 it is the
@@ -112,7 +120,8 @@ pub fn seasonal_naive(history: &[f64], period: usize, horizon: usize) -> Vec<f64
     };
     let last = latest(history.len(), 1).unwrap_or(f64::NAN);
     let of_phase = |phase: usize| latest((history.len() + phase + 1).checked_sub(period)?, period);
-    let cycle: Vec<f64> = (0..period.min(horizon)).map(|phase| of_phase(phase).unwrap_or(last)).collect();
+    let cycle: Vec<f64> =
+        (0..period.min(horizon)).map(|phase| of_phase(phase).unwrap_or(last)).collect();
     cycle.into_iter().cycle().take(horizon).collect()
 }
 

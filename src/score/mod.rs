@@ -1,1 +1,3 @@
 //! Measures of how good predictions are.
+
+pub mod forecast;

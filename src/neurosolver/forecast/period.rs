@@ -18,7 +18,8 @@ pub(super) fn find(series: &[&[f64]]) -> usize {
     let sample = series.iter().step_by(series.len().div_ceil(SERIES).max(1));
     let residuals: Vec<Vec<f64>> = sample.map(|values| detrended(values)).collect();
     let longest = residuals.iter().map(|values| values.len() / 2).max().unwrap_or(0).min(LONGEST);
-    let correlations: Vec<(f64, f64)> = (0..=longest + 1).map(|lag| correlation(&residuals, lag)).collect();
+    let correlations: Vec<(f64, f64)> =
+        (0..=longest + 1).map(|lag| correlation(&residuals, lag)).collect();
     let at = |lag: usize| correlations[lag].0;
     let height = |lag: usize| {
         let trough = (lag / 2..lag).map(at).sum::<f64>() / lag.div_ceil(2) as f64;
@@ -27,7 +28,8 @@ pub(super) fn find(series: &[&[f64]]) -> usize {
         let least = (SIGNIFICANCE / correlations[lag].1.sqrt()).clamp(FAINTEST, 0.6);
         (is_peak && height > least).then_some(at(lag) - trough)
     };
-    let peaks: Vec<(usize, f64)> = (2..=longest).filter_map(|lag| Some((lag, height(lag)?))).collect();
+    let peaks: Vec<(usize, f64)> =
+        (2..=longest).filter_map(|lag| Some((lag, height(lag)?))).collect();
     // Later peaks rest on fewer pairs, so they are discounted, as in the usual estimate.
     let merit = |&(lag, height): &(usize, f64)| height * correlations[lag].1 / correlations[0].1;
     let Some(&(best, highest)) = peaks.iter().max_by(|a, b| merit(a).total_cmp(&merit(b))) else {
@@ -63,7 +65,8 @@ fn detrended(values: &[f64]) -> Vec<f64> {
         return Vec::new();
     }
     let mut residuals = residuals.into_iter();
-    let scaled = |y: &f64| y.is_finite().then(|| residuals.next()).flatten().map_or(0.0, |r| r / spread);
+    let scaled =
+        |y: &f64| y.is_finite().then(|| residuals.next()).flatten().map_or(0.0, |r| r / spread);
     values.iter().map(scaled).collect()
 }
 
@@ -106,7 +109,10 @@ mod tests {
             let cycle = period as f64;
             let wave = |t: f64| 0.2 * t + 3.0 * (TAU * t / cycle).sin();
             let spike = |t: f64| 0.2 * t + if t % cycle == 2.0 { 9.0 } else { 0.0 };
-            assert_eq!([found(8 * period, seed, wave), found(8 * period, seed, spike)], [period; 2]);
+            assert_eq!(
+                [found(8 * period, seed, wave), found(8 * period, seed, spike)],
+                [period; 2]
+            );
         }
     }
 

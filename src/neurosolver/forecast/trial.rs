@@ -50,10 +50,12 @@ impl Evaluation {
         let batch = problem.batch(self.forecasts.len());
         let forecast = |series| {
             let forecast = self.forecaster.forecast(series);
-            let scores = Contender::ALL.map(|contender| score(problem, series, &forecast, contender));
+            let scores =
+                Contender::ALL.map(|contender| score(problem, series, &forecast, contender));
             (forecast, scores)
         };
-        let (forecasts, scores): (Vec<_>, Vec<_>) = batch.clone().into_par_iter().map(forecast).unzip();
+        let (forecasts, scores): (Vec<_>, Vec<_>) =
+            batch.clone().into_par_iter().map(forecast).unzip();
         self.forecasts.extend(forecasts);
         self.scores.extend(scores);
         !batch.is_empty()
@@ -77,18 +79,28 @@ impl Evaluation {
 
     /// The mean scores over all series.
     pub fn scores(&self, contender: Contender) -> Scores {
-        self.scores.iter().map(|scores| scores[contender as usize]).fold(Scores::default(), Scores::and)
+        self.scores
+            .iter()
+            .map(|scores| scores[contender as usize])
+            .fold(Scores::default(), Scores::and)
     }
 }
 
-fn score(problem: &Problem, series: usize, forecast: &[Prediction], contender: Contender) -> Scores {
+fn score(
+    problem: &Problem,
+    series: usize,
+    forecast: &[Prediction],
+    contender: Contender,
+) -> Scores {
     let (history, actuals) = (problem.history(series), problem.actuals(series));
     if forecast.is_empty() || actuals.is_empty() {
         return Scores::default();
     }
     let naive = match contender {
         Contender::Neurosolver => None,
-        Contender::SeasonalNaive => Some(seasonal_naive(history.values, history.period, actuals.len())),
+        Contender::SeasonalNaive => {
+            Some(seasonal_naive(history.values, history.period, actuals.len()))
+        }
         Contender::Naive => Some(seasonal_naive(history.values, 1, actuals.len())),
     };
     let outcome = |(step, &actual): (usize, &f64)| match (&naive, forecast[step]) {
@@ -145,7 +157,8 @@ impl Trial {
     pub fn progress(&self) -> f64 {
         let running = self.running.as_ref().map(Evaluation::progress);
         let all = 1 + self.backtests.len() + running.iter().len() + self.pending.len();
-        (self.forecast.progress() + self.backtests.len() as f64 + running.unwrap_or(0.0)) / all as f64
+        (self.forecast.progress() + self.backtests.len() as f64 + running.unwrap_or(0.0))
+            / all as f64
     }
 
     /// The settings that it runs under.

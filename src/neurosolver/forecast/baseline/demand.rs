@@ -39,7 +39,8 @@ impl Rates {
         let errors = self.errors.map(|error| error.max(f32::MIN_POSITIVE));
         let least = errors.into_iter().fold(f32::MAX, f32::min);
         let weights = errors.map(|error| (least / error).powf(SHARPNESS * self.count));
-        let weighted: f32 = self.means.iter().zip(weights).map(|(mean, weight)| mean * weight).sum();
+        let weighted: f32 =
+            self.means.iter().zip(weights).map(|(mean, weight)| mean * weight).sum();
         let mut sizes = self.sizes[self.sizes.len().saturating_sub(SIZES)..].to_vec();
         sizes.sort_unstable_by(f32::total_cmp);
         let mean_size = sizes.iter().sum::<f32>() / sizes.len().max(1) as f32;
@@ -72,7 +73,8 @@ impl Demand {
     /// The ranks, from 0 to 1, between which demand with this mean is `value`.
     pub fn ranks(&self, mean: f32, value: f32) -> (f32, f32) {
         let (chance, stretch) = self.chance_and_stretch(mean);
-        let rank = |sizes: usize| 1.0 - chance * (1.0 - sizes as f32 / self.sizes.len().max(1) as f32);
+        let rank =
+            |sizes: usize| 1.0 - chance * (1.0 - sizes as f32 / self.sizes.len().max(1) as f32);
         let below = self.sizes.partition_point(|&size| size * stretch < value);
         let up_to = self.sizes.partition_point(|&size| size * stretch <= value);
         (if value > 0.0 { rank(below) } else { 0.0 }, rank(up_to))
@@ -91,7 +93,8 @@ impl Demand {
         if high - low < 1e-3 {
             return stretch * self.sizes[*spanned.end()];
         }
-        let part = |at: usize| self.sizes[at] * (high.min(at as f32 + 1.0) - low.max(at as f32)).max(0.0);
+        let part =
+            |at: usize| self.sizes[at] * (high.min(at as f32 + 1.0) - low.max(at as f32)).max(0.0);
         stretch * spanned.map(part).sum::<f32>() / (high - low)
     }
 }
@@ -104,8 +107,12 @@ mod tests {
     fn ranks_and_means_match_a_hand_calculation() {
         // With a mean of 1, half of the steps are 0, a quarter are 1 and a quarter are 3.
         let demand = Demand { rate: 1.0, sizes: vec![1.0, 3.0], mean_size: 2.0 };
-        assert_eq!([0.0, 1.0, 3.0].map(|value| demand.ranks(1.0, value)), [(0.0, 0.5), (0.5, 0.75), (0.75, 1.0)]);
-        let means = [(0.0, 1.0), (0.0, 0.5), (0.5, 1.0), (0.9, 0.9)].map(|(low, high)| demand.between(1.0, low, high));
+        assert_eq!(
+            [0.0, 1.0, 3.0].map(|value| demand.ranks(1.0, value)),
+            [(0.0, 0.5), (0.5, 0.75), (0.75, 1.0)]
+        );
+        let means = [(0.0, 1.0), (0.0, 0.5), (0.5, 1.0), (0.9, 0.9)]
+            .map(|(low, high)| demand.between(1.0, low, high));
         assert_eq!(means, [1.0, 0.0, 2.0, 3.0]);
     }
 }

@@ -69,7 +69,8 @@ impl Filters {
         const LONGEST_LEAD: usize = 64;
         let lead = ((FAR_LEAD * horizon.min(length) as f32) as usize).clamp(1, LONGEST_LEAD);
         let zero = [0.0; MODELS];
-        let bank = Bank { level: zero, slope: zero, near: zero, far: zero, promised: vec![zero; lead] };
+        let bank =
+            Bank { level: zero, slope: zero, near: zero, far: zero, promised: vec![zero; lead] };
         let trend = |index| Model::new(index).trend();
         Self {
             form: subject.form,
@@ -106,16 +107,20 @@ impl Filters {
         let (slot, has_promised) = (self.steps % lead, self.steps >= lead);
         let (seen, to_own_scale) = if is_known { self.see(value) } else { ([0.0; 2], [0.0; 2]) };
         let keep = if is_known { self.keep } else { 1.0 };
-        let clip = if self.observed > ERRORS_BEFORE_CLIPPING { CLIP / self.counts[0] } else { f32::NAN };
+        let clip =
+            if self.observed > ERRORS_BEFORE_CLIPPING { CLIP / self.counts[0] } else { f32::NAN };
         for (space, bank) in self.banks.iter_mut().enumerate() {
             for at in (0..MODELS).step_by(LANES) {
                 let load = |each: &Each| f32x16::from_slice(simd, &each[at..at + LANES]);
-                let store = |lanes: f32x16<S>, each: &mut Each| lanes.store_slice(&mut each[at..at + LANES]);
+                let store = |lanes: f32x16<S>, each: &mut Each| {
+                    lanes.store_slice(&mut each[at..at + LANES])
+                };
                 let mut slope = load(&bank.slope) * load(&self.damping);
                 let mut level = load(&bank.level) + slope;
                 if is_known {
                     let mut error = -level + seen[space];
-                    let (near, weight) = (load(&bank.near), load(&gains.precision) * to_own_scale[space]);
+                    let (near, weight) =
+                        (load(&bank.near), load(&gains.precision) * to_own_scale[space]);
                     store(near * keep + error.abs() * weight, &mut bank.near);
                     if !clip.is_nan() {
                         let most = near * (clip / to_own_scale[space]);
@@ -124,11 +129,15 @@ impl Filters {
                     level += error * load(&gains.level);
                     slope += error * load(&gains.slope);
                     if has_promised {
-                        let miss = (load(&bank.promised[slot]) - seen[space]).abs() * to_own_scale[space];
+                        let miss =
+                            (load(&bank.promised[slot]) - seen[space]).abs() * to_own_scale[space];
                         store(load(&bank.far) * keep + miss, &mut bank.far);
                     }
                     if space == LINEAR {
-                        store(load(&self.log_spread) * keep + load(&gains.log_spread), &mut self.log_spread);
+                        store(
+                            load(&self.log_spread) * keep + load(&gains.log_spread),
+                            &mut self.log_spread,
+                        );
                     }
                 }
                 store(level + slope * load(&self.far_reach), &mut bank.promised[slot]);
@@ -137,7 +146,8 @@ impl Filters {
             }
         }
         if is_known && self.observed > 0 {
-            self.counts = [keep * self.counts[0] + 1.0, keep * self.counts[1] + f32::from(has_promised)];
+            self.counts =
+                [keep * self.counts[0] + 1.0, keep * self.counts[1] + f32::from(has_promised)];
             self.log_reference = keep * self.log_reference + seen[GROWTH];
         }
         self.steps += 1;
@@ -147,7 +157,8 @@ impl Filters {
     /// A value as each bank sees it, and what turns each bank's errors to the series' own form.
     fn see(&mut self, value: f32) -> ([f32; 2], [f32; 2]) {
         let is_logarithm = self.form == Form::Multiplicative;
-        let seen = if is_logarithm { [to_linear(value), value] } else { [value, to_logarithm(value)] };
+        let seen =
+            if is_logarithm { [to_linear(value), value] } else { [value, to_logarithm(value)] };
         let response = if self.observed == 0 { 1.0 } else { REFERENCE_RESPONSE };
         self.reference += response * (seen[LINEAR] - self.reference);
         let size = (1.0 + self.reference).max(FLOOR);
@@ -158,7 +169,9 @@ impl Filters {
     pub fn log_error(&self) -> f32 {
         let count = self.counts[0].max(1.0);
         let errors = self.banks.iter().flat_map(|bank| bank.near.iter().zip(self.log_spread));
-        let least = errors.map(|(near, spread)| (near / count).ln() + spread / count).fold(f32::MAX, f32::min);
+        let least = errors
+            .map(|(near, spread)| (near / count).ln() + spread / count)
+            .fold(f32::MAX, f32::min);
         least + if self.form == Form::Multiplicative { self.log_reference / count } else { 0.0 }
     }
 
@@ -173,7 +186,9 @@ impl Filters {
         let mut course = Course { form: self.form, ..Course::default() };
         for ((bank, weights), line) in self.banks.iter().zip(weights).zip(&mut course.lines) {
             line.weight = weights.iter().sum();
-            for (index, weight) in weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0.0) {
+            for (index, weight) in
+                weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0.0)
+            {
                 let model = Model::new(index);
                 line.level += weight / line.weight * bank.level[index];
                 line.slopes[model.kind] += weight / line.weight * bank.slope[index];
@@ -196,18 +211,23 @@ impl Filters {
         /// A filter this far behind the best in log-odds is left out.
         const NEGLIGIBLE: f32 = -9.0;
         let lead = self.banks[LINEAR].promised.len() as f32;
-        let (near, far) = (NEAR_WEIGHT * honest_share, FAR_WEIGHT * honest_share * self.counts[1] / lead);
+        let (near, far) =
+            (NEAR_WEIGHT * honest_share, FAR_WEIGHT * honest_share * self.counts[1] / lead);
         let log = |sum: f32| sum.max(f32::MIN_POSITIVE).ln();
         let mut weights = [[f32::MIN; MODELS]; 2];
         for ((space, bank), weights) in self.banks.iter().enumerate().zip(&mut weights) {
             for (index, weight) in weights.iter_mut().enumerate() {
                 let surprise = self.counts[0] * log(bank.near[index]) + self.log_spread[index];
-                *weight = Model::new(index).log_odds(space) - near * surprise - far * log(bank.far[index]);
+                *weight = Model::new(index).log_odds(space)
+                    - near * surprise
+                    - far * log(bank.far[index]);
             }
         }
         let all = weights.as_flattened_mut();
         let best = all.iter().copied().fold(f32::MIN, f32::max);
-        all.iter_mut().for_each(|odds| *odds = if *odds - best > NEGLIGIBLE { (*odds - best).exp() } else { 0.0 });
+        all.iter_mut().for_each(|odds| {
+            *odds = if *odds - best > NEGLIGIBLE { (*odds - best).exp() } else { 0.0 }
+        });
         let total: f32 = all.iter().sum();
         all.iter_mut().for_each(|weight| *weight /= total);
         weights
@@ -250,7 +270,8 @@ impl Course {
     pub fn ahead(&self, steps: usize) -> (f32, f32) {
         let reaches: [f32; TRENDS] = std::array::from_fn(|kind| Trend::kind(kind).reach(steps));
         let [linear, growth] = self.lines.map(|line| {
-            line.level + line.slopes.iter().zip(reaches).map(|(slope, reach)| slope * reach).sum::<f32>()
+            line.level
+                + line.slopes.iter().zip(reaches).map(|(slope, reach)| slope * reach).sum::<f32>()
         });
         let [linear, growth] = match self.form {
             Form::Multiplicative => {
@@ -261,7 +282,8 @@ impl Course {
         };
         // ΣD² over the steps before, as the integral of a parabola through its ends.
         let from_slope = |(doubt, reach): (&[f32; 3], f32)| {
-            reach * (doubt[0] + reach * (doubt[1] + doubt[2] * steps.saturating_sub(1) as f32 / 3.0))
+            reach
+                * (doubt[0] + reach * (doubt[1] + doubt[2] * steps.saturating_sub(1) as f32 / 3.0))
         };
         let slopes: f32 = self.slope_doubt.iter().zip(reaches).map(from_slope).sum();
         let level = self.lines[LINEAR].weight * linear + self.lines[GROWTH].weight * growth;

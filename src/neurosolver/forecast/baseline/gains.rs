@@ -85,7 +85,9 @@ impl Model {
     /// Its log-odds before any data, on the values (`space` 0) or on their logarithms (1).
     pub fn log_odds(self, space: usize) -> f32 {
         let [slowest, quickest] = RESPONSE_ODDS;
-        self.trend().log_odds[space] + slowest * (1.0 - self.response).powi(8) + quickest * self.response
+        self.trend().log_odds[space]
+            + slowest * (1.0 - self.response).powi(8)
+            + quickest * self.response
     }
 }
 
@@ -106,7 +108,9 @@ impl Gains {
     /// The gains for each observation from the first, up to where they have settled.
     pub fn table() -> &'static [Self] {
         static TABLE: LazyLock<Vec<Gains>> = LazyLock::new(|| {
-            std::iter::successors(Some(Gains::first()), |gains| Some(gains.next())).take(SETTLED).collect()
+            std::iter::successors(Some(Gains::first()), |gains| Some(gains.next()))
+                .take(SETTLED)
+                .collect()
         });
         &TABLE
     }
@@ -115,7 +119,11 @@ impl Gains {
     fn first() -> Self {
         let each = |of: fn(Model) -> f32| std::array::from_fn(|index| of(Model::new(index)));
         let zero = [0.0; MODELS];
-        let covariance = [each(|model| model.noise_and_shock().0), zero, each(|model| model.trend().first_variance)];
+        let covariance = [
+            each(|model| model.noise_and_shock().0),
+            zero,
+            each(|model| model.trend().first_variance),
+        ];
         Self { level: [1.0; MODELS], slope: zero, precision: zero, log_spread: zero, covariance }
     }
 

@@ -58,7 +58,11 @@ impl Outlook {
     /// What is expected at a step from the origin on.
     pub fn expect(&self, step: usize) -> Expectation {
         let (level, error) = self.ahead(step + 1 - self.origin);
-        Expectation { level, centre: self.with(level, self.season_at(step) + self.events_at(step)), scale: error }
+        Expectation {
+            level,
+            centre: self.with(level, self.season_at(step) + self.events_at(step)),
+            scale: error,
+        }
     }
 
     /// The level and its typical error, so many steps after the last value.
@@ -74,7 +78,11 @@ impl Outlook {
 
     /// A level with seasonal or other effects. Those of intermittent demand are shares of its rate.
     pub fn with(&self, level: f32, effects: f32) -> f32 {
-        if self.subject.form == Form::Intermittent { level * (1.0 + effects).max(0.0) } else { level + effects }
+        if self.subject.form == Form::Intermittent {
+            level * (1.0 + effects).max(0.0)
+        } else {
+            level + effects
+        }
     }
 
     pub fn season_at(&self, step: usize) -> f32 {
@@ -109,8 +117,14 @@ impl Tracker {
         let at_end = |subject: Subject| {
             let end = subject.values.len();
             let (level, season) = (Level::Intermittent(Demand::default()), Season::default());
-            let outlook = Outlook { subject, origin: 0, start: 0, adjusted: Vec::new(), level, season };
-            let mut tracker = Self { outlook, follower: Follower::Rates(Rates::default()), horizon, fitted_at: 0 };
+            let outlook =
+                Outlook { subject, origin: 0, start: 0, adjusted: Vec::new(), level, season };
+            let mut tracker = Self {
+                outlook,
+                follower: Follower::Rates(Rates::default()),
+                horizon,
+                fitted_at: 0,
+            };
             tracker.move_to(end);
             tracker
         };
@@ -135,7 +149,9 @@ impl Tracker {
         }
         let outlook = &mut self.outlook;
         let (steps, known) = (outlook.origin..origin, outlook.adjusted.len());
-        let seen = |step: usize| (outlook.subject.values[step], outlook.season_at(step) + outlook.events_at(step));
+        let seen = |step: usize| {
+            (outlook.subject.values[step], outlook.season_at(step) + outlook.events_at(step))
+        };
         let seen: Vec<(f32, f32)> = steps.map(seen).collect();
         outlook.level = match &mut self.follower {
             Follower::Filters(filters) => {
@@ -145,7 +161,9 @@ impl Tracker {
             }
             Follower::Rates(rates) => {
                 outlook.adjusted.extend(seen.iter().map(|&(value, _)| value));
-                rates.follow(seen.into_iter().map(|(value, effects)| (value, (1.0 + effects).max(0.0))));
+                rates.follow(
+                    seen.into_iter().map(|(value, effects)| (value, (1.0 + effects).max(0.0))),
+                );
                 Level::Intermittent(rates.demand())
             }
         };
@@ -158,7 +176,8 @@ impl Tracker {
         let Outlook { subject, .. } = &self.outlook;
         let start = origin.saturating_sub(subject::window(subject.period));
         let within = subject.events.iter().filter(|(step, _)| (start..origin).contains(step));
-        let events: Vec<(usize, usize)> = within.map(|&(step, name)| (step - start, name)).collect();
+        let events: Vec<(usize, usize)> =
+            within.map(|&(step, name)| (step - start, name)).collect();
         let values = &subject.values[start..origin];
         let season = if subject.form == Form::Intermittent {
             let known = values.iter().filter(|value| value.is_finite());
@@ -167,7 +186,8 @@ impl Tracker {
             self.follower = Follower::Rates(Rates::default());
             Season::fit(&shares, subject.period, &events, false)
         } else {
-            self.follower = Follower::Filters(Box::new(Filters::new(subject, self.horizon, values.len())));
+            self.follower =
+                Follower::Filters(Box::new(Filters::new(subject, self.horizon, values.len())));
             Season::fit(values, subject.period, &events, true)
         };
         self.fitted_at = origin;
@@ -179,6 +199,7 @@ impl Tracker {
     fn misfit(&self) -> f32 {
         let Follower::Filters(filters) = &self.follower else { return 0.0 };
         let handicap = ADDITIVE_MARGIN + ADDITIVE_ODDS / self.outlook.adjusted.len() as f32;
-        filters.log_error() + if self.outlook.subject.form == Form::Additive { handicap } else { 0.0 }
+        filters.log_error()
+            + if self.outlook.subject.form == Form::Additive { handicap } else { 0.0 }
     }
 }

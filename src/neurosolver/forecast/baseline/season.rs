@@ -54,7 +54,10 @@ impl Season {
         let trend = moving_average(values, period);
         let of_phase = |phase: usize| -> Vec<f32> {
             let steps = (phase..values.len()).step_by(period);
-            steps.map(|step| values[step] - trend[step]).filter(|deviation| deviation.is_finite()).collect()
+            steps
+                .map(|step| values[step] - trend[step])
+                .filter(|deviation| deviation.is_finite())
+                .collect()
         };
         let mut phases: Vec<Vec<f32>> = (0..period).map(of_phase).collect();
         if clips {
@@ -65,7 +68,12 @@ impl Season {
         profile.iter_mut().for_each(|s| *s = if s.is_finite() { *s - centre } else { 0.0 });
         let noise = noise.unwrap_or_else(|| UNKNOWN_NOISE * mean(profile.iter().map(|s| s * s)));
         let kept = shrink(&mut profile, noise);
-        Self { profile, effects: Vec::new(), freedom: kept * (period - 1) as f32, uncertainty: kept * noise }
+        Self {
+            profile,
+            effects: Vec::new(),
+            freedom: kept * (period - 1) as f32,
+            uncertainty: kept * noise,
+        }
     }
 }
 
@@ -82,7 +90,9 @@ fn moving_average(values: &[f32], period: usize) -> Vec<f32> {
     let mut filled = values.to_vec();
     let length = values.len();
     let forward = (period..length).map(|step| (step, step - period));
-    for (gap, source) in forward.clone().chain(forward.rev().map(|(later, earlier)| (earlier, later))) {
+    for (gap, source) in
+        forward.clone().chain(forward.rev().map(|(later, earlier)| (earlier, later)))
+    {
         if filled[gap].is_nan() {
             filled[gap] = filled[source];
         }
@@ -96,7 +106,8 @@ fn moving_average(values: &[f32], period: usize) -> Vec<f32> {
     let last = length - period;
     let from = |start: usize| ((sums[start + period] - sums[start]) / known as f64) as f32;
     let reach = last.min(period);
-    let slopes = [from(reach) - from(0), from(last) - from(last - reach)].map(|rise| rise / reach.max(1) as f32);
+    let slopes = [from(reach) - from(0), from(last) - from(last - reach)]
+        .map(|rise| rise / reach.max(1) as f32);
     let at = |step: usize| match step as f32 - (period - 1) as f32 / 2.0 {
         start if start < 0.0 => from(0) + slopes[0] * start,
         start if start > last as f32 => from(last) + slopes[1] * (start - last as f32),
@@ -114,7 +125,11 @@ fn clip(phases: &mut [Vec<f32>]) {
         }
         sorted.clone_from(phase);
         let median = *sorted.select_nth_unstable_by(phase.len() / 2, f32::total_cmp).1;
-        (median, phase.iter().map(|value| (value - median).abs()).sum::<f32>() / (phase.len() - 1) as f32)
+        (
+            median,
+            phase.iter().map(|value| (value - median).abs()).sum::<f32>()
+                / (phase.len() - 1) as f32,
+        )
     };
     let found: Vec<(f32, f32)> = phases.iter().map(&mut centre_and_spread).collect();
     let pooled = mean(found.iter().map(|&(_, spread)| spread));
@@ -152,7 +167,8 @@ fn recent_means(phases: &[Vec<f32>]) -> (Vec<f32>, Option<f32>) {
     let least = errors.into_iter().fold(f32::MAX, f32::min);
     let weights = errors.map(|error| (least / error).powf(SHARPNESS * repeats));
     let blend = |values: [f32; 3]| {
-        values.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f32>() / weights.iter().sum::<f32>()
+        values.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f32>()
+            / weights.iter().sum::<f32>()
     };
     let noise_kept = mean(followed.iter().map(|&(_, kept)| blend(kept)));
     let noise = (repeats >= FEWEST_REPEATS).then(|| noise_kept * changes / repeats);
@@ -165,12 +181,17 @@ fn shrink(profile: &mut [f32], noise: f32) -> f32 {
     /// The broad shape is the mean over a twelfth of the cycle on each side, or this many steps.
     const FARTHEST: usize = 12;
     let (period, reach) = (profile.len(), (profile.len() / 12).min(FARTHEST));
-    let around = |phase: usize| mean((0..=2 * reach).map(|at| profile[(phase + period + at - reach) % period]));
+    let around = |phase: usize| {
+        mean((0..=2 * reach).map(|at| profile[(phase + period + at - reach) % period]))
+    };
     let broad: Vec<f32> = (0..period).map(around).collect();
     let broad_share = 1.0 / (2 * reach + 1) as f32;
-    let kept = |power: f32, share: f32| (1.0 - DOUBT * noise * share / power.max(f32::MIN_POSITIVE)).max(0.0);
+    let kept = |power: f32, share: f32| {
+        (1.0 - DOUBT * noise * share / power.max(f32::MIN_POSITIVE)).max(0.0)
+    };
     let keeps_broad = kept(mean(broad.iter().map(|b| b * b)), broad_share);
-    let keeps_detail = kept(mean(profile.iter().zip(&broad).map(|(s, b)| (s - b).powi(2))), 1.0 - broad_share);
+    let keeps_detail =
+        kept(mean(profile.iter().zip(&broad).map(|(s, b)| (s - b).powi(2))), 1.0 - broad_share);
     profile.iter_mut().zip(broad).for_each(|(s, b)| *s = keeps_broad * b + keeps_detail * (*s - b));
     keeps_broad * broad_share + keeps_detail * (1.0 - broad_share)
 }
@@ -181,7 +202,8 @@ fn refit_effects(effects: &mut [f32], adjusted: &[f32], events: &[(usize, usize)
     let mut is_ordinary: Vec<bool> = adjusted.iter().map(|value| value.is_finite()).collect();
     events.iter().for_each(|&(step, _)| is_ordinary[step] = false);
     let ordinary: Vec<usize> = (0..adjusted.len()).filter(|&step| is_ordinary[step]).collect();
-    let noise = mean(ordinary.windows(2).map(|pair| (adjusted[pair[1]] - adjusted[pair[0]]).powi(2) / 2.0));
+    let noise =
+        mean(ordinary.windows(2).map(|pair| (adjusted[pair[1]] - adjusted[pair[0]]).powi(2) / 2.0));
 
     let mut residuals = vec![f32::NAN; adjusted.len()];
     for &(step, _) in events.iter().filter(|_| !ordinary.is_empty()) {
@@ -210,11 +232,15 @@ mod tests {
     #[test]
     fn recovers_a_profile_and_an_effect_from_under_a_trend() {
         let (profile, events) = ([0.3, -0.1, -0.4, 0.2], [(9, 0), (18, 0), (31, 0)]);
-        let mut values: Vec<f32> = (0..40).map(|step| 0.01 * step as f32 + profile[step % 4]).collect();
+        let mut values: Vec<f32> =
+            (0..40).map(|step| 0.01 * step as f32 + profile[step % 4]).collect();
         events.iter().for_each(|&(step, _)| values[step] += 1.0);
         values[13] = f32::NAN;
         let season = Season::fit(&values, 4, &events, true);
-        assert!(season.profile.iter().zip(profile).all(|(found, s)| (found - s).abs() < 0.01), "{season:?}");
+        assert!(
+            season.profile.iter().zip(profile).all(|(found, s)| (found - s).abs() < 0.01),
+            "{season:?}"
+        );
         assert!((season.effects[0] - 1.0).abs() < 0.02, "{season:?}");
     }
 }

@@ -57,10 +57,14 @@ impl Subject {
         let kept = end.saturating_sub(longest(period));
         let first = kept + launch(&history.values[kept..=end]);
         let values = &history.values[first..];
-        let events = events.iter().filter_map(|&(step, name)| Some((step.checked_sub(first)?, name)));
+        let events =
+            events.iter().filter_map(|&(step, name)| Some((step.checked_sub(first)?, name)));
         let is_non_negative = !values.iter().any(|&value| value < 0.0);
         let closed = closed_phases(values, period);
-        let open = values.iter().enumerate().filter(|(step, value)| value.is_finite() && !closed[step % period]);
+        let open = values
+            .iter()
+            .enumerate()
+            .filter(|(step, value)| value.is_finite() && !closed[step % period]);
         let mut open: Vec<f64> = open.map(|(_, &value)| value).collect();
         let subject = Self {
             first,
@@ -76,19 +80,26 @@ impl Subject {
 
         if is_non_negative && is_intermittent(&open, period) {
             let largest = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-            let subject = Self { form: Form::Intermittent, unit: largest, closed: vec![false; period], ..subject };
+            let subject = Self {
+                form: Form::Intermittent,
+                unit: largest,
+                closed: vec![false; period],
+                ..subject
+            };
             return vec![subject.seeing(values, |_| true)];
         }
         if !is_non_negative {
             let centre = median(&mut open);
-            let unit = open.iter().fold(f64::MIN_POSITIVE, |far, value| (value - centre).abs().max(far));
+            let unit =
+                open.iter().fold(f64::MIN_POSITIVE, |far, value| (value - centre).abs().max(far));
             return vec![Self { centre, unit, ..subject }.seeing(values, |_| true)];
         }
         open.retain(|&value| value > 0.0);
         let centre = median(&mut open);
         let lift = (LIFT * centre - open.iter().copied().fold(f64::MAX, f64::min)).max(0.0);
         let seen_as = |form| {
-            Self { form, centre, unit: centre + lift, ..subject.clone() }.seeing(values, |value| value > 0.0)
+            Self { form, centre, unit: centre + lift, ..subject.clone() }
+                .seeing(values, |value| value > 0.0)
         };
         // Sums of scaled values must stay well within an `f32`.
         let is_moderate = open.iter().all(|value| value / centre < 1e12);
@@ -155,20 +166,23 @@ fn launch(values: &[f64]) -> usize {
     let is_demand = |value: &f64| value.abs() > 0.0;
     let Some(first_demand) = values.iter().position(is_demand) else { return first_known };
     let demands = values.iter().filter(|value| is_demand(value)).count();
-    let was_waiting = (first_demand - first_known) * demands > WAITS * (values.len() - first_demand);
+    let was_waiting =
+        (first_demand - first_known) * demands > WAITS * (values.len() - first_demand);
     if was_waiting && demands > WAITS { first_demand } else { first_known }
 }
 
 /// For each phase, whether it was zero in its latest cycles, but for an exception or so.
 fn closed_phases(values: &[f64], period: usize) -> Vec<bool> {
     let is_closed = |phase: usize| {
-        let latest = values.iter().skip(phase).step_by(period).rev().filter(|value| value.is_finite());
+        let latest =
+            values.iter().skip(phase).step_by(period).rev().filter(|value| value.is_finite());
         let (zeros, all) = (latest.take(CLOSED_CYCLES))
             .fold((0, 0), |(zeros, all), &value| (zeros + usize::from(value == 0.0), all + 1));
         zeros >= 2 && zeros + all / CLOSED_CYCLES >= all
     };
     let closed: Vec<bool> = (0..period).map(is_closed).collect();
-    let has_open = values.iter().enumerate().any(|(step, value)| value.is_finite() && !closed[step % period]);
+    let has_open =
+        values.iter().enumerate().any(|(step, value)| value.is_finite() && !closed[step % period]);
     if has_open { closed } else { vec![false; period] }
 }
 

@@ -55,7 +55,8 @@ impl Clusters {
 
     fn divide_evenly(&mut self, sorted: &[f64], count: usize) {
         let (Some(&low), Some(&high)) = (sorted.first(), sorted.last()) else { return };
-        let part = |value: f64| (((value - low) / (high - low) * count as f64) as usize).min(count - 1);
+        let part =
+            |value: f64| (((value - low) / (high - low) * count as f64) as usize).min(count - 1);
         sorted.chunk_by(|&a, &b| part(a) == part(b)).for_each(|members| self.add(members));
     }
 
@@ -64,7 +65,8 @@ impl Clusters {
         let mut pending = vec![(sorted, count)];
         while let Some((values, count)) = pending.pop() {
             let middle = values.first().zip(values.last()).map(|(low, high)| low.midpoint(*high));
-            let (lower, upper) = values.split_at(values.partition_point(|&value| Some(value) < middle));
+            let (lower, upper) =
+                values.split_at(values.partition_point(|&value| Some(value) < middle));
             if count == 1 || lower.is_empty() {
                 self.add(values);
             } else {

@@ -56,7 +56,9 @@ impl<'a> Run<'a> {
         let fired = place(winner);
         let input = |(sender, degree): (Node, usize)| {
             let mut sent = vec![0.0; activity.len()];
-            self.network.sends(sender, degree).for_each(|(node, strength)| sent[place(node)] = strength);
+            self.network
+                .sends(sender, degree)
+                .for_each(|(node, strength)| sent[place(node)] = strength);
             let share = sent[fired] / activity[fired].activation.max(f64::MIN_POSITIVE);
             let cause = match degree {
                 1 if matches!(remedy, Some(Remedy::Boost(_))) => "The boosted node".into(),
@@ -76,7 +78,11 @@ impl<'a> Run<'a> {
         let contest = self.contest(senders).or_else(|| self.boost()).unwrap_or_else(|| Contest {
             // Nothing has a way on, as when there was only one value: that node fires again.
             senders: Vec::new(),
-            activity: vec![Activity { node: self.latest as usize, activation: 0.0, is_inhibited: false }],
+            activity: vec![Activity {
+                node: self.latest as usize,
+                activation: 0.0,
+                is_inhibited: false,
+            }],
             winner: self.latest,
             remedy: Some(Remedy::Boost(self.value(self.latest))),
         });
@@ -98,7 +104,8 @@ impl<'a> Run<'a> {
             is_inhibited: !self.is_free(signals[0].0),
         };
         let activity: Vec<Activity> = signals.chunk_by(|a, b| a.0 == b.0).map(sum).collect();
-        let free = activity.iter().rev().filter(|active| !active.is_inhibited && active.activation > 0.0);
+        let free =
+            activity.iter().rev().filter(|active| !active.is_inhibited && active.activation > 0.0);
         let winner = free.max_by(|a, b| a.activation.total_cmp(&b.activation))?.node as Node;
         Some(Contest { senders, activity, winner, remedy: self.cycle(winner).map(Remedy::Cycle) })
     }
@@ -140,7 +147,11 @@ impl<'a> Run<'a> {
                 passed += active.activation;
                 passed >= share * total
             };
-            contest.activity.iter().find(reaches).map_or(value, |active| self.centres()[active.node])
+            contest
+                .activity
+                .iter()
+                .find(reaches)
+                .map_or(value, |active| self.centres()[active.node])
         })
     }
 }

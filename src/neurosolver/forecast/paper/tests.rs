@@ -14,7 +14,8 @@ const PLAIN: PaperSettings = PaperSettings {
 
 /// The trace of the first series, each of which is written one digit to a step.
 fn trace(series: &[&str], horizon: usize, paper: PaperSettings) -> Trace {
-    let values = |text: &str| text.chars().map(|c| c.to_digit(10).map_or(f64::NAN, f64::from)).collect();
+    let values =
+        |text: &str| text.chars().map(|c| c.to_digit(10).map_or(f64::NAN, f64::from)).collect();
     let series = series.iter().map(|&text| Series::undated(text, values(text))).collect();
     let problem = Problem::new(SeriesSet::new("", series), Some(horizon), Some(1)).unwrap();
     let settings = Settings { method: Method::Paper, paper, seed: 0 };
@@ -35,7 +36,10 @@ fn the_two_learning_rules_match_a_hand_calculation() {
     // 1→2 twice and 1→3 once, but 2 is also reached three times from 4.
     let series = ["12?12?13?42?42?42?1"];
     let incremental = trace(&series, 1, PLAIN);
-    assert_eq!((activations(&incremental), fired(&incremental)), (vec![(2.0, 2.0), (3.0, 1.0)], "2".into()));
+    assert_eq!(
+        (activations(&incremental), fired(&incremental)),
+        (vec![(2.0, 2.0), (3.0, 1.0)], "2".into())
+    );
     let statistical = trace(&series, 1, PaperSettings { learning: Learning::Statistical, ..PLAIN });
     assert_eq!(activations(&statistical), [(2.0, 2.0 / 3.0 * (2.0 / 5.0)), (3.0, 1.0 / 3.0)]);
     assert_eq!(fired(&statistical), "3");
@@ -69,7 +73,10 @@ fn inhibition_yields_to_a_learned_cycle() {
 fn a_dead_end_boosts_the_nearest_node_with_a_way_on() {
     let trace = trace(&["17239"], 2, PLAIN);
     assert_eq!(fired(&trace), "23");
-    assert_eq!([trace.firings[0].remedy, trace.firings[1].remedy], [Some(Remedy::Boost(7.0)), None]);
+    assert_eq!(
+        [trace.firings[0].remedy, trace.firings[1].remedy],
+        [Some(Remedy::Boost(7.0)), None]
+    );
 }
 
 #[test]

@@ -74,7 +74,16 @@ impl<'a> View<'a> {
         let precision = error.max(f32::EPSILON).recip();
         let slope = BACKCAST * (later - level) / lead as f32;
         let shared = [[0; TRAITS]; BANDS];
-        let mut view = Self { outlook, timeline, horizon, nodes: Nodes::get(), level, slope, precision, shared };
+        let mut view = Self {
+            outlook,
+            timeline,
+            horizon,
+            nodes: Nodes::get(),
+            level,
+            slope,
+            precision,
+            shared,
+        };
         let origin = outlook.origin as isize;
         for band in AGES {
             view.shared[band] = view.band(doubling(band).map(|age| origin - age));
@@ -89,9 +98,12 @@ impl<'a> View<'a> {
         let (ahead, period) = (step + 1 - self.outlook.origin, self.outlook.subject.period);
         let mut traits = self.shared;
         // The same phase so many periods before the latest one that has been observed.
-        let before = |period: isize, cycles: isize| step as isize - ((ahead as isize - 1) / period + cycles) * period;
+        let before = |period: isize, cycles: isize| {
+            step as isize - ((ahead as isize - 1) / period + cycles) * period
+        };
         for band in PHASES.filter(|_| period > 1) {
-            traits[band] = self.band(doubling(band - PHASES.start).map(|cycles| before(period as isize, cycles)));
+            traits[band] = self
+                .band(doubling(band - PHASES.start).map(|cycles| before(period as isize, cycles)));
         }
         let (long, radius) = self.long_period_and_radius();
         let holiday = self.holiday(step as isize);
@@ -103,10 +115,13 @@ impl<'a> View<'a> {
             traits[band] = self.band(before(long, 1) - reach..=before(long, 1) + reach);
         }
         if let Some(holiday) = holiday {
-            traits[HOLIDAY] = self.band((1..=4).filter_map(|years| self.earlier(holiday, step, years)));
+            traits[HOLIDAY] =
+                self.band((1..=4).filter_map(|years| self.earlier(holiday, step, years)));
         }
         if matches!(self.outlook.level, Level::Smooth(_)) {
-            let alone = |shift: f32| stored(self.nodes.traits(self.nodes.at_distance(shift / expected.scale)), 1.0);
+            let alone = |shift: f32| {
+                stored(self.nodes.traits(self.nodes.at_distance(shift / expected.scale)), 1.0)
+            };
             traits[TREND] = alone(expected.level - self.level);
             traits[SEASON] = alone(self.outlook.season_at(step));
         }
@@ -125,7 +140,11 @@ impl<'a> View<'a> {
         let subject = &self.outlook.subject;
         let calendar = Context::of_calendar(self.timeline, subject.first + step);
         let general = [Context::Always, Context::lead(step + 1 - self.outlook.origin)];
-        general.into_iter().chain(calendar).chain(subject.events_at(step).map(Context::Event)).take(CONTEXTS)
+        general
+            .into_iter()
+            .chain(calendar)
+            .chain(subject.events_at(step).map(Context::Event))
+            .take(CONTEXTS)
     }
 
     /// The mean traits of the nodes that fired at those of `steps` that have been observed.
@@ -190,9 +209,13 @@ impl<'a> View<'a> {
             (Some(at), "hour", 24) => format!("{:02}:00s", at.hour()),
             _ => format!("Like {unit}s"),
         };
-        let has_long = cadence.and_then(Cadence::long_period).is_some_and(|long| long > subject.period);
+        let has_long =
+            cadence.and_then(Cadence::long_period).is_some_and(|long| long > subject.period);
         let cycle = match (has_long, unit, subject.period) {
-            (true, "day", _) | (false, "month", 12) | (false, "quarter", 4) | (false, "week", 52) => "year",
+            (true, "day", _)
+            | (false, "month", 12)
+            | (false, "quarter", 4)
+            | (false, "week", 52) => "year",
             (true, ..) => "week",
             _ => "cycle",
         };

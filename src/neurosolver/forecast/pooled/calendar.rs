@@ -10,7 +10,8 @@ const EASTER_REACH: i16 = 7;
 /// So has each day from 18 December to 4 January.
 const YULE_DAYS: u16 = 18;
 const EASTER_DAYS: u16 = 2 * EASTER_REACH as u16 + 1;
-const MONTHS: &str = "January February March April May June July August September October November December";
+const MONTHS: &str =
+    "January February March April May June July August September October November December";
 
 /// A day whose place in the year matters more than its place in the week.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +102,8 @@ impl Context {
         let nodes = timeline.cadence().zip(timeline.moment(step)).map(|(cadence, moment)| {
             let day = moment.date();
             let (week, weekday) = (day.iso_week_date().week(), day.weekday());
-            let of_month = if day.day() <= 15 { day.day() } else { day.day() - day.days_in_month() - 1 };
+            let of_month =
+                if day.day() <= 15 { day.day() } else { day.day() - day.days_in_month() - 1 };
             match cadence {
                 Cadence::DAILY | Cadence::Weekdays => [
                     Some(Self::Weekday(weekday)),
@@ -110,7 +112,9 @@ impl Context {
                     Some(Holiday::on(day).map_or(Self::DayOfWeek(week, weekday), Self::Holiday)),
                 ],
                 Cadence::WEEKLY => [Some(Self::Week(week)), None, None, None],
-                Cadence::Months(..12) | Cadence::MonthEnds(..12) => [Some(Self::Month(day.month())), None, None, None],
+                Cadence::Months(..12) | Cadence::MonthEnds(..12) => {
+                    [Some(Self::Month(day.month())), None, None, None]
+                }
                 _ if cadence.is_within_day() => {
                     [Some(Self::Weekday(weekday)), Holiday::on(day).map(Self::Holiday), None, None]
                 }
@@ -189,7 +193,12 @@ mod tests {
         let timeline = Timeline::Dated { start: date(2020, 1, 1).into(), cadence: Cadence::DAILY };
         let mut seen = vec![None; Context::penalties(1).count()];
         let days = (0..3000).flat_map(|step| Context::of_calendar(timeline, step));
-        for context in days.chain([Context::Always, Context::lead(10_000), Context::Month(12), Context::Event(0)]) {
+        for context in days.chain([
+            Context::Always,
+            Context::lead(10_000),
+            Context::Month(12),
+            Context::Event(0),
+        ]) {
             assert_eq!(*seen[usize::from(context.index())].get_or_insert(context), context);
         }
     }

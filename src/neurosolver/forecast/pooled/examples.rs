@@ -65,9 +65,12 @@ impl Study {
             // One step from each of equal stretches of the horizon.
             let stride = (horizon as f32 / STEPS_PER_ORIGIN).max(1.0);
             for stretch in 0..horizon.min(STEPS_PER_ORIGIN as usize) {
-                let ahead = (stretch as f32 + rng.random::<f32>() * f32::from(stride > 1.0)) * stride;
+                let ahead =
+                    (stretch as f32 + rng.random::<f32>() * f32::from(stride > 1.0)) * stride;
                 let step = origin + (ahead as usize).min(horizon - 1);
-                examples.extend(values.get(step).and_then(|&value| example(&view, step, value, &mut rng)));
+                examples.extend(
+                    values.get(step).and_then(|&value| example(&view, step, value, &mut rng)),
+                );
             }
         }
         let evidence = possible.len().min(examples.len()) as f32 / (horizon as f32).powf(OVERLAP);

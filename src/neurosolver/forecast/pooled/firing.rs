@@ -49,8 +49,12 @@ impl<'a> Moment<'a> {
         let rank = |place| Nodes::get().rank(place);
         match &outlook.level {
             _ if outlook.subject.is_closed(self.step) => 0.0,
-            Level::Smooth(_) => outlook.subject.unscaled(centre + scale * nodes::distance(low.midpoint(high))),
-            Level::Intermittent(demand) => outlook.subject.unscaled(demand.between(centre, rank(low), rank(high))),
+            Level::Smooth(_) => {
+                outlook.subject.unscaled(centre + scale * nodes::distance(low.midpoint(high)))
+            }
+            Level::Intermittent(demand) => {
+                outlook.subject.unscaled(demand.between(centre, rank(low), rank(high)))
+            }
         }
     }
 
@@ -62,7 +66,10 @@ impl<'a> Moment<'a> {
         let (baseline, own_effects) = self.baseline(events);
         let drives = self.drives(events);
         let mut inputs: Vec<Input> = (drives.iter().zip(self.pushes(&drives)))
-            .map(|((cause, drive), amount)| Input { push: Part { cause: cause.clone(), amount }, sent: spread(*drive).to_vec() })
+            .map(|((cause, drive), amount)| Input {
+                push: Part { cause: cause.clone(), amount },
+                sent: spread(*drive).to_vec(),
+            })
             .collect();
         for effect in own_effects {
             match inputs.iter_mut().find(|input| input.push.cause == effect.cause) {
@@ -72,9 +79,17 @@ impl<'a> Moment<'a> {
         }
         // The first input is the one that is always active. It carries the resting activation, and
         // whatever the nodes' finite spacing adds to the baseline.
-        let explained: f64 = baseline.iter().chain(inputs.iter().map(|input| &input.push)).map(|part| part.amount).sum();
+        let explained: f64 = baseline
+            .iter()
+            .chain(inputs.iter().map(|input| &input.push))
+            .map(|part| part.amount)
+            .sum();
         inputs[0].push.amount += prediction.value - explained;
-        inputs[0].sent.iter_mut().zip(Nodes::get().resting).for_each(|(sent, resting)| *sent += f64::from(resting));
+        inputs[0]
+            .sent
+            .iter_mut()
+            .zip(Nodes::get().resting)
+            .for_each(|(sent, resting)| *sent += f64::from(resting));
 
         Firing {
             prediction,
@@ -90,9 +105,9 @@ impl<'a> Moment<'a> {
     fn fired(&self, chances: &[f64; NODES], value: f64) -> usize {
         let node = match self.view.outlook.level {
             Level::Smooth(_) => nodes::place_of(f64::from(MIDDLE), chances) as usize,
-            Level::Intermittent(_) => {
-                (0..NODES).take_while(|&node| self.value_between(node as f32, node as f32 + 1.0) < value).count()
-            }
+            Level::Intermittent(_) => (0..NODES)
+                .take_while(|&node| self.value_between(node as f32, node as f32 + 1.0) < value)
+                .count(),
         };
         node.min(NODES - 1)
     }
@@ -102,8 +117,9 @@ impl<'a> Moment<'a> {
     fn baseline(&self, events: &[String]) -> (Vec<Part>, Vec<Part>) {
         let (outlook, subject) = (self.view.outlook, &self.view.outlook.subject);
         let mut reached = 0.0;
-        let mut part = |cause: &str, value: f64| {
-            Part { cause: cause.into(), amount: value - std::mem::replace(&mut reached, value) }
+        let mut part = |cause: &str, value: f64| Part {
+            cause: cause.into(),
+            amount: value - std::mem::replace(&mut reached, value),
         };
         let with = |effects: f32| match subject.is_closed(self.step) {
             true => 0.0,
@@ -125,9 +141,12 @@ impl<'a> Moment<'a> {
     /// What each named group of connections sends.
     fn drives(&self, events: &[String]) -> Vec<(String, Drive)> {
         let contexts = self.view.contexts(self.step);
-        let contexts = contexts.map(|context| (context.name(events), self.strengths.context(context.index())));
+        let contexts =
+            contexts.map(|context| (context.name(events), self.strengths.context(context.index())));
         let bands = (0..BANDS).filter(|&band| self.stimulus.traits[band][0] != 0);
-        let bands = bands.map(|band| (self.view.name(band, self.step), self.strengths.band(&self.stimulus, band)));
+        let bands = bands.map(|band| {
+            (self.view.name(band, self.step), self.strengths.band(&self.stimulus, band))
+        });
         let mut groups: Vec<(String, Drive)> = Vec::new();
         for (name, drive) in contexts.chain(bands) {
             match groups.iter_mut().find(|(known, _)| *known == name) {

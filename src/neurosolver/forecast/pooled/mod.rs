@@ -61,7 +61,14 @@ struct Pool {
 impl Learner {
     pub fn new(problem: &Problem, seed: u64) -> Self {
         let strengths = Strengths::new(problem.events().names().len());
-        let pool = Pool { strengths, examples: Arc::default(), evidence: 0.0, optimiser: None, steps: 0, taken: 0 };
+        let pool = Pool {
+            strengths,
+            examples: Arc::default(),
+            evidence: 0.0,
+            optimiser: None,
+            steps: 0,
+            taken: 0,
+        };
         let (density, pools) = (examples::density(problem), [pool.clone(), pool]);
         Self { seed, density, outlooks: Arc::default(), pools, surprises: Vec::new() }
     }
@@ -72,15 +79,18 @@ impl Learner {
             return true;
         }
         // Both pools learn at once, so that the mean surprise falls as one curve.
-        let surprises = self.pools.iter_mut().filter_map(|pool| Some((pool.step()?, pool.evidence)));
-        let (sum, weight) = surprises.fold((0.0, 0.0), |(sum, all), (s, weight)| (sum + s * weight, all + weight));
+        let surprises =
+            self.pools.iter_mut().filter_map(|pool| Some((pool.step()?, pool.evidence)));
+        let (sum, weight) =
+            surprises.fold((0.0, 0.0), |(sum, all), (s, weight)| (sum + s * weight, all + weight));
         self.surprises.extend((weight > 0.0).then(|| f64::from(sum / weight)));
         weight > 0.0
     }
 
     fn study(&mut self, problem: &Problem) {
         let batch = problem.batch(self.outlooks.len()).into_par_iter();
-        let studies: Vec<_> = batch.map(|series| Study::new(problem, series, self.density, self.seed)).collect();
+        let studies: Vec<_> =
+            batch.map(|series| Study::new(problem, series, self.density, self.seed)).collect();
         for study in studies {
             let outlook = study.map(|Study { outlook, examples, evidence }| {
                 let pool = &mut self.pools[pool_of(&outlook)];
@@ -98,7 +108,8 @@ impl Learner {
 
     pub fn progress(&self, problem: &Problem) -> f64 {
         let studied = self.outlooks.len() as f64 / problem.count() as f64;
-        let learned = self.pools.iter().map(|pool| (pool.taken + 1) as f64 / (pool.steps + 1) as f64);
+        let learned =
+            self.pools.iter().map(|pool| (pool.taken + 1) as f64 / (pool.steps + 1) as f64);
         studied.midpoint(if studied < 1.0 { 0.0 } else { learned.fold(1.0, f64::min) })
     }
 
@@ -136,7 +147,8 @@ impl Pool {
     fn begin(&mut self, events: usize, seed: u64) {
         if !self.examples.is_empty() {
             Arc::make_mut(&mut self.examples).shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
-            self.steps = (PASSES * self.examples.len() as f32 / BATCH as f32).max(FEWEST_STEPS) as usize;
+            self.steps =
+                (PASSES * self.examples.len() as f32 / BATCH as f32).max(FEWEST_STEPS) as usize;
             self.optimiser = Some(Optimiser::new(events, self.evidence));
         }
     }

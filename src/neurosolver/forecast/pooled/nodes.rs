@@ -53,11 +53,18 @@ impl Nodes {
             heights.map(|g| 2.0 * bell(1.5 * g) - 1.0),
         ];
         let traits = |node: usize| match heights.get(node) {
-            Some(&g) => [1.0, 1.6 * (1.3 * g).tanh(), 2.5 * (g * g / 0.6).tanh() - 1.2, g - 0.8 * (1.3 * g).tanh()],
+            Some(&g) => [
+                1.0,
+                1.6 * (1.3 * g).tanh(),
+                2.5 * (g * g / 0.6).tanh() - 1.2,
+                g - 0.8 * (1.3 * g).tanh(),
+            ],
             None => [0.0; TRAITS],
         };
         let total: f32 = resting.iter().map(|activation| activation.exp()).sum();
-        let rank = |node: usize| resting[..node].iter().map(|activation| activation.exp()).sum::<f32>() / total;
+        let rank = |node: usize| {
+            resting[..node].iter().map(|activation| activation.exp()).sum::<f32>() / total
+        };
         let entry = |entry: usize| {
             let distance = (entry as f32 + 0.5 - (ENTRIES / 2) as f32) / PER_ERROR;
             let place = ((distance / KNEE).asinh() / TOP + 1.0) * (NODES / 2) as f32;

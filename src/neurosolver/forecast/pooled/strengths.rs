@@ -48,7 +48,8 @@ impl Strengths {
         std::array::from_fn(|shape| {
             let term = |(at, &mean): (usize, &i8)| {
                 let at = 2 * shape * WIDTH + band * TRAITS + at;
-                (self.theta[at] + stimulus.lead * self.theta[at + WIDTH]) * f32::from(mean) / TRAIT_STEPS
+                (self.theta[at] + stimulus.lead * self.theta[at + WIDTH]) * f32::from(mean)
+                    / TRAIT_STEPS
             };
             stimulus.traits[band].iter().enumerate().map(term).sum()
         })
@@ -90,8 +91,10 @@ impl Strengths {
         let (of_bands, of_contexts) = gradient.split_at_mut(BAND_PARAMETERS);
         for Example { stimulus, node } in examples {
             let traits = widened(simd, stimulus);
-            let (means, log_chance) = fire(simd, nodes, self.drive_of(simd, stimulus, &traits), *node);
-            let errors: Drive = std::array::from_fn(|shape| means[shape] - nodes.shapes[shape][usize::from(*node)]);
+            let (means, log_chance) =
+                fire(simd, nodes, self.drive_of(simd, stimulus, &traits), *node);
+            let errors: Drive =
+                std::array::from_fn(|shape| means[shape] - nodes.shapes[shape][usize::from(*node)]);
             surprise -= log_chance;
             for (at, row) in of_bands.chunks_exact_mut(WIDTH).enumerate() {
                 let error = errors[at / 2] * if at % 2 == 0 { 1.0 } else { stimulus.lead };
@@ -111,7 +114,9 @@ impl Strengths {
 /// What a drive adds to each node's activation.
 pub fn spread(drive: Drive) -> [f64; NODES] {
     let shapes = &Nodes::get().shapes;
-    std::array::from_fn(|node| (0..SHAPES).map(|shape| f64::from(drive[shape]) * f64::from(shapes[shape][node])).sum())
+    std::array::from_fn(|node| {
+        (0..SHAPES).map(|shape| f64::from(drive[shape]) * f64::from(shapes[shape][node])).sum()
+    })
 }
 
 type Traits<S> = [f32x16<S>; WIDTH / LANES];
@@ -119,7 +124,9 @@ type Traits<S> = [f32x16<S>; WIDTH / LANES];
 #[inline(always)]
 fn widened<S: Simd>(simd: S, stimulus: &Stimulus) -> Traits<S> {
     let mut traits = [f32x16::splat(simd, 0.0); WIDTH / LANES];
-    for (traits, bytes) in traits.iter_mut().zip(stimulus.traits.as_flattened().as_chunks::<LANES>().0) {
+    for (traits, bytes) in
+        traits.iter_mut().zip(stimulus.traits.as_flattened().as_chunks::<LANES>().0)
+    {
         *traits = f32x16::from_fn(simd, |lane| f32::from(bytes[lane])) * TRAIT_STEPS.recip();
     }
     traits
@@ -135,7 +142,8 @@ fn fire<S: Simd>(simd: S, nodes: &Nodes, drive: Drive, node: u8) -> (Drive, f32)
             *activation += f32x16::from_slice(simd, &shape[at * LANES..][..LANES]) * drive;
         }
     }
-    let top = activations[0].max(activations[1]).max(activations[2].max(activations[3])).reduce_max();
+    let top =
+        activations[0].max(activations[1]).max(activations[2].max(activations[3])).reduce_max();
     let (mut total, mut sums) = (f32x16::splat(simd, 0.0), [f32x16::splat(simd, 0.0); SHAPES]);
     for (at, &activation) in activations.iter().enumerate() {
         let weight = exp(activation - top);
@@ -178,8 +186,10 @@ impl Optimiser {
         let of_bands = SHAPE_PENALTIES.into_iter().flat_map(|shape| {
             BAND_PENALTIES.into_iter().flat_map(move |penalty| [penalty * shape; WIDTH])
         });
-        let of_contexts = Context::penalties(events).flat_map(|penalty| SHAPE_PENALTIES.map(|shape| penalty * shape));
-        let penalties: Vec<f32> = of_bands.chain(of_contexts).map(|penalty| penalty / evidence).collect();
+        let of_contexts = Context::penalties(events)
+            .flat_map(|penalty| SHAPE_PENALTIES.map(|shape| penalty * shape));
+        let penalties: Vec<f32> =
+            of_bands.chain(of_contexts).map(|penalty| penalty / evidence).collect();
         let zeros = vec![0.0; penalties.len()];
         Self { penalties, means: zeros.clone(), squares: zeros, steps: 0 }
     }
@@ -187,7 +197,8 @@ impl Optimiser {
     /// Takes one step on a batch of examples, and returns their mean surprise before it.
     pub fn step(&mut self, strengths: &mut Strengths, batch: &[Example], rate: f32) -> f32 {
         self.steps += 1;
-        let rate = rate * (1.0 - SMOOTHING.powi(self.steps)).sqrt() / (1.0 - MOMENTUM.powi(self.steps));
+        let rate =
+            rate * (1.0 - SMOOTHING.powi(self.steps)).sqrt() / (1.0 - MOMENTUM.powi(self.steps));
         let (mut gradient, share) = (vec![0.0; self.means.len()], (batch.len() as f32).recip());
         dispatch!(Level::new(), simd => {
             let surprise = strengths.add_gradient(simd, batch, &mut gradient);
