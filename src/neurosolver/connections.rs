@@ -174,6 +174,11 @@ impl Connections {
     pub(super) fn costs(&self) -> impl Iterator<Item = f64> + '_ {
         self.upper.values()
     }
+
+    /// Every count that some connection has, at least once.
+    pub(super) fn counts(&self) -> impl Iterator<Item = f64> + '_ {
+        self.lower.values()
+    }
 }
 
 #[cfg(test)]

@@ -38,7 +38,7 @@ mod world;
 
 pub use column::{Activity, Column, Onward};
 pub use plan::{Plan, Planner, Problem};
-pub use preference::Preference;
+pub use preference::{Prefer, Preference, Settings};
 pub use scenario::read_scenario;
 pub use search::Search;
 pub use solver::{Knowledge, Solver};
@@ -49,6 +49,9 @@ pub use world::{Blocks, Graph, Hanoi, LogColumns, Maze, Shape, World};
 
 /// The most states that a world may have: a map of 2048 by 2048, four times Moving AI's city maps.
 pub const MAX_STATES: usize = 1 << 22;
+
+/// The most moves that the rat may explore for at a time. Their trace fills 64 MB.
+pub const MAX_EXPLORATION: u32 = 1_000_000;
 
 /// A fired column stays inhibited for this many firings, its own included: enough to keep the rat
 /// from circling four neighbouring cells.

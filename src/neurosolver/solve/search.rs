@@ -33,7 +33,7 @@ impl Search {
             wave: vec![UNSETTLED; nodes],
             settled: Vec::new(),
             ends: Vec::new(),
-            frontier: Frontier::new(preference.extremes(connections)),
+            frontier: Frontier::new(preference.bounds(connections)),
             spread: 0,
         }
     }

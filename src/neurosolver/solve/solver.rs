@@ -30,12 +30,13 @@ pub enum Knowledge {
 pub struct Solver {
     terrain: Terrain,
     knowledge: Knowledge,
-    connections: Connections,
+    /// Shared until they change, so that a copy of a large solver is quick to make.
+    connections: Arc<Connections>,
     steps: Vec<Step>,
     position: usize,
     search: Search,
     /// The step at which `search` began.
-    searched: usize,
+    searched: u32,
 }
 
 impl Solver {
@@ -57,7 +58,7 @@ impl Solver {
         let rat = problem.start;
         let task = Arc::new(Task { problem, preference });
         let first = Step { event: Event::Posed, task, phase, rat, set_out: 0, search: 0, waves: 0 };
-        let steps = vec![first];
+        let (steps, connections) = (vec![first], Arc::new(connections));
         Self { terrain, knowledge, connections, steps, position: 0, search, searched: 0 }
     }
 
@@ -188,11 +189,16 @@ impl Solver {
     }
 
     fn searching_again(&self, event: Event) -> Step {
-        Step { phase: self.interrupted(), search: self.position + 1, waves: 0, ..self.after(event) }
+        Step {
+            phase: self.interrupted(),
+            search: self.position as u32 + 1,
+            waves: 0,
+            ..self.after(event)
+        }
     }
 
     fn setting_out(&self, event: Event, task: Arc<Task>, phase: Phase) -> Step {
-        let (rat, set_out) = (task.problem.start, self.position + 1);
+        let (rat, set_out) = (task.problem.start, self.position as u32 + 1);
         Step { task, phase, rat, set_out, ..self.searching_again(event) }
     }
 
@@ -223,7 +229,8 @@ impl Solver {
             _ => return,
         };
         let change = if gain { Connections::strengthen } else { Connections::weaken };
-        learned.iter().for_each(|&transition| change(&mut self.connections, transition));
+        let connections = Arc::make_mut(&mut self.connections);
+        learned.iter().for_each(|&transition| change(connections, transition));
     }
 
     fn now(&self) -> &Step {
@@ -239,7 +246,7 @@ impl Solver {
     /// The inhibited columns, the most recently fired first. A new search lifts all inhibition, so
     /// that a blocked rat can turn back.
     pub fn inhibited(&self) -> impl Iterator<Item = Node> + '_ {
-        let since = self.now().search + self.now().waves as usize;
+        let since = (self.now().search + self.now().waves) as usize;
         self.steps[since..=self.position].iter().rev().filter_map(Step::fired).take(INHIBITION)
     }
 
@@ -259,7 +266,7 @@ impl Solver {
 
     /// What has happened since the rat last set out.
     pub fn journey(&self) -> impl DoubleEndedIterator<Item = &Event> {
-        self.steps[self.now().set_out..=self.position].iter().map(|step| &step.event)
+        self.steps[self.now().set_out as usize..=self.position].iter().map(|step| &step.event)
     }
 
     /// The number of the present step, from 0.
@@ -275,6 +282,11 @@ impl Solver {
     /// What the present step did.
     pub fn event(&self) -> &Event {
         &self.now().event
+    }
+
+    /// What each recorded step did, and where it left the rat.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = (&Event, Node)> + DoubleEndedIterator {
+        self.steps.iter().map(|step| (&step.event, step.rat))
     }
 
     /// What the next step will do.

@@ -59,6 +59,11 @@ impl Terrain {
         self.walls[state as usize]
     }
 
+    /// For each state, whether it is walled off.
+    pub fn walls(&self) -> &[bool] {
+        &self.walls
+    }
+
     /// The states that are not walled off.
     pub fn open_states(&self) -> impl DoubleEndedIterator<Item = Node> + '_ {
         (0..self.walls.len() as Node).filter(|&state| !self.is_wall(state))

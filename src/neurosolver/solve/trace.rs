@@ -32,6 +32,30 @@ pub enum Event {
     Opened(Node, Vec<Transition>),
 }
 
+impl Event {
+    /// The event's name in a trace.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Posed => "posed",
+            Self::Retargeted => "retargeted",
+            Self::Explored(_) => "explored",
+            Self::Carried => "carried",
+            Self::Spread => "spread",
+            Self::Ignited => "ignited",
+            Self::Fired(_) => "fired",
+            Self::Blocked(_) => "blocked",
+            Self::Exhausted => "exhausted",
+            Self::Walled(_) => "walled",
+            Self::Opened(..) => "opened",
+        }
+    }
+
+    /// Whether a column fired on the way to a goal.
+    pub fn is_firing(&self) -> bool {
+        matches!(self, Self::Ignited | Self::Fired(_))
+    }
+}
+
 /// What the next step will do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -45,6 +69,13 @@ pub enum Phase {
     Arrived,
     /// Nothing: no learned way leads from the rat to a goal.
     NoWay,
+}
+
+impl Phase {
+    /// Whether the run has ended, one way or the other.
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Arrived | Self::NoWay)
+    }
 }
 
 /// What is being asked. It seldom changes, so steps share it.
@@ -63,16 +94,15 @@ pub(super) struct Step {
     pub phase: Phase,
     pub rat: Node,
     /// The step at which the rat was last put at the start.
-    pub set_out: usize,
+    pub set_out: u32,
     /// The step at which the present search began, and how many of its waves have spread.
-    pub search: usize,
+    pub search: u32,
     pub waves: u32,
 }
 
 impl Step {
     /// The column that fired at this step.
     pub fn fired(&self) -> Option<Node> {
-        matches!(self.event, Event::Explored(_) | Event::Ignited | Event::Fired(_))
-            .then_some(self.rat)
+        (self.event.is_firing() || matches!(self.event, Event::Explored(_))).then_some(self.rat)
     }
 }

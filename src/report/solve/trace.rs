@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::words;
 use crate::neurosolver::solve::{Event, Solver};
@@ -33,28 +33,23 @@ fn record(solver: &Solver) -> Value {
             ("count", count.into()),
         ]
     };
-    let goals = || vec![("goals", names(&solver.problem().goals))];
-    let (event, details) = match solver.event() {
-        Event::Posed => ("posed", goals()),
-        Event::Retargeted => ("retargeted", goals()),
-        Event::Explored(transition) => ("explored", made(transition)),
-        Event::Carried => ("carried", Vec::new()),
+    let details = match solver.event() {
+        Event::Posed | Event::Retargeted => vec![("goals", names(&solver.problem().goals))],
+        Event::Explored(step) | Event::Fired(step) | Event::Blocked(step) => made(step),
         Event::Spread => {
             let depths = search.front().iter().map(|&column| search.depth(column)).collect();
             let wave = search.waves().into();
-            ("spread", vec![("wave", wave), ("columns", names(search.front())), ("depths", depths)])
+            vec![("wave", wave), ("columns", names(search.front())), ("depths", depths)]
         }
-        Event::Ignited => ("ignited", Vec::new()),
-        Event::Fired(transition) => ("fired", made(transition)),
-        Event::Blocked(transition) => ("blocked", made(transition)),
-        Event::Exhausted => ("exhausted", Vec::new()),
-        Event::Walled(state) => ("walled", vec![("state", world.name(*state).into())]),
-        Event::Opened(state, _) => ("opened", vec![("state", world.name(*state).into())]),
+        Event::Walled(state) | Event::Opened(state, _) => {
+            vec![("state", world.name(*state).into())]
+        }
+        Event::Carried | Event::Ignited | Event::Exhausted => Vec::new(),
     };
-    let head = [
-        ("step", json!(solver.position())),
-        ("event", json!(event)),
-        ("rat", json!(world.name(solver.rat()))),
+    let head: [(&str, Value); 3] = [
+        ("step", solver.position().into()),
+        ("event", solver.event().name().into()),
+        ("rat", world.name(solver.rat()).into()),
     ];
     head.into_iter().chain(details).chain([("why", words::story(solver).into())]).collect()
 }

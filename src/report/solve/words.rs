@@ -40,6 +40,14 @@ pub fn length(plan: &Plan) -> String {
     format!("{moves} at a cost of {}", text::fixed(cost, cost_decimals(cost)))
 }
 
+/// `7 moves`, or `cost 8.24` if that is another number.
+pub fn brief(plan: &Plan) -> String {
+    match plan.cost() {
+        cost if cost == plan.moves.len() as f64 => length(plan),
+        cost => format!("cost {}", text::fixed(cost, cost_decimals(cost))),
+    }
+}
+
 /// A move in its world's own terms, where the states' names don't already say it.
 pub fn action(world: &dyn World, Transition { from, to, .. }: Transition) -> Option<String> {
     match world.shape() {

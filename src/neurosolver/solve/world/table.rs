@@ -122,15 +122,16 @@ fn states<const N: usize>(
     Ok((names, codes))
 }
 
-/// The distinct names in some columns, and the number of each cell's name, row by row.
+/// The distinct names in some columns, and the number of each cell's name, row by row. Only a
+/// blank cell is a gap: `NA` and `Null` are good names for a state.
 fn labels<const N: usize>(
     columns: [Column; N],
     notices: &mut Vec<String>,
 ) -> Result<(Vec<String>, Vec<Node>), data::Error> {
     let cells =
         (0..columns[0].cells().len()).flat_map(|row| columns.map(|column| column.cell(row)));
-    let stacked = Table::from_rows("", &["cell"], cells.map(|cell| (0, vec![cell])));
-    let Levels { names, codes, respelled } = stacked.require("cell")?.levels();
+    let Levels { names, codes, respelled } =
+        Levels::of(cells.map(|cell| Some(cell).filter(|cell| !cell.is_empty())));
     if let Some(spelling) = respelled.first() {
         notices.push(format!(
             "Names that differ only in case or spacing count as one, such as \"{spelling}\"."
@@ -200,9 +201,9 @@ mod tests {
 
     #[test]
     fn repeated_transitions_add_their_counts_and_keep_the_least_cost() {
-        let text = "From,To,Cost,Count,Note\na,z,3,2,x\nz,a,1,0,y\nA,z,2.5,5,z\n";
+        let text = "From,To,Cost,Count,Note\na,NA,3,2,x\nNA,a,1,0,y\nA,NA,2.5,5,z\n";
         let (graph, notices) = read(text).unwrap();
-        assert_eq!(moves(&graph), ["a>z cost 2.5 x7"]);
+        assert_eq!(moves(&graph), ["a>NA cost 2.5 x7"]);
         assert_eq!(notices.len(), 2, "{notices:?}");
         assert!(notices[1].ends_with("Note."));
     }
