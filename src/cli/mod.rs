@@ -4,6 +4,7 @@
 mod options;
 mod setup;
 mod shell;
+mod solve;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -43,6 +44,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find a plan in a maze, a puzzle or a state space of your own
+    Solve(Box<solve::Solve>),
     /// Print the default settings, and say where your own file goes
     Config,
     /// Print a shell's completion script
@@ -54,6 +57,7 @@ enum Command {
 impl Command {
     fn run(self, shell: &mut Shell) -> Result<()> {
         match self {
+            Self::Solve(command) => command.run(shell),
             Self::Config => setup::config(shell),
             Self::Completions { shell } => setup::completions(shell),
             Self::Man => setup::man(),

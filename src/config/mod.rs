@@ -2,6 +2,7 @@
 
 mod action;
 mod keys;
+mod solve;
 mod theme;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 pub use action::Action;
 pub use keys::{Key, Keys};
+pub use solve::Solving;
 pub use theme::{Markers, Theme};
 
 use crate::data::{Error, Source};
@@ -29,6 +31,8 @@ pub struct Config {
     pub studies: Option<PathBuf>,
     /// Whether the workbench takes the mouse.
     pub mouse: bool,
+    /// The Solve bench and command.
+    pub solve: Solving,
     /// Colours and markers.
     pub theme: Theme,
     /// Which key does what.

@@ -19,6 +19,7 @@ mod pace;
 mod pane;
 mod run;
 mod saved;
+pub(crate) mod solve;
 mod terminal;
 
 pub use app::Workbench;

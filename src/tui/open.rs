@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::{Opening, Tab};
+use super::{Opening, Tab, solve};
 use crate::config::Config;
 use crate::data::{Example, ReadOptions, Source};
+use crate::neurosolver::solve::{Maze, Terrain};
 
 /// Inputs that are no files, for the picker to offer.
 pub const BUILT_IN: [&str; 6] = [
@@ -30,8 +31,14 @@ pub fn example(tab: Tab, config: &Config) -> Result<Opening> {
 }
 
 /// The bench that fits the input at `path`. A table goes to its preview.
-pub fn open(path: &Path, _options: &ReadOptions, _config: &Config) -> Result<Opening> {
+pub fn open(path: &Path, _options: &ReadOptions, config: &Config) -> Result<Opening> {
     // Puzzles (hanoi:4) and studies, which are folders.
+    if let Some(puzzle) = Terrain::puzzle(&path.to_string_lossy()) {
+        return Ok(Opening::at(
+            Tab::Solve,
+            solve::from_world(&path.to_string_lossy(), puzzle?, config)?,
+        ));
+    }
 
     let source = Source::read(path)?;
 
@@ -42,6 +49,10 @@ pub fn open(path: &Path, _options: &ReadOptions, _config: &Config) -> Result<Ope
     // Series.
 
     // Mazes.
+    if Maze::is_in(&source) {
+        let terrain = Terrain::new(Maze::read(&source)?);
+        return Ok(Opening::at(Tab::Solve, solve::from_world(source.name(), terrain, config)?));
+    }
 
     bail!("{} fits no bench", source.name())
 }

@@ -15,6 +15,7 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
+pub use self::canvas::{Canvas, Pen};
 use crate::config::Theme;
 use crate::report::{Drawing, Shade, text};
 

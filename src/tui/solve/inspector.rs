@@ -1,0 +1,143 @@
+//! One column opened up: its inputs, its two divisions, its connections, and the latest steps.
+
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::Solve;
+use super::scene::{LOWER, UPPER};
+use crate::config::Theme;
+use crate::neurosolver::solve::{Activity, Column, Event, Solver};
+use crate::neurosolver::{Learning, Node};
+use crate::report::{Cell, Ink, Sheet, text};
+use crate::tui::Pane;
+
+/// The rows of the divisions' pane, with its borders.
+const DIVISIONS_HEIGHT: u16 = 10;
+/// From this width there is room for explanations, and for every number of a connection.
+const ROOMY: u16 = 44;
+/// From this height there is room for the list of steps.
+const TALL: u16 = 32;
+/// A hub's weakest connections are left out past this many.
+const MOST_CONNECTIONS: usize = 200;
+
+pub fn panes<'a>(bench: &'a Solve, area: Rect, theme: &Theme) -> Vec<(Rect, Pane<'a>)> {
+    let (solver, state) = (&bench.solver, bench.inspected());
+    let (column, is_roomy) = (Column::of(solver, state), area.width >= ROOMY);
+    let steps = if area.height >= TALL { area.height * 2 / 5 } else { 0 };
+    let heights =
+        [Constraint::Length(DIVISIONS_HEIGHT), Constraint::Fill(1), Constraint::Length(steps)];
+    let [top, middle, bottom] = Layout::vertical(heights).areas(area);
+
+    let title = format!("Column {}", solver.terrain().world().name(state));
+    let note = match state {
+        _ if solver.terrain().is_wall(state) => "a wall",
+        _ if state == solver.rat() => "the rat's",
+        _ => "",
+    };
+    let lines = divisions(&column, is_roomy, theme);
+    let rule = bench.setup.settings.learning;
+    let sheet = connections(solver, state, &column, is_roomy.then_some(rule));
+    let title_of_connections = format!("Its {}", text::count(column.onward.len(), "connection"));
+    let mut panes = vec![
+        (top, Pane::text(title, lines).note(note)),
+        (middle, Pane::sheet(title_of_connections, sheet)),
+    ];
+    // Two borders and a header.
+    if let Some(rows) = steps.checked_sub(3) {
+        panes.push((bottom, Pane::sheet("Latest steps", latest(solver, rows.into()))));
+    }
+    panes
+}
+
+fn divisions(column: &Column, is_roomy: bool, theme: &Theme) -> Vec<Line<'static>> {
+    let input = |is_on| u8::from(is_on).to_string();
+    let is_active = column.upper != Activity::NONE;
+    let lower = match (column.thalamic, is_active) {
+        (true, true) => format!("1+{}", column.upper),
+        (true, false) => "1".into(),
+        (false, _) => column.upper.to_string(),
+    };
+    let passed = if column.above_threshold() { ", passed" } else { "" };
+    let inhibition = match column.inhibition {
+        0 => "none".into(),
+        firings => text::count(firings, "firing"),
+    };
+    let row = |name: &str, value: String, ink: Option<Ink>, meaning: &'static str| {
+        let value = Span::styled(
+            format!("{value:<11}"),
+            ink.map_or(Style::new(), |ink| theme.ink(ink).bold()),
+        );
+        let meaning = Span::styled(if is_roomy { meaning } else { "" }, theme.ink(Ink::Faint));
+        Line::from(vec![format!(" {name:<11}").into(), value, meaning])
+    };
+    let heading = |words, ink| Line::styled(words, theme.ink(ink).bold());
+    vec![
+        heading("Upper division", UPPER),
+        row("limbic", input(column.limbic), column.limbic.then_some(UPPER), " input: 1 at a goal"),
+        row(
+            "activity U",
+            column.upper.to_string(),
+            is_active.then_some(UPPER),
+            " search from a goal",
+        ),
+        heading("Lower division", LOWER),
+        row(
+            "thalamic",
+            input(column.thalamic),
+            column.thalamic.then_some(LOWER),
+            " input: 1 at the rat",
+        ),
+        row("activity", lower, column.above_threshold().then_some(LOWER), " thalamic plus U"),
+        row("threshold", format!("{}{passed}", Column::THRESHOLD), None, " fires above this"),
+        row("inhibition", inhibition, None, " until it may fire"),
+    ]
+}
+
+/// The column's successors, the highest bid first. With a `rule`, also strengths and weights.
+fn connections(solver: &Solver, state: Node, column: &Column, rule: Option<Learning>) -> Sheet {
+    let more = rule.map(|_| ["strength", "w"]);
+    let mut sheet =
+        Sheet::new(["to", "seen"].into_iter().chain(more.into_iter().flatten()).chain(["w·U"]));
+    let (world, learned) = (solver.terrain().world(), solver.connections());
+    let winner = solver.winner().filter(|winner| winner.from == state);
+    for onward in column.onward.iter().take(MOST_CONNECTIONS) {
+        let made = onward.transition;
+        let sign = match made {
+            _ if winner == Some(made) => "▶",
+            _ if solver.inhibition(made.to) > 0 => "×",
+            _ => " ",
+        };
+        let more = rule.map(|rule| {
+            let strength =
+                rule.strength(made.count, learned.sent(state), learned.received(made.to));
+            [
+                Cell::fixed(strength, if rule == Learning::Incremental { 0 } else { 3 }),
+                onward.weight.to_string().into(),
+            ]
+        });
+        let row = [format!("{sign}{}", world.name(made.to)).into(), Cell::fixed(made.count, 0)];
+        sheet.push(
+            row.into_iter()
+                .chain(more.into_iter().flatten())
+                .chain([onward.bid.to_string().into()]),
+        );
+    }
+    sheet
+}
+
+fn latest(solver: &Solver, rows: usize) -> Sheet {
+    let mut sheet = Sheet::new(["step", "event", "column"]);
+    let events = solver.events().enumerate().take(solver.position() + 1);
+    for (step, (event, rat)) in events.skip((solver.position() + 1).saturating_sub(rows)) {
+        let column = match *event {
+            Event::Spread | Event::Exhausted | Event::Retargeted => None,
+            Event::Blocked(made) => Some(made.to),
+            Event::Walled(state) | Event::Opened(state, _) => Some(state),
+            _ => Some(rat),
+        };
+        let column = column.map(|column| solver.terrain().world().name(column));
+        sheet.push([step.into(), event.name().into(), column.into()]);
+    }
+    sheet
+}

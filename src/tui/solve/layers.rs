@@ -1,0 +1,209 @@
+//! Any state space as rows of names: the farthest from the goal at the top, the goal at the foot.
+
+use std::collections::HashMap;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Margin, Position, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+use super::scene::{LOWER, Mark, Scene};
+use crate::neurosolver::Node;
+use crate::neurosolver::solve::{Shape, Terrain};
+use crate::report::{Ink, text};
+use crate::tui::chart::{Canvas, Pen};
+
+/// The width of each margin: the left has a row's distance, the right how many states don't fit.
+const MARGIN: u16 = 7;
+/// Longer names are cut.
+const LONGEST_NAME: usize = 22;
+/// Rows lie at most this far apart.
+const WIDEST_PITCH: usize = 6;
+/// Past this many moves between the states in view, their lines would be a blur.
+const MOST_LINES: usize = 150;
+
+#[derive(Default)]
+pub struct Layers {
+    goals: Vec<Node>,
+    /// From the top down. The first holds the states that have no way to a goal, if there are any.
+    rows: Vec<Vec<Node>>,
+    /// How many of the rows have a way.
+    depth: usize,
+    /// Each state's row, and its place in it.
+    places: Vec<(u32, u32)>,
+}
+
+/// A row as it lies on the screen.
+struct Shelf {
+    row: usize,
+    y: u16,
+    labels: Vec<(Node, Rect, String)>,
+}
+
+impl Layers {
+    /// The layers of a world. A maze has a picture of its own, and gets none.
+    pub fn of(terrain: &Terrain, goals: &[Node]) -> Self {
+        const UNPLACED: (u32, u32) = (u32::MAX, 0);
+        if matches!(terrain.world().shape(), Shape::Maze(_)) {
+            return Self::default();
+        }
+        let mut rows = terrain.layers(goals);
+        let (depth, mut places) = (rows.len(), vec![UNPLACED; terrain.world().states()]);
+        rows.iter().flatten().for_each(|&state| places[state as usize] = (0, 0));
+        let stranded: Vec<_> =
+            (0..).zip(&places).filter(|it| *it.1 == UNPLACED).map(|it| it.0).collect();
+        rows.extend((!stranded.is_empty()).then_some(stranded));
+        rows.reverse();
+        for (row, states) in (0..).zip(&rows) {
+            (0..).zip(states).for_each(|(place, &state)| places[state as usize] = (row, place));
+        }
+        Self { goals: goals.to_vec(), rows, depth, places }
+    }
+
+    pub fn is_stale(&self, goals: &[Node]) -> bool {
+        !self.rows.is_empty() && self.goals != goals
+    }
+
+    /// The next state along a row, or the one as far along the next row.
+    pub fn neighbour(&self, state: Node, across: isize, down: isize) -> Node {
+        let (row, place) = self.place(state);
+        let next = &self.rows[row.saturating_add_signed(down).min(self.rows.len() - 1)];
+        let place = (2 * place + 1) * next.len() / (2 * self.rows[row].len());
+        next[place.saturating_add_signed(across).min(next.len() - 1)]
+    }
+
+    pub fn state_at(&self, scene: &Scene, area: Rect, at: Position) -> Option<Node> {
+        let mut labels = self.shelves(scene, area).into_iter().flat_map(|shelf| shelf.labels);
+        labels.find(|(_, place, _)| place.contains(at)).map(|(state, ..)| state)
+    }
+
+    pub fn paint(&self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
+        let shelves = self.shelves(scene, area);
+        paint_moves(scene, &shelves, area, buffer);
+        let faint = scene.theme.ink(Ink::Faint);
+        for Shelf { row, y, labels } in shelves {
+            let (line, distance) = (Rect { y, height: 1, ..area }, self.rows.len() - 1 - row);
+            let distance =
+                if distance < self.depth { format!("{distance:>4}") } else { "no way".into() };
+            Line::from(Span::styled(distance, faint)).render(line, buffer);
+            if let hidden @ 1.. = self.rows[row].len() - labels.len() {
+                let more = Span::styled(format!("+{hidden}"), faint);
+                Line::from(more).right_aligned().render(line, buffer);
+            }
+            for (state, place, label) in labels {
+                let style = match scene.mark(state) {
+                    _ if scene.cursor == Some(state) => Style::new().bold().reversed(),
+                    Mark::Wall => faint.crossed_out(),
+                    mark => mark.style(&scene.theme),
+                };
+                place.positions().for_each(|at| buffer[at].reset());
+                Line::styled(label, style).render(place, buffer);
+            }
+        }
+    }
+
+    fn place(&self, state: Node) -> (usize, usize) {
+        let (row, place) = self.places[state as usize];
+        (row as usize, place as usize)
+    }
+
+    /// The rows that fit around the scene's centre. Each shows the part that the rat went through.
+    fn shelves(&self, scene: &Scene, area: Rect) -> Vec<Shelf> {
+        let height = usize::from(area.height);
+        let pitch = ((height - 1) / (self.rows.len() - 1).max(1)).clamp(1, WIDEST_PITCH);
+        let shown = self.rows.len().min(height.div_ceil(pitch));
+        let first =
+            self.place(scene.centre).0.saturating_sub(shown / 2).min(self.rows.len() - shown);
+        let top = usize::from(area.y) + (height - 1 - (shown - 1) * pitch) / 2;
+        let wanted = scene.way.iter().chain([&scene.centre]).map(|&state| self.place(state));
+        let wanted: HashMap<_, _> =
+            wanted.filter(|(row, _)| (first..first + shown).contains(row)).collect();
+        let shelf = |row: usize| {
+            let y = (top + (row - first) * pitch) as u16;
+            let line = Rect { y, height: 1, ..area }.inner(Margin::new(MARGIN, 0));
+            Shelf {
+                row,
+                y,
+                labels: labels(
+                    scene,
+                    &self.rows[row],
+                    wanted.get(&row).copied().unwrap_or(0),
+                    line,
+                ),
+            }
+        };
+        (first..first + shown).map(shelf).collect()
+    }
+}
+
+/// As many of `states` as fit along `line`, evenly spread, and the one at `wanted` among them.
+fn labels(scene: &Scene, states: &[Node], wanted: usize, line: Rect) -> Vec<(Node, Rect, String)> {
+    /// The narrowest label: a symbol, a space, a letter and a gap.
+    const NARROWEST: usize = 4;
+    let (world, room) = (scene.solver.terrain().world(), usize::from(line.width));
+    let label = |state, width: usize| {
+        let symbol =
+            Some(scene.mark(state).symbol()).filter(|&symbol| symbol != ' ').unwrap_or('·');
+        format!("{symbol} {}", text::cut(&world.name(state), width.min(LONGEST_NAME)))
+    };
+    if room < NARROWEST {
+        return Vec::new();
+    }
+    let sample = states.iter().take(room / NARROWEST);
+    let widest = sample.map(|&state| text::width(&label(state, room))).max().unwrap_or(0);
+    // Long names give up some of their length to let more of a row show.
+    let slot = (widest + 1).min((room / states.len()).max(LONGEST_NAME / 2 + NARROWEST)).min(room);
+    let shown = states.len().min(room / slot);
+    let first = (wanted / shown * shown).min(states.len() - shown);
+    let place = |(index, &state): (usize, &Node)| {
+        let label = label(state, room / shown - (NARROWEST - 1));
+        let width = text::width(&label);
+        let x = (room * (2 * index + 1) / shown).saturating_sub(width) / 2;
+        (
+            state,
+            Rect { x: line.x + x as u16, width: width as u16, ..line }.intersection(line),
+            label,
+        )
+    };
+    states[first..first + shown].iter().enumerate().map(place).collect()
+}
+
+/// Lines for the learned moves that lead one row nearer to the goal, and for the rat's own way.
+fn paint_moves(scene: &Scene, shelves: &[Shelf], area: Rect, buffer: &mut Buffer) {
+    if !matches!(shelves, [above, below, ..] if below.y - above.y > 1) {
+        return;
+    }
+    let places =
+        shelves.iter().flat_map(|shelf| shelf.labels.iter().map(|it| (it.0, (shelf.row, it.1))));
+    let places: HashMap<Node, (usize, Rect)> = places.collect();
+    let point = |place: Rect, edge: f64| {
+        let x = f64::from(place.x - area.x) + f64::from(place.width) / 2.0;
+        (
+            x / f64::from(area.width),
+            1.0 - (f64::from(place.y - area.y) + edge) / f64::from(area.height),
+        )
+    };
+    let mut canvas = Canvas::new(area, buffer, scene.theme.markers);
+    let mut draw = |(from, to), ink, symbol| {
+        let (Some(&(from_row, from)), Some(&(to_row, to))) = (places.get(&from), places.get(&to))
+        else {
+            return;
+        };
+        // A line runs from the edge of one name to the facing edge of the other.
+        let edge = 0.5 + 0.6 * (to_row as isize - from_row as isize).signum() as f64;
+        let pen = Pen { style: scene.theme.ink(ink), symbol, is_dashed: false };
+        canvas.line(point(from, edge), point(to, 1.0 - edge), pen);
+    };
+    let sources = shelves.iter().flat_map(|shelf| shelf.labels.iter().map(|it| (it.0, shelf.row)));
+    let moves = sources.flat_map(|(from, row)| {
+        let onward = scene.solver.connections().onward(from).map(|made| (made.from, made.to));
+        let places = &places;
+        onward.filter(move |(_, to)| places.get(to).is_some_and(|place| place.0 == row + 1))
+    });
+    let moves: Vec<_> = moves.take(MOST_LINES + 1).collect();
+    if moves.len() <= MOST_LINES {
+        moves.into_iter().for_each(|ends| draw(ends, Ink::Faint, '.'));
+    }
+    scene.way.windows(2).for_each(|pair| draw((pair[0], pair[1]), LOWER, '*'));
+}

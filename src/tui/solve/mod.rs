@@ -1,0 +1,290 @@
+//! The Solve bench: search spreads from the goal, and columns fire along the plan.
+//!
+//! [`Solve`] is a [`Solver`] with a pace and a cursor. What it draws is a [`Scene`], in the picture
+//! that suits the world, beside the inspector of one column.
+
+mod actions;
+mod inspector;
+mod layers;
+mod maze;
+mod playback;
+mod puzzle;
+mod scene;
+mod settings;
+
+use anyhow::Result;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use self::layers::Layers;
+use self::maze::Lens;
+use self::playback::Playback;
+use self::scene::Scene;
+use super::{Bench, Click, Context, Export, Hint, Job, Pace, Pane, Setting, Status};
+use crate::Method;
+use crate::config::{Action, Config};
+use crate::data::{Source, Table};
+use crate::neurosolver::Node;
+use crate::neurosolver::solve::{
+    Event, Graph, Knowledge, LogColumns, Phase, Problem, Settings, Shape, Solver, Terrain,
+};
+use crate::report::solve::words;
+use crate::report::{Ink, text};
+
+/// The inspector's width on a small screen and on a large one.
+const INSPECTOR_WIDTHS: (u16, u16) = (28, 48);
+
+/// What a run is made from.
+pub struct Setup {
+    /// The world as the user named it, and then the options that it was read with.
+    pub input: Vec<String>,
+    pub terrain: Terrain,
+    /// At least one. A scenario has many.
+    pub problems: Vec<Problem>,
+    pub method: Method,
+    pub settings: Settings,
+    pub knowledge: Knowledge,
+}
+
+impl Setup {
+    /// A rat at the start of the first problem.
+    pub fn solver(&self) -> Solver {
+        let (problem, preference) =
+            (self.problems[0].clone(), self.settings.preference(self.method));
+        Solver::new(self.terrain.clone(), problem, preference, self.knowledge)
+    }
+
+    /// The world's name without its folders.
+    pub fn title(&self) -> &str {
+        self.input[0].rsplit(std::path::is_separator).next().unwrap_or_default()
+    }
+}
+
+pub struct Solve {
+    setup: Setup,
+    /// Which of the setup's problems was last posed.
+    problem: usize,
+    solver: Solver,
+    playback: Playback,
+    /// How many moves the rat makes when it is sent to explore.
+    exploration: u32,
+    /// The column that the user chose to inspect, in place of the rat's.
+    cursor: Option<Node>,
+    /// The state that the view is centred on, in place of the rat's. A click leaves it alone, so
+    /// that the picture does not move under the mouse.
+    anchor: Option<Node>,
+    /// Whether the mouse, while it is held down, is building walls or removing them.
+    is_building: Option<bool>,
+    lens: Lens,
+    layers: Layers,
+    /// Each method's result, for as long as the problem stands.
+    comparison: String,
+    learning: Job<Solver>,
+    layering: Job<Layers>,
+    comparing: Job<String>,
+}
+
+/// The bench on the usual problem of the world called `name`.
+pub fn from_world(name: &str, terrain: Terrain, config: &Config) -> Result<Solve> {
+    let setup = Setup {
+        input: vec![name.into()],
+        problems: vec![terrain.suggest(None, &[])?],
+        terrain,
+        method: Method::Default,
+        settings: config.solve.settings(),
+        knowledge: Knowledge::Whole,
+    };
+    Ok(Solve::new(setup, config))
+}
+
+/// The bench on a table of transitions or a log of events.
+pub fn from_table(source: &Source, table: &Table, config: &Config) -> Result<Solve> {
+    let graph = Graph::read(table, &LogColumns::default(), &mut Vec::new())?;
+    from_world(source.name(), Terrain::new(graph), config)
+}
+
+impl Solve {
+    pub fn new(setup: Setup, config: &Config) -> Self {
+        let solver = setup.solver();
+        Self {
+            problem: 0,
+            playback: Playback::new(&solver, config),
+            exploration: settings::usual_exploration(&solver),
+            cursor: None,
+            anchor: None,
+            is_building: None,
+            lens: Lens::default(),
+            layers: Layers::of(&setup.terrain, &solver.problem().goals),
+            comparison: String::new(),
+            learning: Job::default(),
+            layering: Job::default(),
+            comparing: Job::default(),
+            solver,
+            setup,
+        }
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        self.solver.terrain().world().shape()
+    }
+
+    fn inspected(&self) -> Node {
+        self.cursor.unwrap_or(self.solver.rat())
+    }
+
+    fn centre(&self) -> Node {
+        self.anchor.unwrap_or(self.solver.rat())
+    }
+
+    fn scene(&self, config: &Config) -> Scene<'_> {
+        Scene::new(&self.solver, self.cursor, self.centre(), &config.theme)
+    }
+
+    fn sentence(&self, config: &Config) -> String {
+        let key = |action| config.keys.label(action);
+        let story = words::story(&self.solver);
+        match (self.solver.phase(), self.solver.knowledge(), self.solver.event()) {
+            _ if self.learning.is_running() => "The rat is getting ready…".into(),
+            (Phase::NoWay, Knowledge::Explored { .. }, _) => {
+                format!("{story} {} lets it explore more.", key(Action::Learn))
+            }
+            (Phase::Arrived, _, Event::Fired(_) | Event::Ignited) => format!(
+                "{story} Move the cursor, then {} sets a goal and {} a wall. {} lets the rat learn by exploring.",
+                key(Action::Goal),
+                key(Action::Wall),
+                key(Action::Learn)
+            ),
+            (Phase::Arrived, ..) => format!("{story} {} runs again.", key(Action::Restart)),
+            _ => story,
+        }
+    }
+}
+
+impl Bench for Solve {
+    fn status(&self, config: &Config) -> Status {
+        let method = self.solver.preference().method();
+        let choice = match method {
+            Method::Default => self.setup.settings.prefer.to_string(),
+            Method::Paper => self.setup.settings.learning.to_string(),
+        };
+        let (phase, tone) = match self.solver.phase() {
+            Phase::Exploring(left) => (format!("exploring, {left} to go"), Ink::Plain),
+            Phase::Searching => ("searching".into(), Ink::Plain),
+            Phase::Firing => ("firing".into(), Ink::Plain),
+            Phase::Arrived => ("arrived".into(), Ink::Good),
+            Phase::NoWay => ("no way".into(), Ink::Bad),
+        };
+        let step = text::fixed(self.solver.position() as f64, 0);
+        let input = match self.setup.problems.len() {
+            1 => self.setup.title().into(),
+            all => format!("{}, problem {} of {all}", self.setup.title(), self.problem + 1),
+        };
+        Status {
+            input,
+            purpose: "watch a network find a plan",
+            state: format!("{method}, {choice}  {phase}  step {step}  {}", self.playback.pace),
+            sentence: self.sentence(config),
+            tone,
+            ..Status::default()
+        }
+    }
+
+    fn panes(&self, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)> {
+        let (narrow, wide) = INSPECTOR_WIDTHS;
+        let width = (area.width / 10 * 3).clamp(narrow, wide).min(area.width / 2);
+        let [mut left, right] =
+            Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]).areas(area);
+        let scene = self.scene(config);
+        let puzzle = puzzle::panes(&self.solver, self.inspected(), &mut left, &config.theme);
+        let world = match self.shape() {
+            Shape::Maze(grid) => Pane::custom("The maze", move |area, buffer| {
+                self.lens.paint(grid, &scene, scene.paint_legend(area, buffer), buffer);
+            }),
+            _ => Pane::custom("States, by moves from the goal", move |area, buffer| {
+                self.layers.paint(&scene, scene.paint_legend(area, buffer), buffer);
+            }),
+        };
+        let mut panes = vec![(left, world.note(&self.comparison))];
+        panes.extend(inspector::panes(self, right, &config.theme));
+        panes.extend(puzzle);
+        panes
+    }
+
+    fn keys(&self) -> Vec<Hint> {
+        use Action::*;
+        let is_over = self.solver.phase().is_over();
+        let mut keys = vec![
+            if is_over { Hint::new(&[Play], "again") } else { self.playback.pace.play_key() },
+            Hint::new(&[Left, Right], "step"),
+            Hint::new(&[CursorLeft, CursorDown, CursorUp, CursorRight], "cursor"),
+            Hint::new(&[Goal], "goal"),
+            Hint::new(&[Wall], "wall"),
+            Hint::new(&[Learn], "learn"),
+            Pace::SPEED_KEYS,
+            Hint::new(&[Next, Previous], "firing"),
+            Hint::new(&[Method], "method"),
+        ];
+        keys.extend(self.cursor.map(|_| Hint::new(&[Back], "follow the rat")));
+        if self.setup.problems.len() > 1 {
+            keys.push(Hint::new(&[PageUp, PageDown], "problem"));
+        }
+        if matches!(self.shape(), Shape::Maze(_)) {
+            keys.push(Hint::new(&[Smaller, Larger], "scale"));
+        }
+        keys.extend([
+            Hint::quiet(&[Restart], "run again from the start"),
+            Hint::quiet(&[Start], "start from the cursor"),
+            Hint::quiet(&[AddGoal], "add or remove a goal"),
+            Hint::quiet(&[Search], "find a state by name"),
+            Hint::quiet(&[GoTo], "go to a step"),
+            Hint::quiet(&[First, Last], "first or last step"),
+        ]);
+        keys
+    }
+
+    fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
+        if let Err(refusal) = self.perform(action, cx) {
+            cx.warn(format!("{refusal}."));
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, cx: &mut Context) -> Result<()> {
+        if let Some(solver) = self.learning.take()? {
+            self.solver = solver;
+            self.changed(true);
+        }
+        if let Some(comparison) = self.comparing.take()? {
+            self.comparison = comparison;
+        }
+        if let Some(layers) = self.layering.take()? {
+            self.layers = layers;
+        }
+        self.playback.advance(&mut self.solver, cx);
+        let goals = &self.solver.problem().goals;
+        if self.layers.is_stale(goals) && !self.layering.is_running() {
+            // The layers ignore later walls, so that a state stays in its place when it is shut.
+            let (terrain, goals) = (self.setup.terrain.clone(), goals.clone());
+            self.layering.start(cx, move |_| Ok(Layers::of(&terrain, &goals)));
+        }
+        Ok(())
+    }
+
+    fn click(&mut self, click: Click, cx: &mut Context) -> Result<()> {
+        if let Err(refusal) = self.point(click, &cx.config.clone()) {
+            cx.warn(format!("{refusal}."));
+        }
+        Ok(())
+    }
+
+    fn settings(&self) -> Vec<Setting> {
+        settings::rows(self)
+    }
+
+    fn adjust(&mut self, name: &str, by: isize, cx: &mut Context) -> Result<()> {
+        Ok(settings::adjust(self, name, by, cx)?)
+    }
+
+    fn exports(&self) -> Vec<Export> {
+        settings::exports(self)
+    }
+}

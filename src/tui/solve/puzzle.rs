@@ -1,0 +1,109 @@
+//! A puzzle's state drawn as itself: discs on pegs, or stacks of blocks.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+use crate::config::Theme;
+use crate::neurosolver::Node;
+use crate::neurosolver::solve::{Hanoi, Shape, Solver, letter};
+use crate::report::Ink;
+use crate::tui::Pane;
+
+/// From this width, the goal is drawn beside the state.
+const ROOM_FOR_TWO: u16 = 44;
+/// The rows that the picture leaves to the layers below it, borders included.
+const LAYERS_HEIGHT: u16 = 6;
+/// The widest that a block is drawn.
+const BLOCK_WIDTH: usize = 5;
+
+/// A pile from the bottom up, each piece with its number, label and width; and the pile's name.
+struct Pile {
+    pieces: Vec<(usize, String, usize)>,
+    name: char,
+}
+
+/// The pictures of `state` and of the goal, if the world is a puzzle. They take the top of `area`.
+pub fn panes<'a>(
+    solver: &'a Solver,
+    state: Node,
+    area: &mut Rect,
+    theme: &Theme,
+) -> Vec<(Rect, Pane<'a>)> {
+    let world = solver.terrain().world();
+    let pieces = match world.shape() {
+        Shape::Hanoi(hanoi) => hanoi.discs(),
+        Shape::Blocks(blocks) => blocks.blocks(),
+        Shape::Maze(_) | Shape::Graph => return Vec::new(),
+    };
+    // The pieces, the ground under them, and two borders.
+    let height = (pieces as u16 + 3).min(area.height.saturating_sub(LAYERS_HEIGHT));
+    let [top, rest] =
+        Layout::vertical([Constraint::Length(height), Constraint::Fill(1)]).areas(*area);
+    *area = rest;
+    let title = if state == solver.rat() { "Now" } else { "At the cursor" };
+    let mut pictures = vec![(title, state, 3)];
+    pictures.extend((top.width >= ROOM_FOR_TWO).then(|| ("Goal", solver.problem().goals[0], 2)));
+    let areas = Layout::horizontal(pictures.iter().map(|it| Constraint::Fill(it.2))).split(top);
+    let panes = pictures.into_iter().map(|(title, state, _)| {
+        let theme = theme.clone();
+        let paint =
+            move |area, buffer: &mut Buffer| paint(world.shape(), state, area, buffer, &theme);
+        Pane::custom(title, paint).note(world.name(state))
+    });
+    areas.iter().copied().zip(panes).collect()
+}
+
+fn piles(shape: Shape, state: Node, width: usize) -> Vec<Pile> {
+    match shape {
+        Shape::Hanoi(hanoi) => {
+            // Widths are odd, so that every disc is centred on its peg.
+            let reach = (width / Hanoi::PEGS as usize).saturating_sub(2) / 2;
+            let step = |disc: usize| ((disc + 1) * reach / hanoi.discs()).min(2 * disc + 2);
+            let pile = |peg| {
+                let discs = hanoi.pegs(state).enumerate().filter(|&(_, on)| on == peg);
+                let mut pieces: Vec<_> = discs
+                    .map(|(disc, _)| (disc, (disc + 1).to_string(), 2 * step(disc) + 1))
+                    .collect();
+                pieces.reverse();
+                Pile { pieces, name: letter(peg) }
+            };
+            (0..Hanoi::PEGS as u8).map(pile).collect()
+        }
+        Shape::Blocks(blocks) => {
+            // A stack stands in its bottom block's own place, so that a move shifts no other stack.
+            let (stacks, size) = (
+                blocks.stacks(state),
+                (width / blocks.blocks()).saturating_sub(1).min(BLOCK_WIDTH),
+            );
+            let pile = |bottom| {
+                let stack = stacks.iter().filter(|stack| stack[0] == bottom).flatten();
+                let pieces = stack.map(|&block| (block.into(), letter(block).to_string(), size));
+                Pile { pieces: pieces.collect(), name: '─' }
+            };
+            (0..blocks.blocks() as u8).map(pile).collect()
+        }
+        Shape::Maze(_) | Shape::Graph => Vec::new(),
+    }
+}
+
+fn paint(shape: Shape, state: Node, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+    let (piles, faint) = (piles(shape, state, area.width.into()), theme.ink(Ink::Faint));
+    let width = area.width / piles.len().max(1) as u16;
+    let left = area.x + (area.width - width * piles.len() as u16) / 2;
+    for (index, pile) in (0..).zip(piles) {
+        let place = Rect { x: left + index * width, width, ..area };
+        let ground = Span::styled(format!("{:─^1$}", pile.name, width.into()), faint);
+        let pieces = pile.pieces.into_iter().map(|(number, label, size)| {
+            Span::styled(format!("{label:^size$}"), theme.ink(Ink::Hue(number)).reversed())
+        });
+        let peg = Span::styled(if matches!(shape, Shape::Hanoi(_)) { "│" } else { "" }, faint);
+        let spans = [ground].into_iter().chain(pieces).chain(std::iter::repeat(peg));
+        for (span, row) in spans.zip(place.rows().rev()) {
+            let indent = width.saturating_sub(span.width() as u16) / 2;
+            Line::from(span)
+                .render(Rect { x: row.x + indent, width: width - indent, ..row }, buffer);
+        }
+    }
+}
