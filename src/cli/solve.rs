@@ -12,7 +12,7 @@ use crate::Method;
 use crate::data::Source;
 use crate::neurosolver::Learning;
 use crate::neurosolver::solve::{
-    Error, Knowledge, LogColumns, MAX_EXPLORATION, Plan, Planner, Prefer, Problem, Settings,
+    Error, Knowledge, LogColumns, MAX_EXPLORATION, Plan, Planner, Prefer, Problem, Settings, Shape,
     Terrain, World, read_scenario,
 };
 use crate::report::Page;
@@ -72,6 +72,9 @@ impl Solve {
         shell::check_destinations([&self.output.report, &self.trace], &inputs)?;
         let is_interactive = shell.is_interactive(&self.output) && self.trace.is_none();
         let terrain = self.terrain()?;
+        if self.input().len() > 1 && !matches!(terrain.world().shape(), Shape::Graph) {
+            return Err(wrong_call("--case, --state and --time are only for an event log"));
+        }
         let seed = shell.config.seed;
         let setup = Setup {
             input: self.input(),

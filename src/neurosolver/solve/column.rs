@@ -19,6 +19,11 @@ impl Activity {
         Self(depth)
     }
 
+    /// Whether two activities differ by no more than the rounding of long sums.
+    pub fn ties_with(self, other: Self) -> bool {
+        (self.0 - other.0).abs() <= 1e-12 * self.0
+    }
+
     /// The activity as a float, which may round to 0.
     pub fn value(self) -> f64 {
         (-self.0).exp()

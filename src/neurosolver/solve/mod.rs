@@ -64,7 +64,7 @@ pub enum Error {
     #[error(transparent)]
     Data(#[from] crate::data::Error),
     /// A world has more than [`MAX_STATES`] states.
-    #[error("{world} has {states} states, and the limit is {MAX_STATES}")]
+    #[error("{world} has {states} states, and the limit is {}", world::grouped(MAX_STATES as u64))]
     TooLarge {
         /// The world's name.
         world: String,

@@ -30,6 +30,8 @@ pub enum Knowledge {
 pub struct Solver {
     terrain: Terrain,
     knowledge: Knowledge,
+    /// The seed of the rat's latest wandering.
+    seed: u64,
     /// Shared until they change, so that a copy of a large solver is quick to make.
     connections: Arc<Connections>,
     steps: Vec<Step>,
@@ -47,10 +49,10 @@ impl Solver {
         preference: Preference,
         knowledge: Knowledge,
     ) -> Self {
-        let (connections, phase) = match knowledge {
-            Knowledge::Whole => (terrain.learn(), Phase::Searching),
-            Knowledge::Explored { moves, .. } => {
-                (Connections::new(terrain.world().states()), Phase::Exploring(moves))
+        let (connections, phase, seed) = match knowledge {
+            Knowledge::Whole => (terrain.learn(), Phase::Searching, 0),
+            Knowledge::Explored { moves, seed } => {
+                (Connections::new(terrain.world().states()), Phase::Exploring(moves), seed)
             }
         };
         let mut search = Search::new(&connections, preference);
@@ -59,7 +61,7 @@ impl Solver {
         let task = Arc::new(Task { problem, preference });
         let first = Step { event: Event::Posed, task, phase, rat, set_out: 0, search: 0, waves: 0 };
         let (steps, connections) = (vec![first], Arc::new(connections));
-        Self { terrain, knowledge, connections, steps, position: 0, search, searched: 0 }
+        Self { terrain, knowledge, seed, connections, steps, position: 0, search, searched: 0 }
     }
 
     /// Takes one step: the recorded one if the trace has been stepped back, or else a new one.
@@ -117,7 +119,8 @@ impl Solver {
     }
 
     /// Sends the rat from the start to wander for `moves` moves before it plans again.
-    pub fn explore(&mut self, moves: u32) {
+    pub fn explore(&mut self, moves: u32, seed: u64) {
+        self.seed = seed;
         let task = self.now().task.clone();
         self.record(self.setting_out(Event::Posed, task, Phase::Exploring(moves)));
     }
@@ -167,12 +170,8 @@ impl Solver {
     }
 
     fn wander(&self) -> Step {
-        let seed = match self.knowledge {
-            Knowledge::Explored { seed, .. } => seed,
-            Knowledge::Whole => 0,
-        };
         let (moves, inhibited) = (self.terrain.moves(self.rat()), |c| self.inhibition(c) > 0);
-        match wander(moves, &self.connections, inhibited, seed, self.position) {
+        match wander(moves, &self.connections, inhibited, self.seed, self.position) {
             Some(made) => Step { rat: made.to, ..self.after(Event::Explored(made)) },
             None => Step { rat: self.problem().start, ..self.after(Event::Carried) },
         }

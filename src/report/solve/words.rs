@@ -105,8 +105,11 @@ pub fn story(solver: &Solver) -> String {
         }
         Event::Retargeted => format!("The goal is now {goals}, so search starts again."),
         Event::Explored(Transition { from, to, .. }) => {
-            let seen = count(solver.connections().count(from, to) as usize, "time");
-            format!("The rat explores. It has now gone from {} to {rat} {seen}.", name(from))
+            let news = match solver.connections().count(from, to) as usize {
+                1 => "makes a new connection".into(),
+                seen => format!("strengthens that connection, now seen {}", count(seen, "time")),
+            };
+            format!("The rat wanders from {} to {rat}, which {news}.", name(from))
         }
         Event::Carried => format!("The rat had no move to make, and was carried back to {rat}."),
         Event::Spread => format!(
@@ -150,8 +153,11 @@ fn why_fired(solver: &Solver, made: Transition) -> String {
     let (winner, from) = (world.name(made.to), world.name(made.from));
     let reason = match rival {
         None => format!("it is the only uninhibited successor of {from} that search reached"),
-        Some((rival, other)) if other == bid => {
+        Some((rival, other)) if other.ties_with(bid) => {
             format!("its w·U of {bid} ties with {}, and either is as good", world.name(rival))
+        }
+        Some((rival, other)) if other.to_string() == bid.to_string() => {
+            format!("its w·U of {bid} is just above that of {}", world.name(rival))
         }
         Some((rival, other)) => format!(
             "of the successors of {from} it has the greatest w·U, {bid} against {other} for {}",

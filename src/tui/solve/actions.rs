@@ -151,7 +151,7 @@ impl Solve {
                 let plan = planner.plan(solver.problem());
                 format!("{method} {}", plan.map_or("no way".into(), |plan| words::brief(&plan)))
             };
-            Ok([Method::Default, Method::Paper].map(result).join("  "))
+            Ok([Method::Default, Method::Paper].map(result).join(", "))
         });
         Ok(())
     }
@@ -168,7 +168,7 @@ impl Solve {
             let knowledge = match choice {
                 0 => Knowledge::Explored { moves, seed: cx.config.seed },
                 1 => {
-                    bench.solver.explore(moves);
+                    bench.solver.explore(moves, cx.config.seed);
                     bench.changed(true);
                     return Ok(());
                 }

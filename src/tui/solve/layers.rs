@@ -169,7 +169,8 @@ fn labels(scene: &Scene, states: &[Node], wanted: usize, line: Rect) -> Vec<(Nod
     states[first..first + shown].iter().enumerate().map(place).collect()
 }
 
-/// Lines for the learned moves that lead one row nearer to the goal, and for the rat's own way.
+/// Lines for the learned moves that lead one row nearer to the goal, for the inspected column's
+/// other moves, and for the rat's own way.
 fn paint_moves(scene: &Scene, shelves: &[Shelf], area: Rect, buffer: &mut Buffer) {
     if !matches!(shelves, [above, below, ..] if below.y - above.y > 1) {
         return;
@@ -190,8 +191,11 @@ fn paint_moves(scene: &Scene, shelves: &[Shelf], area: Rect, buffer: &mut Buffer
         else {
             return;
         };
+        if from_row == to_row {
+            return;
+        }
         // A line runs from the edge of one name to the facing edge of the other.
-        let edge = 0.5 + 0.6 * (to_row as isize - from_row as isize).signum() as f64;
+        let edge = if to_row > from_row { 1.1 } else { -0.1 };
         let pen = Pen { style: scene.theme.ink(ink), symbol, is_dashed: false };
         canvas.line(point(from, edge), point(to, 1.0 - edge), pen);
     };
@@ -205,5 +209,8 @@ fn paint_moves(scene: &Scene, shelves: &[Shelf], area: Rect, buffer: &mut Buffer
     if moves.len() <= MOST_LINES {
         moves.into_iter().for_each(|ends| draw(ends, Ink::Faint, '.'));
     }
+    let inspected = scene.cursor.unwrap_or(scene.solver.rat());
+    let own = scene.solver.connections().onward(inspected).take(MOST_LINES);
+    own.for_each(|made| draw((made.from, made.to), Ink::Plain, '.'));
     scene.way.windows(2).for_each(|pair| draw((pair[0], pair[1]), LOWER, '*'));
 }

@@ -188,8 +188,8 @@ fn paint_dots(
             (y..down.end.min(y + side)).map(count).sum::<usize>() >= side
         };
         let drawn = dots.filter(is_wall).map(|dot| canvas.dot(point(dot), pen('#', style))).count();
-        if drawn == 0 && active.is_some() {
-            canvas.dot(point((left, top)), pen('.', style));
+        if let (0, Some(mark), Some(cell)) = (drawn, active, canvas.cell(point((left, top)))) {
+            canvas.stamp(cell, mark.symbol(), style);
         }
     }
 

@@ -199,11 +199,16 @@ impl Bench for Solve {
             Shape::Maze(grid) => Pane::custom("The maze", move |area, buffer| {
                 self.lens.paint(grid, &scene, scene.paint_legend(area, buffer), buffer);
             }),
-            _ => Pane::custom("States, by moves from the goal", move |area, buffer| {
+            _ => Pane::custom("States", move |area, buffer| {
                 self.layers.paint(&scene, scene.paint_legend(area, buffer), buffer);
             }),
         };
-        let mut panes = vec![(left, world.note(&self.comparison))];
+        let note = match self.shape() {
+            _ if !self.comparison.is_empty() => &self.comparison,
+            Shape::Maze(_) => "",
+            _ => "in rows, by moves from the goal",
+        };
+        let mut panes = vec![(left, world.note(note))];
         panes.extend(inspector::panes(self, right, &config.theme));
         panes.extend(puzzle);
         panes

@@ -11,8 +11,6 @@ use crate::neurosolver::solve::{Hanoi, Shape, Solver, letter};
 use crate::report::Ink;
 use crate::tui::Pane;
 
-/// From this width, the goal is drawn beside the state.
-const ROOM_FOR_TWO: u16 = 44;
 /// The rows that the picture leaves to the layers below it, borders included.
 const LAYERS_HEIGHT: u16 = 6;
 /// The widest that a block is drawn.
@@ -32,9 +30,10 @@ pub fn panes<'a>(
     theme: &Theme,
 ) -> Vec<(Rect, Pane<'a>)> {
     let world = solver.terrain().world();
-    let pieces = match world.shape() {
-        Shape::Hanoi(hanoi) => hanoi.discs(),
-        Shape::Blocks(blocks) => blocks.blocks(),
+    let (pieces, needed) = match world.shape() {
+        // With this width, every disc is wider than the one above it.
+        Shape::Hanoi(hanoi) => (hanoi.discs(), Hanoi::PEGS as usize * 2 * hanoi.discs()),
+        Shape::Blocks(blocks) => (blocks.blocks(), blocks.blocks() * (BLOCK_WIDTH - 1)),
         Shape::Maze(_) | Shape::Graph => return Vec::new(),
     };
     // The pieces, the ground under them, and two borders.
@@ -43,10 +42,11 @@ pub fn panes<'a>(
         Layout::vertical([Constraint::Length(height), Constraint::Fill(1)]).areas(*area);
     *area = rest;
     let title = if state == solver.rat() { "Now" } else { "At the cursor" };
-    let mut pictures = vec![(title, state, 3)];
-    pictures.extend((top.width >= ROOM_FOR_TWO).then(|| ("Goal", solver.problem().goals[0], 2)));
-    let areas = Layout::horizontal(pictures.iter().map(|it| Constraint::Fill(it.2))).split(top);
-    let panes = pictures.into_iter().map(|(title, state, _)| {
+    let has_room = usize::from(top.width / 2) >= needed + 2;
+    let mut pictures = vec![(title, state)];
+    pictures.extend(has_room.then(|| ("Goal", solver.problem().goals[0])));
+    let areas = Layout::horizontal(vec![Constraint::Fill(1); pictures.len()]).split(top);
+    let panes = pictures.into_iter().map(|(title, state)| {
         let theme = theme.clone();
         let paint =
             move |area, buffer: &mut Buffer| paint(world.shape(), state, area, buffer, &theme);
@@ -60,7 +60,9 @@ fn piles(shape: Shape, state: Node, width: usize) -> Vec<Pile> {
         Shape::Hanoi(hanoi) => {
             // Widths are odd, so that every disc is centred on its peg.
             let reach = (width / Hanoi::PEGS as usize).saturating_sub(2) / 2;
-            let step = |disc: usize| ((disc + 1) * reach / hanoi.discs()).min(2 * disc + 2);
+            let gaps = (hanoi.discs() - 1).max(1);
+            let step =
+                |disc: usize| if reach > 2 * gaps { 2 * disc + 1 } else { disc * reach / gaps };
             let pile = |peg| {
                 let discs = hanoi.pegs(state).enumerate().filter(|&(_, on)| on == peg);
                 let mut pieces: Vec<_> = discs

@@ -15,10 +15,10 @@ const PREFER: &str = "prefer";
 const LEARNING: &str = "learning";
 const EXPLORE: &str = "explore";
 
-const EXPLORATIONS: [u32; 12] =
-    [10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 20_000, 100_000, MAX_EXPLORATION];
+const EXPLORATIONS: [u32; 11] =
+    [20, 50, 100, 200, 500, 1000, 2000, 5000, 20_000, 100_000, MAX_EXPLORATION];
 /// In this many moves a state, the rat sees most of a small maze.
-const MOVES_PER_STATE: usize = 5;
+const MOVES_PER_STATE: usize = 2;
 
 /// How long the rat explores for, until the user says otherwise.
 pub fn usual_exploration(solver: &Solver) -> u32 {

@@ -160,7 +160,7 @@ mod tests {
         let states: Vec<_> = (1..=7).map(|blocks| Blocks::new(blocks).unwrap().states()).collect();
         assert_eq!(states, [1, 3, 13, 73, 501, 4051, 37_633]);
         let refusal = Blocks::new(9).unwrap_err().to_string();
-        assert_eq!(refusal, "blocks:9 has 4596553 states, and the limit is 4194304");
+        assert_eq!(refusal, "blocks:9 has 4,596,553 states, and the limit is 4,194,304");
         assert!(Blocks::new(usize::MAX).is_err());
     }
 

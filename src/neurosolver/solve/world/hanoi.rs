@@ -111,7 +111,7 @@ mod tests {
     #[test]
     fn too_many_discs_are_refused_with_their_size() {
         let refusal = |discs| Hanoi::new(discs).unwrap_err().to_string();
-        assert_eq!(refusal(14), "hanoi:14 has 4782969 states, and the limit is 4194304");
+        assert_eq!(refusal(14), "hanoi:14 has 4,782,969 states, and the limit is 4,194,304");
         assert!(refusal(64).contains("about 3.4e30 states"));
         assert!(refusal(usize::MAX).contains("over 9e307 states"));
     }

@@ -233,7 +233,10 @@ mod tests {
             ("type octile\nheight 2\nwidth 2\nmap\n..\n", "m: the header says 2 rows"),
             ("type octile\nheight 1\nwidth 2\nmap\n.?\n", "m, line 5: '?' is no terrain"),
             ("type octile\nheight x\nwidth 2\nmap\n", "m, line 2: the height must be"),
-            ("type octile\nheight 9000\nwidth 8000\nmap\n", "m, at 8000x9000, has 72000000 states"),
+            (
+                "type octile\nheight 9000\nwidth 8000\nmap\n",
+                "m, at 8000x9000, has 72,000,000 states",
+            ),
         ] {
             assert!(read(text).unwrap_err().starts_with(fault), "{:?}", read(text));
         }

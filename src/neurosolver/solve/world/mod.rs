@@ -71,11 +71,19 @@ fn within_limit(world: &str, states: f64) -> Result<(), Error> {
         return Ok(());
     }
     let states = match states {
-        ..EXACT => states.to_string(),
+        ..EXACT => grouped(states as u64),
         f64::INFINITY => format!("over {:.0e}", f64::MAX / 2.0),
         _ => format!("about {states:.1e}"),
     };
     Err(Error::TooLarge { world: world.into(), states })
+}
+
+/// A number with its thousands set apart.
+pub(super) fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
 }
 
 /// A line of a file, with its number from 1.
