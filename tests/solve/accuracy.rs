@@ -1,0 +1,68 @@
+//! Moving AI's benchmarks, against their published lengths.
+
+use crate::rows;
+use crate::support::{Home, data};
+
+/// Solves a scenario, walks each path over the map's own text, and compares its length.
+fn check(map: &str, scenario: &str, options: &str) {
+    let (map, scenario) = (data(&format!("maps/{map}")), data(&format!("maps/{scenario}")));
+    let plans =
+        rows(&Home::new().run(&format!("solve {map} --scen {scenario} --format csv {options}")));
+    let [grid, problems] = [&map, &scenario].map(|path| std::fs::read_to_string(path).unwrap());
+    let grid: Vec<_> = grid.lines().skip(4).map(str::as_bytes).collect();
+    let problems: Vec<Vec<_>> =
+        problems.lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    assert_eq!(plans.len(), problems.len());
+    let mut worst = 0.0_f64;
+    for (plan, problem) in plans.iter().zip(&problems) {
+        let cell = |name: &str| -> (usize, usize) {
+            name.split_once(',').map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap())).unwrap()
+        };
+        let path: Vec<_> = plan[4].split(' ').map(cell).collect();
+        assert_eq!(
+            [path[0], path[path.len() - 1]],
+            [4, 6].map(|at| cell(&problem[at..at + 2].join(",")))
+        );
+        let step = |&[(x, y), (to_x, to_y)]: &[(usize, usize); 2]| {
+            assert!([grid[y][to_x], grid[to_y][x], grid[to_y][to_x]] == [b'.'; 3]);
+            assert_eq!(x.abs_diff(to_x).max(y.abs_diff(to_y)), 1);
+            ((x.abs_diff(to_x) + y.abs_diff(to_y)) as f64).sqrt()
+        };
+        let walked: f64 = path.array_windows().map(step).sum();
+        assert!((walked - plan[3].parse::<f64>().unwrap()).abs() < 1e-9);
+        worst = worst.max((walked - problem[8].parse::<f64>().unwrap()).abs());
+    }
+    println!("{map} {options}: {} problems, greatest difference {worst:.1e}", plans.len());
+    // The least exact of the files has four decimals.
+    assert!(worst < 1e-4);
+}
+
+#[test]
+#[ignore = "needs TACIT_DATA"]
+fn every_problem_is_solved_at_its_published_length() {
+    for options in ["", "--method paper"] {
+        check("arena.map", "arena.map.scen", options);
+        check("room-64-64-8.map", "room-64-64-8-even-1.scen", options);
+    }
+    check("maze512-32-9.map", "maze512-32-9.map.scen", "");
+}
+
+#[test]
+#[ignore = "needs TACIT_DATA"]
+#[cfg(target_os = "linux")]
+fn the_trace_of_the_largest_maze_needs_under_100_mb() {
+    let (home, map) = (Home::new(), data("maps/maze512-32-9.map"));
+    let mut bench =
+        crate::support::Pty::start(&home, &format!("solve {map} --from 373,48 --to 235,236"));
+    bench
+        .wait_for("searching")
+        .send("\x1b[F")
+        .wait_for("has arrived")
+        .send("\x1b[H")
+        .wait_for("wants");
+    let status = std::fs::read_to_string(format!("/proc/{}/status", bench.id())).unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    let megabytes = peak.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1000.0;
+    println!("The workbench, with the longest problem's whole trace: {megabytes:.0} MB");
+    assert!(megabytes < 100.0);
+}
