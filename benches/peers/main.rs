@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, dead_code, reason = "a benchmark that cannot run should stop")]
 
 mod measure;
+mod solve;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
@@ -14,6 +15,7 @@ const PARTS: &[(&str, fn())] = &[
     // Forecasting.
 
     // Solving.
+    ("solve", solve::run),
 ];
 
 fn main() {
