@@ -1,5 +1,6 @@
 //! The solar application: NOAA's daily report of sunspot regions, and flare forecasts from it.
 
+pub mod example;
 mod region;
 mod summary;
 

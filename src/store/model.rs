@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::WriteError;
 use crate::data::{Error, Source};
+use crate::net::Network;
 
 /// What a model file calls itself.
 const FORMAT: &str = "tacit-model";
@@ -20,7 +21,7 @@ const VERSION: u64 = 1;
 #[serde(rename_all = "snake_case")]
 pub enum Model {
     /// A network trained on a table.
-    Network(Box<crate::net::Weights>),
+    Network(Box<Network>),
 }
 
 #[derive(Serialize)]

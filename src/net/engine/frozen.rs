@@ -31,6 +31,16 @@ impl Frozen {
     pub fn outputs(&self, patterns: &Patterns) -> Array2<f32> {
         self.0.outputs(patterns, 0..patterns.len())
     }
+
+    /// The hidden units' activations, with a row for each pattern.
+    pub fn hidden(&self, patterns: &Patterns) -> Array2<f32> {
+        let shape = (patterns.len(), self.0.shape.1);
+        let mut all = Vec::with_capacity(shape.0 * shape.1);
+        self.0.show(patterns, 0..shape.0, &mut |pass| {
+            all.extend(pass.hidden.iter().flat_map(|units| units.0).take(shape.1));
+        });
+        Array2::from_shape_vec(shape, all).unwrap_or_default()
+    }
 }
 
 impl<C: Cell> Pack<C> {

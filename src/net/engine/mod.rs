@@ -2,8 +2,11 @@
 //!
 //! A [`pack`] lays the weights of one network, or of eight, out in vectors. The [`kernel`] passes a
 //! pattern forward and its errors back, in the widest instructions that the processor has. A
-//! learning rule says what a connection does with its error: [`momentum`] is the paper's.
+//! learning rule says what a connection does with its error: [`momentum`] is the paper's, and
+//! [`adam`] the default method's.
 
+mod adam;
+mod basis;
 mod frozen;
 mod kernel;
 mod lanes;
@@ -15,9 +18,12 @@ mod tests;
 mod units;
 mod weights;
 
+pub(crate) use adam::{Adam, Stride};
+pub(crate) use basis::Block;
 pub(crate) use frozen::Frozen;
+pub(crate) use lanes::LANES;
 pub use momentum::{Backprop, Pace};
 pub use patterns::Examples;
 pub(crate) use patterns::Patterns;
-pub use units::{Head, Units};
+pub(crate) use units::{Head, Units};
 pub use weights::Weights;

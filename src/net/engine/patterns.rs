@@ -54,6 +54,18 @@ impl Patterns {
         self.units
     }
 
+    /// The mean number of active units in a pattern, rounded up.
+    pub fn activity(&self) -> usize {
+        self.active.len().div_ceil(self.len().max(1))
+    }
+
+    /// Each unit's activity, summed over the patterns.
+    pub fn totals(&self) -> Vec<f64> {
+        let mut totals = vec![0.0; self.units];
+        self.active.iter().for_each(|unit| totals[unit.unit as usize] += f64::from(unit.value));
+        totals
+    }
+
     #[inline(always)]
     pub fn get(&self, row: usize) -> &[Active] {
         &self.active[self.starts[row]..self.starts[row + 1]]

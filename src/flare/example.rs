@@ -1,0 +1,46 @@
+//! The bundled flare table's settings, which are those of the TheoNet paper.
+
+use crate::data::Example;
+use crate::net::{Holdout, Question, Task};
+
+/// The flare classes, from the weakest.
+const CLASSES: [&str; 3] = ["C", "M", "X"];
+
+/// The ten categories, with their levels in the order of the paper's Figure 1.
+const ORDERS: [(&str, &[&str]); 10] = [
+    ("zurich", &["A", "B", "C", "D", "E", "F", "H"]),
+    ("spot_size", &["X", "R", "S", "A", "H", "K"]),
+    ("distribution", &["X", "O", "I", "C"]),
+    ("activity", &["reduced", "unchanged"]),
+    ("evolution", &["decay", "no growth", "growth"]),
+    ("previous_flares", &["below M1", "one M1", "more than one M1"]),
+    ("historically_complex", &["yes", "no"]),
+    ("became_complex", &["yes", "no"]),
+    ("area_class", &["small", "large"]),
+    ("largest_spot_area", &["up to 5", "above 5"]),
+];
+
+/// The areas in the paper's Figure 2, for each class.
+const PUBLISHED: [(&str, [f64; 3]); 2] =
+    [("THEO", [0.68, 0.70, 0.78]), ("TheoNet", [0.71, 0.78, 0.90])];
+
+/// Whether each class of flare follows, learned on one stratified half and tested on the other.
+pub fn question() -> Question {
+    let order = |(name, levels): (&str, &[&str])| {
+        (name.to_owned(), levels.iter().map(|&level| level.to_owned()).collect())
+    };
+    Question {
+        task: Some(Task::Event),
+        orders: ORDERS.map(order).into(),
+        holdout: Holdout::Stratified,
+        test_share: 0.5,
+        ..Question::new(CLASSES)
+    }
+}
+
+/// Each system's published a' for an output, if the table of this name is the example.
+pub fn published(table: &str, output: &str) -> Vec<(&'static str, f64)> {
+    let class = CLASSES.iter().position(|&class| class == output);
+    let class = class.filter(|_| table == Example::Flares.name());
+    PUBLISHED.iter().filter_map(|(system, areas)| Some((*system, areas[class?]))).collect()
+}

@@ -1,0 +1,216 @@
+//! How one column's values become the activations of input units.
+
+use serde::{Deserialize, Serialize};
+
+use super::engine::Patterns;
+use crate::explain::{Input, InputKind};
+
+/// A number's ramps run between its quantiles, of which there are this many.
+const RAMPS: usize = 8;
+/// A z-score stops here, so that one wild value cannot swamp a prediction.
+const MAX_SCORE: f64 = 5.0;
+
+/// One column's coding, fitted to the training rows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    /// The paper's: the level's index in binary, high bit first. `gap` stands in for a gap.
+    Bits { width: usize, gap: usize },
+    /// `(value - zero) / step`, within ±[`MAX_SCORE`]. `gap` stands in for a gap.
+    Scaled { zero: f64, step: f64, gap: f64 },
+    /// The unit of each level, and last of a gap. One without a unit acts as the average level.
+    OneHot { units: Vec<Option<usize>> },
+    /// The two knots around the value share it. Gaps, if training had any, have one more unit.
+    Knots { knots: Vec<f64>, mean: f64, deviation: f64, gaps: bool },
+}
+
+/// The mean and standard deviation of some values. The deviation is never zero.
+pub fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
+    let count = values.len().max(1) as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count;
+    (mean, if variance > 0.0 { variance.sqrt() } else { 1.0 })
+}
+
+/// The least of some values and the distance to the greatest, which is never zero.
+pub fn low_and_range(values: &[f64]) -> (f64, f64) {
+    let end = |pick| values.iter().copied().reduce(pick).unwrap_or(0.0);
+    let (low, high) = (end(f64::min as fn(f64, f64) -> f64), end(f64::max));
+    (low, if high > low { high - low } else { 1.0 })
+}
+
+impl Code {
+    /// The paper's coding of a column with these training values.
+    pub fn paper(input: &Input, values: Vec<f64>) -> Self {
+        let InputKind::Levels { levels, .. } = &input.kind else {
+            let values = present(values);
+            let (zero, step) = low_and_range(&values);
+            return Self::Scaled { zero, step, gap: mean_and_deviation(&values).0 };
+        };
+        let counts = level_counts(levels.len(), &values);
+        let commonest = (0..levels.len()).max_by_key(|&level| counts[level]).unwrap_or(0);
+        let gap = if counts[levels.len()] > 0 { levels.len() } else { commonest };
+        let last = gap.max(levels.len().saturating_sub(1));
+        Self::Bits { width: last.max(1).ilog2() as usize + 1, gap }
+    }
+
+    /// The linear model's coding.
+    pub fn linear(input: &Input, values: Vec<f64>) -> Self {
+        if let InputKind::Levels { levels, ordered } = &input.kind {
+            return Self::one_hot(levels.len(), *ordered, &values);
+        }
+        let (zero, step) = mean_and_deviation(&present(values));
+        Self::Scaled { zero, step, gap: zero }
+    }
+
+    /// The default method's coding.
+    pub fn ramps(input: &Input, values: Vec<f64>) -> Self {
+        if let InputKind::Levels { levels, ordered } = &input.kind {
+            return Self::one_hot(levels.len(), *ordered, &values);
+        }
+        let gaps = values.iter().any(|value| value.is_nan());
+        let mut values = present(values);
+        let (mean, deviation) = mean_and_deviation(&values);
+        values.sort_unstable_by(f64::total_cmp);
+        let last = values.len().saturating_sub(1);
+        let quantiles = (0..=RAMPS).filter_map(|ramp| values.get(ramp * last / RAMPS).copied());
+        let reach = [-MAX_SCORE, MAX_SCORE].map(|score| mean + score * deviation);
+        let mut knots: Vec<f64> = quantiles.chain(reach).collect();
+        knots.sort_by(f64::total_cmp);
+        knots.dedup();
+        Self::Knots { knots, mean, deviation, gaps }
+    }
+
+    /// A unit for each level that occurs. An absent level with an order borrows its neighbour's.
+    fn one_hot(levels: usize, ordered: bool, values: &[f64]) -> Self {
+        let mut next = 0..;
+        let unit = |count: usize| if count > 0 { next.next() } else { None };
+        let mut units: Vec<_> = level_counts(levels, values).into_iter().map(unit).collect();
+        if ordered {
+            let own = units[..levels].to_vec();
+            for (level, unit) in units[..levels].iter_mut().enumerate() {
+                let present = (0..levels).filter(|&other| own[other].is_some());
+                *unit = present.min_by_key(|other| other.abs_diff(level)).and_then(|at| own[at]);
+            }
+        }
+        Self::OneHot { units }
+    }
+
+    /// The number of its units.
+    pub fn width(&self) -> usize {
+        match self {
+            Self::Bits { width, .. } => *width,
+            Self::Scaled { .. } => 1,
+            Self::OneHot { units } => units.iter().flatten().max().map_or(0, |last| last + 1),
+            Self::Knots { knots, gaps, .. } => knots.len() + usize::from(*gaps),
+        }
+    }
+
+    /// Sets its units, which begin at `start`, in the pattern that is being built.
+    pub fn encode(&self, value: f64, start: usize, pattern: &mut Patterns) {
+        match *self {
+            Self::Bits { width, gap } => {
+                let index = if value.is_nan() { gap } else { value as usize };
+                for bit in 0..width {
+                    pattern.set(start + bit, (index >> (width - 1 - bit) & 1) as f32);
+                }
+            }
+            Self::Scaled { zero, step, gap } => {
+                let value = if value.is_nan() { gap } else { value };
+                pattern.set(start, ((value - zero) / step).clamp(-MAX_SCORE, MAX_SCORE) as f32);
+            }
+            Self::OneHot { ref units } => {
+                let unit = if value.is_nan() { units.last() } else { units.get(value as usize) };
+                if let Some(Some(unit)) = unit {
+                    pattern.set(start + unit, 1.0);
+                }
+            }
+            Self::Knots { ref knots, gaps, .. } if value.is_nan() => {
+                pattern.set(start + knots.len(), f32::from(gaps));
+            }
+            Self::Knots { ref knots, .. } => match knots.partition_point(|&knot| knot <= value) {
+                0 => pattern.set(start, 1.0),
+                above if above == knots.len() => pattern.set(start + above - 1, 1.0),
+                above => {
+                    let rise = (value - knots[above - 1]) / (knots[above] - knots[above - 1]);
+                    pattern.set(start + above - 1, 1.0 - rise as f32);
+                    pattern.set(start + above, rise as f32);
+                }
+            },
+        }
+    }
+
+    /// For knots, the z-score of each.
+    pub fn scores(&self) -> Vec<f32> {
+        let Self::Knots { knots, mean, deviation, .. } = self else { return Vec::new() };
+        let score = |knot: &f64| ((knot - mean) / deviation).clamp(-MAX_SCORE, MAX_SCORE) as f32;
+        knots.iter().map(score).collect()
+    }
+
+    /// What each of its units stands for.
+    pub fn labels(&self, input: &Input) -> Vec<Label> {
+        match (self, &input.kind) {
+            (&Self::Bits { width, .. }, _) if width > 1 => (1..=width).map(Label::Bit).collect(),
+            (Self::OneHot { units }, InputKind::Levels { levels, .. }) => {
+                let mut labels = vec![Label::Gap; self.width()];
+                for (level, unit) in levels.iter().zip(units) {
+                    match unit.map(|unit| &mut labels[unit]) {
+                        Some(Label::Level(names)) => *names = format!("{names}/{level}"),
+                        Some(label) => *label = Label::Level(level.clone()),
+                        None => {}
+                    }
+                }
+                labels
+            }
+            (Self::Knots { knots, gaps, .. }, _) => {
+                knots.iter().copied().map(Label::Knot).chain(gaps.then_some(Label::Gap)).collect()
+            }
+            _ => vec![Label::Whole; self.width()],
+        }
+    }
+
+    /// Whether this could be a coding of `input`. A stored one is checked before it is used.
+    pub fn fits(&self, input: &Input) -> bool {
+        match (self, &input.kind) {
+            (Self::Bits { width, .. }, InputKind::Levels { .. }) => (1..32).contains(width),
+            (Self::OneHot { units }, InputKind::Levels { levels, .. }) => {
+                units.len() == levels.len() + 1
+                    && units.iter().flatten().all(|&at| at < units.len())
+            }
+            (Self::Scaled { step, .. }, InputKind::Number { .. }) => *step > 0.0,
+            (Self::Knots { knots, .. }, InputKind::Number { .. }) => {
+                !knots.is_empty() && knots.is_sorted_by(|a, b| a < b)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// What an input unit stands for, within its column.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Label {
+    /// The whole column.
+    Whole,
+    /// One bit of the level's index, counted from 1 at the high end.
+    Bit(usize),
+    /// One level.
+    Level(String),
+    /// Numbers near this one.
+    Knot(f64),
+    /// A missing value.
+    Gap,
+}
+
+fn present(mut values: Vec<f64>) -> Vec<f64> {
+    values.retain(|value| !value.is_nan());
+    values
+}
+
+/// How often each level occurs, and last how often a gap does.
+fn level_counts(levels: usize, values: &[f64]) -> Vec<usize> {
+    let mut counts = vec![0; levels + 1];
+    for &value in values {
+        counts[if value.is_nan() { levels } else { value as usize }] += 1;
+    }
+    counts
+}

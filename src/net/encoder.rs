@@ -1,0 +1,145 @@
+//! Between the user's units and a network's: cases become patterns, and activations answers.
+
+use std::sync::Arc;
+
+use ndarray::{Array2, ArrayView1, Axis};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::code::{Code, low_and_range, mean_and_deviation};
+use super::engine::{Block, Examples, Head, Patterns, Units};
+use super::{Problem, Schema, Task};
+
+/// Whose way of coding a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Coding {
+    Paper,
+    Default,
+    Linear,
+}
+
+/// A coding of every input and output, fitted to the training rows alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Encoder {
+    coding: Coding,
+    pub codes: Vec<Code>,
+    /// For each output, what an activation of zero stands for, and what one more adds.
+    pub scales: Vec<(f64, f64)>,
+}
+
+impl Encoder {
+    pub fn fit(coding: Coding, problem: &Problem, rows: &[usize]) -> Self {
+        let Problem { schema, known, .. } = problem;
+        let values =
+            |column: ArrayView1<f64>| rows.iter().map(|&row| column[row]).collect::<Vec<_>>();
+        let code = match coding {
+            Coding::Paper => Code::paper,
+            Coding::Default => Code::ramps,
+            Coding::Linear => Code::linear,
+        };
+        let inputs = schema.inputs.par_iter().enumerate();
+        let codes = inputs.map(|(at, input)| code(input, values(known.cases.column(at)))).collect();
+        let mut scales = vec![(0.0, 1.0); schema.width()];
+        for (_, span) in schema.spans().filter(|(target, _)| target.task() == Task::Number) {
+            let mut outcomes = values(known.outcomes.column(span.start));
+            outcomes.retain(|outcome| !outcome.is_nan());
+            let scale = if coding == Coding::Paper { low_and_range } else { mean_and_deviation };
+            scales[span.start] = scale(&outcomes);
+        }
+        Self { coding, codes, scales }
+    }
+
+    /// The number of input units.
+    pub fn width(&self) -> usize {
+        self.codes.iter().map(Code::width).sum()
+    }
+
+    /// The kinds of unit that go with this coding.
+    pub fn units(&self, schema: &Schema) -> Units {
+        let head = |target: &super::Target| match target.task() {
+            Task::Event => Head::Logistic,
+            Task::Class => Head::Softmax(target.width()),
+            Task::Number => Head::Linear,
+        };
+        match self.coding {
+            Coding::Paper => Units::Logistic,
+            _ => Units::Rectified(schema.targets.iter().map(head).collect()),
+        }
+    }
+
+    /// Each column's first unit, and last the number of units.
+    pub fn starts(&self) -> Vec<usize> {
+        let ends = self.codes.iter().scan(0, |end, code| {
+            *end += code.width();
+            Some(*end)
+        });
+        [0].into_iter().chain(ends).collect()
+    }
+
+    /// A pattern for each case, given the [`starts`](Self::starts).
+    pub fn patterns<'a>(
+        &self,
+        starts: &[usize],
+        cases: impl IntoIterator<Item = ArrayView1<'a, f64>>,
+    ) -> Patterns {
+        let mut patterns = Patterns::new(starts[self.codes.len()]);
+        for case in cases {
+            for ((code, &start), &value) in self.codes.iter().zip(starts).zip(case) {
+                code.encode(value, start, &mut patterns);
+            }
+            patterns.end();
+        }
+        patterns
+    }
+
+    /// These rows, as a network learns from them.
+    pub fn examples(&self, problem: &Problem, rows: &[usize]) -> Examples {
+        let known = &problem.known;
+        let wanted = Array2::from_shape_fn((rows.len(), self.scales.len()), |(at, output)| {
+            let (zero, step) = self.scales[output];
+            ((known.outcomes[[rows[at], output]] - zero) / step) as f32
+        });
+        let cases = rows.iter().map(|&row| known.cases.row(row));
+        Examples { patterns: self.patterns(&self.starts(), cases), wanted }
+    }
+
+    /// The columns that are learned in another basis, with their activity in these patterns.
+    pub fn blocks(&self, patterns: &Patterns) -> Arc<[Block]> {
+        let totals = patterns.totals();
+        let block = |(code, start): (&Code, usize)| {
+            let units = match code {
+                Code::OneHot { .. } => code.width(),
+                Code::Knots { knots, .. } => knots.len(),
+                Code::Bits { .. } | Code::Scaled { .. } => return None,
+            };
+            let totals = &totals[start..start + units];
+            let sum = totals.iter().sum::<f64>().max(1.0);
+            let shares = totals.iter().map(|total| (total / sum) as f32).collect();
+            (units > 0).then(|| Block { start, shares, scores: code.scores() })
+        };
+        self.codes.iter().zip(self.starts()).filter_map(block).collect()
+    }
+
+    /// Output activations as probabilities, or as quantities in the user's units.
+    pub fn decode(&self, schema: &Schema, activations: &Array2<f32>) -> Array2<f64> {
+        let mut answers = activations.mapv(f64::from);
+        for (target, span) in schema.spans() {
+            let (zero, step) = self.scales[span.start];
+            let mut own = answers.slice_axis_mut(Axis(1), span.into());
+            match target.task() {
+                Task::Event => {}
+                Task::Number => own.mapv_inplace(|activation| zero + step * activation),
+                // The paper's output units know nothing of one another.
+                Task::Class => own.rows_mut().into_iter().for_each(|mut row| row /= row.sum()),
+            }
+        }
+        answers
+    }
+
+    /// Whether this could be a coding of `schema`.
+    pub fn fits(&self, schema: &Schema) -> bool {
+        (self.codes.len(), self.scales.len()) == (schema.inputs.len(), schema.width())
+            && self.codes.iter().zip(&schema.inputs).all(|(code, input)| code.fits(input))
+    }
+}

@@ -1,0 +1,79 @@
+//! Learning in one basis while computing in another.
+//!
+//! The default method learns weights for centred inputs, and for ramps that are all on below a
+//! number's value. Those inputs are dense. Any function of them is also a function of a few sparse
+//! inputs: a level's own unit, or the two knots around a number. So patterns pass through the
+//! sparse weights, which are worked out from the learned ones once a batch.
+
+use fearless_simd::prelude::*;
+
+use super::lanes::Vector;
+use super::pack::Pair;
+
+/// The input units of one column.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    /// The first of its units.
+    pub start: usize,
+    /// Each unit's share of the column's activity in training. They sum to one.
+    pub shares: Vec<f32>,
+    /// For a number, the z-score of each unit's knot. The first learned weight is then that of the
+    /// z-score, and each other is that of the ramp which rises to its knot. Empty for levels.
+    pub scores: Vec<f32>,
+}
+
+impl Block {
+    /// Turns the learned weights in `cells` into those of the sparse units.
+    #[inline(always)]
+    pub(super) fn expand<S: Simd>(&self, simd: S, cells: &mut [Pair], width: usize) {
+        let cells = &mut cells[self.start * width..][..self.shares.len() * width];
+        for at in 0..width {
+            let (slope, zero) = (cells[at].weights.load(simd), Vector::splat(simd, 0.0));
+            let (mut ramps, mut mean) = (-slope, zero);
+            for (unit, &share) in self.shares.iter().enumerate() {
+                let weights = &mut cells[unit * width + at].weights;
+                if let Some(&score) = self.scores.get(unit) {
+                    ramps += weights.load(simd);
+                    weights.store(slope.mul_add(score, ramps));
+                }
+                mean = weights.load(simd).mul_add(share, mean);
+            }
+            for unit in 0..self.shares.len() {
+                let weights = &mut cells[unit * width + at].weights;
+                weights.store(weights.load(simd) - mean);
+            }
+        }
+    }
+
+    /// Turns the sparse units' gradients into those of the learned weights: the transpose of
+    /// [`expand`](Self::expand).
+    #[inline(always)]
+    pub(super) fn pull_back<S: Simd>(&self, simd: S, cells: &mut [Pair], width: usize) {
+        let cells = &mut cells[self.start * width..][..self.shares.len() * width];
+        for at in 0..width {
+            let zero = Vector::splat(simd, 0.0);
+            let (mut total, mut above, mut slope) = (zero, zero, zero);
+            for unit in 0..self.shares.len() {
+                total += cells[unit * width + at].changes.load(simd);
+            }
+            for (unit, &share) in self.shares.iter().enumerate().rev() {
+                let changes = &mut cells[unit * width + at].changes;
+                changes.store(total.mul_add(-share, changes.load(simd)));
+                if let Some(&score) = self.scores.get(unit) {
+                    slope = changes.load(simd).mul_add(score, slope);
+                    above += changes.load(simd);
+                    changes.store(if unit == 0 { slope } else { above });
+                }
+            }
+        }
+    }
+
+    /// Whether training can tell anything about one of the block's learned weights. It cannot
+    /// about a ramp that lies beyond all the training values.
+    pub(super) fn is_informed(&self, unit: usize) -> bool {
+        let any = |shares: &[f32]| shares.iter().any(|&share| share > 0.0);
+        self.scores.is_empty()
+            || unit == 0
+            || any(&self.shares[..unit]) && any(&self.shares[unit..])
+    }
+}

@@ -1,0 +1,155 @@
+//! One split of a problem, encoded for one method: all that runs on it can share.
+
+use std::sync::{Arc, OnceLock};
+
+use ndarray::Array2;
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::index};
+
+use super::committee::Committee;
+use super::encoder::{Coding, Encoder};
+use super::engine::{Adam, Examples, Head, Stride, Units};
+use super::problem::fingerprint;
+use super::{Problem, Settings, SettingsError, Split, Weights};
+use crate::Method;
+use crate::explain::Known;
+
+/// Weights in one network. Eight networks of this size, with what Adam keeps, take about 1 GB.
+const MAX_WEIGHTS: usize = 4_000_000;
+/// The linear model learns from no more rows than this, which settle its few weights.
+const LINEAR_ROWS: usize = 100_000;
+/// The linear model sees about this many patterns, in at least two epochs.
+const LINEAR_PATTERNS: usize = 60_000;
+/// The linear model's rate falls from this to nothing.
+const LINEAR_RATE: f32 = 0.1;
+/// A model keeps a sample of this many of its rows, at most.
+const KEPT_ROWS: usize = 2000;
+
+/// A split with its encoder and its examples.
+#[derive(Debug)]
+pub struct Lesson {
+    pub problem: Arc<Problem>,
+    pub split: Split,
+    pub encoder: Encoder,
+    /// The training rows, in order.
+    pub examples: Examples,
+    /// Each output's mean over the training rows.
+    pub base_rates: Vec<f64>,
+    background: OnceLock<Background>,
+}
+
+/// What every model from one lesson carries besides its own weights.
+#[derive(Debug)]
+pub struct Background {
+    pub linear: Committee,
+    pub known: Known,
+    pub fingerprint: u32,
+}
+
+impl Lesson {
+    pub fn new(problem: Arc<Problem>, split: Split, method: Method) -> Self {
+        let coding = if method == Method::Paper { Coding::Paper } else { Coding::Default };
+        let encoder = Encoder::fit(coding, &problem, &split.train);
+        let base_rates = problem.known.outcomes.columns().into_iter();
+        Self {
+            examples: encoder.examples(&problem, &split.train),
+            base_rates: base_rates
+                .map(|all| mean(split.train.iter().map(|&row| all[row])))
+                .collect(),
+            encoder,
+            problem,
+            split,
+            background: OnceLock::new(),
+        }
+    }
+
+    /// Refuses a hidden layer that would not fit in memory.
+    pub fn allow(&self, hidden: usize) -> Result<(), SettingsError> {
+        let (inputs, outputs) = (self.encoder.width(), self.base_rates.len());
+        // The linear model repeats each output's weights across a vector.
+        let weights =
+            ((inputs + outputs) * hidden).max(inputs * outputs * super::engine::LANES / 4);
+        if weights <= MAX_WEIGHTS {
+            return Ok(());
+        }
+        Err(SettingsError(format!(
+            "a {inputs}-{hidden}-{outputs} network is past the limit of {MAX_WEIGHTS} weights; use fewer hidden units, inputs or classes"
+        )))
+    }
+
+    /// The paper's starting weights.
+    pub fn start(&self, settings: Settings) -> Weights {
+        let (inputs, outputs) = (self.encoder.width(), self.base_rates.len());
+        Weights::random(inputs, settings.hidden(), outputs, settings.seed())
+    }
+
+    /// A committee's answers for these rows of the problem.
+    pub fn predict(&self, committee: &Committee, rows: &[usize]) -> Array2<f64> {
+        let Problem { schema, known, .. } = &*self.problem;
+        committee.predict(schema, rows.len(), |at| known.cases.row(rows[at]))
+    }
+
+    pub fn background(&self) -> &Background {
+        self.background.get_or_init(|| {
+            let (known, rows) = (&self.problem.known, &self.split.train);
+            Background {
+                linear: fit_linear(&self.problem, &sample(rows, LINEAR_ROWS)),
+                known: known.select(&sample(rows, KEPT_ROWS)).sample(),
+                fingerprint: fingerprint(known, rows.iter().copied()),
+            }
+        })
+    }
+}
+
+/// At most `most` of these rows, at random but in order, and always the same.
+pub fn sample(rows: &[usize], most: usize) -> Vec<usize> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut places = index::sample(&mut random, rows.len(), most.min(rows.len())).into_vec();
+    places.sort_unstable();
+    places.into_iter().map(|at| rows[at]).collect()
+}
+
+/// The mean of the values that are known, or zero if none is.
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let known = values.into_iter().filter(|value| !value.is_nan());
+    let (sum, count) = known.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / f64::max(count, 1.0)
+}
+
+/// The output biases at which a network with no other weights gives the base rates.
+pub fn base_biases(units: &Units, examples: &Examples) -> Vec<f32> {
+    let Units::Rectified(heads) = units else { return Vec::new() };
+    let heads = heads.iter().flat_map(|&head| std::iter::repeat_n(head, head.width()));
+    // An outcome that never occurred is taken to have occurred in half a row.
+    let least = 0.5 / (examples.wanted.nrows() + 1) as f64;
+    let bias = |(head, wanted): (Head, ndarray::ArrayView1<f32>)| {
+        let rate = mean(wanted.iter().map(|&value| value.into())).clamp(least, 1.0 - least);
+        match head {
+            Head::Logistic => (rate / (1.0 - rate)).ln() as f32,
+            Head::Softmax(_) => rate.ln() as f32,
+            Head::Linear => 0.0,
+        }
+    };
+    heads.zip(examples.wanted.columns()).map(bias).collect()
+}
+
+/// Logistic or ridge regression with a unit penalty: the yardstick beside every score.
+fn fit_linear(problem: &Problem, rows: &[usize]) -> Committee {
+    let encoder = Encoder::fit(Coding::Linear, problem, rows);
+    let (examples, units) = (encoder.examples(problem, rows), encoder.units(&problem.schema));
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let (biases, blocks) = (base_biases(&units, &examples), encoder.blocks(&examples.patterns));
+    let mut net = Adam::new((encoder.width(), 0), units, &biases, blocks, &mut random);
+    let batch = super::ensemble::batch_size(&examples);
+    let order = (0..LINEAR_PATTERNS.div_ceil(rows.len()).max(2))
+        .flat_map(|_| index::sample(&mut random, rows.len(), rows.len()));
+    let order: Vec<usize> = order.collect();
+    for (done, rows) in (0..).step_by(4 * batch).zip(order.chunks(4 * batch)) {
+        let rate = LINEAR_RATE * (1.0 - done as f32 / order.len() as f32).powi(2);
+        net.learn(
+            &examples,
+            rows,
+            Stride { rate, decay: 1.0 / examples.wanted.nrows() as f32, batch },
+        );
+    }
+    Committee::new(encoder, vec![net.weights()])
+}

@@ -1,0 +1,162 @@
+//! The trained model: what is saved, consulted and explained.
+
+use ndarray::{Array2, ArrayView2, Axis};
+use serde::{Deserialize, Serialize};
+
+use super::committee::Committee;
+use super::problem::{copied_share, fingerprint};
+use super::{Answers, Change, Label, Schema, Settings, Task, Weights};
+use crate::explain::{Hidden, Importance, Input, Known, Output, Predictor};
+
+/// A trained network with its encoders, its thresholds and how it was made. Deserializing checks
+/// that all of these fit together.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Parts")]
+pub struct Network(Parts);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Parts {
+    pub made: Provenance,
+    pub schema: Schema,
+    pub thresholds: Vec<f64>,
+    pub base_rates: Vec<f64>,
+    pub committee: Committee,
+    pub linear: Committee,
+    pub importance: Option<Importance>,
+    pub known: Known,
+}
+
+/// How a [`Network`] was made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    /// The name of the table that it learned from.
+    pub table: String,
+    /// The number of rows that it learned from.
+    pub rows: usize,
+    /// Whether it was fitted again on all rows, after a twin was scored on some of them.
+    pub refitted: bool,
+    /// The settings that it started with.
+    pub settings: Settings,
+    /// Later changes of pace.
+    pub changes: Vec<Change>,
+    /// The epoch that its weights are from.
+    pub epochs: usize,
+    pub(super) fingerprint: u32,
+}
+
+impl TryFrom<Parts> for Network {
+    type Error = &'static str;
+
+    fn try_from(parts: Parts) -> Result<Self, Self::Error> {
+        let Parts { schema, thresholds, base_rates, committee, linear, importance, known, .. } =
+            &parts;
+        let outputs = schema.width();
+        let fits = !schema.inputs.is_empty()
+            && schema.targets.iter().all(|target| target.width() > 0)
+            && committee.fits(schema)
+            && linear.fits(schema)
+            && [thresholds.len(), base_rates.len()] == [outputs; 2]
+            && !known.is_empty()
+            && known.fits(&schema.inputs, outputs)
+            && importance.as_ref().is_none_or(|importance| importance.fits(schema.inputs.len()));
+        if fits { Ok(Self(parts)) } else { Err("its parts do not fit together") }
+    }
+}
+
+impl Network {
+    pub(super) fn new(parts: Parts) -> Self {
+        Self(parts)
+    }
+
+    /// Its inputs and targets, which know how to read a table.
+    pub fn schema(&self) -> &Schema {
+        &self.0.schema
+    }
+
+    /// How it was made.
+    pub fn made(&self) -> &Provenance {
+        &self.0.made
+    }
+
+    /// For each output that is a probability, the least at which the answer is yes.
+    pub fn thresholds(&self) -> &[f64] {
+        &self.0.thresholds
+    }
+
+    /// Sets one output's threshold, within 0 to 1.
+    pub fn set_threshold(&mut self, output: usize, threshold: f64) {
+        self.0.thresholds[output] = if threshold > 0.0 { threshold.min(1.0) } else { 0.0 };
+    }
+
+    /// Keeps what was measured on held-out rows, which a refitted model has none of.
+    pub fn set_importance(&mut self, importance: Option<Importance>) {
+        self.0.importance = importance;
+    }
+
+    /// The weights of each of its networks, whose answers are averaged.
+    pub fn nets(&self) -> &[Weights] {
+        &self.0.committee.nets
+    }
+
+    /// For each input unit, the input that it belongs to and what it stands for.
+    pub fn input_units(&self) -> Vec<(&Input, Label)> {
+        let codes = self.0.committee.encoder.codes.iter().zip(self.inputs());
+        codes
+            .flat_map(|(code, input)| code.labels(input).into_iter().map(move |l| (input, l)))
+            .collect()
+    }
+
+    /// What it and its yardsticks say about these rows of `known`.
+    pub fn answers(&self, known: &Known, rows: &[usize]) -> Answers {
+        let predict = |committee: &Committee| {
+            committee.predict(self.schema(), rows.len(), |at| known.cases.row(rows[at]))
+        };
+        Answers {
+            network: predict(&self.0.committee),
+            linear: predict(&self.0.linear),
+            actual: known.outcomes.select(Axis(0), rows),
+            base_rates: self.0.base_rates.clone(),
+            thresholds: self.0.thresholds.clone(),
+        }
+    }
+
+    /// Whether it learned from most of these rows, so that scores on them are training scores.
+    pub fn learned_from(&self, known: &Known) -> bool {
+        let kept = &self.0.known;
+        // The kept rows are a fair sample, so they tell what share of the training rows is there.
+        let shared = copied_share(known, kept) * self.0.made.rows as f64;
+        fingerprint(known, 0..known.len()) == self.0.made.fingerprint
+            || shared >= 0.5 * known.len() as f64
+    }
+}
+
+impl Predictor for Network {
+    fn inputs(&self) -> &[Input] {
+        &self.0.schema.inputs
+    }
+
+    fn outputs(&self) -> Vec<Output> {
+        let names = self.schema().targets.iter().flat_map(|target| {
+            target.outputs().into_iter().map(|name| (name, target.task() != Task::Number))
+        });
+        let output =
+            |((name, is_probability), &base_rate)| Output { name, is_probability, base_rate };
+        names.zip(&self.0.base_rates).map(output).collect()
+    }
+
+    fn predict(&self, cases: ArrayView2<f64>) -> Array2<f64> {
+        self.0.committee.predict(self.schema(), cases.nrows(), |row| cases.row(row))
+    }
+
+    fn known(&self) -> &Known {
+        &self.0.known
+    }
+
+    fn hidden(&self, cases: ArrayView2<f64>) -> Option<Hidden> {
+        self.0.committee.hidden(self.schema(), cases.rows())
+    }
+
+    fn importance(&self) -> Option<&Importance> {
+        self.0.importance.as_ref()
+    }
+}

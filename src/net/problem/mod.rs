@@ -1,0 +1,268 @@
+//! A table made ready for learning: its cases, their outcomes, and which rows are held out.
+
+mod levels;
+mod overlap;
+mod question;
+mod schema;
+mod split;
+mod target;
+
+use ndarray::Axis;
+use rayon::prelude::*;
+
+use crate::data::{Column, Error, Kind, Table};
+use crate::explain::{InputKind, Known};
+use levels::{counted, listed};
+pub(crate) use overlap::{copied_share, fingerprint};
+pub use question::{Holdout, Question, Role, Task};
+pub use schema::Schema;
+pub use split::Split;
+pub(crate) use split::Ties;
+pub use target::{Target, TargetKind};
+
+/// Rows times inputs and outputs. Each takes some 50 bytes, between the table and the patterns.
+const MAX_CELLS: usize = 50_000_000;
+
+/// Everything about a training job but the method.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// The name of the table.
+    pub name: String,
+    /// The inputs and targets.
+    pub schema: Schema,
+    /// The table's rows that have an outcome, then those of the test table.
+    pub known: Known,
+    /// One split, or one for each fold.
+    pub splits: Vec<Split>,
+    /// Which rows the scores come from, in words that follow "scored on".
+    pub held_out: String,
+    /// Whether the test rows are training rows, so that the scores flatter.
+    pub repeats_training: bool,
+    /// What was set aside or assumed, for the user to see.
+    pub notices: Vec<String>,
+    /// How many of the known rows come from the table itself.
+    own_rows: usize,
+    pub(super) ties: Ties,
+}
+
+impl Problem {
+    /// Reads the question's columns, and holds out rows unless there is a `test` table.
+    pub fn new(
+        table: &Table,
+        test: Option<&Table>,
+        question: &Question,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        let mut notices = Vec::new();
+        let mut schema = choose_columns(table, question, &mut notices)?;
+        let cells =
+            (table.rows() + test.map_or(0, Table::rows)) * (schema.inputs.len() + schema.width());
+        if cells > MAX_CELLS {
+            let message = format!(
+                "{cells} values are more than the limit of {MAX_CELLS}; use fewer rows, or fewer --inputs"
+            );
+            return Err(Error::new(table.name(), message));
+        }
+        let (known, rows) = schema.known(table, &mut notices)?;
+        for (input, values) in schema.inputs.iter_mut().zip(known.cases.columns()) {
+            if let InputKind::Number { low, high } = &mut input.kind {
+                let range = |pick: fn(f64, f64) -> f64| values.fold(f64::NAN, |a, &b| pick(a, b));
+                [*low, *high] =
+                    [f64::min, f64::max].map(range).map(|end| if end.is_nan() { 0.0 } else { end });
+            }
+        }
+        let mut problem = Self {
+            name: table.name().to_owned(),
+            ties: Ties::strata(&schema, known.outcomes.view()),
+            own_rows: known.len(),
+            schema,
+            known,
+            splits: Vec::new(),
+            held_out: String::new(),
+            repeats_training: false,
+            notices,
+        };
+        match test {
+            Some(test) => problem.test_on(test)?,
+            None => problem.hold_out(table, &rows, question, seed)?,
+        }
+        Ok(problem)
+    }
+
+    /// The same problem and splits, without the inputs at these places.
+    pub fn without(&self, inputs: &[usize]) -> Self {
+        let kept: Vec<usize> =
+            (0..self.schema.inputs.len()).filter(|at| !inputs.contains(at)).collect();
+        let mut problem = self.clone();
+        problem.schema.inputs = kept.iter().map(|&at| self.schema.inputs[at].clone()).collect();
+        problem.known.cases = self.known.cases.select(Axis(1), &kept);
+        problem
+    }
+
+    /// Whether the table held out rows of its own, which a saved model can learn from too.
+    pub fn can_refit(&self) -> bool {
+        self.own_rows == self.known.len()
+    }
+
+    /// All of the table's own rows, with none to test on.
+    pub(super) fn whole(&self) -> Split {
+        Split { train: (0..self.own_rows).collect(), test: Vec::new() }
+    }
+
+    fn test_on(&mut self, test: &Table) -> Result<(), Error> {
+        let (more, _) = self.schema.known(test, &mut self.notices)?;
+        let copied = copied_share(&self.known, &more);
+        self.repeats_training = copied >= 0.5;
+        if copied > 0.0 {
+            self.notices.push(format!(
+                "About {:.0}% of the rows of {} repeat training rows, so its scores flatter the model.",
+                100.0 * copied,
+                test.name()
+            ));
+        }
+        self.held_out = format!("the {} of {}", counted(more.len(), "row"), test.name());
+        let rows = self.own_rows..self.own_rows + more.len();
+        self.splits = vec![Split { test: rows.collect(), ..self.whole() }];
+        let Known { cases, outcomes, labels } = &mut self.known;
+        labels.extend(more.labels.iter().map(|label| format!("test {label}")));
+        let joined = cases.append(Axis(0), more.cases.view());
+        let joined = joined.and(outcomes.append(Axis(0), more.outcomes.view()));
+        joined.map_err(|cause| Error::new(test.name(), cause.to_string()))
+    }
+
+    /// Divides the known rows, which are these `rows` of the table.
+    fn hold_out(
+        &mut self,
+        table: &Table,
+        rows: &[usize],
+        question: &Question,
+        seed: u64,
+    ) -> Result<(), Error> {
+        let all = self.whole().train;
+        let splits = |ties: &Ties| ties.splits(&all, question.test_share, question.folds, seed);
+        let by = match &question.holdout {
+            Holdout::Stratified => None,
+            Holdout::Group(name) => {
+                let column = table.require(name)?;
+                Some((column, groups(column, rows)))
+            }
+            Holdout::Time(name) => {
+                let column = table.require(name)?;
+                Some((column, self.times(column, rows)?))
+            }
+            Holdout::Inferred => match table.columns().find(|column| column.kind() == Kind::Date) {
+                Some(column) if question.folds.is_none() => {
+                    let times = self.times(column, rows)?;
+                    splits(&times).map(|_| (column, times))
+                }
+                Some(column) => {
+                    self.notices.push(format!(
+                        "The folds mix early and late rows; --time \"{}\" tests on later rows only.",
+                        column.name()
+                    ));
+                    None
+                }
+                None => None,
+            },
+        };
+        let name = by.as_ref().map(|(column, _)| column.name());
+        if let Some((_, ties)) = by {
+            self.ties = ties;
+        }
+        self.splits = splits(&self.ties).ok_or_else(|| {
+            let what = name.map_or("rows".into(), |name| format!("values of \"{name}\""));
+            let advice = if question.folds.is_some() { "fewer --folds" } else { "a --test table" };
+            Error::new(
+                table.name(),
+                format!("too few {what} to hold some out; add rows, or pass {advice}"),
+            )
+        })?;
+        let tested = counted(self.splits.iter().map(|split| split.test.len()).sum(), "row");
+        let (name, share) = (name.unwrap_or_default(), share_in_words(question.test_share));
+        self.held_out = match (&self.ties, question.folds) {
+            (Ties::Strata(_), None) => format!("{tested} held out: a stratified {share}"),
+            (Ties::Groups(_), None) => format!("{tested} held out: whole groups of \"{name}\""),
+            (Ties::Times(_), None) => {
+                format!("{tested} held out: the latest {share} by \"{name}\"")
+            }
+            (Ties::Strata(_), Some(n)) => format!("{tested}, held out in {n} stratified folds"),
+            (Ties::Groups(_), Some(n)) => {
+                format!("{tested}, held out in {n} folds of whole \"{name}\" groups")
+            }
+            (Ties::Times(_), Some(n)) => format!(
+                "{tested}, held out in {n} folds that follow their training rows in \"{name}\""
+            ),
+        };
+        Ok(())
+    }
+
+    fn times(&mut self, column: Column, rows: &[usize]) -> Result<Ties, Error> {
+        let all = if column.kind() == Kind::Number {
+            column.numbers()?
+        } else {
+            let seconds =
+                |date: jiff::civil::DateTime| date.duration_since(Default::default()).as_secs_f64();
+            column.dates()?.into_iter().map(|date| date.map_or(f64::NAN, seconds)).collect()
+        };
+        let undated = rows.iter().filter(|&&row| all[row].is_nan()).count();
+        if undated > 0 {
+            let undated = counted(undated, "row");
+            self.notices
+                .push(format!("Kept {undated} without a \"{}\" for training.", column.name()));
+        }
+        Ok(Ties::Times(rows.iter().map(|&row| all[row].max(f64::MIN)).collect()))
+    }
+}
+
+/// Rows with one value are a group, and so are those with none.
+fn groups(column: Column, rows: &[usize]) -> Ties {
+    let codes = column.levels().codes;
+    Ties::Groups(rows.iter().map(|&row| codes[row].map_or(0, |code| code as usize + 1)).collect())
+}
+
+fn share_in_words(share: f64) -> String {
+    match share {
+        0.25 => "quarter".into(),
+        0.5 => "half".into(),
+        _ => format!("{:.0}%", 100.0 * share),
+    }
+}
+
+fn choose_columns(
+    table: &Table,
+    question: &Question,
+    notices: &mut Vec<String>,
+) -> Result<Schema, Error> {
+    let refuse = |message: String| Error::new(table.name(), message);
+    let roles = question.roles(table)?;
+    let mut targets: Vec<Target> = Vec::new();
+    for name in &question.targets {
+        let column = table.require(name)?;
+        if targets.iter().all(|target| target.name != column.name()) {
+            targets.push(Target::infer(column, question, notices).map_err(refuse)?);
+        }
+    }
+    let (mut columns, mut aside) = (Vec::new(), Vec::new());
+    for (column, role) in table.columns().zip(roles) {
+        match role {
+            Role::Input => columns.push(column),
+            Role::SetAside(reason) => aside.push(format!("\"{}\" ({reason})", column.name())),
+            Role::Target | Role::Ignore => {}
+        }
+    }
+    if !aside.is_empty() {
+        notices.push(format!("Set aside {}; --inputs chooses otherwise.", listed(&aside)));
+    }
+    if targets.is_empty() {
+        return Err(refuse("there is nothing to predict; name a column with --target".into()));
+    }
+    if columns.is_empty() {
+        let why = if aside.is_empty() { String::new() } else { format!(" but {}", listed(&aside)) };
+        return Err(refuse(format!(
+            "there is no column to predict from{why}; name some with --inputs"
+        )));
+    }
+    let inputs: Vec<_> =
+        columns.into_par_iter().map(|column| schema::input(column, question)).collect();
+    Ok(Schema { inputs: inputs.into_iter().collect::<Result<_, _>>().map_err(refuse)?, targets })
+}

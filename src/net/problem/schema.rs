@@ -1,0 +1,154 @@
+//! The columns that a network reads and predicts, found by name in any table.
+
+use std::ops::Range;
+
+use ndarray::{Array2, ArrayView1, Axis};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::levels::{self, Found, counted, key, listed};
+use super::{Question, Target};
+use crate::data::{Column, Error, Kind, Table, fold};
+use crate::explain::{Input, InputKind, Known};
+
+/// A network keeps a weight for each level and hidden unit, several times over while it learns.
+const MAX_LEVELS: usize = 50_000;
+/// Sums of the squares of numbers up to this size do not overflow.
+const MAX_SIZE: f64 = 1e100;
+
+/// A network's inputs and targets.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Schema {
+    /// The columns that it reads.
+    pub inputs: Vec<Input>,
+    /// The columns that it predicts.
+    pub targets: Vec<Target>,
+}
+
+impl Schema {
+    /// The name of each output: one for an event or a number, and one for each class.
+    pub fn outputs(&self) -> Vec<String> {
+        self.targets.iter().flat_map(Target::outputs).collect()
+    }
+
+    /// Each target, with the outputs that are its own.
+    pub fn spans(&self) -> impl Iterator<Item = (&Target, Range<usize>)> {
+        self.targets.iter().scan(0, |end, target| {
+            *end += target.width();
+            Some((target, *end - target.width()..*end))
+        })
+    }
+
+    /// The number of outputs.
+    pub fn width(&self) -> usize {
+        self.targets.iter().map(Target::width).sum()
+    }
+
+    /// A case for each of the table's rows. Levels unseen in training are counted in a notice.
+    pub fn cases(&self, table: &Table, notices: &mut Vec<String>) -> Result<Array2<f64>, Error> {
+        let columns = find_all(table, self.inputs.iter().map(|input| &input.name))?;
+        let read = |(input, column): (&Input, Column)| match &input.kind {
+            InputKind::Number { .. } => Ok((numbers(column)?, None)),
+            InputKind::Levels { levels, .. } => {
+                let (found, unseen) = levels::find(column, levels);
+                let value = |found| if let Found::Level(at) = found { at as f64 } else { f64::NAN };
+                Ok((found.into_iter().map(value).collect(), unseen))
+            }
+        };
+        let read: Vec<Result<_, Error>> = self.inputs.par_iter().zip(columns).map(read).collect();
+        let mut cases = Array2::zeros((table.rows(), self.inputs.len()));
+        for (mut column, read) in cases.columns_mut().into_iter().zip(read) {
+            let (values, unseen) = read?;
+            column.assign(&ArrayView1::from(&values));
+            notices.extend(unseen.map(|unseen| format!("{unseen}; they count as missing.")));
+        }
+        Ok(cases)
+    }
+
+    /// The table's cases with their outcomes, and the row that each came from. Rows without any
+    /// outcome are counted in a notice and left out.
+    pub fn known(
+        &self,
+        table: &Table,
+        notices: &mut Vec<String>,
+    ) -> Result<(Known, Vec<usize>), Error> {
+        let columns = find_all(table, self.targets.iter().map(|target| &target.name))?;
+        let mut outcomes = Array2::zeros((table.rows(), self.width()));
+        for ((target, span), column) in self.spans().zip(columns) {
+            target.read(column, outcomes.slice_axis_mut(Axis(1), span.into()), notices)?;
+        }
+        let has_outcome = |&row: &usize| outcomes.row(row).iter().any(|value| !value.is_nan());
+        let rows: Vec<usize> = (0..table.rows()).filter(has_outcome).collect();
+        if rows.is_empty() {
+            return Err(Error::new(table.name(), "no row has an outcome"));
+        }
+        let labels = (0..table.rows()).map(|row| format!("line {}", table.line(row))).collect();
+        let known = Known { cases: self.cases(table, notices)?, outcomes, labels };
+        if rows.len() == table.rows() {
+            return Ok((known, rows));
+        }
+        let left_out = counted(table.rows() - rows.len(), "row");
+        notices.push(format!("Left out {left_out} of {} without an outcome.", table.name()));
+        Ok((known.select(&rows), rows))
+    }
+}
+
+/// Describes a column as an input. A number's range is left for the training rows to set.
+pub(super) fn input(column: Column, question: &Question) -> Result<Input, String> {
+    let name = column.name().to_owned();
+    let order = question.orders.iter().find(|(ordered, _)| fold(ordered) == fold(&name));
+    let kind = match column.kind() {
+        Kind::Date => {
+            return Err(format!(
+                "\"{name}\" holds dates, which cannot be an input; add a column for the month or the weekday"
+            ));
+        }
+        Kind::Empty => return Err(format!("\"{name}\" is empty, so it cannot be an input")),
+        Kind::Number if order.is_none() => InputKind::Number { low: 0.0, high: 0.0 },
+        Kind::Number | Kind::Text => {
+            let mut levels = order.map(|(_, levels)| levels.clone()).unwrap_or_default();
+            let named: Vec<String> = levels.iter().map(|level| key(level)).collect();
+            let seen = levels::sorted(column).into_iter();
+            levels.extend(seen.filter(|level| named.is_empty() || !named.contains(&key(level))));
+            if levels.len() > MAX_LEVELS {
+                return Err(format!(
+                    "\"{name}\" has {} levels, and the limit is {MAX_LEVELS}; pass --ignore \"{name}\"",
+                    levels.len()
+                ));
+            }
+            InputKind::Levels { levels, ordered: order.is_some() }
+        }
+    };
+    Ok(Input { name, kind })
+}
+
+/// A column's numbers, if they are small enough to compute with.
+pub(super) fn numbers(column: Column) -> Result<Vec<f64>, Error> {
+    let numbers = column.numbers()?;
+    match numbers.iter().position(|number| number.abs() > MAX_SIZE) {
+        Some(row) => {
+            Err(column.error(row, format!("{} is too large; correct it", column.cell(row))))
+        }
+        None => Ok(numbers),
+    }
+}
+
+/// The columns of these names, or an error that names all that are missing.
+fn find_all<'a>(
+    table: &Table,
+    names: impl Iterator<Item = &'a String>,
+) -> Result<Vec<Column<'_>>, Error> {
+    let (mut found, mut missing) = (Vec::new(), Vec::new());
+    for name in names {
+        match table.column(name) {
+            Some(column) => found.push(column),
+            None => missing.push(format!("\"{name}\"")),
+        }
+    }
+    if missing.is_empty() {
+        return Ok(found);
+    }
+    let lacks = counted(missing.len(), "column");
+    let names = if missing.len() > 40 { listed(&missing) } else { missing.join(", ") };
+    Err(Error::new(table.name(), format!("lacks {lacks} that the model needs: {names}")))
+}

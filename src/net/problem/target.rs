@@ -1,0 +1,210 @@
+//! What is predicted: events, classes and numbers.
+
+use ndarray::ArrayViewMut2;
+use serde::{Deserialize, Serialize};
+
+use super::levels::{self, Found, key, listed};
+use super::{Question, Task};
+use crate::data::{Column, Error, Kind, parse_number};
+
+/// Each class has an output unit and its own scores. Past this the column is most likely an id.
+const MAX_CLASSES: usize = 500;
+/// Of two values, these are a yes however common they are.
+const YESES: [&str; 3] = ["yes", "true", "y"];
+
+/// A column to predict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    /// The column's name.
+    pub name: String,
+    /// How its cells are read.
+    pub kind: TargetKind,
+}
+
+/// How a [`Target`]'s cells are read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TargetKind {
+    /// An event that happened if the count is above zero.
+    Count,
+    /// An event that happened if the cell holds a certain value.
+    Value {
+        /// That value.
+        yes: String,
+        /// The one other value, or nothing if there are several.
+        no: Option<String>,
+    },
+    /// One of these names, each with an output.
+    Class(Vec<String>),
+    /// A quantity.
+    Number,
+}
+
+impl Target {
+    /// Reads the kind of target off a column, as far as the question leaves it open.
+    pub(super) fn infer(
+        column: Column,
+        question: &Question,
+        notices: &mut Vec<String>,
+    ) -> Result<Self, String> {
+        let name = column.name();
+        let is_number = column.kind() == Kind::Number;
+        let as_labels = question.task == Some(Task::Class) || question.positive.is_some();
+        let kind = if question.task == Some(Task::Number) || is_number && !as_labels {
+            of_numbers(column, question.task, notices)
+        } else {
+            of_labels(levels::sorted(column), column, question)
+        };
+        let kind = kind.map_err(|fault| format!("target \"{name}\" {fault}"))?;
+        Ok(Self { name: name.to_owned(), kind })
+    }
+
+    /// The number of its outputs.
+    pub fn width(&self) -> usize {
+        if let TargetKind::Class(classes) = &self.kind { classes.len() } else { 1 }
+    }
+
+    /// The kind of answer that it wants.
+    pub fn task(&self) -> Task {
+        match self.kind {
+            TargetKind::Count | TargetKind::Value { .. } => Task::Event,
+            TargetKind::Class(_) => Task::Class,
+            TargetKind::Number => Task::Number,
+        }
+    }
+
+    /// The name of each of its outputs: `C`, or `species = Adelie`.
+    pub fn outputs(&self) -> Vec<String> {
+        let with = |value: &String| format!("{} = {value}", self.name);
+        match &self.kind {
+            TargetKind::Count | TargetKind::Number => vec![self.name.clone()],
+            TargetKind::Value { yes, .. } => vec![with(yes)],
+            TargetKind::Class(classes) => classes.iter().map(with).collect(),
+        }
+    }
+
+    /// What it is, in words that follow its name and "is".
+    pub fn meaning(&self) -> String {
+        match &self.kind {
+            TargetKind::Count => "an event: a value above zero is a yes".into(),
+            TargetKind::Value { yes, .. } => format!("an event: \"{yes}\" is a yes"),
+            TargetKind::Class(classes) => format!("a class: one of {}", listed(classes)),
+            TargetKind::Number => "a number".into(),
+        }
+    }
+
+    /// Fills its columns of the outcomes: 0 or 1, or a quantity, or NaN where there is none.
+    pub(super) fn read(
+        &self,
+        column: Column,
+        mut outcomes: ArrayViewMut2<f64>,
+        notices: &mut Vec<String>,
+    ) -> Result<(), Error> {
+        let (values, otherwise, advice) = match &self.kind {
+            TargetKind::Count | TargetKind::Number => {
+                for (outcome, number) in outcomes.iter_mut().zip(super::schema::numbers(column)?) {
+                    let is_count = self.kind == TargetKind::Count && !number.is_nan();
+                    *outcome = if is_count { f64::from(number > 0.0) } else { number };
+                }
+                return Ok(());
+            }
+            TargetKind::Value { yes, no: None } => (vec![yes.clone()], 0.0, None),
+            TargetKind::Value { yes, no: Some(no) } => {
+                (vec![yes.clone(), no.clone()], f64::NAN, Some("those outcomes count as unknown"))
+            }
+            TargetKind::Class(classes) => (classes.clone(), 0.0, Some("those rows count as wrong")),
+        };
+        let (found, unseen) = levels::find(column, &values);
+        notices.extend(unseen.zip(advice).map(|(unseen, advice)| format!("{unseen}; {advice}.")));
+        for ((row, output), outcome) in outcomes.indexed_iter_mut() {
+            *outcome = match found[row] {
+                Found::Level(level) => f64::from(level == output),
+                Found::Gap => f64::NAN,
+                Found::Unseen => otherwise,
+            };
+        }
+        Ok(())
+    }
+}
+
+fn of_numbers(
+    column: Column,
+    task: Option<Task>,
+    notices: &mut Vec<String>,
+) -> Result<TargetKind, String> {
+    // A cell that is no number is reported, with its line, when the outcomes are read.
+    let Ok(mut numbers) = column.numbers() else { return Ok(TargetKind::Number) };
+    numbers.retain(|number| !number.is_nan());
+    numbers.sort_by(f64::total_cmp);
+    let runs: Vec<&[f64]> = numbers.chunk_by(|a, b| a == b).collect();
+    let is_count = numbers.first() == Some(&0.0);
+    match (&runs[..], task) {
+        ([] | [_], _) => Err(one_value(runs.len())),
+        (_, Some(Task::Number)) => Ok(TargetKind::Number),
+        ([zeros, rest], _) if is_count && (rest[0] == 1.0 || rest.len() <= zeros.len()) => {
+            Ok(TargetKind::Count)
+        }
+        (_, Some(Task::Event)) if is_count => Ok(TargetKind::Count),
+        ([_, _], _) => of_two(levels::sorted(column), column),
+        (_, Some(_)) if numbers[0] < 0.0 && numbers[numbers.len() - 1] > 0.0 => {
+            Ok(TargetKind::Count)
+        }
+        (_, Some(_)) => Err("is never zero; name the value that is a yes with --positive".into()),
+        ([zeros, ..], None) => {
+            let is_whole = numbers.iter().all(|number| number.fract() == 0.0);
+            if is_count && is_whole && 2 * zeros.len() > numbers.len() {
+                notices.push(format!(
+                    "\"{}\" is a count that is mostly zero; --task event predicts whether it is above zero.",
+                    column.name()
+                ));
+            }
+            Ok(TargetKind::Number)
+        }
+    }
+}
+
+fn of_labels(
+    values: Vec<String>,
+    column: Column,
+    question: &Question,
+) -> Result<TargetKind, String> {
+    match (values.len(), question.task, &question.positive) {
+        (count @ (0 | 1), ..) => Err(one_value(count)),
+        (count, _, Some(positive)) => {
+            let at = values.iter().position(|value| key(value) == key(positive));
+            let at =
+                at.ok_or_else(|| format!("is never \"{positive}\"; it is {}", listed(&values)))?;
+            let no = (count == 2).then(|| values[1 - at].clone());
+            Ok(TargetKind::Value { yes: values[at].clone(), no })
+        }
+        (2, None | Some(Task::Event), _) => of_two(values, column),
+        (_, Some(Task::Event), _) => {
+            Err(format!("is {}; name the one that is a yes with --positive", listed(&values)))
+        }
+        (count, ..) if count > MAX_CLASSES => {
+            Err(format!("has {count} classes, and the limit is {MAX_CLASSES}; merge the rare ones"))
+        }
+        (count, None, _) if count > 10 && count == column.cells().len() - column.gaps() => {
+            Err("is different in every row, so there is nothing to learn; choose another".into())
+        }
+        _ => Ok(TargetKind::Class(values)),
+    }
+}
+
+/// Which of two values is the yes: one that says so, or else the rarer.
+fn of_two(mut values: Vec<String>, column: Column) -> Result<TargetKind, String> {
+    let (found, _) = levels::find(column, &values);
+    let count = |level| found.iter().filter(|&&found| found == Found::Level(level)).count();
+    let is_one = |value: &str| parse_number(value) == Some(1.0) && key(&values[0]) == "0";
+    let said = values.iter().position(|value| YESES.contains(&&*key(value)) || is_one(value));
+    if values.len() != 2 {
+        return Err("spells a value in several ways; name the yes with --positive".into());
+    }
+    let yes = values.remove(said.unwrap_or_else(|| usize::from(count(1) <= count(0))));
+    Ok(TargetKind::Value { yes, no: values.pop() })
+}
+
+fn one_value(count: usize) -> String {
+    let has = if count == 0 { "no values" } else { "only one value" };
+    format!("has {has}, so there is nothing to learn; choose another, or add rows")
+}

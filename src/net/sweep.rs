@@ -1,0 +1,286 @@
+//! Many runs over a grid of settings, judged on rows set apart within the training rows.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use ndarray::{Array2, Axis};
+use rayon::prelude::*;
+
+use super::committee::Committee;
+use super::engine::LANES;
+use super::lesson::{Lesson, mean, sample};
+use super::watch::{Path, WINDOW, says_no};
+use super::{Answers, Backprop, Problem, Run, Settings, SettingsError, Tuning, Verification};
+use crate::Method;
+
+/// The share of the training rows that the cells are judged on.
+const JUDGED_SHARE: f64 = 1.0 / 3.0;
+/// A cell is judged on at most this many rows of a fold.
+const JUDGED_ROWS: usize = 20_000;
+/// A step shows each of its networks about this many patterns: some tens of milliseconds.
+const STEP_PATTERNS: usize = 100_000;
+/// Cells times seeds times folds.
+const MAX_RUNS: usize = 100_000;
+
+/// The values to try. An empty list stands for the one value in the settings.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Choices {
+    /// Numbers of hidden units.
+    pub hidden: Vec<usize>,
+    /// Learning rates.
+    pub rates: Vec<f64>,
+    /// Momenta.
+    pub momenta: Vec<f64>,
+    /// How many seeds each cell is run with, counting up from that of the settings.
+    pub seeds: usize,
+    /// If set, each seed is judged by so many folds of the training rows, and not on a third.
+    pub folds: Option<usize>,
+}
+
+impl Choices {
+    /// A grid around a method's usual values.
+    pub fn usual(method: Method) -> Self {
+        let (hidden, rates, seeds) = match method {
+            Method::Paper => (vec![0, 3, 9, 17], vec![0.05, 0.1, 0.2, 0.5, 2.0], LANES),
+            Method::Default => (vec![0, 8, 32, 64], vec![0.003, 0.01, 0.03], 2),
+        };
+        Self { hidden, rates, seeds, ..Self::default() }
+    }
+}
+
+/// One combination of settings, and what its runs have given so far.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SweepCell {
+    /// Its settings, with the first seed.
+    pub settings: Settings,
+    /// The number of runs that it will have.
+    pub planned: usize,
+    /// The runs that have ended.
+    pub runs: Vec<Finding>,
+}
+
+/// How one run did on the judged rows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Finding {
+    /// See [`Verification::skill`].
+    pub skill: f64,
+    /// The mean a' of the outputs that have one.
+    pub area: Option<f64>,
+    /// Its oscillation over its last epochs.
+    pub oscillation: f64,
+    /// Whether it ended as a "Just-Say-No" network.
+    pub says_no: bool,
+}
+
+impl SweepCell {
+    /// The mean of a measure over the runs so far, or NaN if there is none.
+    pub fn mean(&self, measure: impl Fn(&Finding) -> Option<f64>) -> f64 {
+        let values: Vec<f64> = self.runs.iter().filter_map(measure).collect();
+        values.iter().sum::<f64>() / values.len() as f64
+    }
+
+    /// The mean skill of the runs so far.
+    pub fn skill(&self) -> f64 {
+        self.mean(|run| Some(run.skill))
+    }
+
+    /// The cell with the greatest mean skill among those that are complete.
+    pub fn best(cells: &[Self]) -> Option<usize> {
+        let complete =
+            (0..cells.len()).rev().filter(|&at| cells[at].runs.len() == cells[at].planned);
+        complete.max_by(|&a, &b| cells[a].skill().total_cmp(&cells[b].skill()))
+    }
+}
+
+/// A sweep in progress. It never sees the problem's test rows, so they can score its choice.
+#[derive(Clone, Debug)]
+pub struct Sweep {
+    cells: Vec<SweepCell>,
+    waiting: VecDeque<Batch>,
+    active: Vec<Job>,
+}
+
+/// Runs that learn side by side, each with its cell.
+#[derive(Clone, Debug)]
+struct Batch {
+    lesson: Arc<Lesson>,
+    runs: Vec<(usize, Settings)>,
+}
+
+#[derive(Clone, Debug)]
+struct Job {
+    batch: Batch,
+    epoch: usize,
+    learner: Learner,
+    paths: Vec<Path>,
+    findings: Option<Vec<Finding>>,
+}
+
+#[derive(Clone, Debug)]
+enum Learner {
+    Paper(Backprop),
+    Default(Box<Run>),
+}
+
+impl Sweep {
+    /// A sweep that has not begun, over the training rows of the problem's first split.
+    pub fn new(
+        problem: &Arc<Problem>,
+        settings: Settings,
+        choices: &Choices,
+    ) -> Result<Self, SettingsError> {
+        let planned = choices.seeds.saturating_mul(choices.folds.unwrap_or(1));
+        let lists = [choices.hidden.len(), choices.rates.len(), choices.momenta.len()];
+        let runs = lists.into_iter().fold(planned, |runs, list| runs.saturating_mul(list.max(1)));
+        if !(1..=MAX_RUNS).contains(&runs) {
+            return Err(SettingsError(format!(
+                "a sweep has from 1 to {MAX_RUNS} runs, not {runs}"
+            )));
+        }
+        let mut cells = Vec::new();
+        for hidden in each(&choices.hidden) {
+            for momentum in each(&choices.momenta) {
+                for rate in each(&choices.rates) {
+                    let settings =
+                        settings.with(Tuning { hidden, rate, momentum, epochs: None })?;
+                    cells.push(SweepCell { settings, planned, runs: Vec::new() });
+                }
+            }
+        }
+        let rows = &problem.splits[0].train;
+        let splits = problem.ties.splits(rows, JUDGED_SHARE, choices.folds, settings.seed());
+        let splits =
+            splits.ok_or_else(|| SettingsError("too few rows to compare settings on".into()))?;
+        let lesson = |split| Arc::new(Lesson::new(problem.clone(), split, settings.method()));
+        let lessons: Vec<_> = splits.into_iter().map(lesson).collect();
+        let runs = cells.iter().enumerate().flat_map(|(at, cell)| {
+            let seeds = (0..choices.seeds as u64).map(|more| settings.seed().wrapping_add(more));
+            seeds.map(move |seed| (at, cell.settings.seeded(seed)))
+        });
+        let runs: Vec<_> = runs.collect();
+        let together = if settings.method() == Method::Paper { LANES } else { 1 };
+        let mut waiting = VecDeque::new();
+        for runs in
+            runs.chunk_by(|a, b| a.1.hidden() == b.1.hidden()).flat_map(|r| r.chunks(together))
+        {
+            for lesson in &lessons {
+                lesson.allow(runs[0].1.hidden())?;
+                waiting.push_back(Batch { lesson: lesson.clone(), runs: runs.to_vec() });
+            }
+        }
+        Ok(Self { cells, waiting, active: Vec::new() })
+    }
+
+    /// A short stretch of work on every thread.
+    pub fn step(&mut self) {
+        let room = rayon::current_num_threads().saturating_sub(self.active.len());
+        let started = self.waiting.drain(..room.min(self.waiting.len()));
+        self.active.extend(started.filter_map(Job::new));
+        self.active.par_iter_mut().for_each(Job::step);
+        for job in self.active.extract_if(.., |job| job.findings.is_some()) {
+            for ((cell, _), finding) in
+                job.batch.runs.into_iter().zip(job.findings.unwrap_or_default())
+            {
+                let runs = &mut self.cells[cell].runs;
+                runs.push(finding);
+                // Means must not depend on the order in which threads end.
+                runs.sort_by(|a, b| {
+                    a.skill.total_cmp(&b.skill).then(a.oscillation.total_cmp(&b.oscillation))
+                });
+            }
+        }
+    }
+
+    /// Whether every run has ended.
+    pub fn is_done(&self) -> bool {
+        self.waiting.is_empty() && self.active.is_empty()
+    }
+
+    /// The share of the work that is done.
+    pub fn progress(&self) -> f64 {
+        let ended: usize = self.cells.iter().map(|cell| cell.runs.len()).sum();
+        let begun = self.active.iter().map(|job| {
+            (job.batch.runs.len() * job.epoch) as f64 / job.batch.runs[0].1.epochs() as f64
+        });
+        (ended as f64 + begun.sum::<f64>()) / (self.cells.len() * self.cells[0].planned) as f64
+    }
+
+    /// The grid: by hidden size, then by momentum, then by rate.
+    pub fn cells(&self) -> &[SweepCell] {
+        &self.cells
+    }
+}
+
+/// Each distinct value, or one `None` if there are none.
+fn each<T: Copy + PartialEq>(values: &[T]) -> Vec<Option<T>> {
+    let distinct = values.iter().enumerate().filter(|(at, value)| !values[..*at].contains(value));
+    if values.is_empty() { vec![None] } else { distinct.map(|(_, &value)| Some(value)).collect() }
+}
+
+impl Job {
+    fn new(batch: Batch) -> Option<Self> {
+        let (lesson, first) = (&batch.lesson, batch.runs[0].1);
+        let learner = match first.method() {
+            Method::Default => Learner::Default(Box::new(Run::of(lesson.clone(), first).ok()?)),
+            Method::Paper => {
+                let starts: Vec<_> = batch.runs.iter().map(|run| lesson.start(run.1)).collect();
+                let mut nets = Backprop::new(&starts, first.pace());
+                batch
+                    .runs
+                    .iter()
+                    .enumerate()
+                    .for_each(|(net, run)| nets.set_pace(net, run.1.pace()));
+                Learner::Paper(nets)
+            }
+        };
+        let paths = vec![Path::default(); batch.runs.len()];
+        Some(Self { batch, epoch: 0, learner, paths, findings: None })
+    }
+
+    fn step(&mut self) {
+        let (lesson, epochs) = (&self.batch.lesson, self.batch.runs[0].1.epochs());
+        let patterns = lesson.split.train.len();
+        let committees: Vec<Committee> = match &mut self.learner {
+            Learner::Paper(nets) => {
+                for _ in 0..STEP_PATTERNS.div_ceil(patterns).min(epochs - self.epoch) {
+                    nets.step(&lesson.examples);
+                    self.epoch += 1;
+                    if epochs - self.epoch <= WINDOW {
+                        let paths = self.paths.iter_mut().enumerate();
+                        paths.for_each(|(net, path)| path.record(&nets.weights(net)));
+                    }
+                }
+                let committee =
+                    |net| Committee::new(lesson.encoder.clone(), vec![nets.weights(net)]);
+                (0..self.paths.len()).filter(|_| self.epoch == epochs).map(committee).collect()
+            }
+            Learner::Default(run) => {
+                run.step();
+                self.epoch += 1;
+                run.nets().take(1).for_each(|weights| self.paths[0].record(&weights));
+                run.is_done().then(|| run.kept()).into_iter().collect()
+            }
+        };
+        let findings = committees.iter().zip(&self.paths).map(|(c, path)| judge(lesson, c, path));
+        self.findings = (!committees.is_empty()).then(|| findings.collect());
+    }
+}
+
+fn judge(lesson: &Lesson, committee: &Committee, path: &Path) -> Finding {
+    let Problem { schema, known, .. } = &*lesson.problem;
+    let rows = sample(&lesson.split.test, JUDGED_ROWS);
+    let network = lesson.predict(committee, &rows);
+    let says_no = says_no(schema, &network, &lesson.base_rates);
+    let answers = Answers {
+        // A cell is compared with other cells, and needs no other yardstick.
+        linear: Array2::zeros(network.dim()),
+        network,
+        actual: known.outcomes.select(Axis(0), &rows),
+        base_rates: lesson.base_rates.clone(),
+        thresholds: lesson.base_rates.clone(),
+    };
+    let scores = Verification::new(schema, &[answers]);
+    let areas: Vec<f64> = scores.outputs.iter().filter_map(|o| o.detection()?.roc.area()).collect();
+    let area = (!areas.is_empty()).then(|| mean(areas));
+    Finding { skill: scores.skill(), area, oscillation: path.oscillation(), says_no }
+}

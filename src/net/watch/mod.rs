@@ -1,0 +1,293 @@
+//! What a screen wants to know about a run, kept apart so that only a screen pays for it.
+
+mod diagnosis;
+mod history;
+mod traces;
+
+use std::sync::Arc;
+
+use ndarray::{Array2, Axis};
+
+use super::committee::Committee;
+use super::engine::Patterns;
+use super::lesson::{mean, sample};
+use super::{Change, Network, Problem, Run, Settings, SettingsError, Verification};
+use crate::Method;
+use crate::score::Errors;
+pub use diagnosis::Diagnosis;
+use diagnosis::Signs;
+pub(super) use diagnosis::says_no;
+pub use history::History;
+pub use traces::Trace;
+pub(super) use traces::{Path, WINDOW};
+
+/// Curves and live scores come from at most this many training rows, and as many test rows.
+const SHOWN_ROWS: usize = 5000;
+/// Early epochs are all scored. Later, one is scored each time the run grows by this share.
+const SCORED_SHARE: usize = 100;
+/// Earlier states are kept in about this many bytes, and the epochs between them are run again.
+const CHECKPOINT_BYTES: usize = 8 << 20;
+/// With this many, going back costs under a hundredth of the time that the run has taken.
+const MOST_CHECKPOINTS: usize = 256;
+/// The number of weights that are traced.
+const TRACED: usize = 8;
+
+/// A run with its history, which can go back to any earlier epoch.
+#[derive(Clone, Debug)]
+pub struct Watch {
+    run: Run,
+    /// Training rows, then test rows.
+    probes: Arc<[Probe; 2]>,
+    untrained: Arc<Verification>,
+    history: History,
+    path: Path,
+    /// The epoch and the test loss of each new low, of which a bounded number are kept.
+    lows: Vec<(usize, f64)>,
+    /// The test loss at the epoch last scored, and whether the network then only said no.
+    latest: (f64, bool),
+    /// Earlier states, from epoch 0, at multiples of `spacing`.
+    checkpoints: Vec<Run>,
+    spacing: usize,
+    peeked: bool,
+}
+
+/// Rows that are ready to be scored.
+#[derive(Debug)]
+struct Probe {
+    rows: Vec<usize>,
+    patterns: Patterns,
+    actual: Array2<f64>,
+}
+
+/// All that a screen draws of a run at one moment.
+#[derive(Clone, Debug)]
+pub struct View {
+    /// The problem.
+    pub problem: Arc<Problem>,
+    /// The settings for the next epoch.
+    pub settings: Settings,
+    /// The number of epochs so far.
+    pub epoch: usize,
+    /// See [`Watch::best_epoch`].
+    pub best_epoch: usize,
+    /// See [`Run::is_done`].
+    pub is_done: bool,
+    /// Whether the test rows chose the epoch, so that their scores flatter it.
+    pub peeked: bool,
+    /// Each target's mean absolute error, on training and on test rows.
+    pub history: History,
+    /// The changes of pace.
+    pub changes: Vec<Change>,
+    /// The most restless weights of the first network.
+    pub traces: Vec<Trace>,
+    /// From 0 for weights that move straight, to 1 for weights that get nowhere.
+    pub oscillation: f64,
+    /// What is happening.
+    pub diagnosis: Diagnosis,
+    /// The model as it would be saved now.
+    pub network: Arc<Network>,
+    /// Its scores on the test rows, or on a sample if they are many. There are no intervals.
+    pub scores: Verification,
+    /// The same scores before training.
+    pub untrained: Arc<Verification>,
+}
+
+impl Watch {
+    /// Starts to watch a run that has not begun.
+    pub fn new(run: Run) -> Self {
+        let (known, encoder) = (&run.problem().known, &run.lesson.encoder);
+        let probe = |rows: &Vec<usize>| {
+            let rows = sample(rows, SHOWN_ROWS);
+            let cases = rows.iter().map(|&row| known.cases.row(row));
+            let patterns = encoder.patterns(&encoder.starts(), cases);
+            Probe { patterns, actual: known.outcomes.select(Axis(0), &rows), rows }
+        };
+        let probes = Arc::new([&run.split().train, &run.split().test].map(probe));
+        let mut watch = Self {
+            untrained: Arc::new(verify(&run.network(), run.problem(), &probes[1])),
+            probes,
+            history: History::default(),
+            path: Path::default(),
+            lows: Vec::new(),
+            latest: (0.0, false),
+            checkpoints: vec![run.clone()],
+            spacing: 1,
+            peeked: false,
+            run,
+        };
+        watch.follow_weights();
+        watch.score();
+        watch
+    }
+
+    /// The run.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// Runs so many epochs. The more in one call, the less watching costs.
+    pub fn advance(&mut self, epochs: usize) {
+        self.peeked &= epochs == 0;
+        for left in (0..epochs).rev() {
+            self.run.step();
+            let epoch = self.run.epoch();
+            if left <= WINDOW {
+                self.follow_weights();
+            }
+            if left == 0 || is_milestone(epoch) {
+                self.score();
+            }
+            if epoch.is_multiple_of(self.spacing) {
+                self.keep_checkpoint();
+            }
+        }
+    }
+
+    /// See [`Run::set_pace`]. The change leaves a mark.
+    pub fn set_pace(
+        &mut self,
+        rate: Option<f64>,
+        momentum: Option<f64>,
+    ) -> Result<(), SettingsError> {
+        self.run.set_pace(rate, momentum)
+    }
+
+    /// Goes to any epoch, exactly as it was or will be. What came after it is forgotten.
+    pub fn go_to(&mut self, epoch: usize) {
+        if epoch >= self.run.epoch() {
+            return self.advance(epoch - self.run.epoch());
+        }
+        let changes = self.run.changes().iter().filter(|change| change.epoch <= epoch);
+        let changes = changes.copied().collect();
+        self.checkpoints.retain(|run| run.epoch() <= epoch);
+        while self.spacing > 1 && epoch / self.spacing < self.capacity() / 4 {
+            self.spacing /= 2;
+        }
+        let rewound = self.path.rewind(self.run.epoch() - epoch);
+        // The traces are run again only once they have become too short to tell much.
+        let refills = rewound <= epoch.min(WINDOW / 2);
+        let from = if refills { epoch.saturating_sub(WINDOW) } else { epoch };
+        let earlier = self.checkpoints.iter().rfind(|run| run.epoch() <= from);
+        self.run = earlier.unwrap_or(&self.checkpoints[0]).clone();
+        self.run.changes = changes;
+        if refills {
+            self.path = Path::default();
+        }
+        loop {
+            if refills && self.run.epoch() >= from {
+                self.follow_weights();
+            }
+            if self.run.epoch() >= epoch {
+                break;
+            }
+            self.run.step();
+        }
+        self.history.forget_from(epoch);
+        self.lows.retain(|low| low.0 < epoch);
+        self.peeked = false;
+        self.score();
+    }
+
+    /// For the paper's method, the epoch with the least squared error on the test rows. For the
+    /// default method, the one that it keeps, which the test rows have no part in.
+    pub fn best_epoch(&self) -> usize {
+        match self.run.settings().method() {
+            Method::Paper => self.lows.last().map_or(0, |low| low.0),
+            Method::Default => self.run.kept_epoch(),
+        }
+    }
+
+    /// Goes back to the [`best_epoch`](Self::best_epoch).
+    pub fn go_to_best(&mut self) {
+        self.go_to(self.best_epoch());
+        self.peeked = self.run.settings().method() == Method::Paper;
+    }
+
+    /// The run as it is now. This costs about as much as a dozen of the paper's epochs.
+    pub fn view(&self) -> View {
+        let (run, network) = (&self.run, self.run.network());
+        let (oscillation, (loss, says_no)) = (self.path.oscillation(), self.latest);
+        let is_paper = run.settings().method() == Method::Paper;
+        let signs = Signs {
+            epoch: run.epoch(),
+            // Adam's random batches keep its weights wandering at any rate.
+            oscillation: if is_paper { oscillation } else { 0.0 },
+            says_no,
+            loss,
+            best: self.lows.last().copied().unwrap_or_default(),
+        };
+        View {
+            problem: run.problem().clone(),
+            settings: run.settings(),
+            epoch: run.epoch(),
+            best_epoch: self.best_epoch(),
+            is_done: run.is_done(),
+            peeked: self.peeked,
+            history: self.history.clone(),
+            changes: run.changes().to_vec(),
+            traces: self.path.restless(TRACED),
+            oscillation,
+            diagnosis: match !is_paper && run.is_done() {
+                true => Diagnosis::Stopped(run.kept_epoch()),
+                false => signs.diagnosis(),
+            },
+            scores: verify(&network, run.problem(), &self.probes[1]),
+            network: Arc::new(network),
+            untrained: self.untrained.clone(),
+        }
+    }
+
+    fn follow_weights(&mut self) {
+        if let Some(weights) = self.run.nets().next() {
+            self.path.record(&weights);
+        }
+    }
+
+    fn score(&mut self) {
+        let (lesson, epoch) = (&self.run.lesson, self.run.epoch());
+        let schema = &lesson.problem.schema;
+        let committee = Committee::new(lesson.encoder.clone(), self.run.nets().collect());
+        let answers = self.probes.each_ref().map(|probe| committee.answer(schema, &probe.patterns));
+        let errors = |side: usize, output: usize| {
+            let (predicted, actual) =
+                (answers[side].column(output), self.probes[side].actual.column(output));
+            Errors::new(predicted.into_iter().copied().zip(actual.into_iter().copied()))
+        };
+        let errors: Vec<[Errors; 2]> =
+            (0..schema.width()).map(|output| [errors(0, output), errors(1, output)]).collect();
+        let curves = schema.spans().flat_map(|(_, span)| {
+            [0, 1].map(|side| mean(errors[span.clone()].iter().map(|errors| errors[side].mae())))
+        });
+        self.history.record(epoch, curves);
+        let scaled = errors.iter().zip(&lesson.encoder.scales);
+        let loss = mean(scaled.map(|([_, test], (_, step))| test.mse() / step.powi(2)));
+        self.latest = (loss, says_no(schema, &answers[0], &lesson.base_rates));
+        if self.lows.last().is_none_or(|low| loss < low.1) {
+            if self.lows.len() > 2 * MOST_CHECKPOINTS {
+                self.lows = self.lows.iter().copied().step_by(2).collect();
+            }
+            self.lows.push((epoch, loss));
+        }
+    }
+
+    fn keep_checkpoint(&mut self) {
+        self.checkpoints.push(self.run.clone());
+        while self.checkpoints.len() > self.capacity() {
+            self.spacing *= 2;
+            self.checkpoints.retain(|run| run.epoch().is_multiple_of(self.spacing));
+        }
+    }
+
+    fn capacity(&self) -> usize {
+        (CHECKPOINT_BYTES / self.run.bytes()).clamp(2, MOST_CHECKPOINTS)
+    }
+}
+
+/// Whether an epoch is scored however fast the run goes, so that the curves keep their shape.
+fn is_milestone(epoch: usize) -> bool {
+    epoch.is_multiple_of((epoch / SCORED_SHARE).next_power_of_two())
+}
+
+fn verify(network: &Network, problem: &Problem, probe: &Probe) -> Verification {
+    Verification::new(&problem.schema, &[network.answers(&problem.known, &probe.rows)])
+}
