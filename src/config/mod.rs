@@ -4,6 +4,7 @@ mod action;
 mod keys;
 mod solve;
 mod theme;
+mod train;
 
 use std::path::{Path, PathBuf};
 
@@ -15,6 +16,7 @@ pub use action::Action;
 pub use keys::{Key, Keys};
 pub use solve::Solving;
 pub use theme::{Markers, Theme};
+pub use train::Training;
 
 use crate::data::{Error, Source};
 
@@ -31,6 +33,8 @@ pub struct Config {
     pub studies: Option<PathBuf>,
     /// Whether the workbench takes the mouse.
     pub mouse: bool,
+    /// The Train bench and its commands.
+    pub train: Training,
     /// The Solve bench and command.
     pub solve: Solving,
     /// Colours and markers.

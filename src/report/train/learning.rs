@@ -1,0 +1,71 @@
+//! A run while it learns.
+
+use std::ops::Range;
+
+use super::detection::{roc, roc_curve};
+use crate::flare::example::published;
+use crate::net::{History, View};
+use crate::report::{Axis, Drawing, Figure, Ink, Plot, Series, Shape, text};
+
+/// The paper's overall prediction error of these targets, by epoch, on training and on test rows.
+/// A `previous` run's test error lies faintly behind.
+pub fn error_curves(view: &View, targets: Range<usize>, previous: Option<&History>) -> Figure {
+    let names = &view.problem.schema.targets;
+    let is_one = targets.len() == 1;
+    let mut plot =
+        Plot::new(Axis::whole("epoch").from(0.0), Axis::new("mean absolute error").from(0.0));
+    for (nth, target) in targets.clone().enumerate() {
+        let Some(previous) = previous else { break };
+        let mut points = previous.test(target);
+        // A long previous run would squeeze this one against the axis.
+        points.retain(|point| point.0 <= (2 * view.epoch).max(20) as f64);
+        let name = if nth == 0 { "previous run" } else { "" };
+        plot = plot.with(Series::new(name, Shape::Line, Ink::Faint, points));
+    }
+    for target in targets.clone() {
+        let named = |rows: &str| {
+            if is_one { rows.into() } else { format!("{} {rows}", names[target].name) }
+        };
+        let [train, test] = if is_one { [Ink::Hue(0), Ink::Accent] } else { [Ink::Hue(target); 2] };
+        plot = plot
+            .with(Series::new(named("train"), Shape::Dashed, train, view.history.train(target)))
+            .with(Series::new(named("test"), Shape::Line, test, view.history.test(target)));
+    }
+    let mut pace = view.network.made().settings.momentum();
+    for change in &view.changes {
+        let label = match change.momentum.filter(|_| change.momentum != pace) {
+            Some(momentum) => format!("momentum {}", text::brief(momentum)),
+            None => format!("rate {}", text::brief(change.rate)),
+        };
+        plot = plot.mark(change.epoch as f64, label, Ink::Plain);
+        pace = change.momentum;
+    }
+    if (1..view.epoch).contains(&view.best_epoch) {
+        plot = plot.mark(view.best_epoch as f64, "best", Ink::Good);
+    }
+    if !is_one {
+        return Figure::new("Prediction error", plot);
+    }
+    let latest =
+        |curve: Vec<(f64, f64)>| text::brief(curve.last().map_or(f64::NAN, |point| point.1));
+    let (train, test) = (view.history.train(targets.start), view.history.test(targets.start));
+    Figure::new(format!("Prediction error of {}", names[targets.start].name), plot).note(format!(
+        "test {}  train {}",
+        latest(test),
+        latest(train)
+    ))
+}
+
+/// One output's [`roc`] as the paper draws it: over the untrained curve, and with the published
+/// areas if the table is the paper's. It is nothing for a number.
+pub fn live_roc(view: &View, output: usize) -> Option<Figure> {
+    let scores = &view.scores.outputs[output];
+    let mut figure = roc(scores, None, &published(&view.problem.name, &scores.name))?;
+    let untrained = &view.untrained.outputs[output].detection()?.roc;
+    if let Drawing::Plot(plot) = &mut figure.drawing {
+        // In a small pane, the linear model and the threshold would hide the curve that moves.
+        plot.series.retain(|series| ["", "network"].contains(&series.name.as_str()));
+        plot.series.insert(1, roc_curve("untrained", Shape::Line, Ink::Faint, untrained));
+    }
+    Some(figure)
+}
