@@ -1,6 +1,8 @@
 //! The commands: a file for each, on the options and the shell that they share.
 #![allow(dead_code)]
 
+mod explain;
+mod flares;
 mod options;
 mod setup;
 mod shell;
@@ -44,6 +46,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show which inputs matter and a model's rules, or its reasons for each row of a table
+    Explain(Box<explain::Explain>),
+    /// Forecast solar flares from NOAA's Solar Region Summary
+    Flares(flares::Flares),
     /// Find a plan in a maze, a puzzle or a state space of your own
     Solve(Box<solve::Solve>),
     /// Print the default settings, and say where your own file goes
@@ -57,6 +63,8 @@ enum Command {
 impl Command {
     fn run(self, shell: &mut Shell) -> Result<()> {
         match self {
+            Self::Explain(command) => command.run(shell),
+            Self::Flares(command) => command.run(shell),
             Self::Solve(command) => command.run(shell),
             Self::Config => setup::config(shell),
             Self::Completions { shell } => setup::completions(shell),

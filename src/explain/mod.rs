@@ -68,6 +68,12 @@ pub type Watcher<'a> = &'a (dyn Fn(f64) -> bool + Sync);
 /// The most values in one batch of cases put to a model, which keeps wide tables in a few megabytes.
 const BATCH_CELLS: usize = 1 << 18;
 
+/// The option that leaves these inputs out of training, as a shell takes it.
+pub(crate) fn ignore_option(names: &[&str]) -> String {
+    let quoted: Vec<_> = names.iter().filter_map(|name| shlex::try_quote(name).ok()).collect();
+    format!("--ignore {}", quoted.join(","))
+}
+
 /// Explanations draw on fixed streams, so that one model always gives the same reasons.
 fn stream(number: usize) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(number as u64)

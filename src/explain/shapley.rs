@@ -4,7 +4,9 @@
 //! the change that it brings, averaged over the orders in which the inputs could turn and over the
 //! references. An input that the two cases share changes nothing, so only the others are played.
 
-use ndarray::{Array1, Array2, ArrayView1, Axis};
+use std::collections::HashMap;
+
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -19,6 +21,8 @@ const REFERENCES: usize = 64;
 const FEWEST_REFERENCES: usize = 8;
 /// About how many cases a sampled explanation puts to the model.
 const SAMPLED_CASES: usize = 4096;
+/// An explainer forgets the cases that it has explained once they hold this many contributions.
+const REMEMBERED_CELLS: usize = 2_000_000;
 
 /// Why a model gives its answer for one case.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +51,8 @@ impl Why {
 pub struct Explainer<'a> {
     model: &'a dyn Predictor,
     references: References,
+    /// Earlier results of [`why_each`](Self::why_each), by the bits of their cases.
+    remembered: HashMap<Vec<u64>, Why>,
 }
 
 impl<'a> Explainer<'a> {
@@ -54,7 +60,7 @@ impl<'a> Explainer<'a> {
     pub fn new(model: &'a dyn Predictor) -> Self {
         let affordable = SAMPLED_CASES / (2 * model.inputs().len()).max(1);
         let references = References::choose(model, affordable.clamp(FEWEST_REFERENCES, REFERENCES));
-        Self { model, references }
+        Self { model, references, remembered: HashMap::new() }
     }
 
     /// Whether every order of the inputs is tried. If not, the orders are sampled, and the
@@ -74,6 +80,23 @@ impl<'a> Explainer<'a> {
             prediction: self.model.predict(case.insert_axis(Axis(0))).remove_axis(Axis(0)),
             contributions: shares.iter().fold(nothing, |sum, share| sum + share),
         }
+    }
+
+    /// The same for each of some cases. A case that has come before costs nothing, and a long
+    /// table of categories has few others.
+    pub fn why_each(&mut self, cases: ArrayView2<f64>) -> Vec<Why> {
+        if self.remembered.len() * cases.ncols() * self.references.base.len() > REMEMBERED_CELLS {
+            self.remembered.clear();
+        }
+        let mut why = |case: ArrayView1<f64>| {
+            let bits: Vec<u64> = case.iter().map(|value| value.to_bits()).collect();
+            self.remembered.get(&bits).cloned().unwrap_or_else(|| {
+                let why = self.why(case);
+                self.remembered.insert(bits, why.clone());
+                why
+            })
+        };
+        cases.rows().into_iter().map(&mut why).collect()
     }
 
     /// The contributions against one reference.

@@ -1,10 +1,8 @@
 //! The bundled flare table's settings, which are those of the TheoNet paper.
 
+use super::CLASSES;
 use crate::data::Example;
 use crate::net::{Holdout, Question, Task};
-
-/// The flare classes, from the weakest.
-const CLASSES: [&str; 3] = ["C", "M", "X"];
 
 /// The ten categories, with their levels in the order of the paper's Figure 1.
 const ORDERS: [(&str, &[&str]); 10] = [

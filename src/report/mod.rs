@@ -7,6 +7,7 @@ mod axis;
 mod csv;
 pub mod explain;
 mod figure;
+pub mod flare;
 pub mod forecast;
 mod html;
 mod page;

@@ -2,6 +2,7 @@
 
 mod file;
 pub mod model;
+mod predictor;
 pub mod study;
 
 pub use file::{WriteError, write};

@@ -12,6 +12,7 @@ mod consult;
 mod context;
 mod dialog;
 mod field;
+pub(crate) mod flares;
 mod insight;
 mod job;
 mod open;

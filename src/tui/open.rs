@@ -4,10 +4,14 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use super::flares::Flares;
+use super::saved::SavedModel;
 use super::{Opening, Tab, solve};
 use crate::config::Config;
 use crate::data::{Example, ReadOptions, Source};
+use crate::flare::Summary;
 use crate::neurosolver::solve::{Maze, Terrain};
+use crate::store::model::Model;
 
 /// Inputs that are no files, for the picker to offer.
 pub const BUILT_IN: [&str; 6] = [
@@ -45,6 +49,13 @@ pub fn open(path: &Path, _options: &ReadOptions, config: &Config) -> Result<Open
     // Domains.
 
     // Models and region reports.
+    if Model::is_in(&source) {
+        let model = Model::read(&source)?.predictor();
+        return Ok(Opening::at(Tab::Train, SavedModel::new(&source, model)));
+    }
+    if Summary::is_in(&source) {
+        return Ok(Opening::at(Tab::Train, Flares::of_report(&source, config)?));
+    }
 
     // Series.
 

@@ -33,8 +33,11 @@ enum Scale {
 impl Bins {
     pub fn new(index: usize, input: &Input, known: &Known) -> Self {
         let values = known.sorted(index);
+        // A few ordered levels are best left free: an order need not be that of the outcome.
         let scale = match &input.kind {
-            InputKind::Levels { levels, ordered: true } if levels.len() < MISSING => {
+            InputKind::Levels { levels, ordered: true }
+                if (NAMED_LEVELS + 2..MISSING).contains(&levels.len()) =>
+            {
                 Scale::Cuts((1..levels.len()).map(|level| level as f64).collect())
             }
             InputKind::Levels { levels, .. } => {

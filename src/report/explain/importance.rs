@@ -1,7 +1,7 @@
 //! Which inputs matter.
 
 use super::words;
-use crate::explain::{Importance, Input};
+use crate::explain::{Importance, Input, ignore_option};
 use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet, text};
 
 /// A page lists this many inputs.
@@ -76,4 +76,9 @@ pub fn importance_section(page: &mut Page, inputs: &[Input], importance: &Import
     page.sheet(importance_sheet(inputs, importance, &shown));
     page.figure(importance_figure(inputs, importance, &shown))
         .text(importance_verdict(inputs, importance));
+    if importance.is_held_out && (1..=LISTED).contains(&importance.redundant.len()) {
+        let names: Vec<&str> =
+            importance.redundant.iter().map(|&input| &*inputs[input].name).collect();
+        page.text(format!("To compare, train again, adding {}", ignore_option(&names)));
+    }
 }

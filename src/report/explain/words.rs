@@ -23,7 +23,7 @@ pub fn fact(input: &Input, its_value: f64) -> String {
     format!("{} = {}", input.name, value(input, its_value))
 }
 
-/// Conditions that must all hold: `zurich is D or E and area ≥ 200`.
+/// Conditions that must all hold: `zurich is D or E and area >= 200`.
 pub fn conditions(inputs: &[Input], conditions: &[Condition]) -> String {
     let each: Vec<String> =
         conditions.iter().map(|one| condition(&inputs[one.input], one)).collect();
@@ -126,20 +126,24 @@ fn condition(input: &Input, condition: &Condition) -> String {
     let any_of = |levels: &[usize]| {
         joined(levels.iter().map(|&level| value(input, level as f64)).collect(), "or")
     };
+    // Ordered levels may run from dear to cheap, so "at least" could mislead.
+    let some_of = |levels: &[usize]| match (levels, &input.kind) {
+        (&[first, _, .., last], InputKind::Levels { ordered: true, .. })
+            if last - first + 1 == levels.len() =>
+        {
+            format!("is {} to {}", any_of(&[first]), any_of(&[last]))
+        }
+        _ => format!("is {}", any_of(levels)),
+    };
     let test = match (&condition.test, &input.kind) {
         (Test::OneOf(levels), _) if levels.is_empty() => {
             return format!("{} is missing", input.name);
         }
-        (Test::OneOf(levels), _) => format!("is {}", any_of(levels)),
+        (Test::OneOf(levels), _) => some_of(levels),
         (Test::NoneOf(levels), _) if levels.is_empty() => "is known".into(),
         (Test::NoneOf(levels), _) => format!("is not {}", any_of(levels)),
         (&Test::Within { from, below }, InputKind::Levels { levels, .. }) => {
-            // Ordered levels may run from dear to cheap, so "at least" could mislead.
-            let span: Vec<usize> = (from as usize..levels.len().min(below as usize)).collect();
-            match span[..] {
-                [first, _, .., last] => format!("is {} to {}", any_of(&[first]), any_of(&[last])),
-                _ => format!("is {}", any_of(&span)),
-            }
+            some_of(&(from as usize..levels.len().min(below as usize)).collect::<Vec<_>>())
         }
         (&Test::Within { from, below }, _) => match (from.is_finite(), below.is_finite()) {
             (true, true) => format!("is {} to under {}", number(from), number(below)),
@@ -158,7 +162,11 @@ mod tests {
 
     #[test]
     fn conditions_read_as_english() {
-        let inputs = [toy::levels("kind", 5), toy::number("size")];
+        let kind = InputKind::Levels {
+            levels: ["a", "b", "c", "d", "e"].map(String::from).into(),
+            ordered: true,
+        };
+        let inputs = [Input { name: "kind".into(), kind }, toy::number("size")];
         let say =
             |input, test, or_missing| conditions(&inputs, &[Condition { input, test, or_missing }]);
         let within = |from, below| Test::Within { from, below };

@@ -98,7 +98,13 @@ pub fn move_cursor(
 }
 
 /// Writes `words` at a column and row of `area`, as far as they fit.
-fn write(buffer: &mut Buffer, area: Rect, (x, y): (usize, usize), words: &str, style: Style) {
+pub(super) fn write(
+    buffer: &mut Buffer,
+    area: Rect,
+    (x, y): (usize, usize),
+    words: &str,
+    style: Style,
+) {
     let room = usize::from(area.width).saturating_sub(x);
     if room > 0 && y < area.height.into() {
         buffer.set_stringn(

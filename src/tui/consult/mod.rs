@@ -106,6 +106,11 @@ impl Consult {
         self.form.case.view()
     }
 
+    /// Whether a name is being typed, so that enter and escape are taken.
+    pub fn is_searching(&self) -> bool {
+        self.search.is_some()
+    }
+
     /// Asks a newer model about the same case, if it has the same inputs and outputs.
     pub fn renew(&mut self, model: Arc<dyn Predictor>) {
         let outputs = model.outputs();

@@ -1,0 +1,33 @@
+//! A saved model of either kind, as something to consult and explain.
+
+use std::sync::Arc;
+
+use ndarray::Array2;
+
+use super::model::Model;
+use crate::data::{Error, Table};
+use crate::explain::Predictor;
+use crate::net::Network;
+
+impl Model {
+    /// The model, whichever kind it is.
+    pub fn predictor(&self) -> Arc<dyn Predictor> {
+        match self {
+            Self::Network(network) => Arc::new((**network).clone()),
+        }
+    }
+
+    /// The network, if that is its kind.
+    pub fn network(&self) -> Option<&Network> {
+        match self {
+            Self::Network(network) => Some(network),
+        }
+    }
+
+    /// A case for each of a table's rows. What the user should know of them is added to `notices`.
+    pub fn cases(&self, table: &Table, notices: &mut Vec<String>) -> Result<Array2<f64>, Error> {
+        match self {
+            Self::Network(network) => network.schema().cases(table, notices),
+        }
+    }
+}

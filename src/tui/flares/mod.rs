@@ -1,0 +1,231 @@
+//! The screen for Solar Region Summaries: the day's regions on the Sun's disk, each with its
+//! chances of a flare. Asking why opens the consult screen on that region.
+
+mod disk;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Line;
+
+use super::consult::Consult;
+use super::{Bench, Click, Context, Export, Field, Hint, Pane, Status, move_in_list};
+use crate::Method;
+use crate::config::{Action, Config};
+use crate::data::Source;
+use crate::flare::{Forecast, Forecaster, Summary};
+use crate::report::flare::{listing, name, origin, outlook, page, sheet};
+use crate::report::{Ink, text};
+
+/// The width that the list of regions needs in its short form, and in its long one.
+const LIST_WIDTHS: [u16; 2] = [39, 80];
+/// From this width on, there is room for the long form beside the disk.
+const WIDE: u16 = 130;
+/// The height of the pane that says what the numbers are.
+const ABOUT_HEIGHT: u16 = 8;
+
+pub struct Flares {
+    forecaster: Arc<Forecaster>,
+    /// There is at least one.
+    forecasts: Arc<[Forecast]>,
+    /// The forecaster's file, unless it is the bundled one.
+    file: Option<String>,
+    /// The command that makes the report.
+    command: String,
+    day: usize,
+    region: usize,
+    consult: Option<Consult>,
+}
+
+impl Flares {
+    /// `forecasts` must not be empty. `model` is the forecaster's file, unless it is the bundled one.
+    pub fn new(forecaster: Forecaster, model: Option<&str>, forecasts: Vec<Forecast>) -> Self {
+        let mut reports: Vec<&str> =
+            forecasts.iter().map(|forecast| &*forecast.summary.name).collect();
+        reports.dedup();
+        let settings = forecaster.network().made().settings;
+        let (method, seed) = (settings.method().to_string(), settings.seed().to_string());
+        let options =
+            model.map_or(vec!["--method", &method, "--seed", &seed], |file| vec!["--model", file]);
+        Self {
+            command: text::command(
+                [&["flares"], &reports[..], &options, &["--report", "report.html"]].concat(),
+            ),
+            file: model.map(String::from),
+            forecaster: Arc::new(forecaster),
+            day: 0,
+            region: forecasts[0].most_active().unwrap_or(0),
+            forecasts: forecasts.into(),
+            consult: None,
+        }
+    }
+
+    /// The screen for a file of reports, with the bundled model.
+    pub fn of_report(source: &Source, config: &Config) -> Result<Self> {
+        let days = Summary::read(source)?;
+        let forecaster = Forecaster::bundled(Method::Default, config.seed)?;
+        let forecasts =
+            days.into_iter().map(|day| forecaster.forecast(day)).collect::<Result<_, _>>()?;
+        Ok(Self::new(forecaster, None, forecasts))
+    }
+
+    fn forecast(&self) -> &Forecast {
+        &self.forecasts[self.day]
+    }
+
+    /// Goes to another day, and stays with the same region if it is still there.
+    fn go_to(&mut self, day: usize) {
+        let number = self.forecast().summary.regions.get(self.region).map(|region| region.number);
+        self.day = day.min(self.forecasts.len() - 1);
+        let same =
+            self.forecast().summary.regions.iter().position(|region| Some(region.number) == number);
+        self.region = same.or(self.forecast().most_active()).unwrap_or(0);
+    }
+
+    fn about(&self, config: &Config) -> Pane<'_> {
+        let notices = self
+            .forecast()
+            .summary
+            .notices
+            .iter()
+            .map(|notice| Line::styled(notice, config.theme.ink(Ink::Bad)));
+        let lines = [
+            "C, M and X are flare classes, each ten times as strong as the one before.".into(),
+            origin(&self.forecaster, self.file.as_deref()).into(),
+        ];
+        Pane::text("About", notices.chain(lines))
+    }
+}
+
+impl Bench for Flares {
+    fn status(&self, config: &Config) -> Status {
+        let summary = &self.forecast().summary;
+        let own = Status { sentence: outlook(self.forecast()), ..Status::default() };
+        let state = match (&self.consult, self.forecasts.len()) {
+            (Some(_), _) => format!("region {}", name(&summary.regions[self.region])),
+            (None, 1) => text::count(summary.regions.len(), "region"),
+            (None, days) => format!("report {} of {days}", self.day + 1),
+        };
+        Status {
+            input: format!("The Sun on {}", summary.date),
+            purpose: "Forecast solar flares",
+            state,
+            views: if summary.regions.is_empty() { Vec::new() } else { vec!["Regions", "Why"] },
+            view: usize::from(self.consult.is_some()),
+            ..self.consult.as_ref().map_or(own, |consult| consult.status(config))
+        }
+    }
+
+    fn panes(&self, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)> {
+        if let Some(consult) = &self.consult {
+            return consult.panes(area, config);
+        }
+        let is_long = area.width >= WIDE;
+        let sun = disk::width_for(area.height)
+            .min(area.width.saturating_sub(LIST_WIDTHS[usize::from(is_long)]));
+        let [left, sun] =
+            Layout::horizontal([Constraint::Fill(1), Constraint::Length(sun)]).areas(area);
+        let listing = listing(self.forecast(), is_long);
+        let rows = (listing.rows().len() as u16 + 3)
+            .min(area.height.saturating_sub(ABOUT_HEIGHT.min(area.height / 4)));
+        let [list, about] =
+            Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(left);
+        let theme = config.theme.clone();
+        let paint = move |area, buffer: &mut _| {
+            disk::draw(self.forecast(), self.region, area, buffer, &theme)
+        };
+        vec![
+            (list, Pane::list("Chance of a flare in 24 hours", listing, self.region)),
+            (sun, Pane::custom("The Sun", paint).note("north is up")),
+            (about, self.about(config)),
+        ]
+    }
+
+    fn keys(&self) -> Vec<Hint> {
+        use Action::*;
+        if let Some(consult) = &self.consult {
+            let mut keys = consult.keys();
+            if !consult.is_searching() {
+                keys.insert(0, Hint::new(&[Back], "regions"));
+            }
+            return keys;
+        }
+        let mut keys = Vec::new();
+        if !self.forecast().summary.regions.is_empty() {
+            keys.extend([
+                Hint::new(&[Up, Down], "region"),
+                Hint::new(&[Why], "why"),
+                Hint::quiet(&[Accept], "why"),
+                Hint::PAGE_KEYS,
+            ]);
+        }
+        if self.forecasts.len() > 1 {
+            keys.extend([
+                Hint::new(&[Left, Right], "day"),
+                Hint::quiet(&[First, Last], "first or last day"),
+            ]);
+        }
+        keys
+    }
+
+    fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
+        match (&mut self.consult, action) {
+            (Some(consult), _) if action != Action::Back || consult.is_searching() => {
+                return consult.act(action, cx);
+            }
+            (Some(_), _) => self.consult = None,
+            (None, Action::Why | Action::Accept) => return self.show(1, cx),
+            (None, Action::Left) => self.go_to(self.day.saturating_sub(1)),
+            (None, Action::Right) => self.go_to(self.day + 1),
+            (None, Action::First) => self.go_to(0),
+            (None, Action::Last) => self.go_to(usize::MAX),
+            (None, _) => {
+                self.region =
+                    move_in_list(self.region, self.forecast().summary.regions.len(), action)
+            }
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self, cx: &mut Context) -> Result<()> {
+        self.consult.as_mut().map_or(Ok(()), |consult| consult.tick(cx))
+    }
+
+    fn show(&mut self, view: usize, _: &mut Context) -> Result<()> {
+        let case = || self.forecast().cases.row(self.region).to_owned();
+        self.consult =
+            (view == 1).then(|| Consult::about(self.forecaster.clone(), case()).with_why());
+        Ok(())
+    }
+
+    fn field(&self) -> Option<&Field> {
+        self.consult.as_ref()?.field()
+    }
+
+    fn typed(&mut self, field: Field, cx: &mut Context) -> Result<()> {
+        self.consult.as_mut().map_or(Ok(()), |consult| consult.typed(field, cx))
+    }
+
+    fn click(&mut self, click: Click, cx: &mut Context) -> Result<()> {
+        if let Some(consult) = &mut self.consult {
+            return consult.click(click, cx);
+        }
+        self.region = click
+            .row
+            .filter(|&row| row < self.forecast().summary.regions.len())
+            .unwrap_or(self.region);
+        Ok(())
+    }
+
+    fn exports(&self) -> Vec<Export> {
+        let (forecaster, file) = (self.forecaster.clone(), self.file.clone());
+        let (for_page, for_sheet) = (self.forecasts.clone(), self.forecasts.clone());
+        vec![
+            Export::new("The forecast, as CSV", "flares.csv", move || Ok(sheet(&for_sheet).csv()?)),
+            Export::report(self.command.clone(), move || {
+                Ok(page(&forecaster, file.as_deref(), &for_page, true))
+            }),
+        ]
+    }
+}
