@@ -10,7 +10,7 @@ use crate::net::{Settings, Tuning};
 #[serde(deny_unknown_fields)]
 pub struct Training {
     /// Epochs a second in the bench, or 0 for flat out.
-    pub pace: f64,
+    pub pace: u32,
     /// The share of a table's rows that is held out.
     #[serde(deserialize_with = "share")]
     pub test_share: f64,

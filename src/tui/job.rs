@@ -67,6 +67,12 @@ impl<T> Progress<T> {
         }
     }
 
+    /// Takes the share of the work that is done, and says whether the rest is still wanted.
+    pub fn goes_on_from(&self, share: f64) -> bool {
+        self.reached((100.0 * share) as usize, 100);
+        !self.is_cancelled()
+    }
+
     fn state(&self) -> MutexGuard<'_, State<T>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -18,10 +18,12 @@ mod job;
 mod open;
 mod pace;
 mod pane;
+mod preview;
 mod run;
 mod saved;
 pub(crate) mod solve;
 mod terminal;
+pub(crate) mod train;
 
 pub use app::Workbench;
 pub(crate) use bench::{

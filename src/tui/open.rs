@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::flares::Flares;
+use super::preview::Preview;
 use super::saved::SavedModel;
-use super::{Opening, Tab, solve};
+use super::{Opening, Tab, solve, train};
 use crate::config::Config;
 use crate::data::{Example, ReadOptions, Source};
 use crate::flare::Summary;
@@ -35,7 +36,7 @@ pub fn example(tab: Tab, config: &Config) -> Result<Opening> {
 }
 
 /// The bench that fits the input at `path`. A table goes to its preview.
-pub fn open(path: &Path, _options: &ReadOptions, config: &Config) -> Result<Opening> {
+pub fn open(path: &Path, options: &ReadOptions, config: &Config) -> Result<Opening> {
     // Puzzles (hanoi:4) and studies, which are folders.
     if let Some(puzzle) = Terrain::puzzle(&path.to_string_lossy()) {
         return Ok(Opening::at(
@@ -45,6 +46,10 @@ pub fn open(path: &Path, _options: &ReadOptions, config: &Config) -> Result<Open
     }
 
     let source = Source::read(path)?;
+
+    if source.example() == Some(Example::Flares) {
+        return Ok(Opening::at(Tab::Train, train::example(&source, config)?));
+    }
 
     // Domains.
 
@@ -65,5 +70,5 @@ pub fn open(path: &Path, _options: &ReadOptions, config: &Config) -> Result<Open
         return Ok(Opening::at(Tab::Solve, solve::from_world(source.name(), terrain, config)?));
     }
 
-    bail!("{} fits no bench", source.name())
+    Ok(Opening { tab: None, bench: Box::new(Preview::new(source, options)?) })
 }

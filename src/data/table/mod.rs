@@ -32,6 +32,22 @@ pub struct ReadOptions {
     pub text_columns: Vec<String>,
 }
 
+impl ReadOptions {
+    /// The same answers as a command's options.
+    pub fn arguments(&self) -> Vec<String> {
+        let mark = |mark| if mark == DecimalMark::Point { "point" } else { "comma" };
+        let order = |order| if order == DateOrder::DayFirst { "day-first" } else { "month-first" };
+        let named = [
+            self.sheet.as_deref().map(|sheet| ["--sheet", sheet]),
+            self.decimal.map(|it| ["--decimal", mark(it)]),
+            self.dates.map(|it| ["--dates", order(it)]),
+        ];
+        let text = self.text_columns.iter().flat_map(|column| ["--text", column]);
+        let header = self.header.map(|has| if has { "--header" } else { "--no-header" });
+        named.into_iter().flatten().flatten().chain(text).chain(header).map(String::from).collect()
+    }
+}
+
 /// Named columns of cells, which remember the lines that they came from.
 ///
 /// ```
@@ -94,6 +110,11 @@ impl Table {
     /// The name of the table's source.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The options that it was read with.
+    pub fn options(&self) -> &ReadOptions {
+        &self.options
     }
 
     /// The number of rows, without the header.

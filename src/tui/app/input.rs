@@ -60,9 +60,11 @@ impl Workbench {
             let is_taken =
                 |hint: &Hint| hints.iter().any(|it| it.actions.contains(&hint.actions[0]));
             let own: Vec<_> = bench.keys().into_iter().filter(|hint| !is_taken(hint)).collect();
+            // The other views are easily missed, so their key comes early enough to fit.
+            let early = hints.len() + own.len().min(2);
             hints.extend(own);
             let has_views = bench.status(&self.config).views.len() > 1;
-            hints.extend(has_views.then_some(Hint::new(&[NextView], "view")));
+            hints.splice(early..early, has_views.then_some(Hint::new(&[NextView], "view")));
             hints.extend(
                 (!bench.settings().is_empty()).then_some(Hint::new(&[Settings], "settings")),
             );

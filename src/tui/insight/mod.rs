@@ -180,10 +180,7 @@ impl Bench for Insight {
         if !self.jobs[at].is_running() && std::mem::take(&mut self.is_due[at]) {
             let (model, held_out) = (self.model.clone(), self.held_out.clone());
             self.jobs[at].start(cx, move |progress| {
-                let watcher = |share: f64| {
-                    progress.reached((100.0 * share) as usize, 100);
-                    !progress.is_cancelled()
-                };
+                let watcher = |share| progress.goes_on_from(share);
                 Ok(find(view, &*model, held_out.as_deref(), &watcher))
             });
         }

@@ -1,0 +1,200 @@
+//! The keys and settings that steer a run.
+
+use anyhow::{Context as _, Result};
+
+use super::trainer::{Order, Trainer};
+use super::{Train, View};
+use crate::Method;
+use crate::config::Action;
+use crate::net::{Run, Tuning};
+use crate::tui::{Bench, Context, Field, Hint, Pace, Setting, step_through};
+
+const PAPER_RATES: [f64; 11] = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 5.0];
+const ADAM_RATES: [f64; 8] = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3];
+const MOMENTA: [f64; 8] = [0.0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99];
+const HIDDEN: [usize; 13] = [0, 1, 2, 3, 5, 7, 9, 12, 17, 24, 32, 64, 128];
+
+impl Train {
+    pub(super) fn run_keys(&self) -> Vec<Hint> {
+        use Action::*;
+        let mut keys = match self.trainer.has_ended() {
+            true => vec![Hint::new(&[Left], "step back")],
+            false => vec![self.pace.play_key(), Hint::new(&[Left, Right], "step")],
+        };
+        keys.extend([
+            Hint::new(&[RateDown, RateUp], "rate"),
+            Hint::new(&[Method], "method"),
+            Pace::SPEED_KEYS,
+            Hint::new(&[Restart], "restart"),
+            Hint::new(&[Best], "best epoch"),
+            Hint::new(&[Why], "why"),
+            Hint::quiet(&[Smaller, Larger], "fewer or more hidden units, in a new run"),
+            Hint::quiet(&[GoTo], "go to an epoch"),
+            Hint::quiet(&[First], "go back to the untrained network"),
+        ]);
+        let has_momentum = self.trainer.settings().momentum().is_some();
+        keys.extend(has_momentum.then_some(Hint::quiet(&[MomentumDown, MomentumUp], "momentum")));
+        let has_outputs = self.problem.schema.width() > 1;
+        keys.extend(has_outputs.then_some(Hint::quiet(&[Next, Previous], "show other outputs")));
+        keys
+    }
+
+    pub(super) fn control(&mut self, action: Action, cx: &mut Context) -> Result<()> {
+        let epoch = if self.pace.is_playing { self.trainer.epoch() } else { self.trainer.goal() };
+        let outputs = self.problem.schema.width();
+        match action {
+            Action::Play
+                if self.pace.is_playing || self.trainer.goal() > self.trainer.epoch() + 1 =>
+            {
+                self.pause()
+            }
+            Action::Play | Action::Faster | Action::Slower => {
+                self.pace.act(action);
+                self.trainer.halt();
+            }
+            Action::Left => self.jump_to(epoch.saturating_sub(1)),
+            Action::Right => self.jump_to(epoch.saturating_add(1)),
+            Action::First => self.jump_to(0),
+            Action::GoTo => {
+                cx.ask("Go to which epoch?", Field::number(""), |bench: &mut Self, answer, _| {
+                    bench.jump_to(
+                        answer.replace(',', "").parse().ok().context("Type a whole number.")?,
+                    );
+                    Ok(())
+                })
+            }
+            Action::Best => {
+                self.pause();
+                self.trainer.order(Order::GoToBest);
+            }
+            Action::Restart => self.restart(self.trainer.settings(), self.problem.clone()),
+            Action::Method => self.switch_method(cx),
+            Action::Why => {
+                self.consult =
+                    crate::tui::consult::Consult::new(self.trainer.picture.view.network.clone())
+                        .with_why();
+                return self.show(View::Consult as usize, cx);
+            }
+            Action::Next => self.output = (self.output + 1) % outputs,
+            Action::Previous => self.output = (self.output + outputs - 1) % outputs,
+            Action::RateDown => return self.adjust_run("Rate", -1, cx),
+            Action::RateUp => return self.adjust_run("Rate", 1, cx),
+            Action::MomentumDown => return self.adjust_run("Momentum", -1, cx),
+            Action::MomentumUp => return self.adjust_run("Momentum", 1, cx),
+            Action::Smaller => return self.adjust_run("Hidden units", -1, cx),
+            Action::Larger => return self.adjust_run("Hidden units", 1, cx),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn run_settings(&self) -> Vec<Setting> {
+        let settings = self.trainer.settings();
+        let momentum = settings.momentum().map(|momentum| {
+            Setting::new(
+                "Momentum",
+                momentum,
+                "The share of each change that carries on into the next. It changes mid-run.",
+            )
+        });
+        let first = [
+            Setting::new(
+                "Method",
+                settings.method(),
+                "The paper's TheoNet, or the default: several networks that stop early and are averaged.",
+            ),
+            Setting::new(
+                "Rate",
+                settings.rate(),
+                "How far each pattern moves the weights. It changes mid-run, and leaves a mark on the curves.",
+            ),
+        ];
+        let last = [
+            Setting::new(
+                "Hidden units",
+                settings.hidden(),
+                "With none, the inputs reach the outputs directly. A change starts a new run.",
+            ),
+            Setting::new(
+                "Seed",
+                settings.seed(),
+                "Picks the starting weights. A change starts a new run on the same rows.",
+            ),
+        ];
+        first.into_iter().chain(momentum).chain(last).collect()
+    }
+
+    pub(super) fn adjust_run(&mut self, name: &str, by: isize, cx: &mut Context) -> Result<()> {
+        let (old, problem) = (self.trainer.settings(), self.trainer.picture.run.problem().clone());
+        let rates: &[f64] = if old.method() == Method::Paper { &PAPER_RATES } else { &ADAM_RATES };
+        let mut tuning = Tuning::default();
+        match name {
+            "Rate" => tuning.rate = Some(step_through(rates, old.rate(), by)),
+            "Momentum" => tuning.momentum = old.momentum().map(|it| step_through(&MOMENTA, it, by)),
+            "Hidden units" => tuning.hidden = Some(step_through(&HIDDEN, old.hidden(), by)),
+            "Method" => self.switch_method(cx),
+            _ => self
+                .restart(old.seeded(old.seed().saturating_add_signed(by as i64)), problem.clone()),
+        }
+        let new = old.with(tuning)?;
+        if new.hidden() != old.hidden() || new != old && self.trainer.has_ended() {
+            self.restart(new, problem);
+        } else if new != old {
+            self.trainer.order(Order::Pace(new));
+        }
+        Ok(())
+    }
+
+    /// Collects the worker's picture, and gives it the epochs that are due.
+    pub(super) fn learn(&mut self, cx: &mut Context) -> Result<()> {
+        if let Some(rival) = self.starting_rival.take()? {
+            self.swap_in(rival);
+        }
+        self.is_saved &= !self.trainer.collect()?;
+        let epoch = self.trainer.epoch();
+        if self.trainer.has_ended() || self.pause_at.take_if(|&mut last| epoch >= last).is_some() {
+            self.pace.is_playing = false;
+        }
+        let due = self.pace.due(cx);
+        if due > 0 {
+            // Epochs that a slow machine could not keep up with are not owed.
+            let goal = self.trainer.goal().max(epoch.saturating_add(due));
+            self.trainer.go_to(goal.min(self.pause_at.unwrap_or(usize::MAX)));
+        }
+        self.trainer.work(cx);
+        Ok(())
+    }
+
+    pub(super) fn pause(&mut self) {
+        self.pace.is_playing = false;
+        self.trainer.halt();
+    }
+
+    fn jump_to(&mut self, epoch: usize) {
+        self.pace.is_playing = false;
+        self.trainer.go_to(epoch);
+    }
+
+    fn switch_method(&mut self, cx: &Context) {
+        self.pause();
+        if let Some(rival) = self.rival.take() {
+            return self.swap_in(rival);
+        }
+        let (own, problem) = (self.trainer.settings(), self.trainer.picture.run.problem().clone());
+        let settings = cx.config.train.settings(own.method().other(), own.seed());
+        self.starting_rival.start(cx, move |_| Ok(Trainer::new(Run::new(problem, settings)?)));
+    }
+
+    /// Shows the other method's run, with this one's errors behind it.
+    fn swap_in(&mut self, mut rival: Trainer) {
+        let is_new = rival.goal() == 0;
+        rival.previous = Some(self.trainer.picture.view.history.clone());
+        self.rival = Some(std::mem::replace(&mut self.trainer, rival));
+        self.verifier.forget_thresholds();
+        // The paper's method is first compared at its usual length, before it memorises.
+        let settings = self.trainer.settings();
+        self.pause_at = (is_new && settings.method() == Method::Paper).then_some(settings.epochs());
+        (self.pace.is_playing, self.is_saved) =
+            (is_new || settings.method() == Method::Default, false);
+    }
+}

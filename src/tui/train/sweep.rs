@@ -1,0 +1,226 @@
+//! The Sweep view: a grid of settings that fills as their runs end.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use ratatui::layout::{Constraint::Fill, Layout, Rect};
+
+use crate::Method;
+use crate::config::{Action, Config};
+use crate::net::{Choices, Problem, Run, Settings, Sweep, SweepCell, Tuning, Verification};
+use crate::report::train::{Measure, cell_name, sweep_grid, sweep_sheet};
+use crate::report::{Drawing, Figure, Ink, Series, Shape, text};
+use crate::tui::{Bench, Click, Context, Hint, Job, Pane, Progress, Setting, Status, step_through};
+
+const SEEDS: [usize; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
+const EPOCHS: [usize; 8] = [6, 12, 25, 50, 100, 300, 1000, 3000];
+const MOMENTA: [f64; 3] = [0.0, 0.5, 0.9];
+/// The place of the list of cells among the panes.
+const LIST: usize = 2;
+
+#[derive(Default)]
+pub struct Sweeper {
+    plan: Option<(Settings, Choices)>,
+    problem: Option<Arc<Problem>>,
+    is_due: bool,
+    filled: Filled,
+    /// The cell that the user has moved to. Until then, it is the best one.
+    selected: Option<usize>,
+    job: Job<Filled>,
+}
+
+#[derive(Default)]
+struct Filled {
+    cells: Vec<SweepCell>,
+    /// The best cell's skill on the test rows, which had no part in choosing it.
+    tested: Option<f64>,
+}
+
+impl Sweeper {
+    pub fn of(settings: Settings, choices: Choices) -> Self {
+        Self { plan: Some((settings, choices)), ..Self::default() }
+    }
+
+    /// Sweeps again if the run is of another method, or on other inputs.
+    pub fn renew(&mut self, run: &Run, config: &Config) {
+        let (method, seed) = (run.settings().method(), run.settings().seed());
+        if self.plan.as_ref().is_none_or(|plan| plan.0.method() != method) {
+            let settings = config.train.settings(method, seed);
+            let epochs = (method == Method::Paper).then_some(config.train.sweep_epochs.get());
+            let settings =
+                settings.with(Tuning { epochs, ..Tuning::default() }).unwrap_or(settings);
+            (self.plan, self.is_due) = (Some((settings, Choices::usual(method))), true);
+        }
+        let before = self.problem.replace(run.problem().clone());
+        self.is_due |= before.is_none_or(|before| !Arc::ptr_eq(&before, run.problem()));
+    }
+
+    pub fn selected(&self) -> Option<Settings> {
+        Some(self.filled.cells.get(self.place())?.settings)
+    }
+
+    fn place(&self) -> usize {
+        self.selected.or(SweepCell::best(&self.filled.cells)).unwrap_or(0)
+    }
+
+    /// The number of cells in a row of the grid: one for each rate.
+    fn width(&self) -> usize {
+        let row = |cell: &SweepCell| (cell.settings.hidden(), cell.settings.momentum());
+        self.filled.cells.chunk_by(|a, b| row(a) == row(b)).next().map_or(1, <[_]>::len)
+    }
+
+    fn grid(&self, measure: Measure) -> Figure {
+        let mut figure = sweep_grid(&self.filled.cells, measure);
+        if let Drawing::Grid(grid) = &mut figure.drawing {
+            let place =
+                ((self.place() % self.width()) as f64, (self.place() / self.width()) as f64);
+            grid.symbols.push(Series::new("selected", Shape::Symbol('▶'), Ink::Accent, [place]));
+        }
+        figure
+    }
+}
+
+impl Bench for Sweeper {
+    fn status(&self, _: &Config) -> Status {
+        let Filled { cells, tested } = &self.filled;
+        let sentence = match SweepCell::best(cells).zip(*tested) {
+            Some((best, tested)) => format!(
+                "Best: {}, with skill {} here, and {} on the test rows, which had no part in choosing it.",
+                cell_name(cells[best].settings),
+                text::fixed(cells[best].skill(), 3),
+                text::fixed(tested, 3),
+            ),
+            None => "Each cell learns from part of the training rows, and is judged on the rest of them.".into(),
+        };
+        let done =
+            if self.job.is_running() { format!("{}%", self.job.percent()) } else { "done".into() };
+        let state = self.plan.as_ref().map(|(settings, _)| {
+            format!("{}  {}  {done}", settings.method(), text::count(cells.len(), "cell"))
+        });
+        Status { state: state.unwrap_or_default(), sentence, ..Status::default() }
+    }
+
+    fn panes(&self, area: Rect, _: &Config) -> Vec<(Rect, Pane<'_>)> {
+        if self.filled.cells.is_empty() {
+            return Vec::new();
+        }
+        let has_list = area.width >= 140;
+        let [grids, list] = Layout::horizontal([Fill(1), Fill(has_list.into())]).areas(area);
+        let [skill, oscillation] =
+            Layout::vertical([Fill(1); 2]).areas(if has_list { grids } else { area });
+        let mut panes = vec![
+            (skill, self.grid(Measure::Skill).into()),
+            (oscillation, self.grid(Measure::Oscillation).into()),
+        ];
+        let cells = || Pane::list("Cells", sweep_sheet(&self.filled.cells), self.place());
+        panes.extend(has_list.then(|| (list, cells())));
+        panes
+    }
+
+    fn keys(&self) -> Vec<Hint> {
+        use Action::*;
+        vec![
+            Hint::new(&[Left, Right, Up, Down], "cell"),
+            Hint::new(&[Accept], "run it"),
+            Hint::new(&[Best], "best"),
+        ]
+    }
+
+    fn act(&mut self, action: Action, _: &mut Context) -> Result<()> {
+        let (place, width) = (self.place(), self.width());
+        let moved = match action {
+            Action::Left => place.checked_sub(1),
+            Action::Right => Some(place + 1),
+            Action::Up => place.checked_sub(width),
+            Action::Down => Some(place + width),
+            _ => SweepCell::best(&self.filled.cells),
+        };
+        self.selected = moved.filter(|&cell| cell < self.filled.cells.len()).or(self.selected);
+        Ok(())
+    }
+
+    fn tick(&mut self, cx: &mut Context) -> Result<()> {
+        let due =
+            std::mem::take(&mut self.is_due).then(|| self.plan.clone().zip(self.problem.clone()));
+        if let Some(((settings, choices), problem)) = due.flatten() {
+            (self.filled, self.selected) = Default::default();
+            self.job.start(cx, move |progress| fill(problem, settings, &choices, progress));
+        }
+        if let Some(filled) = self.job.take()? {
+            self.filled = filled;
+        }
+        Ok(())
+    }
+
+    fn click(&mut self, click: Click, _: &mut Context) -> Result<()> {
+        self.selected = click.row.filter(|_| click.pane == LIST).or(self.selected);
+        Ok(())
+    }
+
+    fn settings(&self) -> Vec<Setting> {
+        let Some((settings, choices)) = &self.plan else { return Vec::new() };
+        let mut rows = vec![
+            Setting::new(
+                "Seeds",
+                choices.seeds,
+                "Each cell is the mean of this many runs from different starting weights.",
+            ),
+            Setting::new(
+                "Epochs",
+                settings.epochs(),
+                "The length of each run. The default method may stop sooner.",
+            ),
+        ];
+        if let Some(momentum) = settings.momentum() {
+            let momenta =
+                if choices.momenta.is_empty() { &[momentum][..] } else { &choices.momenta };
+            let momenta: Vec<_> = momenta.iter().map(f64::to_string).collect();
+            rows.push(Setting::new(
+                "Momenta",
+                momenta.join(", "),
+                "One momentum, or a row of the grid for each of three.",
+            ));
+        }
+        rows
+    }
+
+    fn adjust(&mut self, name: &str, by: isize, _: &mut Context) -> Result<()> {
+        let Some((settings, choices)) = &mut self.plan else { return Ok(()) };
+        match name {
+            "Seeds" => choices.seeds = step_through(&SEEDS, choices.seeds, by),
+            "Epochs" => {
+                let epochs = Some(step_through(&EPOCHS, settings.epochs(), by));
+                *settings = settings.with(Tuning { epochs, ..Tuning::default() })?;
+            }
+            _ => {
+                choices.momenta =
+                    if choices.momenta.is_empty() { MOMENTA.into() } else { Vec::new() }
+            }
+        }
+        self.is_due = true;
+        Ok(())
+    }
+}
+
+/// Runs the sweep, and then the best cell on all of the training rows.
+fn fill(
+    problem: Arc<Problem>,
+    settings: Settings,
+    choices: &Choices,
+    progress: &Progress<Filled>,
+) -> Result<Filled> {
+    let mut sweep = Sweep::new(&problem, settings, choices)?;
+    while !sweep.is_done() && progress.goes_on_from(sweep.progress()) {
+        progress.publish(Filled { cells: sweep.cells().to_vec(), tested: None });
+        sweep.step();
+    }
+    let mut filled = Filled { cells: sweep.cells().to_vec(), tested: None };
+    if let Some(best) = SweepCell::best(&filled.cells) {
+        let mut run = Run::new(problem.clone(), filled.cells[best].settings)?;
+        while !run.is_done() && !progress.is_cancelled() {
+            run.step();
+        }
+        filled.tested = Some(Verification::new(&problem.schema, &[run.answers()]).skill());
+    }
+    Ok(filled)
+}

@@ -1,0 +1,79 @@
+//! The real program in a pseudo-terminal: however it ends, the terminal is as it was.
+
+use crate::support::{Home, Pty};
+
+fn started(home: &Home) -> Pty {
+    let mut pty = Pty::start(home, "");
+    pty.wait_for("Prediction error");
+    assert!(!pty.is_restored());
+    pty
+}
+
+#[test]
+fn the_terminal_is_restored_after_quitting() {
+    for keys in ["q", "\x03"] {
+        let home = Home::new();
+        let mut pty = started(&home);
+        assert!(pty.send(keys).finish().success());
+        assert!(pty.is_restored());
+    }
+}
+
+#[test]
+fn the_terminal_is_restored_after_a_signal() {
+    for signal in ["TERM", "HUP", "INT"] {
+        let home = Home::new();
+        let mut pty = started(&home);
+        assert_eq!(pty.signal(signal).finish().signal(), None);
+        assert!(pty.is_restored());
+    }
+}
+
+#[test]
+#[cfg(debug_assertions)]
+fn the_terminal_is_restored_after_a_panic_and_the_message_stays() {
+    let home = Home::new();
+    let variables = [("TACIT_TEST_PANIC", "1"), ("RUST_BACKTRACE", "0")];
+    let mut pty = Pty::with(&home, "", (80, 24), &variables);
+    assert_eq!(pty.finish().exit_code(), 101);
+    assert!(pty.is_restored() && pty.text().contains("panicked"), "{}", pty.text());
+}
+
+#[test]
+fn suspending_gives_the_terminal_back_and_resuming_repaints_it() {
+    let home = Home::new();
+    let mut pty = started(&home);
+    pty.send("\x1a").wait_until("the shell's screen", |screen| !screen.alternate_screen());
+    let state = || {
+        let ps = std::process::Command::new("ps").args(["-o", "stat=", "-p", &pty.id().to_string()]).output();
+        ps.unwrap().stdout
+    };
+    while !state().contains(&b'T') {}
+    assert!(pty.is_restored());
+    pty.signal("CONT").wait_for("Prediction error");
+    assert!(pty.send("q").finish().success());
+}
+
+#[test]
+fn a_paste_fires_no_shortcut() {
+    let home = Home::new();
+    started(&home).send("\x1b[200~q\tq\x1b[201~?").wait_for("Keys").wait_for("Prediction");
+}
+
+#[test]
+fn keys_typed_ahead_of_a_bench_reach_it() {
+    let home = Home::new();
+    Pty::start(&home, "").wait_for("Train").send("\tquentin").wait_for("quentin");
+}
+
+#[test]
+fn no_color_means_no_colour_and_ascii_means_ascii() {
+    let home = Home::new();
+    home.write("plain.toml", "[theme]\nmarkers = \"ascii\"");
+    let mut pty = Pty::with(&home, "--config plain.toml", (160, 48), &[("NO_COLOR", "1")]);
+    pty.wait_for("Prediction error").wait_for("help");
+    let screen = pty.terminal.screen();
+    let cells = (0..48).flat_map(|row| (0..160).filter_map(move |column| screen.cell(row, column)));
+    assert!(cells.into_iter().all(|cell| cell.fgcolor() == vt100::Color::Default));
+    assert!(pty.text().is_ascii(), "{}", pty.text());
+}
