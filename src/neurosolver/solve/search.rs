@@ -38,6 +38,19 @@ impl Search {
         }
     }
 
+    /// Like [`clamp`](Self::clamp), after the connections or the preference have changed.
+    pub(super) fn renew(
+        &mut self,
+        connections: &Connections,
+        preference: Preference,
+        goals: &[Node],
+    ) {
+        self.clamp(&[]);
+        (self.preference, self.frontier) =
+            (preference, Frontier::new(preference.bounds(connections)));
+        self.clamp(goals);
+    }
+
     /// Quietens every column, and gives the goals their limbic input.
     pub(super) fn clamp(&mut self, goals: &[Node]) {
         self.frontier.empty_into(&mut self.settled);

@@ -87,8 +87,7 @@ impl Solver {
         let Step { search, waves, .. } = *self.now();
         if self.searched != search {
             let task = &self.steps[self.position].task;
-            self.search = Search::new(&self.connections, task.preference);
-            self.search.clamp(&task.problem.goals);
+            self.search.renew(&self.connections, task.preference, &task.problem.goals);
             self.searched = search;
         }
         self.search.seek(&self.connections, waves);

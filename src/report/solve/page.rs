@@ -1,9 +1,7 @@
 //! Pages for people: one plan move by move, or a summary of many.
 
 use super::{picture, rows, words};
-use crate::neurosolver::solve::{
-    Activity, Event, Knowledge, Phase, Plan, Preference, Problem, Shape, Solver, World,
-};
+use crate::neurosolver::solve::{Activity, Event, Phase, Plan, Preference, Problem, Solver, World};
 use crate::neurosolver::{Connections, Transition};
 use crate::report::text::{count, fixed};
 use crate::report::{Cell, Page, Sheet};
@@ -18,9 +16,10 @@ pub fn plan_page(name: &str, solver: &Solver) -> Page {
         Phase::NoWay => words::no_way(solver),
         _ => format!("The run is not over: from {start}, the rat has made {length}."),
     });
-    let shows_counts = matches!(world.shape(), Shape::Graph)
-        || solver.knowledge() != Knowledge::Whole
-        || solver.preference() == Preference::Probable;
+    // Where every move was seen once, counts say nothing.
+    let mut choices = way.states().flat_map(|state| solver.connections().onward(state));
+    let shows_counts =
+        solver.preference() == Preference::Probable || choices.any(|it| it.count > 1.0);
     let counts = shows_counts.then_some(solver.connections());
     if let Some(connections) = counts.filter(|_| !way.moves.is_empty()) {
         let depth = way.moves.iter().map(|&made| -chance(connections, made).ln()).sum();

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
-use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
@@ -93,7 +92,7 @@ impl Layers {
             }
             for (state, place, label) in labels {
                 let style = match scene.mark(state) {
-                    _ if scene.cursor == Some(state) => Style::new().bold().reversed(),
+                    _ if scene.cursor == Some(state) => scene.cursor_style(),
                     Mark::Wall => faint.crossed_out(),
                     mark => mark.style(&scene.theme),
                 };

@@ -137,13 +137,13 @@ fn paint_cells(maze: &Maze, scene: &Scene, [across, down]: [Axis; 2], buffer: &m
             continue;
         };
         let (mark, is_chosen) = (scene.mark(state), scene.cursor == Some(state));
-        let style =
-            if is_chosen { Style::new().bold().reversed() } else { mark.style(&scene.theme) };
+        let style = if is_chosen { scene.cursor_style() } else { mark.style(&scene.theme) };
         let middle = Position::new(left + (width - 1) / 2, top + (height - 1) / 2);
         for at in Rect::new(left, top, width, height).positions() {
             let symbol = match mark {
-                // Reversed, a full block would vanish.
+                // Reversed, a block or a shade would hide the cursor.
                 Mark::Wall if is_chosen => '#',
+                Mark::Front | Mark::Reached | Mark::Quiet if is_chosen => '+',
                 Mark::Wall | Mark::Front | Mark::Reached => mark.symbol(),
                 _ if at == middle => mark.symbol(),
                 _ => ' ',
@@ -209,9 +209,7 @@ fn paint_dots(
     {
         let Some(cell) = in_view(&state).and_then(|point| canvas.cell(point)) else { continue };
         match scene.mark(state) {
-            _ if scene.cursor == Some(state) => {
-                canvas.stamp(cell, '+', Style::new().bold().reversed())
-            }
+            _ if scene.cursor == Some(state) => canvas.stamp(cell, '+', scene.cursor_style()),
             mark => canvas.stamp(cell, mark.symbol(), mark.style(&scene.theme)),
         }
     }

@@ -78,6 +78,8 @@ pub struct Solve {
     layers: Layers,
     /// Each method's result, for as long as the problem stands.
     comparison: String,
+    /// What reading the world raised, until it has been said.
+    notices: Vec<String>,
     learning: Job<Solver>,
     layering: Job<Layers>,
     comparing: Job<String>,
@@ -98,8 +100,9 @@ pub fn from_world(name: &str, terrain: Terrain, config: &Config) -> Result<Solve
 
 /// The bench on a table of transitions or a log of events.
 pub fn from_table(source: &Source, table: &Table, config: &Config) -> Result<Solve> {
-    let graph = Graph::read(table, &LogColumns::default(), &mut Vec::new())?;
-    from_world(source.name(), Terrain::new(graph), config)
+    let mut notices = Vec::new();
+    let graph = Graph::read(table, &LogColumns::default(), &mut notices)?;
+    Ok(Solve { notices, ..from_world(source.name(), Terrain::new(graph), config)? })
 }
 
 impl Solve {
@@ -115,6 +118,7 @@ impl Solve {
             lens: Lens::default(),
             layers: Layers::of(&setup.terrain, &solver.problem().goals),
             comparison: String::new(),
+            notices: Vec::new(),
             learning: Job::default(),
             layering: Job::default(),
             comparing: Job::default(),
@@ -254,6 +258,9 @@ impl Bench for Solve {
     }
 
     fn tick(&mut self, cx: &mut Context) -> Result<()> {
+        if !self.notices.is_empty() {
+            cx.say(std::mem::take(&mut self.notices).join(" "));
+        }
         if let Some(solver) = self.learning.take()? {
             self.solver = solver;
             self.changed(true);

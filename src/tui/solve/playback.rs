@@ -5,7 +5,7 @@ use crate::neurosolver::solve::{Event, Phase, Preference, Solver};
 use crate::tui::{Context, Pace};
 
 /// The work of one tick, in columns settled: about two milliseconds.
-const BUDGET: usize = 100_000;
+const BUDGET: usize = 50_000;
 /// A step costs about as much as this many columns, whatever it does.
 const STEP_COST: usize = 30;
 /// A column costs this many times more when its weights come from counts.

@@ -17,6 +17,8 @@ use crate::report::Ink;
 pub const UPPER: Ink = Ink::Accent;
 pub const LOWER: Ink = Ink::Hue(1);
 const LEARNING: Ink = Ink::Hue(3);
+/// It is always reversed, which tells it from learning.
+const CURSOR: Ink = LEARNING;
 
 /// The most telling thing about a state. Each has a symbol of its own, so none needs its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +130,11 @@ impl<'a> Scene<'a> {
             None if self.is_exploring => Mark::Visited(visits as u32),
             None => Mark::Quiet,
         }
+    }
+
+    /// How the state at the cursor is drawn, whatever its mark.
+    pub fn cursor_style(&self) -> Style {
+        self.theme.ink(CURSOR).bold().reversed()
     }
 
     pub fn is_searching(&self) -> bool {

@@ -15,8 +15,10 @@ const PREFER: &str = "prefer";
 const LEARNING: &str = "learning";
 const EXPLORE: &str = "explore";
 
-const EXPLORATIONS: [u32; 11] =
-    [20, 50, 100, 200, 500, 1000, 2000, 5000, 20_000, 100_000, MAX_EXPLORATION];
+/// A trace of this many moves, with all that they teach, stays under 100 MB.
+const LONGEST_USUAL: u32 = 500_000;
+const EXPLORATIONS: [u32; 12] =
+    [20, 50, 100, 200, 500, 1000, 2000, 5000, 20_000, 100_000, LONGEST_USUAL, MAX_EXPLORATION];
 /// In this many moves a state, the rat sees most of a small maze.
 const MOVES_PER_STATE: usize = 2;
 
@@ -26,7 +28,10 @@ pub fn usual_exploration(solver: &Solver) -> u32 {
         return moves;
     }
     let wanted = MOVES_PER_STATE * solver.terrain().open_states().count();
-    EXPLORATIONS.into_iter().find(|&moves| moves as usize >= wanted).unwrap_or(MAX_EXPLORATION)
+    EXPLORATIONS
+        .into_iter()
+        .find(|&moves| moves as usize >= wanted.min(LONGEST_USUAL as usize))
+        .unwrap_or(LONGEST_USUAL)
 }
 
 pub fn rows(bench: &Solve) -> Vec<Setting> {

@@ -1,5 +1,7 @@
 //! Reading a [`Graph`] from a table of transitions or from a log of event sequences.
 
+use std::collections::HashMap;
+
 use super::{Error, Graph, within_limit};
 use crate::data::{self, Column, Kind, Levels, Table};
 use crate::neurosolver::{Node, Transition};
@@ -119,6 +121,13 @@ fn states<const N: usize>(
 ) -> Result<(Vec<String>, Vec<Node>), Error> {
     let (names, codes) = labels(columns, notices)?;
     within_limit("the table", names.len() as f64)?;
+    let stopped: HashMap<_, _> =
+        names.iter().filter_map(|name| Some((name.strip_suffix(['.', ',', ';'])?, name))).collect();
+    if let Some((name, twin)) = names.iter().find_map(|name| Some((name, stopped.get(&**name)?))) {
+        notices.push(format!(
+            "\"{name}\" and \"{twin}\" are two states. If they are one, spell them alike."
+        ));
+    }
     Ok((names, codes))
 }
 
@@ -155,8 +164,11 @@ fn amounts(
     match amounts.iter().position(|&x| !((0.0..=GREATEST).contains(&x) && is_of_kind(x))) {
         None => Ok(amounts),
         Some(row) => {
-            let cell = column.cell(row);
-            Err(column.error(row, format!("\"{cell}\" must be {kind} from 0 to {GREATEST:e}")))
+            let cell = match column.cell(row) {
+                "" => "this blank cell".into(),
+                cell => format!("\"{cell}\""),
+            };
+            Err(column.error(row, format!("{cell} must be {kind} from 0 to {GREATEST:e}")))
         }
     }
 }
@@ -218,6 +230,12 @@ mod tests {
             ["new>done cost 1 x1", "new>paid cost 1 x2", "paid>done cost 1 x1"]
         );
         assert_eq!(graph.usual(), (graph.find("NEW").ok(), vec![graph.find("done").unwrap()]));
+    }
+
+    #[test]
+    fn a_stray_full_stop_is_pointed_out() {
+        let (_, notices) = read("from,to\nnew,paid\npaid.,done\n").unwrap();
+        assert!(notices[0].starts_with("\"paid\" and \"paid.\" are two states"), "{notices:?}");
     }
 
     #[test]
