@@ -3,8 +3,15 @@
 use crate::rows;
 use crate::support::{Home, data};
 
-/// Solves a scenario, walks each path over the map's own text, and compares its length.
-fn check(map: &str, scenario: &str, options: &str) {
+const ARENA: (&str, &str) = ("arena.map", "arena.map.scen");
+const ROOMS: (&str, &str) = ("room-64-64-8.map", "room-64-64-8-even-1.scen");
+const MAZE: (&str, &str) = ("maze512-32-9.map", "maze512-32-9.map.scen");
+/// The least exact of the files has four decimals.
+const ROUNDING: f64 = 1e-4;
+
+/// Solves a scenario, walks each path over the map's own text, and gives how much longer than its
+/// published length each one is.
+fn excesses((map, scenario): (&str, &str), options: &str) -> Vec<f64> {
     let (map, scenario) = (data(&format!("maps/{map}")), data(&format!("maps/{scenario}")));
     let plans =
         rows(&Home::new().run(&format!("solve {map} --scen {scenario} --format csv {options}")));
@@ -13,7 +20,7 @@ fn check(map: &str, scenario: &str, options: &str) {
     let problems: Vec<Vec<_>> =
         problems.lines().skip(1).map(|line| line.split('\t').collect()).collect();
     assert_eq!(plans.len(), problems.len());
-    let mut worst = 0.0_f64;
+    let mut excesses = Vec::new();
     for (plan, problem) in plans.iter().zip(&problems) {
         let cell = |name: &str| -> (usize, usize) {
             name.split_once(',').map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap())).unwrap()
@@ -30,21 +37,30 @@ fn check(map: &str, scenario: &str, options: &str) {
         };
         let walked: f64 = path.array_windows().map(step).sum();
         assert!((walked - plan[3].parse::<f64>().unwrap()).abs() < 1e-9);
-        worst = worst.max((walked - problem[8].parse::<f64>().unwrap()).abs());
+        excesses.push(walked - problem[8].parse::<f64>().unwrap());
     }
-    println!("{map} {options}: {} problems, greatest difference {worst:.1e}", plans.len());
-    // The least exact of the files has four decimals.
-    assert!(worst < 1e-4);
+    let exact = excesses.iter().filter(|excess| excess.abs() < ROUNDING).count();
+    let mean = excesses.iter().sum::<f64>() / plans.len() as f64;
+    println!("{map} {options}: {exact} of {} at their length, mean excess {mean:.3}", plans.len());
+    excesses
 }
 
 #[test]
 #[ignore = "needs TACIT_DATA"]
 fn every_problem_is_solved_at_its_published_length() {
-    for options in ["", "--method paper"] {
-        check("arena.map", "arena.map.scen", options);
-        check("room-64-64-8.map", "room-64-64-8-even-1.scen", options);
+    let paper = "--method paper";
+    for (files, options) in [(ARENA, ""), (ROOMS, ""), (MAZE, ""), (ARENA, paper), (ROOMS, paper)] {
+        assert!(excesses(files, options).iter().all(|excess| excess.abs() < ROUNDING));
     }
-    check("maze512-32-9.map", "maze512-32-9.map.scen", "");
+}
+
+#[test]
+#[ignore = "needs TACIT_DATA"]
+fn statistical_strengths_give_valid_plans_that_may_be_longer() {
+    for files in [ARENA, ROOMS] {
+        let excesses = excesses(files, "--method paper --learning statistical");
+        assert!(excesses.iter().all(|&excess| excess > -ROUNDING));
+    }
 }
 
 #[test]
