@@ -1,12 +1,16 @@
 //! The commands: a file for each, on the options and the shell that they share.
 #![allow(dead_code)]
 
+mod evaluate;
 mod explain;
 mod flares;
 mod options;
+mod predict;
 mod setup;
 mod shell;
 mod solve;
+mod sweep;
+mod train;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -46,6 +50,21 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Train a network on a table, and score it on rows that it did not see
+    Train(Box<train::Train>),
+    /// Compare hidden sizes, rates and momenta over several seeds
+    ///
+    /// The cells are compared within the training rows: on a third of them, or by --folds. The best
+    /// is then trained again, and scored on held-out rows that had no part in choosing it. With no
+    /// lists, the grid is one around the method's usual values.
+    Sweep(Box<sweep::Sweep>),
+    /// Print a table with a model's predictions added
+    ///
+    /// Columns are matched by name. Each target T adds T_pred: an event's probability, a class's
+    /// name or a number. A class, or an event with named values, also adds T_p_VALUE for each value.
+    Predict(predict::Predict),
+    /// Score a model against known outcomes
+    Evaluate(evaluate::Evaluate),
     /// Show which inputs matter and a model's rules, or its reasons for each row of a table
     Explain(Box<explain::Explain>),
     /// Forecast solar flares from NOAA's Solar Region Summary
@@ -63,6 +82,10 @@ enum Command {
 impl Command {
     fn run(self, shell: &mut Shell) -> Result<()> {
         match self {
+            Self::Train(command) => command.run(shell),
+            Self::Sweep(command) => command.run(shell),
+            Self::Predict(command) => command.run(shell),
+            Self::Evaluate(command) => command.run(shell),
             Self::Explain(command) => command.run(shell),
             Self::Flares(command) => command.run(shell),
             Self::Solve(command) => command.run(shell),

@@ -29,6 +29,8 @@ pub fn question() -> Question {
     };
     Question {
         task: Some(Task::Event),
+        // A class that is not a target is still an outcome, and no input.
+        ignore: CLASSES.map(String::from).into(),
         orders: ORDERS.map(order).into(),
         holdout: Holdout::Stratified,
         test_share: 0.5,

@@ -27,6 +27,7 @@ mod committee;
 mod encoder;
 mod engine;
 mod ensemble;
+mod groups;
 mod lesson;
 mod network;
 mod problem;
@@ -39,6 +40,7 @@ mod watch;
 
 pub use code::Label;
 pub use engine::{Backprop, Examples, Pace, Weights};
+pub use groups::groups;
 pub use network::{Network, Provenance};
 pub use problem::{Holdout, Problem, Question, Role, Schema, Split, Target, TargetKind, Task};
 pub use run::{Change, Run};

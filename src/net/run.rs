@@ -81,13 +81,12 @@ impl Run {
         Self::on(self.lesson.problem.clone(), self.lesson.split.clone(), settings)
     }
 
-    /// An untrained run that will do on all of the table's rows what this one has done on some.
-    pub fn refit(&self) -> Result<Self, SettingsError> {
+    /// An untrained run that will do on other rows what this one has done on its own.
+    pub(super) fn repeat_on(&self, split: Split) -> Result<Self, SettingsError> {
         // A default run that stopped by itself leaves the new one to find its own best epoch.
         let epochs = (!self.has_stopped()).then_some(self.epoch.max(1));
         let settings = self.start.with(Tuning { epochs, ..Tuning::default() })?;
-        let problem = &self.lesson.problem;
-        let run = Self::on(problem.clone(), problem.whole(), settings)?;
+        let run = Self::on(self.lesson.problem.clone(), split, settings)?;
         Ok(Self { changes: self.changes().to_vec(), ..run })
     }
 

@@ -46,6 +46,32 @@ impl Choices {
         };
         Self { hidden, rates, seeds, ..Self::default() }
     }
+
+    /// Each cell's settings, if the method can use them all: by hidden size, momentum, then rate.
+    pub fn settings(&self, rest: Settings) -> Result<Vec<Settings>, SettingsError> {
+        let lists = [self.hidden.len(), self.rates.len(), self.momenta.len()];
+        let runs =
+            lists.into_iter().fold(self.runs(), |runs, list| runs.saturating_mul(list.max(1)));
+        if !(1..=MAX_RUNS).contains(&runs) {
+            return Err(SettingsError(format!(
+                "a sweep has from 1 to {MAX_RUNS} runs, not {runs}"
+            )));
+        }
+        let mut cells = Vec::new();
+        for hidden in each(&self.hidden) {
+            for momentum in each(&self.momenta) {
+                for rate in each(&self.rates) {
+                    cells.push(rest.with(Tuning { hidden, rate, momentum, epochs: None })?);
+                }
+            }
+        }
+        Ok(cells)
+    }
+
+    /// The number of runs in each cell.
+    fn runs(&self) -> usize {
+        self.seeds.saturating_mul(self.folds.unwrap_or(1))
+    }
 }
 
 /// One combination of settings, and what its runs have given so far.
@@ -129,24 +155,8 @@ impl Sweep {
         settings: Settings,
         choices: &Choices,
     ) -> Result<Self, SettingsError> {
-        let planned = choices.seeds.saturating_mul(choices.folds.unwrap_or(1));
-        let lists = [choices.hidden.len(), choices.rates.len(), choices.momenta.len()];
-        let runs = lists.into_iter().fold(planned, |runs, list| runs.saturating_mul(list.max(1)));
-        if !(1..=MAX_RUNS).contains(&runs) {
-            return Err(SettingsError(format!(
-                "a sweep has from 1 to {MAX_RUNS} runs, not {runs}"
-            )));
-        }
-        let mut cells = Vec::new();
-        for hidden in each(&choices.hidden) {
-            for momentum in each(&choices.momenta) {
-                for rate in each(&choices.rates) {
-                    let settings =
-                        settings.with(Tuning { hidden, rate, momentum, epochs: None })?;
-                    cells.push(SweepCell { settings, planned, runs: Vec::new() });
-                }
-            }
-        }
+        let cell = |settings| SweepCell { settings, planned: choices.runs(), runs: Vec::new() };
+        let cells: Vec<_> = choices.settings(settings)?.into_iter().map(cell).collect();
         let rows = &problem.splits[0].train;
         let splits = problem.ties.splits(rows, JUDGED_SHARE, choices.folds, settings.seed());
         let splits =

@@ -56,19 +56,30 @@ impl Trial {
             (run, view) = (watch.run().clone(), Some(watch.view()));
         }
         let Some(run) = run.finish_watched(&stage(0)) else { return Ok(None) };
-        let mut folds = vec![run.answers()];
-        for (fold, split) in problem.splits.iter().enumerate().skip(1) {
-            let other = Run::on(problem.clone(), split.clone(), settings)?;
-            let Some(other) = other.finish_watched(&stage(fold)) else { return Ok(None) };
-            folds.push(other.answers());
-        }
-        let scores = Verification::new(&problem.schema, &folds).with_intervals(settings.seed());
+        let others = (problem.splits.len() - 1) as f64;
+        let Some(scores) = run.scores(&|share| stage(1)(share * others))? else { return Ok(None) };
         let model = if extras.model { run.model(&stage(stages - 1))? } else { None };
         Ok((model.is_some() == extras.model).then_some(Self { scores, run, view, model }))
     }
 }
 
 impl Run {
+    /// The scores on held-out rows, with intervals. If the problem has other folds, the run is
+    /// repeated on each and their answers are pooled. It gives nothing if the `watcher` stops it.
+    pub fn scores(&self, watcher: Watcher) -> Result<Option<Verification>, SettingsError> {
+        let problem = self.problem();
+        let others: Vec<_> = problem.splits.iter().filter(|&split| split != self.split()).collect();
+        let mut folds = vec![self.answers()];
+        for (done, &split) in others.iter().enumerate() {
+            let watcher = |share: f64| watcher((done as f64 + share) / others.len() as f64);
+            let Some(other) = self.repeat_on(split.clone())?.finish_watched(&watcher) else {
+                return Ok(None);
+            };
+            folds.push(other.answers());
+        }
+        Ok(Some(Verification::new(&problem.schema, &folds).with_intervals(self.settings().seed())))
+    }
+
     /// The model to save: refitted on all rows unless there is a test table, and with the importance
     /// of its inputs as this run's test rows show it. It gives nothing if the `watcher` stops it.
     pub fn model(&self, watcher: Watcher) -> Result<Option<Network>, SettingsError> {
@@ -78,7 +89,9 @@ impl Run {
         let measure = || Importance::measure(&scored, &held_out, &|_| true);
         let importance = (!problem.repeats_training).then(measure).flatten();
         let mut model = match problem.can_refit() {
-            true => self.refit()?.finish_watched(watcher).map(|run| run.network()),
+            true => {
+                self.repeat_on(problem.whole())?.finish_watched(watcher).map(|run| run.network())
+            }
             false => Some(scored),
         };
         if let Some(model) = &mut model {

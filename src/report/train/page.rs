@@ -7,7 +7,7 @@ use super::*;
 use crate::Method;
 use crate::explain::Predictor;
 use crate::flare::example::published;
-use crate::net::{Network, Problem, Verification, View};
+use crate::net::{Network, Problem, Trial, Verification, View};
 use crate::report::{Page, explain::importance_section, text};
 
 /// A report draws the charts of this many outputs or targets.
@@ -44,6 +44,12 @@ impl<'a> Account<'a> {
             view: None,
             saved: None,
         }
+    }
+
+    /// The account of a whole job, given its run's network.
+    pub fn of(trial: &'a Trial, network: &'a Network) -> Self {
+        let plain = Self::new(trial.run.problem(), network, &trial.scores);
+        Self { view: trial.view.as_ref(), saved: trial.model.as_ref(), ..plain }
     }
 
     /// The account as a page.

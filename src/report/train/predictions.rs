@@ -1,12 +1,16 @@
 //! A table with a model's predictions added.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use ndarray::Array2;
 
 use crate::data::{Table, parse_number};
 use crate::net::{Schema, TargetKind, likeliest};
-use crate::report::{Cell, CsvWriter, Sheet};
+use crate::report::{Cell, CsvWriter, Page, Sheet, text};
+
+/// The rows on a page, and in memory at once on the way to JSON.
+const BATCH: usize = 5000;
 
 /// A table, and the columns that a model adds to it.
 #[derive(Debug)]
@@ -67,10 +71,38 @@ impl<'a> Predictions<'a> {
         self.table.columns().map(|column| column.name()).filter(|name| self.adds(name))
     }
 
-    /// The first so many rows.
-    pub fn sheet(&self, rows: usize) -> Sheet {
+    /// A page with the first of the rows.
+    pub fn page(&self) -> Page {
+        let (mut page, rows) =
+            (Page::new(format!("Predictions for {}", self.table.name())), self.table.rows());
+        page.sheet(self.sheet(0..rows.min(BATCH)));
+        if rows > BATCH {
+            let all = text::count(rows, "row");
+            page.text(format!(
+                "These are the first {BATCH} of {all}; --format csv gives them all."
+            ));
+        }
+        page
+    }
+
+    /// Writes every row as a JSON object, without holding them all.
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        let (rows, mut separator) = (self.table.rows(), "");
+        write!(out, "[")?;
+        for start in (0..rows).step_by(BATCH) {
+            for row in
+                self.sheet(start..rows.min(start + BATCH)).json().as_array().into_iter().flatten()
+            {
+                write!(out, "{}\n{row}", std::mem::replace(&mut separator, ","))?;
+            }
+        }
+        writeln!(out, "\n]")
+    }
+
+    /// Some of the rows.
+    pub fn sheet(&self, rows: Range<usize>) -> Sheet {
         let (own, mut sheet) = (self.own(), Sheet::new(self.header()));
-        for row in 0..rows.min(self.table.rows()) {
+        for row in rows {
             let added = self.added.iter().map(|(_, added)| match self.value(added, row) {
                 Ok(number) => Cell::from(number),
                 Err(name) => Cell::from(name),
