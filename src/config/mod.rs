@@ -1,6 +1,7 @@
 //! Settings: the commented defaults in `config.toml`, under whatever the user's own file changes.
 
 mod action;
+mod forecasting;
 mod keys;
 mod solve;
 mod theme;
@@ -13,6 +14,7 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 pub use action::Action;
+pub use forecasting::Forecasting;
 pub use keys::{Key, Keys};
 pub use solve::Solving;
 pub use theme::{Markers, Theme};
@@ -35,6 +37,8 @@ pub struct Config {
     pub mouse: bool,
     /// The Train bench and its commands.
     pub train: Training,
+    /// The Forecast bench and command.
+    pub forecast: Forecasting,
     /// The Solve bench and command.
     pub solve: Solving,
     /// Colours and markers.

@@ -84,6 +84,22 @@ pub struct SeriesOptions {
     pub gaps_are_zero: bool,
 }
 
+impl SeriesOptions {
+    /// The same answers as options of a command.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        let rule = self.duplicates.map(|rule| format!("{rule:?}").to_lowercase());
+        let options = [
+            ("id", self.id.join(",")),
+            ("time", self.time.clone().unwrap_or_default()),
+            ("value", self.values.join(",")),
+            ("duplicates", rule.unwrap_or_default()),
+            ("gaps", if self.gaps_are_zero { "zero".into() } else { String::new() }),
+        ];
+        let given = options.into_iter().filter(|(_, value)| !value.is_empty());
+        given.map(|(option, value)| format!("--{option}={value}")).collect()
+    }
+}
+
 /// The series of one file.
 ///
 /// ```
@@ -121,16 +137,31 @@ impl SeriesSet {
         reading: &ReadOptions,
         options: &SeriesOptions,
     ) -> Result<Self, Error> {
-        let mut gathering = Gathering::new(source, options);
-        if tsf::is_tsf(source) {
-            tsf::read(source, options, &mut gathering)?;
-        } else {
-            tabular::read(&Table::read(source, reading)?, options, &mut gathering)?;
+        if !tsf::is_tsf(source) {
+            return Self::from_table(source, &Table::read(source, reading)?, options);
         }
+        let mut gathering = Gathering::new(source, options);
+        tsf::read(source, options, &mut gathering)?;
+        gathering.finish()
+    }
+
+    /// Finds the series in a table that was read from `source`.
+    pub fn from_table(
+        source: &Source,
+        table: &Table,
+        options: &SeriesOptions,
+    ) -> Result<Self, Error> {
+        let mut gathering = Gathering::new(source, options);
+        tabular::read(table, options, &mut gathering)?;
         if source.example() == Some(Example::Ridership) {
             gathering.set.horizon = Some(RIDERSHIP_HORIZON);
         }
         gathering.finish()
+    }
+
+    /// Whether a source can hold nothing but series.
+    pub fn is_in(source: &Source) -> bool {
+        source.example() == Some(Example::Ridership) || tsf::is_tsf(source)
     }
 }
 

@@ -17,6 +17,11 @@ pub struct Prediction {
 }
 
 impl Prediction {
+    /// The value, and then the lower and upper bound of each interval.
+    pub fn numbers(&self) -> [f64; 5] {
+        [self.value, self.interval_80.0, self.interval_80.1, self.interval_95.0, self.interval_95.1]
+    }
+
     /// A prediction from a quantile function. Its intervals are stretched to hold its value.
     pub(super) fn new(value: f64, quantile: impl Fn(f64) -> f64) -> Self {
         let [low_80, high_80, low_95, high_95] = BOUNDS.map(quantile);
@@ -36,7 +41,9 @@ pub struct Trace {
     /// What each node stands for, in ascending order. The paper's nodes are values. The default
     /// method's are distances from level and season, in typical errors.
     pub nodes: Vec<f64>,
-    /// One firing for each step of the horizon.
+    /// The step ahead, from 0, of the first firing.
+    pub first: usize,
+    /// One firing for each step.
     pub firings: Vec<Firing>,
 }
 
@@ -97,6 +104,20 @@ pub enum Remedy {
 }
 
 impl Trace {
+    /// The firing at a step ahead, from 0, if it was traced.
+    pub fn firing(&self, step: usize) -> Option<&Firing> {
+        self.firings.get(step.checked_sub(self.first)?)
+    }
+
+    /// The step ahead whose forecast the connections moved furthest.
+    pub fn most_moved(&self) -> Option<usize> {
+        let moved = |firing: &Firing| {
+            firing.inputs.iter().map(|input| input.push.amount).sum::<f64>().abs()
+        };
+        let steps = (self.first..).zip(self.firings.iter().map(moved));
+        steps.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(step, _)| step)
+    }
+
     /// Each node's share of a firing's activity once its first `inputs` have arrived.
     pub fn shares(&self, firing: &Firing, inputs: usize) -> Vec<f64> {
         let arrived = &firing.inputs[..inputs.min(firing.inputs.len())];

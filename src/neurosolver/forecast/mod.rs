@@ -11,6 +11,8 @@ mod pooled;
 mod problem;
 mod trial;
 
+use std::ops::Range;
+
 pub use firing::{Activity, Firing, Input, Part, Prediction, Remedy, Trace};
 pub use paper::{Clustering, PaperSettings};
 pub use problem::{History, Problem};
@@ -107,7 +109,7 @@ pub struct Forecaster {
 
 #[derive(Clone, Debug)]
 enum Learner {
-    Pooled(pooled::Learner),
+    Pooled(Box<pooled::Learner>),
     Paper(paper::Learner),
 }
 
@@ -115,7 +117,9 @@ impl Forecaster {
     /// A forecaster that has learned nothing yet.
     pub fn new(problem: Problem, settings: Settings) -> Result<Self, Error> {
         let learner = match settings.method {
-            Method::Default => Learner::Pooled(pooled::Learner::new(&problem, settings.seed)),
+            Method::Default => {
+                Learner::Pooled(Box::new(pooled::Learner::new(&problem, settings.seed)))
+            }
             Method::Paper => Learner::Paper(paper::Learner::new(&problem, settings.paper)?),
         };
         Ok(Self { problem, learner })
@@ -166,11 +170,21 @@ impl Forecaster {
         }
     }
 
-    /// The same forecast, with the firing behind each step.
-    pub fn trace(&self, series: usize) -> Trace {
+    /// The firings behind those of `steps` ahead, from 0, that lie within the horizon.
+    pub fn trace(&self, series: usize, steps: Range<usize>) -> Trace {
+        let steps = steps.start..steps.end.min(self.problem.horizon());
         match &self.learner {
-            Learner::Pooled(learner) => learner.trace(&self.problem, series),
-            Learner::Paper(learner) => learner.trace(&self.problem, series),
+            Learner::Pooled(learner) => learner.trace(&self.problem, series, steps),
+            Learner::Paper(learner) => learner.trace(&self.problem, series, steps),
         }
+    }
+
+    /// A light copy that forecasts as this one does now, and learns no more.
+    pub fn snapshot(&self) -> Self {
+        let mut copy = self.clone();
+        if let Learner::Pooled(learner) = &mut copy.learner {
+            learner.stop();
+        }
+        copy
     }
 }

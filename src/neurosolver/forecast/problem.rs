@@ -130,6 +130,21 @@ impl Problem {
         &hidden[..hidden.len().min(self.horizon)]
     }
 
+    /// The names of the events that fall in no series' history, so that nothing can be learned.
+    pub fn unseen_events(&self) -> impl Iterator<Item = &str> {
+        let mut is_seen = vec![false; self.events.names().len()];
+        for (at, series) in self.set.series.iter().enumerate() {
+            let events = self.events.of(series, self.history(at).values.len());
+            events.into_iter().for_each(|(_, name)| is_seen[name] = true);
+        }
+        self.events
+            .names()
+            .iter()
+            .zip(is_seen)
+            .filter(|(_, is_seen)| !is_seen)
+            .map(|(name, _)| name.as_str())
+    }
+
     /// Each (step, index of a name) of a series' events, up to the end of the horizon.
     pub(super) fn events_of(&self, series: usize) -> Vec<(usize, usize)> {
         self.events.of(&self.set.series[series], self.history(series).values.len() + self.horizon)

@@ -1,5 +1,7 @@
 //! Honest comparison: forecasts from earlier origins, scored beside the naive methods.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 
 use super::{Error, Forecaster, Prediction, Problem, Settings};
@@ -119,6 +121,8 @@ pub struct Trial {
     pub forecast: Evaluation,
     /// For each back-test from the latest, the steps that it hid and each contender's scores.
     pub backtests: Vec<(usize, [Scores; 3])>,
+    /// Each series' scores over the back-tests so far.
+    by_series: Vec<Scores>,
     settings: Settings,
     /// The back-tests still to run, the next one last.
     pending: Vec<Problem>,
@@ -131,8 +135,9 @@ impl Trial {
         Error::unless_within("the number of back-tests", backtests, 0, MAX_ORIGINS)?;
         let earlier = |back: usize| problem.hiding(problem.hidden() + back * problem.horizon());
         let pending = (1..=backtests).rev().map(earlier).collect::<Result<_, _>>()?;
+        let by_series = vec![Scores::default(); problem.count()];
         let forecast = Evaluation::new(problem, settings)?;
-        Ok(Self { forecast, backtests: Vec::new(), settings, pending, running: None })
+        Ok(Self { forecast, backtests: Vec::new(), by_series, settings, pending, running: None })
     }
 
     /// Does a little more. Returns false once all is done.
@@ -142,6 +147,9 @@ impl Trial {
             Some(backtest) => {
                 let scores = Contender::ALL.map(|contender| backtest.scores(contender));
                 self.backtests.push((backtest.problem().hidden(), scores));
+                for (series, scores) in self.by_series.iter_mut().enumerate() {
+                    *scores = scores.and(backtest.scores_of(series, Contender::Neurosolver));
+                }
                 self.running = None;
             }
             None if self.forecast.step() => {}
@@ -164,6 +172,42 @@ impl Trial {
     /// The settings that it runs under.
     pub fn settings(&self) -> Settings {
         self.settings
+    }
+
+    /// Whether there is anything to score against.
+    pub fn is_scored(&self) -> bool {
+        self.is_holdout() || !self.backtests.is_empty()
+    }
+
+    fn is_holdout(&self) -> bool {
+        self.forecast.problem().hidden() > 0
+    }
+
+    /// A contender's mean scores: on the hidden steps if there are any, or else in the back-tests.
+    pub fn scores(&self, contender: Contender) -> Scores {
+        if self.is_holdout() {
+            self.forecast.scores(contender)
+        } else {
+            self.backtest_scores(contender)
+        }
+    }
+
+    /// The same for the Neurosolver on one series.
+    pub fn scores_of(&self, series: usize) -> Scores {
+        if self.is_holdout() {
+            self.forecast.scores_of(series, Contender::Neurosolver)
+        } else {
+            self.by_series[series]
+        }
+    }
+
+    /// Sorts series by falling SMAPE, with those that have none at the end.
+    pub fn sort_worst_first(&self, series: &mut [usize]) {
+        // Numbers from zero up are in the same order as their bits.
+        let error = |series: usize| {
+            Some(self.scores_of(series).smape.get()).filter(|smape| smape.is_finite())
+        };
+        series.sort_by_cached_key(|&series| Reverse(error(series).map(f64::to_bits)));
     }
 
     /// A contender's mean scores over all series and back-tests.

@@ -22,6 +22,12 @@ const ADDITIVE_MARGIN: f32 = 0.03;
 /// ..and this much more, divided by the number of values.
 const ADDITIVE_ODDS: f32 = 2.0;
 
+/// Past this many cycles a new fit changes the season little, and the filters just carry on.
+const SETTLED_CYCLES: f32 = 12.0;
+/// A season that has used up a share of the data's freedom may be wrong, and level and trend with
+/// it. The forecast leans on the latest cycle itself by so many times that share, to this power.
+const HEDGE: [f32; 2] = [1.2, 1.0];
+
 /// What is known of a series at one origin.
 #[derive(Clone, Debug)]
 pub struct Outlook {
@@ -48,7 +54,9 @@ pub enum Level {
 pub struct Expectation {
     /// Level and trend.
     pub level: f32,
-    /// Those with season and events.
+    /// What the season adds.
+    pub season: f32,
+    /// All of that, with events.
     pub centre: f32,
     /// The typical error.
     pub scale: f32,
@@ -58,10 +66,26 @@ impl Outlook {
     /// What is expected at a step from the origin on.
     pub fn expect(&self, step: usize) -> Expectation {
         let (level, error) = self.ahead(step + 1 - self.origin);
+        let season = self.season_at(step) + self.hedge(step, level);
         Expectation {
             level,
-            centre: self.with(level, self.season_at(step) + self.events_at(step)),
+            season,
+            centre: self.with(level, season + self.events_at(step)),
             scale: error,
+        }
+    }
+
+    /// The pull towards the latest value of a step's phase.
+    fn hedge(&self, step: usize, level: f32) -> f32 {
+        let (period, known) = (self.season.profile.len(), self.adjusted.len());
+        let latest =
+            (known + (step - self.origin) % period).checked_sub(period).map(|at| self.adjusted[at]);
+        match (&self.level, latest) {
+            (Level::Smooth(_), Some(latest)) if latest.is_finite() => {
+                (HEDGE[0] * (self.season.freedom / known as f32).powf(HEDGE[1])).min(1.0)
+                    * (latest - level)
+            }
+            _ => 0.0,
         }
     }
 
@@ -85,7 +109,7 @@ impl Outlook {
         }
     }
 
-    pub fn season_at(&self, step: usize) -> f32 {
+    fn season_at(&self, step: usize) -> f32 {
         self.season.profile[(step - self.start) % self.season.profile.len()]
     }
 
@@ -144,11 +168,10 @@ impl Tracker {
     /// Moves the origin. It is quickest a little way forward.
     pub fn move_to(&mut self, origin: usize) -> &Outlook {
         let fresh_for = ((self.fitted_at - self.outlook.start) as f32 / STALENESS) as usize;
-        if origin < self.outlook.origin || origin > self.fitted_at + fresh_for {
-            self.refit(origin);
-        }
+        let is_stale = origin < self.outlook.origin || origin > self.fitted_at + fresh_for;
+        let followed = if is_stale { self.refit(origin) } else { self.outlook.origin };
         let outlook = &mut self.outlook;
-        let (steps, known) = (outlook.origin..origin, outlook.adjusted.len());
+        let steps = outlook.origin..origin;
         let seen = |step: usize| {
             (outlook.subject.values[step], outlook.season_at(step) + outlook.events_at(step))
         };
@@ -156,7 +179,7 @@ impl Tracker {
         outlook.level = match &mut self.follower {
             Follower::Filters(filters) => {
                 outlook.adjusted.extend(seen.into_iter().map(|(value, effects)| value - effects));
-                filters.follow(&outlook.adjusted[known..]);
+                filters.follow(&outlook.adjusted[followed - outlook.start..]);
                 Level::Smooth(filters.course(outlook.season.freedom))
             }
             Follower::Rates(rates) => {
@@ -171,14 +194,20 @@ impl Tracker {
         outlook
     }
 
-    /// Fits the season to the window before `origin`, and goes back to the window's start.
-    fn refit(&mut self, origin: usize) {
+    /// Fits the season to the window before `origin`, and goes back to the window's start. Returns the
+    /// step that the follower has reached.
+    fn refit(&mut self, origin: usize) -> usize {
         let Outlook { subject, .. } = &self.outlook;
         let start = origin.saturating_sub(subject::window(subject.period));
         let within = subject.events.iter().filter(|(step, _)| (start..origin).contains(step));
         let events: Vec<(usize, usize)> =
             within.map(|&(step, name)| (step - start, name)).collect();
         let values = &subject.values[start..origin];
+        let is_settled = (start..origin).contains(&self.outlook.origin)
+            && (subject.period == 1 && events.is_empty()
+                || (self.outlook.origin - start) as f32 > SETTLED_CYCLES * subject.period as f32)
+            && self.fitted_at > 0;
+        let followed = if is_settled { self.outlook.origin } else { start };
         let season = if subject.form == Form::Intermittent {
             let known = values.iter().filter(|value| value.is_finite());
             let mean = known.clone().sum::<f32>() / known.count() as f32;
@@ -186,13 +215,19 @@ impl Tracker {
             self.follower = Follower::Rates(Rates::default());
             Season::fit(&shares, subject.period, &events, false)
         } else {
-            self.follower =
-                Follower::Filters(Box::new(Filters::new(subject, self.horizon, values.len())));
+            if !is_settled {
+                self.follower = Follower::Filters(Box::new(Filters::new(
+                    subject,
+                    self.horizon,
+                    subject.values.len(),
+                )));
+            }
             Season::fit(values, subject.period, &events, true)
         };
         self.fitted_at = origin;
         (self.outlook.season, self.outlook.start, self.outlook.origin) = (season, start, start);
         self.outlook.adjusted.clear();
+        followed
     }
 
     /// How badly this form suits the series, to be compared with another form's.

@@ -7,6 +7,9 @@ mod run;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 pub use clusters::Clustering;
@@ -26,7 +29,7 @@ const MAX_CONNECTIONS: usize = 30_000_000;
 
 /// The choices that the paper compares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(deny_unknown_fields)]
 pub struct PaperSettings {
     /// How values become nodes.
     pub clustering: Clustering,
@@ -68,7 +71,7 @@ impl PaperSettings {
 #[derive(Clone, Debug)]
 pub(super) struct Learner {
     settings: PaperSettings,
-    pooled: Option<Network>,
+    pooled: Option<Arc<Network>>,
     /// The number of series that the pooled network has learned.
     learned: usize,
 }
@@ -92,12 +95,12 @@ impl Learner {
         if !self.settings.pooled || batch.is_empty() {
             return false;
         }
-        let network = self.pooled.get_or_insert_with(|| {
+        let network = Arc::make_mut(self.pooled.get_or_insert_with(|| {
             let values = (0..problem.count()).flat_map(|series| {
                 problem.history(series).values.iter().copied().filter(|value| value.is_finite())
             });
-            Network::new(values.collect(), self.settings)
-        });
+            Arc::new(Network::new(values.collect(), self.settings))
+        }));
         self.learned = batch.end;
         batch.for_each(|series| network.learn(problem.history(series).values));
         true
@@ -112,12 +115,17 @@ impl Learner {
         self.run(problem, series, forecast).unwrap_or_default()
     }
 
-    pub fn trace(&self, problem: &Problem, series: usize) -> Trace {
+    pub fn trace(&self, problem: &Problem, series: usize, steps: Range<usize>) -> Trace {
         let unit = problem.history(series).timeline.unit();
-        let trace = |mut run: Run| Trace {
-            method: Method::Paper,
-            firings: (0..problem.horizon()).map(|_| run.explain(unit)).collect(),
-            nodes: run.centres().to_vec(),
+        let trace = |mut run: Run| {
+            (0..steps.start).for_each(|_| _ = run.predict());
+            let firings = steps.clone().map(|_| run.explain(unit)).collect();
+            Trace {
+                method: Method::Paper,
+                nodes: run.centres().to_vec(),
+                first: steps.start,
+                firings,
+            }
         };
         self.run(problem, series, trace).unwrap_or_default()
     }

@@ -19,7 +19,7 @@ fn trace(series: &[&str], horizon: usize, paper: PaperSettings) -> Trace {
     let series = series.iter().map(|&text| Series::undated(text, values(text))).collect();
     let problem = Problem::new(SeriesSet::new("", series), Some(horizon), Some(1)).unwrap();
     let settings = Settings { method: Method::Paper, paper, seed: 0 };
-    Forecaster::new(problem, settings).unwrap().finish().trace(0)
+    Forecaster::new(problem, settings).unwrap().finish().trace(0, 0..horizon)
 }
 
 fn fired(trace: &Trace) -> String {

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::calendar::{Context, Holiday, month_name};
-use super::nodes::{NODES, Nodes, TRAITS};
+use super::nodes::{Nodes, TRAITS, Tally};
 use crate::data::series::{Cadence, Timeline};
 use crate::neurosolver::forecast::baseline::{Expectation, Level, Outlook};
 
@@ -28,12 +28,30 @@ const SEASON: usize = 25;
 pub const BANDS: usize = 28;
 /// The most context nodes that are active at once. Further events at one step are left out.
 pub const CONTEXTS: usize = 9;
-/// Traits are stored in a byte, in steps of one over this.
-pub const TRAIT_STEPS: f32 = 40.0;
+
 /// Past firings are measured in the typical error at this share of the horizon.
 const SCALE_LEAD: f32 = 0.25;
 /// The share of the trend that is taken out of past firings.
 const BACKCAST: f32 = 0.01;
+
+/// How firmly the strengths of each kind of band are held to zero, against the evidence: presence,
+/// ages, phases, long periods, trend and season.
+const PENALTIES: [f32; 6] = [30.0, 30.0, 30.0, 30.0, 30.0, 30.0];
+/// The same, whatever the evidence, for strengths that move the forecast.
+const CAUTIONS: [f32; 6] = [0.3, 0.02, 0.002, 0.002, 0.05, 0.01];
+
+pub fn penalties() -> impl Iterator<Item = (f32, f32)> {
+    (0..BANDS * TRAITS)
+        .map(|at| match at / TRAITS {
+            _ if at % TRAITS == 0 => 0,
+            band if band < AGES.end => 1,
+            band if band < PHASES.end => 2,
+            TREND => 4,
+            SEASON => 5,
+            _ => 3,
+        })
+        .map(|kind| (PENALTIES[kind], CAUTIONS[kind]))
+}
 
 /// All that reaches the network for one step of one forecast.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +65,21 @@ pub struct Stimulus {
 }
 
 impl Stimulus {
+    pub fn new(
+        traits: [[i8; TRAITS]; BANDS],
+        lead: f32,
+        contexts: impl Iterator<Item = Context>,
+    ) -> Self {
+        let mut stimulus = Self { traits, lead, contexts: [0; CONTEXTS], active: 0 };
+        for context in contexts {
+            stimulus.contexts[usize::from(stimulus.active)] = context.index();
+            stimulus.active += 1;
+        }
+        stimulus
+    }
+
     /// The indices of the active context nodes.
+    #[inline]
     pub fn contexts(&self) -> &[u16] {
         &self.contexts[..usize::from(self.active)]
     }
@@ -119,20 +151,13 @@ impl<'a> View<'a> {
                 self.band((1..=4).filter_map(|years| self.earlier(holiday, step, years)));
         }
         if matches!(self.outlook.level, Level::Smooth(_)) {
-            let alone = |shift: f32| {
-                stored(self.nodes.traits(self.nodes.at_distance(shift / expected.scale)), 1.0)
-            };
+            let alone = |shift: f32| self.nodes.traits_at(shift / expected.scale).means();
             traits[TREND] = alone(expected.level - self.level);
-            traits[SEASON] = alone(self.outlook.season_at(step));
+            traits[SEASON] = alone(expected.season);
         }
 
         let lead = 2.0 * (ahead as f32).ln() / (self.horizon.max(2) as f32).ln() - 1.0;
-        let mut stimulus = Stimulus { traits, lead, contexts: [0; CONTEXTS], active: 0 };
-        for (slot, context) in stimulus.contexts.iter_mut().zip(self.contexts(step)) {
-            *slot = context.index();
-            stimulus.active += 1;
-        }
-        stimulus
+        Stimulus::new(traits, lead, self.contexts(step))
     }
 
     /// The context nodes that are active at a step.
@@ -151,24 +176,22 @@ impl<'a> View<'a> {
     #[inline]
     fn band(&self, steps: impl Iterator<Item = isize>) -> [i8; TRAITS] {
         let Outlook { adjusted, start, origin, level, .. } = self.outlook;
-        let mut sums = [0.0; TRAITS];
-        for step in steps {
-            let Some(&value) = adjusted.get((step as usize).wrapping_sub(*start)) else { continue };
-            let node = match level {
-                Level::Smooth(_) => {
-                    let line = self.level + self.slope * (step - *origin as isize) as f32;
-                    self.nodes.at_distance((value - line) * self.precision)
-                }
-                Level::Intermittent(_) if value.is_nan() => NODES as u8,
-                Level::Intermittent(demand) => {
+        let values = steps
+            .filter_map(|step| Some((step, *adjusted.get((step as usize).wrapping_sub(*start))?)));
+        let tally = match level {
+            Level::Smooth(_) => values.fold(Tally::default(), |tally, (step, value)| {
+                let line = self.level + self.slope * (step - *origin as isize) as f32;
+                tally.and(self.nodes.traits_at((value - line) * self.precision))
+            }),
+            Level::Intermittent(demand) => values.filter(|(_, value)| value.is_finite()).fold(
+                Tally::default(),
+                |tally, (_, value)| {
                     let (low, high) = demand.ranks(demand.rate, value);
-                    self.nodes.at_rank(low.midpoint(high))
-                }
-            };
-            let traits = self.nodes.traits(node);
-            sums = std::array::from_fn(|at| sums[at] + traits[at]);
-        }
-        stored(sums, sums[0].max(1.0))
+                    tally.and(self.nodes.traits(self.nodes.at_rank(low.midpoint(high))))
+                },
+            ),
+        };
+        tally.means()
     }
 
     /// The long period, or else the period, and the reach of the narrow window within it.
@@ -237,8 +260,4 @@ impl<'a> View<'a> {
 /// 1, then 2, then 3 to 4, then 5 to 8..
 fn doubling(band: usize) -> Range<isize> {
     (1 << band) / 2 + 1..(1 << band) + 1
-}
-
-fn stored(sums: [f32; TRAITS], count: f32) -> [i8; TRAITS] {
-    sums.map(|sum| (sum * (TRAIT_STEPS / count) + 0.5f32.copysign(sum)) as i8)
 }

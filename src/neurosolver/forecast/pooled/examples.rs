@@ -4,8 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::bands::View;
-use super::nodes::Nodes;
-use super::strengths::Example;
+use super::learning::Example;
+use super::nodes::{Nodes, node_at};
 use crate::neurosolver::forecast::Problem;
 use crate::neurosolver::forecast::baseline::{Level, Outlook, Tracker};
 
@@ -20,6 +20,8 @@ const EARLIEST_SHARE: f32 = 0.1;
 /// Forecasts from neighbouring origins overlap, so an observation counts as one over the horizon
 /// to this power.
 const OVERLAP: f32 = 0.2;
+/// The latest origins are drawn this much more often than the mean, and the earliest less.
+const RECENCY: f32 = 0.3;
 /// A series whose typical error is less than this on its own scale has no noise to learn about.
 const NOISELESS: f32 = 1e-6;
 
@@ -56,7 +58,8 @@ impl Study {
         let possible = origins(values.len(), history.period);
         let mut due: f32 = rng.random();
         for origin in possible.clone() {
-            due += density.min(1.0);
+            let lateness = (origin - possible.start) as f32 / possible.len() as f32;
+            due += (density.min(1.0) * (1.0 + RECENCY * (2.0 * lateness - 1.0))).min(1.0);
             if due < 1.0 {
                 continue;
             }
@@ -83,7 +86,7 @@ fn example(view: &View, step: usize, value: f32, rng: &mut Xoshiro256PlusPlus) -
     let node = match &view.outlook.level {
         _ if value.is_nan() => return None,
         Level::Smooth(_) if expected.scale > NOISELESS => {
-            Nodes::get().at_distance((value - expected.centre) / expected.scale)
+            node_at((value - expected.centre) / expected.scale)
         }
         // Many nodes stand for zero, and one of them is drawn to fire.
         Level::Intermittent(demand) if demand.is_known() => {

@@ -125,7 +125,7 @@ impl<'a> Moment<'a> {
             true => 0.0,
             false => subject.unscaled(outlook.with(self.expected.level, effects)),
         };
-        let mut effects = outlook.season_at(self.step);
+        let mut effects = self.expected.season;
         let baseline = vec![
             part("Level", subject.unscaled(outlook.ahead(0).0)),
             part("Trend", subject.unscaled(self.expected.level)),

@@ -7,9 +7,11 @@ mod bands;
 mod calendar;
 mod examples;
 mod firing;
+mod learning;
 mod nodes;
 mod strengths;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rand::SeedableRng;
@@ -20,7 +22,8 @@ use rayon::prelude::*;
 use bands::View;
 use examples::Study;
 use firing::Moment;
-use strengths::{Example, Optimiser, Strengths};
+use learning::{Example, Optimiser};
+use strengths::Strengths;
 
 use super::baseline::{Form, Outlook};
 use super::{Prediction, Problem, Trace};
@@ -113,29 +116,42 @@ impl Learner {
         studied.midpoint(if studied < 1.0 { 0.0 } else { learned.fold(1.0, f64::min) })
     }
 
+    /// Gives up whatever learning is left.
+    pub fn stop(&mut self) {
+        self.pools.iter_mut().for_each(Pool::stop);
+    }
+
     pub fn surprises(&self) -> &[f64] {
         &self.surprises
     }
 
     pub fn forecast(&self, problem: &Problem, series: usize) -> Vec<Prediction> {
-        self.fire(problem, series, |moment| moment.predict())
+        self.fire(problem, series, 0..problem.horizon(), |moment| moment.predict())
     }
 
-    pub fn trace(&self, problem: &Problem, series: usize) -> Trace {
+    pub fn trace(&self, problem: &Problem, series: usize, steps: Range<usize>) -> Trace {
         let distance = |node| f64::from(nodes::distance(node as f32 + 0.5));
         Trace {
             method: Method::Default,
             nodes: (0..nodes::NODES).map(distance).collect(),
-            firings: self.fire(problem, series, |moment| moment.explain(problem.events().names())),
+            first: steps.start,
+            firings: self
+                .fire(problem, series, steps, |moment| moment.explain(problem.events().names())),
         }
     }
 
-    fn fire<T>(&self, problem: &Problem, series: usize, with: impl Fn(Moment) -> T) -> Vec<T> {
+    fn fire<T>(
+        &self,
+        problem: &Problem,
+        series: usize,
+        steps: Range<usize>,
+        with: impl Fn(Moment) -> T,
+    ) -> Vec<T> {
         let Some(Some(outlook)) = self.outlooks.get(series) else { return Vec::new() };
         let view = View::new(outlook, problem.history(series).timeline, problem.horizon());
         let strengths = &self.pools[pool_of(outlook)].strengths;
-        let steps = outlook.origin..outlook.origin + problem.horizon();
-        steps.map(|step| with(Moment::new(&view, strengths, step))).collect()
+
+        steps.map(|step| with(Moment::new(&view, strengths, outlook.origin + step))).collect()
     }
 }
 
@@ -153,6 +169,10 @@ impl Pool {
         }
     }
 
+    fn stop(&mut self) {
+        (self.optimiser, self.examples) = (None, Arc::default());
+    }
+
     /// Learns from the next batch and returns its mean surprise, unless learning is over.
     fn step(&mut self) -> Option<f32> {
         let optimiser = self.optimiser.as_mut()?;
@@ -163,7 +183,7 @@ impl Pool {
         let surprise = optimiser.step(&mut self.strengths, batch, rate);
         self.taken += 1;
         if self.taken == self.steps {
-            (self.optimiser, self.examples) = (None, Arc::default());
+            self.stop();
         }
         Some(surprise)
     }

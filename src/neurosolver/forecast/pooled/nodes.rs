@@ -9,6 +9,8 @@ pub const NODES: usize = 64;
 pub const SHAPES: usize = 4;
 /// The number of smooth shapes over the nodes that fired before.
 pub const TRAITS: usize = 4;
+/// A trait is stored in a byte, in steps of one over this.
+pub const TRAIT_STEPS: f32 = 40.0;
 
 /// Nodes lie evenly on asinh(distance / KNEE), which is their height, from -TOP to TOP.
 const KNEE: f32 = 1.5;
@@ -17,6 +19,7 @@ const TOP: f32 = 3.8;
 const RESTING_SPREAD: f32 = 0.75;
 /// The width, in height, of the shapes that act near the baseline alone.
 const NEAR: f32 = 0.8;
+const SOFT: [f32; 3] = [1.3, 0.6, 1.2];
 /// The table that finds a distance's node has so many entries per typical error, and in all.
 const PER_ERROR: f32 = 32.0;
 const ENTRIES: usize = 2048;
@@ -24,16 +27,45 @@ const ENTRIES: usize = 2048;
 /// A number for each node.
 pub type Each = [f32; NODES];
 
+/// The summed traits of up to 256 firings: their number, how high they were, how far from the
+/// baseline, and how far into a tail. The four sums share a word, so one addition makes them all.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally(u64);
+
+impl Tally {
+    /// Keeps each sum positive, so that none borrows from the next.
+    const OFFSET: f32 = 128.0;
+
+    fn of(traits: [f32; TRAITS - 1]) -> Self {
+        let byte = |value: f32| u64::from((value * TRAIT_STEPS + Self::OFFSET).round() as u8);
+        Self(traits.into_iter().rev().fold(0, |word, value| (word | byte(value)) << 16) | 1)
+    }
+
+    #[inline]
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+
+    /// The means, in [`TRAIT_STEPS`]. The first says only that there was a firing.
+    #[inline]
+    pub fn means(self) -> [i8; TRAITS] {
+        let sum = |at: usize| f32::from((self.0 >> (16 * at)) as u16);
+        let share = sum(0).recip();
+        let mean = |at| ((sum(at) * share + 0.5) as i32 - Self::OFFSET as i32) as i8;
+        if self.0 == 0 { [0; TRAITS] } else { [TRAIT_STEPS as i8, mean(1), mean(2), mean(3)] }
+    }
+}
+
 pub struct Nodes {
     /// Each node's activation when no connection is active.
     pub resting: Each,
     pub shapes: [Each; SHAPES],
-    /// Each node's traits, and zeros for a gap after the last node.
-    traits: [[f32; TRAITS]; NODES + 1],
+    /// Each node's traits, and none for a gap after the last node.
+    traits: [Tally; NODES + 1],
     /// The share of resting activity that lies below each node, and 1 at the end.
     ranks: [f32; NODES + 1],
-    /// A node for each small range of distances. The first entry is for gaps.
-    table: [u8; ENTRIES],
+    /// The traits of the node at each small range of distances. The first entry is for gaps.
+    table: [Tally; ENTRIES],
 }
 
 impl Nodes {
@@ -53,13 +85,12 @@ impl Nodes {
             heights.map(|g| 2.0 * bell(1.5 * g) - 1.0),
         ];
         let traits = |node: usize| match heights.get(node) {
-            Some(&g) => [
-                1.0,
-                1.6 * (1.3 * g).tanh(),
-                2.5 * (g * g / 0.6).tanh() - 1.2,
+            Some(&g) => Tally::of([
+                1.6 * (SOFT[0] * g).tanh(),
+                2.5 * (g * g / SOFT[1]).tanh() - SOFT[2],
                 g - 0.8 * (1.3 * g).tanh(),
-            ],
-            None => [0.0; TRAITS],
+            ]),
+            None => Tally::default(),
         };
         let total: f32 = resting.iter().map(|activation| activation.exp()).sum();
         let rank = |node: usize| {
@@ -67,19 +98,18 @@ impl Nodes {
         };
         let entry = |entry: usize| {
             let distance = (entry as f32 + 0.5 - (ENTRIES / 2) as f32) / PER_ERROR;
-            let place = ((distance / KNEE).asinh() / TOP + 1.0) * (NODES / 2) as f32;
-            if entry == 0 { NODES as u8 } else { (place as u8).min(NODES as u8 - 1) }
+            traits(if entry == 0 { NODES } else { usize::from(node_at(distance)) })
         };
         let (traits, ranks, table) =
             (std::array::from_fn(traits), std::array::from_fn(rank), std::array::from_fn(entry));
         Self { resting, shapes, traits, ranks, table }
     }
 
-    /// The node that a distance fires, or [`NODES`] for NaN.
+    /// The traits of the node that a distance fires; none for NaN.
     #[inline]
-    pub fn at_distance(&self, distance: f32) -> u8 {
+    pub fn traits_at(&self, distance: f32) -> Tally {
         let entry = (distance * PER_ERROR + (ENTRIES / 2) as f32).clamp(1.0, (ENTRIES - 1) as f32);
-        self.table[entry as usize % ENTRIES]
+        self.table[entry as i32 as usize % ENTRIES]
     }
 
     /// The node at a rank of the resting activity, or [`NODES`] for NaN.
@@ -94,11 +124,15 @@ impl Nodes {
         self.ranks[node] + (place - node as f32) * (self.ranks[node + 1] - self.ranks[node])
     }
 
-    /// Whether a node fired at all, how high, how far from the baseline, and how far into a tail.
-    #[inline]
-    pub fn traits(&self, node: u8) -> [f32; TRAITS] {
+    pub fn traits(&self, node: u8) -> Tally {
         self.traits[usize::from(node).min(NODES)]
     }
+}
+
+/// The node that a distance fires.
+pub fn node_at(distance: f32) -> u8 {
+    let place = ((distance / KNEE).asinh() / TOP + 1.0) * (NODES / 2) as f32;
+    (place as u8).min(NODES as u8 - 1)
 }
 
 fn height(place: f32) -> f32 {
