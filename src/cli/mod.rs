@@ -4,6 +4,7 @@
 mod evaluate;
 mod explain;
 mod flares;
+mod forecast;
 mod options;
 mod predict;
 mod setup;
@@ -69,6 +70,8 @@ enum Command {
     Explain(Box<explain::Explain>),
     /// Forecast solar flares from NOAA's Solar Region Summary
     Flares(flares::Flares),
+    /// Forecast time series, with intervals and the reasons for each value
+    Forecast(Box<forecast::Forecast>),
     /// Find a plan in a maze, a puzzle or a state space of your own
     Solve(Box<solve::Solve>),
     /// Print the default settings, and say where your own file goes
@@ -88,6 +91,7 @@ impl Command {
             Self::Evaluate(command) => command.run(shell),
             Self::Explain(command) => command.run(shell),
             Self::Flares(command) => command.run(shell),
+            Self::Forecast(command) => command.run(shell),
             Self::Solve(command) => command.run(shell),
             Self::Config => setup::config(shell),
             Self::Completions { shell } => setup::completions(shell),

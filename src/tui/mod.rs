@@ -13,6 +13,7 @@ mod context;
 mod dialog;
 mod field;
 pub(crate) mod flares;
+pub(crate) mod forecast;
 mod insight;
 mod job;
 mod open;

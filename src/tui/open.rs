@@ -7,8 +7,9 @@ use anyhow::Result;
 use super::flares::Flares;
 use super::preview::Preview;
 use super::saved::SavedModel;
-use super::{Opening, Tab, solve, train};
+use super::{Opening, Tab, forecast, solve, train};
 use crate::config::Config;
+use crate::data::series::SeriesSet;
 use crate::data::{Example, ReadOptions, Source};
 use crate::flare::Summary;
 use crate::neurosolver::solve::{Maze, Terrain};
@@ -63,6 +64,9 @@ pub fn open(path: &Path, options: &ReadOptions, config: &Config) -> Result<Openi
     }
 
     // Series.
+    if SeriesSet::is_in(&source) {
+        return Ok(Opening::at(Tab::Forecast, forecast::from_source(&source, options, config)?));
+    }
 
     // Mazes.
     if Maze::is_in(&source) {

@@ -9,7 +9,8 @@ use ratatui::layout::{Constraint::Fill, Constraint::Length, Layout, Rect};
 
 use self::sample::Sample;
 use super::{
-    Bench, Click, Context, Hint, Job, Pane, Setting, Status, Tab, move_in_list, solve, train,
+    Bench, Click, Context, Hint, Job, Pane, Setting, Status, Tab, forecast, move_in_list, solve,
+    train,
 };
 use crate::config::{Action, Config};
 use crate::data::{DateOrder, DecimalMark, Kind, ReadOptions, Source, Table};
@@ -121,6 +122,9 @@ impl Preview {
                 }
                 0 => cx.open(Tab::Train, move |config| {
                     train::from_table(&source, &table, &question, config)
+                }),
+                1 => cx.open(Tab::Forecast, move |config| {
+                    forecast::from_table(&source, &table, config)
                 }),
                 _ => cx.open(Tab::Solve, move |config| solve::from_table(&source, &table, config)),
             }

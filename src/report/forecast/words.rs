@@ -1,0 +1,170 @@
+//! Forecasts, firings and scores in sentences.
+
+use crate::Method;
+use crate::data::series::Timeline;
+use crate::neurosolver::Learning;
+use crate::neurosolver::forecast::{
+    Clustering, Contender, Firing, PaperSettings, Problem, Remedy, Trial,
+};
+use crate::report::text;
+
+/// What a method is called in a legend or a table.
+pub fn method(method: Method) -> &'static str {
+    match method {
+        Method::Default => "default method",
+        Method::Paper => "paper's method",
+    }
+}
+
+pub fn clustering(clustering: Clustering) -> &'static str {
+    match clustering {
+        Clustering::Raw => "raw",
+        Clustering::Range => "range",
+        Clustering::Density => "density",
+    }
+}
+
+pub fn learning(learning: Learning) -> &'static str {
+    match learning {
+        Learning::Incremental => "incremental",
+        Learning::Statistical => "statistical",
+    }
+}
+
+/// The paper's settings in a sentence.
+pub fn paper_settings(paper: PaperSettings) -> String {
+    let nodes = match paper.clustering {
+        Clustering::Raw => "A node for each value".into(),
+        by => format!("Up to {} by {}", text::count(paper.clusters, "node"), clustering(by)),
+    };
+    format!(
+        "{nodes}, {} learning, degree {}, inhibition {}, {}.",
+        learning(paper.learning),
+        paper.degree,
+        paper.inhibition,
+        if paper.pooled { "pooled" } else { "a network for each series" }
+    )
+}
+
+/// What is forecast, and how far.
+pub fn problem(problem: &Problem) -> String {
+    let history = problem.history(0);
+    let unit = history.timeline.unit();
+    let cadence =
+        history.timeline.cadence().map_or("undated".into(), |cadence| cadence.to_string());
+    let season = match history.period {
+        1 => "no season".into(),
+        period => format!("a season of {}", text::count(period, unit)),
+    };
+    let ahead = text::count(problem.horizon(), unit);
+    let reach = match problem.hidden() {
+        0 => format!("The forecast runs {ahead} ahead"),
+        _ => format!("The last {ahead} are hidden and forecast"),
+    };
+    format!("{}, {cadence}, with {season}. {reach}.", text::count(problem.count(), "series"))
+}
+
+/// A step for people: `Fri 5 Aug 2016`, `Aug 2016`, `step 37`.
+pub fn step(timeline: Timeline, index: usize) -> String {
+    let Some(moment) = timeline.moment(index) else {
+        return format!("step {}", timeline.stamp(index));
+    };
+    match timeline.unit() {
+        "year" => moment.year().to_string(),
+        "quarter" => format!("Q{} {}", (moment.month() + 2) / 3, moment.year()),
+        "month" => moment.strftime("%b %Y").to_string(),
+        _ if timeline.cadence().is_some_and(|cadence| cadence.is_within_day()) => {
+            moment.strftime("%a %-d %b %H:%M").to_string()
+        }
+        _ => moment.strftime("%a %-d %b %Y").to_string(),
+    }
+}
+
+/// An amount with its sign, to the decimals that suit quantities of this `size`.
+pub fn signed(amount: f64, size: f64) -> String {
+    let digits = text::fixed(amount, decimals(size));
+    if digits.starts_with('-') { digits } else { format!("+{digits}") }
+}
+
+/// The decimals that show a series' values of this size to about four figures.
+pub fn decimals(size: f64) -> usize {
+    text::decimals_for(size / 10.0).min(text::decimals_for(size).max(1))
+}
+
+/// The size of the values in a firing.
+pub fn size(firing: &Firing) -> f64 {
+    let (low, high) = firing.prediction.interval_80;
+    low.abs().max(high.abs())
+}
+
+/// Why a node fired.
+pub fn firing(method: Method, firing: &Firing) -> String {
+    let size = size(firing);
+    let shown = |value| text::fixed(value, decimals(size));
+    let value = shown(firing.prediction.value);
+    if method == Method::Default {
+        let mut pushes: Vec<_> = firing.inputs.iter().map(|input| &input.push).collect();
+        pushes.sort_by(|a, b| b.amount.abs().total_cmp(&a.amount.abs()));
+        let pushes = pushes
+            .iter()
+            .take(2)
+            .map(|push| format!("{} {}", push.cause, signed(push.amount, size)));
+        let baseline = shown(firing.baseline.iter().map(|part| part.amount).sum());
+        let pushes = pushes.collect::<Vec<_>>().join(", ");
+        return format!("{value} fires. Level, trend and season give {baseline}; {pushes}.");
+    }
+    let fired = firing.activity[firing.fired];
+    let stronger = firing.activity.iter().filter(|node| node.activation > fired.activation).count();
+    match (firing.remedy, stronger) {
+        (Some(Remedy::Boost(boosted)), _) => {
+            format!(
+                "A dead end. The nearest node with a way on, {}, is boosted, and {value} fires.",
+                shown(boosted)
+            )
+        }
+        (Some(Remedy::Cycle(steps)), _) => format!(
+            "{value} fires though it has just fired: inhibition yields to a learned cycle of {}.",
+            text::count(steps, "step")
+        ),
+        (None, 0) => format!("{value} fires, as the most activated node."),
+        (None, 1) => {
+            format!("{value} fires, since the one node with more activation is inhibited.")
+        }
+        (None, _) => {
+            format!("{value} fires, since the {stronger} nodes with more activation are inhibited.")
+        }
+    }
+}
+
+/// How a finished trial did over all series, if anything was scored.
+pub fn verdict(trial: &Trial) -> Option<String> {
+    let (ours, naive) =
+        (trial.scores(Contender::Neurosolver), trial.scores(Contender::SeasonalNaive));
+    ours.smape.get().is_finite().then(|| {
+        format!(
+            "SMAPE {:.1} against {:.1} for seasonal naive, MASE {}; the 80% intervals held {:.0}%.",
+            ours.smape.get(),
+            naive.smape.get(),
+            text::fixed(ours.mase.get(), 2),
+            ours.coverage_80.get(),
+        )
+    })
+}
+
+/// What the readers skipped or assumed, and the series and events that can be of no use.
+pub fn notices(problem: &Problem) -> Vec<String> {
+    let mut notices = [&problem.set().notices[..], problem.events().notices()].concat();
+    let is_empty = |&series: &usize| problem.history(series).observed().next().is_none();
+    let empty: Vec<usize> = (0..problem.count()).filter(is_empty).collect();
+    if let Some(&first) = empty.first() {
+        notices.push(format!(
+            "Left out {} with no value before the hidden steps, such as \"{}\".",
+            text::count(empty.len(), "series"),
+            problem.set().series[first].name
+        ));
+    }
+    notices.extend(problem.unseen_events().map(|name| {
+        format!("The event \"{name}\" never falls in the history, so it has no effect; add its past dates.")
+    }));
+    notices
+}
