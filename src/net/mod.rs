@@ -39,6 +39,7 @@ mod verify;
 mod watch;
 
 pub use code::Label;
+pub(crate) use engine::lanes;
 pub use engine::{Backprop, Examples, Pace, Weights};
 pub use groups::groups;
 pub use network::{Network, Provenance};

@@ -19,7 +19,7 @@ const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 pub type Vector<S> = f32x8<S>;
 
 /// A vector in memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[repr(align(32))]
 pub struct Lanes(pub [f32; LANES]);
 

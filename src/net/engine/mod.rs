@@ -9,7 +9,7 @@ mod adam;
 mod basis;
 mod frozen;
 mod kernel;
-mod lanes;
+pub(crate) mod lanes;
 mod momentum;
 mod pack;
 mod patterns;
