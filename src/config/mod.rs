@@ -41,6 +41,8 @@ pub struct Config {
     pub forecast: Forecasting,
     /// The Solve bench and command.
     pub solve: Solving,
+    /// Rating sessions.
+    pub rate: crate::elicit::Settings,
     /// Colours and markers.
     pub theme: Theme,
     /// Which key does what.

@@ -1,1 +1,213 @@
-//! Studies and their journals.
+//! A study on disk: a folder with `domain.toml`, and a journal for each expert.
+
+mod fit;
+mod format;
+mod journal;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use self::journal::Journal;
+use super::WriteError;
+use crate::data::{self, Source, fold};
+use crate::elicit::{Domain, Record};
+
+/// The study's own copy of its domain.
+const DOMAIN: &str = "domain.toml";
+/// The copy that the last edit replaced.
+const EARLIER_DOMAIN: &str = "domain.earlier.toml";
+const JOURNAL_EXTENSION: &str = "jsonl";
+/// File systems allow 255 bytes in a name.
+const MAX_NAME_BYTES: usize = 200;
+
+/// What can go wrong with a study. Nothing that was saved before is lost.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A file that makes no sense.
+    #[error(transparent)]
+    Read(#[from] data::Error),
+    /// A full disk, or a folder that is read-only.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    /// A second session for one expert.
+    #[error("{expert} is being rated in another Tacit, which has locked {}; close that one first", path.display())]
+    Locked {
+        /// The expert.
+        expert: String,
+        /// Their journal.
+        path: PathBuf,
+    },
+    /// A name that no journal can have.
+    #[error("an expert needs a name, of up to about 60 characters")]
+    Name,
+}
+
+/// A domain, and the folder that its ratings go in. The folder is made with the first journal.
+#[derive(Clone, Debug)]
+pub struct Study {
+    folder: PathBuf,
+    domain: Domain,
+    /// The domain as the user wrote it, comments and all.
+    text: String,
+}
+
+/// What a journal holds.
+#[derive(Clone, Debug)]
+pub struct Contents {
+    /// The expert's name, as it was first given.
+    pub expert: String,
+    /// What fits the domain as it is now.
+    pub record: Record,
+    /// What was torn, converted or set aside, for the user to see.
+    pub notices: Vec<String>,
+}
+
+impl Study {
+    /// The study of the domain in `source`: in `folder`, or else in one under `studies` that is
+    /// named after the domain's title. A study's own `domain.toml` stays in that study.
+    pub fn new(source: &Source, folder: Option<&Path>, studies: &Path) -> Result<Self, Error> {
+        let (domain, path) = (Domain::read(source)?, Path::new(source.name()));
+        let parent = path.parent().map(|it| if it == "" { Path::new(".") } else { it });
+        let own = parent.filter(|parent| {
+            path.ends_with(DOMAIN) && journals(parent).is_ok_and(|paths| !paths.is_empty())
+        });
+        let title =
+            fold(&domain.title().replace(|c: char| !c.is_alphanumeric(), " ")).replace(' ', "-");
+        let name = if title.is_empty() {
+            "untitled"
+        } else {
+            &title[..title.floor_char_boundary(MAX_NAME_BYTES)]
+        };
+        let folder = folder.or(own).map_or_else(|| studies.join(name), Path::to_owned);
+        Ok(Self { folder, domain, text: source.text().into_owned() })
+    }
+
+    /// The study at `path`, which is its folder or its domain. The rest is as for [`new`](Self::new).
+    pub fn open(path: &Path, folder: Option<&Path>, studies: &Path) -> Result<Self, Error> {
+        if !path.is_dir() {
+            Self::new(&Source::read(path)?, folder, studies)
+        } else if path.join(DOMAIN).is_file() {
+            Self::new(&Source::read(path.join(DOMAIN))?, folder.or(Some(path)), studies)
+        } else {
+            let message = format!(
+                "not a study, since it has no {DOMAIN}; `tacit rate DOMAIN --study FOLDER` makes one"
+            );
+            Err(data::Error::new(path.to_string_lossy(), message).into())
+        }
+    }
+
+    /// Where it is kept.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// What is judged.
+    pub fn domain(&self) -> &Domain {
+        &self.domain
+    }
+
+    /// Opens an expert's journal to add to it, and locks it. Case and spacing in a name don't matter.
+    pub fn journal(&self, expert: &str) -> Result<(Journal, Contents), Error> {
+        let path = self.journal_path(expert)?;
+        self.keep_domain()?;
+        Journal::open(path, expert.trim(), &self.domain)
+    }
+
+    /// Every journal as it stands, in order of name. It takes no locks, and changes nothing.
+    pub fn read(&self) -> Result<Vec<Contents>, Error> {
+        let mut all = Vec::new();
+        for path in journals(&self.folder)? {
+            all.extend(self.contents(&path)?);
+        }
+        // Shorter numbers first, so that expert 2 comes before expert 10.
+        all.sort_by_cached_key(|it| (it.expert.parse::<u64>().ok(), fold(&it.expert)));
+        Ok(all)
+    }
+
+    /// One expert's journal as it stands, if they have one. It takes no lock either.
+    pub fn recall(&self, expert: &str) -> Result<Option<Contents>, Error> {
+        let path = self.journal_path(expert)?;
+        if path.exists() { self.contents(&path) } else { Ok(None) }
+    }
+
+    /// The study's own files, which no result may replace.
+    pub fn files(&self) -> Result<Vec<PathBuf>, Error> {
+        Ok([journals(&self.folder)?, vec![self.folder.join(DOMAIN)]].concat())
+    }
+
+    /// Refuses a name that no journal can have.
+    pub fn check_name(expert: &str) -> Result<(), Error> {
+        file_name(expert).map(drop)
+    }
+
+    fn contents(&self, journal: &Path) -> Result<Option<Contents>, Error> {
+        Ok(format::read(&Source::read(journal)?)?.map(|written| fit::to(&self.domain, written).0))
+    }
+
+    fn journal_path(&self, expert: &str) -> Result<PathBuf, Error> {
+        Ok(self.folder.join(format!("{}.{JOURNAL_EXTENSION}", file_name(expert)?)))
+    }
+
+    /// Makes the study's copy of the domain this one, unless no rating so far would fit it: that
+    /// is likelier to be another study than an edit.
+    fn keep_domain(&self) -> Result<(), Error> {
+        let path = self.folder.join(DOMAIN);
+        let Ok(stored) = Source::read(&path) else {
+            std::fs::create_dir_all(&self.folder)
+                .map_err(|cause| WriteError { path: self.folder.clone(), cause })?;
+            return Ok(super::write(&path, self.text.as_bytes())?);
+        };
+        if stored.text() == self.text {
+            return Ok(());
+        }
+        let mut reasons = Vec::new();
+        for journal in journals(&self.folder)? {
+            let Some(journal) = format::read(&Source::read(journal)?)? else { continue };
+            let (contents, misfits) = fit::to(&self.domain, journal);
+            if !contents.record.ratings().is_empty() {
+                reasons.clear();
+                break;
+            }
+            reasons.extend(misfits.into_keys());
+        }
+        if let Some(reason) = reasons.first() {
+            let message = format!(
+                "none of this study's ratings fits the domain as it is now: {reason}. Undo that edit, \
+                 or start a new study with another title or with --study FOLDER"
+            );
+            return Err(data::Error::new(self.folder.to_string_lossy(), message).into());
+        }
+        super::write(&self.folder.join(EARLIER_DOMAIN), stored.bytes())?;
+        Ok(super::write(&path, self.text.as_bytes())?)
+    }
+}
+
+fn journals(folder: &Path) -> Result<Vec<PathBuf>, data::Error> {
+    let paths =
+        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = match paths {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
+        other => other.map_err(|cause| {
+            data::Error::new(folder.to_string_lossy(), format!("cannot be read: {cause}"))
+        })?,
+    };
+    paths.retain(|path| {
+        path.extension().is_some_and(|it| it == JOURNAL_EXTENSION) && format::is_journal(path)
+    });
+    paths.sort();
+    Ok(paths)
+}
+
+/// A different, harmless file name for each expert.
+fn file_name(expert: &str) -> Result<String, Error> {
+    let spell = |character: char| match character {
+        ' ' => "_".into(),
+        _ if character.is_alphanumeric() || character == '-' => character.to_string(),
+        _ => format!("%{:x}%", u32::from(character)),
+    };
+    let name: String = fold(expert).chars().map(spell).collect();
+    (1..=MAX_NAME_BYTES).contains(&name.len()).then_some(name).ok_or(Error::Name)
+}
+
+#[cfg(test)]
+mod tests;

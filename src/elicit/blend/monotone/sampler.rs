@@ -1,0 +1,180 @@
+//! Hamiltonian Monte Carlo (Neal 2011) over the monotone network's parameters, in eight chains.
+//!
+//! Between journeys, each chain draws the expert's noise, and which ratings were slips.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+use rand::RngExt;
+use rand_distr::{ChiSquared, Distribution, StandardNormal};
+
+use super::prior::Network;
+use super::weights::Weights;
+use crate::elicit::Random;
+use crate::elicit::judgment::Judgment;
+use crate::net::lanes::{LANES, Lanes, Vector};
+
+/// Leapfrog steps in a journey.
+const LEAPS: usize = 24;
+/// A chain's stride grows after an accepted journey and shrinks after a rejected one, by factors
+/// that balance when three in four are accepted.
+const LONGER: f32 = 1.04;
+const SHORTER: f32 = 0.88;
+/// Chains start near the middle of the prior, with so much noise that no rating looks like a slip.
+const FIRST_SPREAD: f32 = 0.3;
+const FIRST_NOISE: f32 = 0.2;
+/// The noise that is expected of a person, and how many ratings that belief is worth.
+const USUAL_NOISE: f32 = 0.07;
+const PSEUDO_RATINGS: f32 = 2.0;
+/// How often a rating is a slip, and how far off it then is.
+const SLIP_ODDS: f32 = 0.01;
+const SLIP_NOISE: f32 = 0.3;
+
+/// One rating, as the chains see it.
+pub struct Target<'a> {
+    judgment: &'a Judgment,
+    rows: Vec<usize>,
+    precision: Lanes,
+    pub output: Lanes,
+    pub is_slip: [bool; LANES],
+}
+
+pub struct Sampler<'a> {
+    pub network: Network,
+    pub targets: Vec<Target<'a>>,
+    /// While this is set, chain c does not learn from targets c, c + 8, c + 16..
+    pub holds_out: bool,
+    pub noise: Lanes,
+    theta: Vec<Lanes>,
+    gradient: Vec<Lanes>,
+    slopes: Weights,
+    /// The length of a leap, in units of the noise.
+    stride: Lanes,
+    random: Random,
+}
+
+impl<'a> Sampler<'a> {
+    /// Each judgment comes with the rows of its case.
+    pub fn new(
+        network: Network,
+        judgments: impl Iterator<Item = (&'a Judgment, Vec<usize>)>,
+        mut random: Random,
+    ) -> Self {
+        let target = |(judgment, rows)| {
+            let (precision, output, is_slip) = Default::default();
+            Target { judgment, rows, precision, output, is_slip }
+        };
+        let targets: Vec<Target> = judgments.map(target).collect();
+        let theta = normal(network.parameters(), FIRST_SPREAD, &mut random);
+        Self {
+            holds_out: true,
+            noise: Lanes([FIRST_NOISE; LANES]),
+            gradient: theta.clone(),
+            slopes: network.weights.clone(),
+            // The posterior narrows as the root of the number of ratings.
+            stride: Lanes([2.0 / (targets.len() as f32 + 10.0).sqrt(); LANES]),
+            network,
+            targets,
+            theta,
+            random,
+        }
+    }
+
+    /// Moves each chain on by one draw.
+    pub fn step(&mut self) {
+        for (at, target) in self.targets.iter_mut().enumerate() {
+            target.precision = Lanes(std::array::from_fn(|chain| {
+                let noise = if target.is_slip[chain] { SLIP_NOISE } else { self.noise.0[chain] };
+                let is_held = self.holds_out && at % LANES == chain;
+                if is_held { 0.0 } else { target.judgment.weight() as f32 / (noise * noise) }
+            }));
+        }
+        dispatch!(Level::new(), simd => self.travel(simd));
+        (0..LANES).for_each(|chain| self.draw_noise(chain));
+    }
+
+    #[inline(always)]
+    fn travel<S: Simd>(&mut self, simd: S) {
+        let (start, mut momentum) =
+            (self.theta.clone(), normal(self.theta.len(), 1.0, &mut self.random));
+        let jitter = Lanes(std::array::from_fn(|_| self.random.random_range(0.5..1.5)));
+        let stride = self.stride.load(simd) * self.noise.load(simd) * jitter.load(simd);
+        let before = self.potential(simd) + half_square(simd, &momentum);
+        let mut after = before;
+        for leap in 0..LEAPS {
+            advance(&mut momentum, &self.gradient, stride * if leap == 0 { -0.5 } else { -1.0 });
+            advance(&mut self.theta, &momentum, stride);
+            after = self.potential(simd);
+        }
+        advance(&mut momentum, &self.gradient, stride * -0.5);
+        let gains = (before - after - half_square(simd, &momentum)).to_array();
+        for (chain, gain) in gains.into_iter().enumerate() {
+            let is_accepted = self.random.random::<f32>().ln() < gain;
+            self.stride.0[chain] *= if is_accepted { LONGER } else { SHORTER };
+            if !is_accepted {
+                self.theta
+                    .iter_mut()
+                    .zip(&start)
+                    .for_each(|(now, was)| now.0[chain] = was.0[chain]);
+            }
+        }
+        self.potential(simd);
+    }
+
+    /// Minus the log posterior. It brings the weights, outputs and gradient up to date.
+    #[inline(always)]
+    fn potential<S: Simd>(&mut self, simd: S) -> Vector<S> {
+        self.network.set(simd, &self.theta);
+        self.slopes.clear();
+        let mut squares = Vector::splat(simd, 0.0);
+        for target in &mut self.targets {
+            let pass = self.network.weights.forward(simd, &target.rows);
+            let miss = pass.output - target.judgment.score as f32;
+            let delta = miss * target.precision.load(simd);
+            self.network.weights.backward(&target.rows, &pass, delta, &mut self.slopes);
+            target.output.store(pass.output);
+            squares += delta * miss;
+        }
+        self.gradient.copy_from_slice(&self.theta);
+        self.network.pull_back(simd, &self.slopes, &mut self.gradient);
+        squares * 0.5 + half_square(simd, &self.theta)
+    }
+
+    fn draw_noise(&mut self, chain: usize) {
+        let noise = self.noise.0[chain];
+        let (mut squares, mut count) = (PSEUDO_RATINGS * USUAL_NOISE.powi(2), PSEUDO_RATINGS);
+        for target in self.targets.iter_mut().filter(|target| target.precision.0[chain] > 0.0) {
+            let miss = target.output.0[chain] - target.judgment.score as f32;
+            let surprise = 0.5 * ((miss / noise).powi(2) - (miss / SLIP_NOISE).powi(2));
+            let odds_against = (-surprise).exp() * SLIP_NOISE / (SLIP_ODDS * noise);
+            let is_slip = self.random.random::<f32>() * (1.0 + odds_against) < 1.0;
+            target.is_slip[chain] = is_slip && target.judgment.may_be_a_slip();
+            // A case that is plainly at an end of the scale would get that rating at any noise.
+            let is_plain = target.judgment.is_at_an_end() && miss.abs() < noise / 2.0;
+            if !(target.is_slip[chain] || is_plain) {
+                (squares, count) = (squares + miss * miss, count + 1.0);
+            }
+        }
+        let chi = ChiSquared::new(count).map_or(count, |law| law.sample(&mut self.random));
+        self.noise.0[chain] = (squares / chi).sqrt().min(SLIP_NOISE);
+    }
+}
+
+#[inline(always)]
+fn advance<S: Simd>(values: &mut [Lanes], rates: &[Lanes], time: Vector<S>) {
+    for (value, rate) in values.iter_mut().zip(rates) {
+        value.add_product(rate.load(time.simd), time);
+    }
+}
+
+#[inline(always)]
+fn half_square<S: Simd>(simd: S, values: &[Lanes]) -> Vector<S> {
+    let mut sum = Lanes::default();
+    for value in values {
+        sum.add_product(value.load(simd), value.load(simd));
+    }
+    sum.load(simd) * 0.5
+}
+
+fn normal(count: usize, spread: f32, random: &mut Random) -> Vec<Lanes> {
+    let mut draw = |_| spread * random.sample::<f32, _>(StandardNormal);
+    (0..count).map(|_| Lanes(std::array::from_fn(&mut draw))).collect()
+}

@@ -1,0 +1,139 @@
+//! How alike two cases' scores are expected to be. With u a level's place from -½ to ½:
+//!
+//! k = 1 + α·Σ uu′ + β·Σ (¼ - |u - u′|/2) + γ·exp(-Σ λ·distance)
+//!
+//! The terms are a constant, straight lines, curves, and interactions.
+
+use ndarray::{Array1, Array2};
+use serde::{Deserialize, Serialize};
+
+use crate::elicit::Case;
+
+/// The places of α, β, γ and the noise among the sizes. Each criterion's λ follows.
+const LINES: usize = 0;
+const CURVES: usize = 1;
+const INTERACTIONS: usize = 2;
+const NOISE: usize = 3;
+const REACH: usize = 4;
+/// The middle of each size's log-normal prior, in that order, for the paper's five criteria.
+const USUAL: [f64; 5] = [0.05, 0.01, 0.04, 0.0025, 0.35];
+const USUAL_CRITERIA: f64 = 5.0;
+/// The variance of those priors. Each size may well be five times more, or less.
+const LATITUDE: f64 = 2.5;
+/// The share of the distance that is not squared, which lets judgments have corners.
+const ROUGHNESS: f64 = 0.15;
+/// No expert is taken to be surer than one point in a hundred. It keeps the Gram matrix regular.
+const LEAST_NOISE: f64 = 1e-4;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Kernel {
+    /// Each criterion's number of levels, and whether their order means anything.
+    pub shape: Vec<(usize, bool)>,
+    /// The logarithm of each size.
+    pub logs: Vec<f64>,
+}
+
+/// A kernel's terms for every two levels of one criterion.
+#[derive(Clone, Debug)]
+pub struct Terms {
+    pub sum: Array2<f64>,
+    pub factor: Array2<f64>,
+}
+
+impl Kernel {
+    /// The kernel at the middle of its prior.
+    pub fn usual(shape: Vec<(usize, bool)>) -> Self {
+        let thinning = (USUAL_CRITERIA / shape.len() as f64).min(1.0);
+        let size = |at: usize| match at {
+            INTERACTIONS | NOISE => USUAL[at],
+            _ => USUAL[at.min(REACH)] * thinning,
+        };
+        Self { logs: (0..REACH + shape.len()).map(|at| size(at).ln()).collect(), shape }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.logs.len() == REACH + self.shape.len() && self.logs.iter().all(|log| log.abs() < 50.0)
+    }
+
+    pub fn noise(&self) -> f64 {
+        self.logs[NOISE].exp() + LEAST_NOISE
+    }
+
+    /// γ.
+    pub fn interactions(&self) -> f64 {
+        self.logs[INTERACTIONS].exp()
+    }
+
+    pub fn terms(&self) -> Vec<Terms> {
+        let [alpha, beta] = [LINES, CURVES].map(|at| self.logs[at].exp());
+        let terms = |(&shape, reach): (&(usize, bool), &f64)| Terms {
+            sum: likeness(shape).mapv(|[line, curve, _]| alpha * line + beta * curve),
+            factor: likeness(shape).mapv(|[.., distance]| (-reach.exp() * distance).exp()),
+        };
+        self.shape.iter().zip(&self.logs[REACH..]).map(terms).collect()
+    }
+
+    /// The kernel between two lists of cases: its interactions, and the rest.
+    pub fn split(&self, terms: &[Terms], rows: &[Case], columns: &[Case]) -> [Array2<f64>; 2] {
+        let shape = (rows.len(), columns.len());
+        let (mut product, mut sum) =
+            (Array2::from_elem(shape, self.interactions()), Array2::ones(shape));
+        for (criterion, terms) in terms.iter().enumerate() {
+            let [factors, sums] = [&terms.factor, &terms.sum].map(|table| {
+                let entry = |(level, at): (usize, usize)| table[[level, columns[at][criterion]]];
+                Array2::from_shape_fn((table.nrows(), columns.len()), entry)
+            });
+            for (at, case) in rows.iter().enumerate() {
+                product
+                    .row_mut(at)
+                    .zip_mut_with(&factors.row(case[criterion]), |all, one| *all *= one);
+                sum.row_mut(at).zip_mut_with(&sums.row(case[criterion]), |all, one| *all += one);
+            }
+        }
+        [product, sum]
+    }
+
+    /// The slope of the log posterior along each of `logs`. `by_entry` is the likelihood's slope
+    /// along each entry of the Gram matrix, of which `product` is the interactions.
+    pub fn slopes(
+        &self,
+        cases: &[Case],
+        weights: &Array1<f64>,
+        by_entry: &Array2<f64>,
+        product: Array2<f64>,
+    ) -> Vec<f64> {
+        let (by_product, mut slopes) = (product * by_entry, vec![0.0; self.logs.len()]);
+        slopes[INTERACTIONS] = by_product.sum() / self.interactions();
+        slopes[NOISE] = (&by_entry.diag() / weights).sum();
+        for (criterion, &shape) in self.shape.iter().enumerate() {
+            // Rows at one level are summed first, which leaves few pairs to look at.
+            let mut sums = [(); 2].map(|()| Array2::<f64>::zeros((shape.0, cases.len())));
+            for (at, case) in cases.iter().enumerate() {
+                sums[0].row_mut(case[criterion]).scaled_add(1.0, &by_entry.row(at));
+                sums[1].row_mut(case[criterion]).scaled_add(1.0, &by_product.row(at));
+            }
+            let likeness = likeness(shape);
+            for ((level, at), by_sum) in sums[0].indexed_iter() {
+                let [line, curve, distance] = likeness[[level, cases[at][criterion]]];
+                slopes[LINES] += by_sum * line;
+                slopes[CURVES] += by_sum * curve;
+                slopes[REACH + criterion] -= sums[1][[level, at]] * distance;
+            }
+        }
+        let logs = self.logs.iter().zip(Self::usual(self.shape.clone()).logs);
+        logs.zip(slopes)
+            .map(|((log, usual), slope)| slope * log.exp() - (log - usual) / LATITUDE)
+            .collect()
+    }
+}
+
+/// For every two levels: their share in a line, their share in a curve, and their distance.
+fn likeness((count, is_ordered): (usize, bool)) -> Array2<[f64; 3]> {
+    Array2::from_shape_fn((count, count), |(one, other)| {
+        let [u, v] = [one, other].map(|level| level as f64 / (count - 1) as f64 - 0.5);
+        let apart = if is_ordered { (u - v).abs() } else { f64::from(one != other) };
+        let curve = 0.25 - apart / 2.0;
+        let distance = apart * (ROUGHNESS + (1.0 - ROUGHNESS) * apart);
+        [if is_ordered { u * v } else { curve }, curve, distance]
+    })
+}

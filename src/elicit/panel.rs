@@ -1,0 +1,217 @@
+//! Several experts side by side, and their consensus: the paper's future work.
+//!
+//! Experts are compared on the cases that any of them rated. Where one did not rate a case, their
+//! knowledge base speaks for them, so each counts the same however many ratings they gave.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use ndarray::{Array1, Array2, ArrayView1, Axis};
+use rayon::prelude::*;
+
+use super::judgment::{Judgment, Role};
+use super::{Case, Domain, Error, KnowledgeBase, MIN_RATINGS, Order, Recipe, Record, Value};
+use crate::explain::Watcher;
+
+/// The most cases that experts are compared on. Those that most of them rated come first.
+const MAX_CASES: usize = 400;
+
+/// A study's experts, compared.
+#[derive(Clone, Debug)]
+pub struct Panel {
+    /// The experts who have enough ratings, in the order given.
+    pub members: Vec<Member>,
+    /// The names of those who do not.
+    pub left_out: Vec<String>,
+    /// The mean correlation between two experts' ratings, unless they all rate every case alike.
+    pub agreement: Option<f64>,
+    /// The cases that they are compared on, those where they differ most first.
+    pub disputes: Vec<Dispute>,
+    /// Predicts the experts' mean rating. Its range is that of one expert's.
+    pub consensus: Arc<KnowledgeBase>,
+}
+
+/// One expert in a [`Panel`].
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// Their name.
+    pub name: String,
+    /// How many ratings they gave.
+    pub ratings: usize,
+    /// What each criterion means to them.
+    pub values: Vec<Value>,
+    /// How their ratings go with each criterion's levels.
+    pub orders: Vec<Order>,
+    /// The correlation of their ratings with the mean of the others'.
+    pub agreement: Option<f64>,
+    /// How much higher they rate than the panel, on average.
+    pub leniency: f64,
+}
+
+/// How a [`Panel`] rates one case.
+#[derive(Clone, Debug)]
+pub struct Dispute {
+    /// The case.
+    pub case: Case,
+    /// Each member's rating of it, given or predicted.
+    pub ratings: Array1<f64>,
+    /// How many members gave theirs.
+    pub raters: usize,
+    /// The mean of the ratings.
+    pub mean: f64,
+    /// Their standard deviation.
+    pub spread: f64,
+}
+
+impl Panel {
+    /// Learns a knowledge base for each expert, and one for all.
+    pub fn new(
+        domain: &Domain,
+        experts: &[(String, Record)],
+        recipe: Recipe,
+        watcher: Watcher,
+    ) -> Result<Self, Error> {
+        let (experts, left_out): (Vec<_>, Vec<_>) =
+            experts.iter().partition(|(_, record)| record.ratings().len() >= MIN_RATINGS);
+        if experts.len() < 2 {
+            return Err(Error::TooFewExperts(experts.len()));
+        }
+        let (cases, done) = (most_rated(&experts), AtomicUsize::new(0));
+        let hear = |(name, record): &&(String, Record)| {
+            let share = done.fetch_add(1, Ordering::Relaxed) as f64 / experts.len() as f64;
+            if watcher(share) {
+                hear(domain, name, record, recipe, &cases)
+            } else {
+                Err(Error::Cancelled)
+            }
+        };
+        let (mut members, rows): (Vec<Member>, Vec<Vec<f64>>) =
+            experts.par_iter().map(hear).collect::<Result<_, _>>()?;
+        let ratings =
+            Array2::from_shape_fn((rows.len(), cases.len()), |(member, case)| rows[member][case]);
+
+        let totals = ratings.sum_axis(Axis(0));
+        for (member, own) in members.iter_mut().zip(ratings.rows()) {
+            member.agreement = standardised(own)
+                .zip(standardised((&totals - &own).view()))
+                .map(|(a, b)| a.dot(&b));
+            member.leniency = (own.sum() - totals.sum() / rows.len() as f64) / cases.len() as f64;
+        }
+        let dispute = |((case, raters), ratings): ((Case, usize), ArrayView1<f64>)| {
+            let (mean, spread) = (ratings.sum() / rows.len() as f64, ratings.std(1.0));
+            Dispute { case, ratings: ratings.to_owned(), raters, mean, spread }
+        };
+        let mut disputes: Vec<Dispute> =
+            cases.into_iter().zip(ratings.columns()).map(dispute).collect();
+        let consensus = consensus(domain, &disputes, recipe)?.into();
+        disputes.sort_by(|a, b| b.spread.total_cmp(&a.spread));
+        let left_out = left_out.into_iter().map(|(name, _)| name.clone()).collect();
+        Ok(Self { members, left_out, agreement: mean_correlation(&ratings), disputes, consensus })
+    }
+}
+
+/// Cases, each with the number of experts who rated it.
+fn most_rated(experts: &[&(String, Record)]) -> Vec<(Case, usize)> {
+    // For each case: its raters, the last of them, and how early anyone rated it.
+    let mut tallies: HashMap<&Case, (usize, Option<usize>, usize)> = HashMap::new();
+    for (expert, (_, record)) in experts.iter().enumerate() {
+        for (place, rating) in record.ratings().iter().enumerate() {
+            let (raters, last, earliest) = tallies.entry(&rating.case).or_insert((0, None, place));
+            *raters += usize::from(last.replace(expert) != Some(expert));
+            *earliest = place.min(*earliest);
+        }
+    }
+    let mut cases: Vec<_> = tallies.into_iter().collect();
+    // Scrambled, so that the first rows of a sorted sheet do not stand for all of it.
+    let scramble = |place: usize| (place as u32).reverse_bits();
+    cases.sort_by_key(|&(case, (raters, _, earliest))| {
+        (std::cmp::Reverse(raters), scramble(earliest), case)
+    });
+    cases.into_iter().take(MAX_CASES).map(|(case, (raters, ..))| (case.clone(), raters)).collect()
+}
+
+/// An expert, and their rating of each case.
+fn hear(
+    domain: &Domain,
+    name: &str,
+    record: &Record,
+    recipe: Recipe,
+    cases: &[(Case, usize)],
+) -> Result<(Member, Vec<f64>), Error> {
+    let judgments: Vec<Judgment> =
+        record.ratings().iter().map(|it| Judgment::of(it, domain.scale())).collect();
+    let mut given: HashMap<Case, (f64, f64)> = HashMap::new();
+    for (judgment, rating) in judgments.iter().zip(record.ratings()) {
+        let (sum, weight) = given.entry(judgment.case.clone()).or_default();
+        (*sum, *weight) = (*sum + judgment.weight() * rating.value, *weight + judgment.weight());
+    }
+    let knowledge = KnowledgeBase::fit(domain, name, judgments, recipe, None)?;
+    let cases: Vec<Case> = cases.iter().map(|(case, _)| case.clone()).collect();
+    let rating =
+        |(case, predicted)| given.get(case).map_or(predicted, |(sum, weight)| sum / weight);
+    let ratings = cases.iter().zip(knowledge.ratings(&cases)).map(rating).collect();
+    let (name, values, orders) = (name.into(), knowledge.values(), knowledge.orders());
+    Ok((
+        Member {
+            name,
+            ratings: record.ratings().len(),
+            values,
+            orders,
+            agreement: None,
+            leniency: 0.0,
+        },
+        ratings,
+    ))
+}
+
+/// The paper's "composite training set": each case with its mean rating.
+fn consensus(
+    domain: &Domain,
+    disputes: &[Dispute],
+    recipe: Recipe,
+) -> Result<KnowledgeBase, Error> {
+    let scale = domain.scale();
+    let judgment = |it: &Dispute| Judgment {
+        case: it.case.clone(),
+        score: scale.score(it.mean).clamp(0.0, 1.0),
+        role: Role::Given,
+    };
+    let squares: f64 = disputes.iter().map(|dispute| (dispute.spread / scale.span()).powi(2)).sum();
+    let knowledge = KnowledgeBase::fit(
+        domain,
+        "the panel",
+        disputes.iter().map(judgment).collect(),
+        recipe,
+        None,
+    )?;
+    Ok(knowledge.with_disagreement(squares / disputes.len() as f64))
+}
+
+/// The values with a mean of 0 and a length of 1, so that the product of two is their correlation.
+fn standardised(values: ArrayView1<f64>) -> Option<Array1<f64>> {
+    let centred = &values - values.mean()?;
+    let length = centred.dot(&centred).sqrt();
+    (length > 1e-9 * values.dot(&values).sqrt()).then(|| centred / length)
+}
+
+/// The mean over all pairs of rows, from one sum: |Σz|² is the sum of every pair's correlation.
+fn mean_correlation(ratings: &Array2<f64>) -> Option<f64> {
+    let rows: Vec<Array1<f64>> = ratings.rows().into_iter().filter_map(standardised).collect();
+    let (sum, count) = (rows.iter().cloned().reduce(|a, b| a + b)?, rows.len() as f64);
+    (rows.len() > 1).then(|| (sum.dot(&sum) - count) / (count * (count - 1.0)))
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn agreement_is_the_mean_of_the_pairs_and_ignores_one_who_rates_all_alike() {
+        // The pairs correlate by 1, 0.5 and 0.5.
+        let ratings = array![[1.0, 2.0, 3.0], [10.0, 20.0, 30.0], [1.0, 3.0, 2.0], [5.0, 5.0, 5.0]];
+        assert!((mean_correlation(&ratings).unwrap() - 2.0 / 3.0).abs() < 1e-12);
+    }
+}

@@ -1,0 +1,207 @@
+//! One expert's session: which case to ask, and what to make of the answer.
+//!
+//! A session is a function of its record and its recipe, so it resumes at the same case. Deciding
+//! on an event is apart from applying it, so that the event can be put on disk in between, and
+//! [`study`](Session::study) is apart from both, so that it can run on another thread.
+
+mod conflicts;
+mod next;
+mod outlook;
+
+use std::sync::Arc;
+
+pub use self::conflicts::{Conflict, Relation};
+pub use self::outlook::{Check, Outlook};
+use super::judgment::Judgment;
+use super::{Case, Domain, Error, Event, Expected, KnowledgeBase, MAX_RATINGS, MIN_RATINGS};
+use super::{Origin, Plan, Rating, Recipe, Record};
+use crate::Method;
+
+/// The default method predicts from this many ratings on, though a large plan is not done.
+const ENOUGH_TO_PREDICT: usize = 25;
+
+/// Asks one expert for ratings, and learns from them.
+///
+/// ```
+/// use tacit::Method;
+/// use tacit::elicit::{Domain, Recipe, Session};
+///
+/// let domain = Domain::with_levels(&[5, 5, 3, 3, 3])?;
+/// let mut session = Session::new(domain, "simulated", Recipe::new(Method::Default, 1));
+/// let expert = |case: &[usize]| (15 * case[0] + 5 * case[1] + 10 * case[2]) as f64;
+/// for _ in 0..30 {
+///     session.step(expert)?;
+/// }
+/// let estimate = session.knowledge()?.estimates(&[vec![2, 2, 1, 0, 0]])[0];
+/// assert!((estimate.rating - 50.0).abs() < 3.0);
+/// # Ok::<(), tacit::elicit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Session {
+    domain: Arc<Domain>,
+    plan: Arc<Plan>,
+    expert: String,
+    recipe: Recipe,
+    record: Record,
+    /// Counts the changes that a lesson must follow.
+    revision: u64,
+    lesson: Option<Lesson>,
+}
+
+/// A case to put to the expert.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    /// The case.
+    pub case: Case,
+    /// Why it is asked.
+    pub origin: Origin,
+}
+
+/// What was learned from the record as it once stood.
+#[derive(Clone, Debug)]
+pub struct Lesson {
+    revision: u64,
+    knowledge: Option<Arc<KnowledgeBase>>,
+    check: Question,
+}
+
+impl Session {
+    /// A session with no ratings yet.
+    pub fn new(domain: Domain, expert: &str, recipe: Recipe) -> Self {
+        let (plan, record) = (Plan::new(&domain, recipe.seed).into(), Record::new(domain.scale()));
+        Self {
+            domain: domain.into(),
+            plan,
+            expert: expert.into(),
+            recipe,
+            record,
+            revision: 0,
+            lesson: None,
+        }
+    }
+
+    /// The session of an expert with this record, on the same domain and plan.
+    pub fn resume(&self, expert: &str, record: Record) -> Self {
+        Self { expert: expert.into(), record, lesson: None, ..self.clone() }
+    }
+
+    /// Asks `expert` for one rating, and keeps it.
+    pub fn step(&mut self, expert: impl FnOnce(&[usize]) -> f64) -> Result<&Rating, Error> {
+        let question = self.next_question();
+        let event = self.answer(&question, expert(&question.case))?;
+        self.apply(event);
+        Ok(&self.ratings()[self.ratings().len() - 1])
+    }
+
+    /// What is judged.
+    pub fn domain(&self) -> &Domain {
+        &self.domain
+    }
+
+    /// The cases that come first.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// Who rates.
+    pub fn expert(&self) -> &str {
+        &self.expert
+    }
+
+    /// How it learns.
+    pub fn recipe(&self) -> Recipe {
+        self.recipe
+    }
+
+    /// Learns in another way from now on, from the same ratings.
+    pub fn set_recipe(&mut self, recipe: Recipe) {
+        (self.recipe, self.revision) = (recipe, self.revision + 1);
+    }
+
+    /// All that the expert has said.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// The ratings that stand, oldest first.
+    pub fn ratings(&self) -> &[Rating] {
+        self.record.ratings()
+    }
+
+    /// The event of giving this rating, with what was expected and whether it is questioned.
+    pub fn answer(&self, question: &Question, rating: f64) -> Result<Event, Error> {
+        let (Question { case, origin }, method) = (question.clone(), self.recipe.method);
+        let rating = self.domain.scale().check(rating)?;
+        if !self.domain.allows(&case) {
+            return Err(Error::Forbidden);
+        } else if self.ratings().len() >= MAX_RATINGS {
+            return Err(Error::TooManyRatings);
+        }
+        let is_overrule = origin == Origin::Overrule;
+        let knowledge = self.latest().filter(|_| self.is_predicting() || is_overrule);
+        let estimate = knowledge.map(|it| it.estimates(std::slice::from_ref(&case))[0]);
+        let is_unexpected = estimate.is_some_and(|it| !it.holds(rating));
+        // The paper knows one kind of counter-example only.
+        let may_conflict = method == Method::Default || estimate.is_none();
+        let flagged =
+            is_overrule || is_unexpected || may_conflict && self.clearly_conflicts(&case, rating);
+        let expected = estimate.map(|estimate| Expected { method, estimate });
+        Ok(Event::Rated { id: self.record.next_id(), case, rating, origin, expected, flagged })
+    }
+
+    /// Takes in an event.
+    pub fn apply(&mut self, event: Event) {
+        self.revision += u64::from(!matches!(event, Event::Remarked { .. }));
+        self.record.apply(event);
+    }
+
+    /// Whether ratings are checked against predictions yet.
+    pub fn is_predicting(&self) -> bool {
+        let count = self.ratings().len();
+        let is_early = self.recipe.method == Method::Default && count >= ENOUGH_TO_PREDICT;
+        count >= MIN_RATINGS && (is_early || self.planned().is_none())
+    }
+
+    /// Learns from the record as it stands. This is the slow part: tens of milliseconds.
+    pub fn study(&self) -> Lesson {
+        let knowledge = self.fit(self.recipe.method).ok().map(Arc::new);
+        Lesson { revision: self.revision, check: self.choose(knowledge.as_deref()), knowledge }
+    }
+
+    /// Takes over what a copy of this session learned.
+    pub fn adopt(&mut self, lesson: Lesson) {
+        self.lesson = Some(lesson);
+    }
+
+    /// Whether the newest lesson follows every change.
+    pub fn is_up_to_date(&self) -> bool {
+        self.current().is_some()
+    }
+
+    /// The newest knowledge base by the present method, which may lag behind the record.
+    pub fn latest(&self) -> Option<&Arc<KnowledgeBase>> {
+        self.lesson
+            .as_ref()?
+            .knowledge
+            .as_ref()
+            .filter(|it| it.recipe().method == self.recipe.method)
+    }
+
+    /// The knowledge base for the record as it stands.
+    pub fn knowledge(&self) -> Result<Arc<KnowledgeBase>, Error> {
+        let learned = self.current().and_then(|lesson| lesson.knowledge.clone());
+        learned.map_or_else(|| self.fit(self.recipe.method).map(Arc::new), Ok)
+    }
+
+    /// The knowledge base that either method makes of the record.
+    pub fn fit(&self, method: Method) -> Result<KnowledgeBase, Error> {
+        let judgments =
+            self.ratings().iter().map(|it| Judgment::of(it, self.domain.scale())).collect();
+        let (recipe, earlier) = (Recipe { method, ..self.recipe }, self.latest().map(Arc::as_ref));
+        KnowledgeBase::fit(&self.domain, &self.expert, judgments, recipe, earlier)
+    }
+
+    fn current(&self) -> Option<&Lesson> {
+        self.lesson.as_ref().filter(|lesson| lesson.revision == self.revision)
+    }
+}

@@ -1,0 +1,92 @@
+//! Which case comes next: the plan's, then checks, with a few repeats among them.
+
+use std::collections::HashMap;
+
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+
+use super::{Question, Session};
+use crate::elicit::{Case, KnowledgeBase, Origin, Random, Rating};
+
+/// A check is chosen among this many cases. Half as many cost a third of a point on a rule base.
+const CANDIDATES: usize = 600;
+/// Where repeats are wanted, one question in this many is one.
+const REPEAT_EVERY: usize = 4;
+
+impl Session {
+    /// The case to ask now, unless that takes a [`study`](Self::study) first.
+    pub fn question(&self) -> Option<Question> {
+        let planned =
+            self.planned().map(|case| Question { case: case.clone(), origin: Origin::Plan });
+        planned.or_else(|| Some(self.current()?.check.clone()))
+    }
+
+    /// The case to ask now. It learns first, if it must.
+    pub fn next_question(&mut self) -> Question {
+        loop {
+            match self.question() {
+                Some(question) if self.is_up_to_date() || !self.is_predicting() => return question,
+                _ => self.adopt(self.study()),
+            }
+        }
+    }
+
+    /// Whether every case that can occur has been rated or skipped.
+    pub fn is_exhausted(&self) -> bool {
+        let seen = self.seen();
+        self.domain.size() <= CANDIDATES as f64
+            && self.domain.every_case().all(|case| seen.contains_key(&case))
+    }
+
+    /// The plan's next case. An expert who brings as many ratings on a sheet has no plan to do.
+    pub(super) fn planned(&self) -> Option<&Case> {
+        let given = self.ratings().iter().filter(|rating| rating.origin != Origin::Overrule);
+        if given.count() >= self.plan.cases().len() {
+            return None;
+        }
+        let mut seen = self.seen();
+        self.plan.cases().iter().find(|case| {
+            let times = seen.entry(case).or_default();
+            times.checked_sub(1).map(|left| *times = left).is_none()
+        })
+    }
+
+    /// The check that would come after the plan. The paper's is a random one.
+    pub(super) fn choose(&self, knowledge: Option<&KnowledgeBase>) -> Question {
+        let random =
+            &mut Random::seed_from_u64(self.recipe.seed ^ (self.ratings().len() as u64) << 32);
+        if let Some(case) = self.repeat(random) {
+            return Question { case: case.clone(), origin: Origin::Repeat };
+        }
+        let (mut candidates, seen) = (self.domain.sample(CANDIDATES, random), self.seen());
+        let times = |case: &Case| seen.get(case).copied().unwrap_or_default();
+        let fewest = candidates.iter().map(times).min().unwrap_or_default();
+        candidates.retain(|case| times(case) == fewest);
+        let blend = knowledge.and_then(KnowledgeBase::blend).filter(|_| self.planned().is_none());
+        let case = candidates.swap_remove(blend.map_or(0, |blend| blend.most_telling(&candidates)));
+        let is_rated = self.ratings().iter().any(|rating| rating.case == case);
+        Question { case, origin: if is_rated { Origin::Repeat } else { Origin::Check } }
+    }
+
+    /// A case from the earlier half of the session, which the expert is least likely to recall.
+    fn repeat(&self, random: &mut Random) -> Option<&Case> {
+        let ratings = self.ratings();
+        let done = ratings.iter().filter(|rating| rating.origin == Origin::Repeat).count();
+        if done >= self.recipe.settings.repeats || !(ratings.len() + 1).is_multiple_of(REPEAT_EVERY)
+        {
+            return None;
+        }
+        let seen = self.seen();
+        let early: Vec<&Rating> =
+            ratings[..ratings.len() / 2].iter().filter(|it| seen[&it.case] == 1).collect();
+        early.choose(random).map(|rating| &rating.case)
+    }
+
+    /// How often each case was rated. A skipped one counts as seen without end.
+    fn seen(&self) -> HashMap<&Case, usize> {
+        let mut seen = HashMap::new();
+        self.ratings().iter().for_each(|rating| *seen.entry(&rating.case).or_default() += 1);
+        seen.extend(self.record.skipped().map(|case| (case, usize::MAX)));
+        seen
+    }
+}

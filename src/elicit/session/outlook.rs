@@ -1,0 +1,112 @@
+//! How good a knowledge base is, and whether more ratings would help.
+
+use std::collections::HashMap;
+
+use rand::SeedableRng;
+
+use super::Session;
+use crate::elicit::{KnowledgeBase, Origin, Random};
+
+/// The expected error is that of this many checks, so that it follows the knowledge base.
+const WINDOW: usize = 15;
+/// Fewer checks than this say little of the error.
+const FEWEST_CHECKS: usize = 5;
+/// The number of further ratings whose use is weighed, and of checks before it is.
+const STRETCH: usize = 10;
+/// They add little if they would take less than this share of the scale off the error.
+const LITTLE: f64 = 0.004;
+/// The doubt that is left is averaged over this many cases.
+const SAMPLE: usize = 200;
+
+/// A first answer, beside a prediction that was made without it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Check {
+    /// The rating's place in the record.
+    pub place: usize,
+    /// The prediction.
+    pub predicted: f64,
+    /// The answer, before any correction.
+    pub rated: f64,
+}
+
+/// Where a session stands.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outlook {
+    /// The checks that the error is scored on, oldest first.
+    pub checks: Vec<Check>,
+    /// Whether they come from cross-validation, for want of predictions made before the ratings.
+    pub is_cross_validated: bool,
+    /// The root mean square of the latest errors: the number of ratings, and its value then.
+    pub errors: Vec<(usize, f64)>,
+    /// Whether more ratings would add little.
+    pub is_settled: bool,
+    /// How many ratings were of a case rated before, and how far they were from it on average.
+    pub consistency: Option<(usize, f64)>,
+}
+
+impl Outlook {
+    /// How far the expert's next rating is expected to be from its prediction.
+    pub fn error(&self) -> Option<f64> {
+        self.errors.last().map(|&(_, error)| error)
+    }
+}
+
+impl Session {
+    /// The outlook for a knowledge base that was made of this record, by either method.
+    pub fn outlook(&self, knowledge: &KnowledgeBase) -> Outlook {
+        let checks = |predict: &dyn Fn(usize) -> Option<f64>| -> Vec<Check> {
+            let asked =
+                self.ratings().iter().enumerate().filter(|(_, it)| it.origin != Origin::Overrule);
+            asked
+                .filter_map(|(place, it)| {
+                    Some(Check { place, predicted: predict(place)?, rated: it.first })
+                })
+                .collect()
+        };
+        let recorded = checks(&|place| {
+            let expected =
+                self.ratings()[place].expected.filter(|it| it.method == knowledge.recipe().method);
+            Some(expected?.estimate.rating)
+        });
+        // The paper's method goes through the ratings in order, so its own are made beforehand too.
+        let is_cross_validated = knowledge.blend().is_some() && recorded.len() < FEWEST_CHECKS;
+        let is_recorded = knowledge.blend().is_some() && !is_cross_validated;
+        let checks =
+            if is_recorded { recorded } else { checks(&|place| knowledge.held_out(place)) };
+        let error = |end: usize| {
+            let window =
+                &checks[if is_cross_validated { 0 } else { end.saturating_sub(WINDOW) }..end];
+            let squares = window.iter().map(|check| (check.rated - check.predicted).powi(2));
+            (checks[end - 1].place + 1, (squares.sum::<f64>() / window.len() as f64).sqrt())
+        };
+        let first = if is_cross_validated { checks.len() } else { 0 };
+        let errors = (first.max(FEWEST_CHECKS)..=checks.len()).map(error).collect();
+        let is_settled = self.is_exhausted() || self.is_settled(knowledge, &checks);
+        Outlook { checks, is_cross_validated, errors, is_settled, consistency: self.consistency() }
+    }
+
+    fn is_settled(&self, knowledge: &KnowledgeBase, checks: &[Check]) -> bool {
+        let count = self.ratings().len();
+        let Some(blend) = knowledge.blend() else {
+            // The paper's experts stopped after two sets of five without a counter-example.
+            let tolerance = self.recipe.settings.tolerance * self.domain.scale().span();
+            let passed =
+                checks.iter().rev().take_while(|it| (it.rated - it.predicted).abs() <= tolerance);
+            return passed.count() >= STRETCH;
+        };
+        let cases = self.domain.sample(SAMPLE, &mut Random::seed_from_u64(0));
+        let doubt = blend.scores_with_doubt(&cases).1.mean().unwrap_or_default().sqrt();
+        // Doubt falls as the root of the number of ratings.
+        let gain = doubt * (1.0 - (count as f64 / (count + STRETCH) as f64).sqrt());
+        count >= self.plan.cases().len() + STRETCH && gain < LITTLE
+    }
+
+    fn consistency(&self) -> Option<(usize, f64)> {
+        let mut firsts = HashMap::new();
+        let asked = self.ratings().iter().filter(|rating| rating.origin != Origin::Overrule);
+        let gaps: Vec<f64> = asked
+            .filter_map(|it| Some((firsts.insert(&it.case, it.value)? - it.first).abs()))
+            .collect();
+        (!gaps.is_empty()).then(|| (gaps.len(), gaps.iter().sum::<f64>() / gaps.len() as f64))
+    }
+}
