@@ -9,6 +9,7 @@ use super::options::{Format, Output, Reading};
 use super::shell::{Shell, check_destinations, notice, read_table, wrong_call};
 use crate::data::{Source, Table};
 use crate::net::{Network, Verification, groups};
+use crate::report::rate::evaluation;
 use crate::report::text;
 use crate::report::train::{Account, breakdown, scores_in_full};
 use crate::store::model::Model;
@@ -41,6 +42,15 @@ impl Evaluate {
         let table = read_table(&Source::read(&self.table)?, &self.reading)?;
         match model {
             Model::Network(network) => self.network(shell, *network, &table),
+            Model::KnowledgeBase(_) if self.by.is_some() || self.threshold.is_some() => {
+                Err(wrong_call("--by and --threshold are for a network, not a knowledge base"))
+            }
+            Model::KnowledgeBase(knowledge) => {
+                let mut notices = Vec::new();
+                let (page, sheet) = evaluation(&knowledge, &table, &mut notices)?;
+                notices.iter().for_each(notice);
+                shell.emit(&self.output, Format::Text, || page, || sheet.clone(), || sheet.json())
+            }
         }
     }
 

@@ -6,7 +6,10 @@ mod explain;
 mod flares;
 mod forecast;
 mod options;
+mod panel;
+mod plan;
 mod predict;
+mod rate;
 mod setup;
 mod shell;
 mod solve;
@@ -63,6 +66,7 @@ enum Command {
     ///
     /// Columns are matched by name. Each target T adds T_pred: an event's probability, a class's
     /// name or a number. A class, or an event with named values, also adds T_p_VALUE for each value.
+    /// A knowledge base adds rating_pred, rating_low and rating_high.
     Predict(predict::Predict),
     /// Score a model against known outcomes
     Evaluate(evaluate::Evaluate),
@@ -72,6 +76,20 @@ enum Command {
     Flares(flares::Flares),
     /// Forecast time series, with intervals and the reasons for each value
     Forecast(Box<forecast::Forecast>),
+    /// Print the few cases that show every criterion's effect
+    ///
+    /// The plan is the smallest orthogonal main-effect plan that Tacit can build, verified by counting.
+    /// Where forbidden combinations rule that out, it is a D-efficient plan.
+    Plan(plan::Plan),
+    /// Turn an expert's ratings of cases into a knowledge base
+    ///
+    /// On a terminal this opens the Rate bench. With --format json, or in a pipe, a program is the
+    /// expert: each case is printed as a line of JSON, and a line with its rating is read. --format text
+    /// prints what has been learned so far, and --format csv the ratings. Every rating is kept in the
+    /// study, so the same command goes on where it left off.
+    Rate(Box<rate::Rate>),
+    /// Compare a study's experts, and learn their consensus
+    Panel(Box<panel::Panel>),
     /// Find a plan in a maze, a puzzle or a state space of your own
     Solve(Box<solve::Solve>),
     /// Print the default settings, and say where your own file goes
@@ -92,6 +110,9 @@ impl Command {
             Self::Explain(command) => command.run(shell),
             Self::Flares(command) => command.run(shell),
             Self::Forecast(command) => command.run(shell),
+            Self::Plan(command) => command.run(shell),
+            Self::Rate(command) => command.run(shell),
+            Self::Panel(command) => command.run(shell),
             Self::Solve(command) => command.run(shell),
             Self::Config => setup::config(shell),
             Self::Completions { shell } => setup::completions(shell),

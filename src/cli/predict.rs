@@ -8,6 +8,7 @@ use clap::Args;
 use super::options::{Format, Output, Reading};
 use super::shell::{Shell, check_destinations, notice, print, read_table};
 use crate::data::Source;
+use crate::elicit::Alternatives;
 use crate::explain::Predictor;
 use crate::report::train::Predictions;
 use crate::store::{self, model::Model};
@@ -34,6 +35,13 @@ impl Predict {
             Model::Network(network) => {
                 let answers = network.predict(network.schema().cases(&table, &mut notices)?.view());
                 Predictions::of_network(&table, network.schema(), answers)
+            }
+            Model::KnowledgeBase(knowledge) => {
+                let rows = Alternatives::read(knowledge.domain(), &table)?;
+                notices.extend_from_slice(rows.notices());
+                let answers = Vec::from_iter(rows.estimates(knowledge).iter().map(|it| it.parts()));
+                let names = ["rating_pred", "rating_low", "rating_high"];
+                Predictions::of_numbers(&table, &names, answers.into())
             }
         };
         notices

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::WriteError;
 use crate::data::{Error, Source};
+use crate::elicit::KnowledgeBase;
 use crate::net::Network;
 
 /// What a model file calls itself.
@@ -22,6 +23,8 @@ const VERSION: u64 = 1;
 pub enum Model {
     /// A network trained on a table.
     Network(Box<Network>),
+    /// A knowledge base learned from ratings.
+    KnowledgeBase(Box<KnowledgeBase>),
 }
 
 #[derive(Serialize)]

@@ -6,6 +6,7 @@ use ndarray::Array2;
 
 use super::model::Model;
 use crate::data::{Error, Table};
+use crate::elicit::Alternatives;
 use crate::explain::Predictor;
 use crate::net::Network;
 
@@ -14,6 +15,7 @@ impl Model {
     pub fn predictor(&self) -> Arc<dyn Predictor> {
         match self {
             Self::Network(network) => Arc::new((**network).clone()),
+            Self::KnowledgeBase(knowledge) => Arc::new((**knowledge).clone()),
         }
     }
 
@@ -21,6 +23,7 @@ impl Model {
     pub fn network(&self) -> Option<&Network> {
         match self {
             Self::Network(network) => Some(network),
+            Self::KnowledgeBase(_) => None,
         }
     }
 
@@ -28,6 +31,11 @@ impl Model {
     pub fn cases(&self, table: &Table, notices: &mut Vec<String>) -> Result<Array2<f64>, Error> {
         match self {
             Self::Network(network) => network.schema().cases(table, notices),
+            Self::KnowledgeBase(knowledge) => {
+                let alternatives = Alternatives::read(knowledge.domain(), table)?;
+                notices.extend_from_slice(alternatives.notices());
+                Ok(alternatives.cases())
+            }
         }
     }
 }

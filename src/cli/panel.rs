@@ -1,0 +1,131 @@
+//! `tacit panel`: a study's experts side by side, and their consensus.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::options::{Format, Output, Reading};
+use super::shell::{Shell, check_destinations, notice, progress, read_table, wrong_call};
+use crate::Method;
+use crate::data::Source;
+use crate::elicit::{self, Domain, KnowledgeBase, Recipe, Settings};
+use crate::report::rate::{Consensus, Shortlist};
+use crate::store::model::Model;
+use crate::store::study::Study;
+
+/// The steps of the progress bar.
+const STEPS: usize = 100;
+
+#[derive(Args)]
+pub struct Panel {
+    /// A study's folder, or the domain of a study that is kept in the usual place
+    study: PathBuf,
+    #[command(flatten)]
+    options: Options,
+}
+
+// What `rate` and `panel` both take.
+#[derive(Args)]
+pub struct Options {
+    /// The default method learns from every rating; the paper's, from the plan and counter-examples
+    #[arg(long, default_value_t)]
+    pub method: Method,
+    /// The paper's test tolerance, as a share of the scale
+    #[arg(long, value_name = "SHARE")]
+    tolerance: Option<f64>,
+    /// Rank the real alternatives in this table
+    #[arg(long, value_name = "TABLE")]
+    rank: Option<PathBuf>,
+    /// Save the knowledge base
+    #[arg(short = 'o', long = "output", value_name = "MODEL", help_heading = "Results")]
+    pub model: Option<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+impl Panel {
+    pub fn run(self, shell: &mut Shell) -> Result<()> {
+        let Self { study: path, options } = self;
+        let recipe = options.recipe(shell)?;
+        let study = Study::open(&path, None, &shell.config.studies_folder())?;
+        options.check_destinations(&study, &[&path])?;
+        let shortlist = options.shortlist(study.domain())?;
+        report(&study, recipe, shortlist.as_ref(), &options, shell)
+    }
+}
+
+/// Learns every expert's knowledge base and the panel's, and prints and saves what is asked for.
+pub fn report(
+    study: &Study,
+    recipe: Recipe,
+    shortlist: Option<&Shortlist>,
+    options: &Options,
+    shell: &Shell,
+) -> Result<()> {
+    let mut experts = Vec::new();
+    for journal in study.read()? {
+        journal.notices.iter().for_each(notice);
+        experts.push((journal.expert, journal.record));
+    }
+    let bar = progress("Learning", STEPS);
+    let watcher = |share: f64| {
+        bar.set_position((share * STEPS as f64) as u64);
+        true
+    };
+    let panel = elicit::Panel::new(study.domain(), &experts, recipe, &watcher);
+    bar.finish_and_clear();
+    let consensus = Consensus::new(panel.with_context(|| study.folder().display().to_string())?);
+    if shell.format(&options.output, Format::Text) != Format::Text {
+        consensus.notices().iter().for_each(notice);
+    }
+    options.save(&consensus.valuation.knowledge)?;
+    shell.emit(
+        &options.output,
+        Format::Text,
+        || consensus.page(shortlist),
+        || {
+            shortlist
+                .map_or_else(|| consensus.experts_sheet(), |it| consensus.valuation.rank(it).sheet)
+        },
+        || consensus.json(shortlist),
+    )
+}
+
+impl Options {
+    pub fn recipe(&self, shell: &Shell) -> Result<Recipe> {
+        let mut settings = shell.config.rate;
+        match (self.tolerance, self.method) {
+            (Some(_), Method::Default) => {
+                return Err(wrong_call("--tolerance needs --method paper"));
+            }
+            (Some(share), _) => {
+                settings.tolerance = Settings::check_tolerance(share).map_err(wrong_call)?
+            }
+            (None, _) => {}
+        }
+        Ok(Recipe { method: self.method, seed: shell.config.seed, settings })
+    }
+
+    /// Refuses a result that would replace an input, or any of the study's own files.
+    pub fn check_destinations(&self, study: &Study, inputs: &[&Path]) -> Result<()> {
+        let own = study.files()?;
+        let others = own.iter().chain(&self.rank).map(PathBuf::as_path);
+        let inputs: Vec<&Path> = others.chain(inputs.iter().copied()).collect();
+        check_destinations([&self.model, &self.output.report], &inputs)
+    }
+
+    pub fn shortlist(&self, domain: &Domain) -> Result<Option<Shortlist>> {
+        let Some(path) = &self.rank else { return Ok(None) };
+        let shortlist = Shortlist::new(domain, read_table(&Source::read(path)?, &self.reading)?)?;
+        shortlist.alternatives.notices().iter().for_each(notice);
+        Ok(Some(shortlist))
+    }
+
+    pub fn save(&self, knowledge: &KnowledgeBase) -> Result<()> {
+        let Some(path) = &self.model else { return Ok(()) };
+        Ok(Model::KnowledgeBase(knowledge.clone().into()).save(path)?)
+    }
+}

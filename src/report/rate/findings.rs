@@ -1,0 +1,120 @@
+//! What one expert's session has found, and how far it can be trusted.
+
+use serde_json::{Value, json};
+
+use super::{Shortlist, Valuation, review_sheet, words};
+use crate::Method;
+use crate::elicit::{Check, Error, Outlook, Session};
+use crate::report::{Axis, Figure, Ink, Page, Plot, Series, Shape, text};
+
+/// A page lists so many ratings, the questioned ones first if there are more.
+const LISTED: usize = 300;
+
+/// A session as it once stood, with all that follows from it.
+#[derive(Clone, Debug)]
+pub struct Findings {
+    session: Session,
+    /// What the expert values.
+    pub valuation: Valuation,
+    /// How well their ratings are predicted.
+    pub outlook: Outlook,
+    /// How well the other method predicts the same ratings, once that is known.
+    rival: Option<Outlook>,
+}
+
+impl Findings {
+    /// Learns from the session, unless it is up to date.
+    pub fn new(session: &Session) -> Result<Self, Error> {
+        let knowledge = session.knowledge()?;
+        let (outlook, valuation) = (session.outlook(&knowledge), Valuation::new(knowledge));
+        Ok(Self { session: session.clone(), valuation, outlook, rival: None })
+    }
+
+    /// Puts the other method through the same ratings.
+    pub fn with_rival(self) -> Result<Self, Error> {
+        let rival = self.session.outlook(&self.session.fit(self.method().other())?);
+        Ok(Self { rival: Some(rival), ..self })
+    }
+
+    /// The expected error, the other method's, the expert's consistency, and how it was learned.
+    pub fn remarks(&self) -> Vec<String> {
+        let scale = self.session.domain().scale();
+        let mut remarks = vec![words::outlook(scale, &self.outlook)];
+        remarks.extend(self.rival.as_ref().and_then(Outlook::error).map(|error| {
+            let (rival, error) = (words::method(self.method().other()), words::error(scale, error));
+            format!("On the same ratings, {rival} has {error}.")
+        }));
+        remarks.extend(self.outlook.consistency.map(|(repeats, gap)| {
+            let (repeats, gap) = (text::count(repeats, "repeat"), text::brief(gap));
+            format!("In {repeats} of a case, the rating moved by {gap} on average.")
+        }));
+        remarks.push(words::learning(&self.valuation.knowledge));
+        remarks
+    }
+
+    /// Each first answer against the prediction that was made without it.
+    pub fn checks_figure(&self) -> Figure {
+        let scale = self.session.domain().scale();
+        let axis = |label| Axis::new(label).from(scale.low).to(scale.high);
+        let is_flagged = |check: &&Check| self.session.ratings()[check.place].is_counter_example();
+        let (flagged, others): (Vec<&Check>, _) = self.outlook.checks.iter().partition(is_flagged);
+        let points =
+            |checks: Vec<&Check>| Vec::from_iter(checks.iter().map(|it| (it.predicted, it.rated)));
+        let diagonal = [scale.low, scale.high].map(|end| (end, end));
+        let plot = Plot::new(axis("predicted"), axis("rated"))
+            .with(Series::new("", Shape::Dashed, Ink::Faint, diagonal))
+            .with(Series::new("rating", Shape::Symbol('•'), Ink::Accent, points(others)))
+            .with(Series::new("counter-example", Shape::Symbol('x'), Ink::Bad, points(flagged)));
+        Figure::new("Rated against predicted", plot)
+    }
+
+    /// The expected error as ratings came in, by each method.
+    pub fn error_figure(&self) -> Figure {
+        let series = |outlook: &Outlook, method: Method, ink| {
+            let shape = if outlook.errors.len() == 1 { Shape::Symbol('•') } else { Shape::Line };
+            let points = outlook.errors.iter().map(|&(count, error)| (count as f64, error));
+            Series::new(method.to_string(), shape, ink, points)
+        };
+        let ratings = Axis::whole("ratings").from(0.0);
+        let mut plot = Plot::new(ratings, Axis::new("points").from(0.0));
+        plot.series
+            .extend(self.rival.iter().map(|it| series(it, self.method().other(), Ink::Hue(1))));
+        plot.series.push(series(&self.outlook, self.method(), Ink::Accent));
+        let error = self.outlook.error().map(|it| words::error(self.session.domain().scale(), it));
+        Figure::new("Expected error", plot).note(error.unwrap_or("after 5 checks".into()))
+    }
+
+    /// The whole report.
+    pub fn page(&self, shortlist: Option<&Shortlist>) -> Page {
+        let (session, ratings) = (&self.session, self.session.ratings());
+        let mut page =
+            Page::new(format!("{}, as {} rates them", session.domain().title(), session.expert()));
+        self.remarks().into_iter().for_each(|remark| _ = page.text(remark));
+        page.figure(self.checks_figure()).figure(self.error_figure());
+        self.valuation.sections(&mut page, shortlist);
+
+        let mut places: Vec<usize> = (0..ratings.len()).collect();
+        page.heading("Ratings");
+        if ratings.len() > LISTED {
+            page.text(format!("These are {LISTED} of them; --format csv gives them all."));
+            places.sort_by_key(|&place| !ratings[place].is_flagged);
+        }
+        page.sheet(review_sheet(session, places.into_iter().take(LISTED)));
+        page
+    }
+
+    /// The findings, for programs.
+    pub fn json(&self, shortlist: Option<&Shortlist>) -> Value {
+        json!({
+            "expert": self.session.expert(),
+            "ratings": self.session.ratings().len(),
+            "expected_error": self.outlook.error(),
+            "settled": self.outlook.is_settled,
+            "knowledge": self.valuation.json(shortlist),
+        })
+    }
+
+    fn method(&self) -> Method {
+        self.session.recipe().method
+    }
+}

@@ -1,0 +1,164 @@
+//! A study's experts side by side, and their consensus.
+
+use ndarray::Array2;
+use serde_json::{Value, json};
+
+use super::{Shortlist, Valuation, criteria, levels, points, words};
+use crate::elicit::{Dispute, Domain, Order, Panel};
+use crate::report::explain::words::some;
+use crate::report::{Cell, Figure, Grid, Page, Sheet, text};
+
+/// The most disputed cases that are listed.
+const DISPUTES: usize = 10;
+/// A sentence names so many experts, and counts the rest.
+const NAMED: usize = 4;
+/// A figure with a row for each expert draws so many.
+const DRAWN: usize = 40;
+
+/// A panel, with what its consensus values.
+#[derive(Clone, Debug)]
+pub struct Consensus {
+    panel: Panel,
+    /// What the panel as a whole values.
+    pub valuation: Valuation,
+}
+
+impl Consensus {
+    /// Works out the consensus's values.
+    pub fn new(panel: Panel) -> Self {
+        Self { valuation: Valuation::new(panel.consensus.clone()), panel }
+    }
+
+    /// How far the experts agree, and who agrees least.
+    pub fn verdict(&self) -> String {
+        let experts = text::count(self.panel.members.len(), "expert");
+        let Some(agreement) = self.panel.agreement else {
+            return format!("Too few of the {experts} tell any cases apart to measure agreement.");
+        };
+        let how = match agreement {
+            0.8.. => "agree closely",
+            0.5.. => "agree in the main",
+            0.2.. => "agree only loosely",
+            _ => "do not agree",
+        };
+        let scored = self.panel.members.iter().filter_map(|it| Some((&it.name, it.agreement?)));
+        let furthest =
+            scored.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| self.panel.members.len() > 2);
+        let furthest = furthest.map(|(name, _)| format!(" Furthest from the rest: {name}."));
+        format!(
+            "The {experts} {how}: two experts' ratings correlate by {agreement:.2} on average.{}",
+            furthest.unwrap_or_default()
+        )
+    }
+
+    /// Who was left out, and whose ratings contradict a declared order.
+    pub fn notices(&self) -> Vec<String> {
+        let left_out = Some(&self.panel.left_out).filter(|names| !names.is_empty());
+        let mut notices =
+            Vec::from_iter(left_out.map(|names| {
+                format!("Left out for want of ratings: {}.", some(names.clone(), NAMED))
+            }));
+        for (at, criterion) in self.domain().criteria().iter().enumerate().filter(|it| it.1.ordered)
+        {
+            let dissenters = self.panel.members.iter().filter(|it| it.orders[at] != Order::Rising);
+            let names = some(dissenters.map(|member| member.name.clone()), NAMED);
+            notices.extend((!names.is_empty()).then(|| {
+                format!("The declared order of \"{}\" is freed for {names}.", criterion.name)
+            }));
+        }
+        notices
+    }
+
+    /// A row for each expert: their agreement with the rest, how much higher they rate, and the
+    /// importance that they give each criterion.
+    pub fn experts_sheet(&self) -> Sheet {
+        let columns = ["expert", "ratings", "agreement", "leniency"].into_iter();
+        let mut sheet = Sheet::new(columns.chain(criteria(self.domain())));
+        for member in &self.panel.members {
+            let start = [
+                member.name.as_str().into(),
+                member.ratings.into(),
+                Cell::fixed(member.agreement.unwrap_or(f64::NAN), 2),
+                points(self.domain().scale(), member.leniency),
+            ];
+            let weights = member.values.iter().map(|it| Cell::fixed(it.importance.rating, 2));
+            sheet.push(start.into_iter().chain(weights));
+        }
+        sheet
+    }
+
+    /// The cases on which the experts differ most, with the two ratings that are furthest apart.
+    pub fn disputes_sheet(&self) -> Sheet {
+        let (domain, scale) = (self.domain(), self.domain().scale());
+        let columns = ["mean", "spread", "lowest", "highest", "raters"].into_iter();
+        let mut sheet = Sheet::new(columns.chain(criteria(domain)));
+        for Dispute { case, ratings, raters, mean, spread } in
+            self.panel.disputes.iter().take(DISPUTES)
+        {
+            let mut voices: Vec<_> = ratings.iter().zip(&self.panel.members).collect();
+            voices.sort_by(|a, b| a.0.total_cmp(b.0));
+            let [lowest, highest] =
+                [voices[0], voices[voices.len() - 1]].map(|(&rating, member)| {
+                    format!("{} ({})", scale.show(rating), member.name).into()
+                });
+            let start =
+                [points(scale, *mean), points(scale, *spread), lowest, highest, (*raters).into()];
+            sheet.push(start.into_iter().chain(levels(domain, case)));
+        }
+        sheet
+    }
+
+    /// The whole report.
+    pub fn page(&self, shortlist: Option<&Shortlist>) -> Page {
+        let mut page = Page::new(format!("{}, as the panel rates them", self.domain().title()));
+        page.text(self.verdict());
+        self.notices().into_iter().for_each(|notice| _ = page.text(notice));
+        page.heading("Experts").text(
+            "Agreement is the correlation with the others' mean, and leniency how much higher the \
+             expert rates. The rest is each criterion's importance.",
+        );
+        page.figure(self.weights_figure()).sheet(self.experts_sheet());
+        page.heading("Where they differ most").text(
+            "Where an expert was not among a case's raters, their knowledge base speaks for them.",
+        );
+        page.sheet(self.disputes_sheet());
+        page.heading("The consensus").text(
+            "It predicts the experts' mean rating, and its ranges hold one expert's. Each counts \
+             the same, however many ratings they gave.",
+        );
+        page.text(words::learning(&self.panel.consensus));
+        self.valuation.sections(&mut page, shortlist);
+        page
+    }
+
+    /// The panel, for programs.
+    pub fn json(&self, shortlist: Option<&Shortlist>) -> Value {
+        json!({
+            "agreement": self.panel.agreement,
+            "experts": self.experts_sheet().json(),
+            "left_out": self.panel.left_out,
+            "disputes": self.disputes_sheet().json(),
+            "consensus": self.valuation.json(shortlist),
+        })
+    }
+
+    fn weights_figure(&self) -> Figure {
+        let members = &self.panel.members[..self.panel.members.len().min(DRAWN)];
+        let columns: Vec<String> = criteria(self.domain()).map(String::from).collect();
+        let weight = |(member, at): (usize, usize)| members[member].values[at].importance.rating;
+        let grid = Grid {
+            values: Array2::from_shape_fn((members.len(), columns.len()), weight),
+            rows: members.iter().map(|member| member.name.clone()).collect(),
+            columns,
+            unit: "importance".into(),
+            ..Grid::default()
+        };
+        let is_cut = self.panel.members.len() > DRAWN;
+        let note = if is_cut { format!("the first {DRAWN}") } else { String::new() };
+        Figure::new("What matters to each expert", grid).note(note)
+    }
+
+    fn domain(&self) -> &Domain {
+        self.panel.consensus.domain()
+    }
+}

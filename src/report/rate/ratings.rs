@@ -1,0 +1,54 @@
+//! One expert's ratings.
+
+use super::{criteria, levels, points, words};
+use crate::elicit::{Rating, Session};
+use crate::report::{Cell, Sheet};
+
+/// Every rating, in the layout that can be imported again.
+pub fn ratings_sheet(session: &Session) -> Sheet {
+    let domain = session.domain();
+    let columns = ["expert", "case"].into_iter().chain(criteria(domain));
+    let mut sheet = Sheet::new(columns.chain(["rating", "rating_expected", "rating_note"]));
+    for (rating, number) in session.ratings().iter().zip(1_usize..) {
+        let start = [session.expert().into(), number.into()].into_iter();
+        sheet.push(start.chain(levels(domain, &rating.case)).chain(outcome(session, rating)));
+    }
+    sheet
+}
+
+/// The ratings at these places, for people: the outcome first, since a narrow screen cuts the rest.
+pub fn review_sheet(session: &Session, places: impl Iterator<Item = usize>) -> Sheet {
+    let mut sheet = Sheet::new(["case", "rating", "expected", "note", "levels"]);
+    for place in places {
+        let rating = &session.ratings()[place];
+        let case: Vec<&str> = session.domain().describe(&rating.case).map(|it| it.1).collect();
+        let start = [(place + 1).into()].into_iter();
+        sheet.push(start.chain(outcome(session, rating)).chain([case.join(", ").into()]));
+    }
+    sheet
+}
+
+/// Some rated cases side by side, the criteria on which they differ first.
+pub fn comparison_sheet(session: &Session, places: &[usize]) -> Sheet {
+    let heading = |&place: &usize| {
+        format!("case {}: {}", place + 1, words::given(session.ratings()[place].value))
+    };
+    let mut sheet = Sheet::new([String::new()].into_iter().chain(places.iter().map(heading)));
+    let levels =
+        |criterion: usize| places.iter().map(move |&at| session.ratings()[at].case[criterion]);
+    let mut rows: Vec<_> = session.domain().criteria().iter().enumerate().collect();
+    rows.sort_by_key(|&(at, _)| levels(at).min() == levels(at).max());
+    for (at, criterion) in rows {
+        let names = [&criterion.name].into_iter().chain(levels(at).map(|it| &criterion.levels[it]));
+        sheet.push(names.map(|name| name.as_str().into()));
+    }
+    sheet
+}
+
+fn outcome(session: &Session, rating: &Rating) -> [Cell; 3] {
+    let decimals = words::given(rating.value).split_once('.').map_or(0, |(_, part)| part.len());
+    let expected = rating.expected.map(|it| points(session.domain().scale(), it.estimate.rating));
+    let mut note = vec![words::standing(rating), &rating.remark];
+    note.retain(|part| !part.is_empty());
+    [Cell::fixed(rating.value, decimals), expected.unwrap_or_default(), note.join(": ").into()]
+}

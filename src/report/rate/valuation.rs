@@ -1,0 +1,166 @@
+//! What a knowledge base values, whether it is one expert's or a panel's.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::{Ranking, Shortlist, points, words};
+use crate::elicit::{Criterion, Estimate, KnowledgeBase, Value};
+use crate::report::explain::{rules_section, words::signed};
+use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet};
+
+/// A knowledge base, with each criterion's importance, value curve and vetoes.
+#[derive(Clone, Debug)]
+pub struct Valuation {
+    /// The knowledge base.
+    pub knowledge: Arc<KnowledgeBase>,
+    values: Vec<Value>,
+}
+
+impl Valuation {
+    /// Works out the values, which takes some milliseconds.
+    pub fn new(knowledge: Arc<KnowledgeBase>) -> Self {
+        Self { values: knowledge.values(), knowledge }
+    }
+
+    /// A bar for each criterion.
+    pub fn importance_figure(&self) -> Figure {
+        let bar = |(criterion, value): (&Criterion, &Value)| {
+            bar(&criterion.name, value.importance, words::percent(value.importance.rating))
+        };
+        let title = format!("What matters to {}", self.knowledge.expert());
+        Figure::new(title, Bars(self.criteria().map(bar).collect()))
+    }
+
+    /// One criterion's value curve: what each level adds to an average case.
+    pub fn curve_figure(&self, criterion: usize) -> Figure {
+        let (domain, value) = (self.knowledge.domain(), &self.values[criterion]);
+        let Criterion { name, levels, .. } = &domain.criteria()[criterion];
+        let bar = |(level, &worth): (usize, &Estimate)| {
+            let veto = if value.is_veto(level) { "veto " } else { "" };
+            let text = format!("{veto}{}", signed(worth.rating, domain.scale().decimals()));
+            let ink = if worth.rating < 0.0 { Ink::Bad } else { Ink::Good };
+            Bar { ink, ..bar(&levels[level], worth, text) }
+        };
+        Figure::new(name, Bars(value.worths.iter().enumerate().map(bar).collect()))
+            .note("points added")
+    }
+
+    /// The criterion that matters most, then each veto and each order that was given up.
+    pub fn remarks(&self) -> Vec<String> {
+        let scale = self.knowledge.domain().scale();
+        let weight = |value: &Value| value.importance.rating;
+        let chief = self.criteria().max_by(|a, b| weight(a.1).total_cmp(&weight(b.1)));
+        let mut remarks = Vec::from_iter(chief.map(|(criterion, value)| match weight(value) {
+            0.0 => "No criterion makes a difference to the ratings.".into(),
+            share => format!("{} matters most, with {}.", criterion.name, words::percent(share)),
+        }));
+        remarks.extend(words::freed_orders(&self.knowledge));
+        for (Criterion { name, levels, .. }, value) in self.criteria() {
+            remarks.extend(value.vetoes.iter().map(|veto| {
+                let (level, ceiling) = (&levels[veto.level], scale.show(veto.ceiling));
+                format!("{name} = {level} is a veto: no case with it gets above about {ceiling}.")
+            }));
+        }
+        remarks
+    }
+
+    /// Some real alternatives, best first.
+    pub fn rank(&self, shortlist: &Shortlist) -> Ranking {
+        Ranking::new(shortlist, &self.knowledge)
+    }
+
+    /// Adds the values, the rules, a what-if and the ranking of any alternatives to a page.
+    pub(super) fn sections(&self, page: &mut Page, shortlist: Option<&Shortlist>) {
+        if let Some(shortlist) = shortlist {
+            let ranking = self.rank(shortlist);
+            page.heading("Ranking").text(&ranking.verdict).figure(ranking.figure.clone());
+            page.sheet(ranking.sheet);
+        }
+        page.heading("What matters").text(
+            "Importance is a criterion's share of all the swings from worst level to best. Ranges \
+             are 95% intervals.",
+        );
+        self.remarks().into_iter().for_each(|remark| _ = page.text(remark));
+        page.figure(self.importance_figure()).sheet(self.importance_sheet());
+        page.heading("Value curves").text("What each level adds to the rating of an average case.");
+        (0..self.values.len()).for_each(|criterion| _ = page.figure(self.curve_figure(criterion)));
+        page.sheet(self.worths_sheet());
+        if let Some(rules) = self.knowledge.rules(&|_| true) {
+            rules_section(page, &*self.knowledge, &rules);
+        }
+        self.what_if_section(page);
+    }
+
+    /// The values and the ranking, for programs.
+    pub(super) fn json(&self, shortlist: Option<&Shortlist>) -> serde_json::Value {
+        json!({
+            "method": self.knowledge.recipe().method,
+            "importance": self.importance_sheet().json(),
+            "values": self.worths_sheet().json(),
+            "remarks": self.remarks(),
+            "ranking": shortlist.map(|it| self.rank(it).sheet.json()),
+        })
+    }
+
+    fn what_if_section(&self, page: &mut Page) {
+        let (domain, case) = (self.knowledge.domain(), self.knowledge.middling_case());
+        let levels: Vec<_> =
+            domain.describe(&case).map(|it| format!("{} = {}", it.0, it.1)).collect();
+        let estimate = self.knowledge.estimates(std::slice::from_ref(&case))[0];
+        page.heading("What if").text(format!(
+            "A middling case gets {}: {}.",
+            words::estimate(domain.scale(), estimate),
+            levels.join(", ")
+        ));
+        let mut sheet = Sheet::new(["if", "were", "rating", "low", "high"]);
+        for (at, criterion) in domain.criteria().iter().enumerate() {
+            for (level, name) in criterion.levels.iter().enumerate().filter(|it| it.0 != case[at]) {
+                let mut other = case.clone();
+                other[at] = level;
+                if domain.allows(&other) {
+                    let estimate = self.knowledge.estimates(&[other])[0];
+                    let names = [&criterion.name, name].map(|name| name.as_str().into());
+                    sheet.push(names.into_iter().chain(self.cells(estimate)));
+                }
+            }
+        }
+        page.sheet(sheet);
+    }
+
+    fn importance_sheet(&self) -> Sheet {
+        let mut sheet = Sheet::new(["criterion", "importance", "low", "high"]);
+        for (criterion, value) in self.criteria() {
+            let shares = value.importance.parts().map(|share| Cell::fixed(share, 2));
+            sheet.push([criterion.name.as_str().into()].into_iter().chain(shares));
+        }
+        sheet
+    }
+
+    fn worths_sheet(&self) -> Sheet {
+        let mut sheet = Sheet::new(["criterion", "level", "adds", "low", "high", "note"]);
+        for (criterion, value) in self.criteria() {
+            for (level, &worth) in value.worths.iter().enumerate() {
+                let names =
+                    [&criterion.name, &criterion.levels[level]].map(|it| it.as_str().into());
+                let note = value.is_veto(level).then_some("veto").into();
+                sheet.push(names.into_iter().chain(self.cells(worth)).chain([note]));
+            }
+        }
+        sheet
+    }
+
+    fn cells(&self, estimate: Estimate) -> [Cell; 3] {
+        estimate.parts().map(|amount| points(self.knowledge.domain().scale(), amount))
+    }
+
+    fn criteria(&self) -> impl Iterator<Item = (&Criterion, &Value)> {
+        self.knowledge.domain().criteria().iter().zip(&self.values)
+    }
+}
+
+/// An estimate as a bar, with its range if it has one.
+pub(super) fn bar(label: &str, Estimate { rating, low, high }: Estimate, text: String) -> Bar {
+    let interval = (low < high).then_some((low, high));
+    Bar { label: label.into(), value: rating, interval, text, ink: Ink::Accent }
+}
