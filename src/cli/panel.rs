@@ -13,6 +13,8 @@ use crate::elicit::{self, Domain, KnowledgeBase, Recipe, Settings};
 use crate::report::rate::{Consensus, Shortlist};
 use crate::store::model::Model;
 use crate::store::study::Study;
+use crate::tui::Tab;
+use crate::tui::rate::Rate;
 
 /// The steps of the progress bar.
 const STEPS: usize = 100;
@@ -53,6 +55,10 @@ impl Panel {
         let study = Study::open(&path, None, &shell.config.studies_folder())?;
         options.check_destinations(&study, &[&path])?;
         let shortlist = options.shortlist(study.domain())?;
+        if shell.is_interactive(&options.output) && options.model.is_none() {
+            shell.open(Tab::Rate, Rate::new(study, recipe, shortlist).at_panel());
+            return Ok(());
+        }
         report(&study, recipe, shortlist.as_ref(), &options, shell)
     }
 }
@@ -65,11 +71,9 @@ pub fn report(
     options: &Options,
     shell: &Shell,
 ) -> Result<()> {
-    let mut experts = Vec::new();
-    for journal in study.read()? {
-        journal.notices.iter().for_each(notice);
-        experts.push((journal.expert, journal.record));
-    }
+    let mut notices = Vec::new();
+    let experts = study.records(&mut notices)?;
+    notices.iter().for_each(notice);
     let bar = progress("Learning", STEPS);
     let watcher = |share: f64| {
         bar.set_position((share * STEPS as f64) as u64);
@@ -126,6 +130,6 @@ impl Options {
 
     pub fn save(&self, knowledge: &KnowledgeBase) -> Result<()> {
         let Some(path) = &self.model else { return Ok(()) };
-        Ok(Model::KnowledgeBase(knowledge.clone().into()).save(path)?)
+        Ok(Model::from(knowledge.clone()).save(path)?)
     }
 }

@@ -15,6 +15,8 @@ use crate::elicit::{Import, MIN_RATINGS, Question, Returns, Session};
 use crate::report::rate::{Findings, Shortlist, ratings_sheet, words};
 use crate::store;
 use crate::store::study::{Journal, Study};
+use crate::tui::Tab;
+use crate::tui::rate::{self, Deliveries};
 
 /// No rating is longer. The rest of such a line is passed over, so that it takes no memory.
 const MAX_LINE: u64 = 200;
@@ -55,6 +57,9 @@ impl Rate {
             [&*self.domain].into_iter().chain(self.import.as_deref()).collect();
         self.options.check_destinations(&study, &inputs)?;
         let shortlist = self.options.shortlist(study.domain())?;
+        if shell.on_terminal && self.options.output.format.is_none() && self.import.is_none() {
+            return self.open(rate::Rate::new(study, recipe, shortlist), shell);
+        }
         let blank = Session::new(study.domain().clone(), "", recipe);
 
         if let Some(sheet) = &self.import {
@@ -73,6 +78,16 @@ impl Rate {
         let mut session = blank.resume(&contents.expert, contents.record);
         self.interview(&mut session, journal, shell)?;
         self.conclude(&session, shortlist, shell)
+    }
+
+    fn open(self, bench: rate::Rate, shell: &mut Shell) -> Result<()> {
+        let report = self.options.output.report.map(|path| (path, shell.command.clone()));
+        let mut bench = bench.ending(self.limit, Deliveries { model: self.options.model, report });
+        if let Some(expert) = &self.expert {
+            bench.seat(expert)?;
+        }
+        shell.open(Tab::Rate, bench);
+        Ok(())
     }
 
     /// Adds a sheet's ratings to their experts' journals. Returns the expert to report on, unless

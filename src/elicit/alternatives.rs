@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use ndarray::Array2;
+use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 
 use super::{Case, Criterion, Domain, Estimate, KnowledgeBase, Position};
@@ -66,29 +66,32 @@ impl Alternatives {
         (0..self.rows).into_par_iter().step_by(BATCH).flat_map_iter(batch).collect()
     }
 
-    /// The case that is closest to a row.
-    pub fn nearest(&self, row: usize) -> Case {
-        self.row(row).map(Position::nearest).collect()
+    /// One row as a [`Predictor`](crate::explain::Predictor) takes it.
+    pub fn case(&self, row: usize) -> Array1<f64> {
+        self.row(row).map(place).collect()
     }
 
-    /// Whether a row is a case, rather than between some.
-    pub fn is_exact(&self, row: usize) -> bool {
-        self.row(row).all(|position| position.share == 0.0)
-    }
-
-    /// The rows as a [`Predictor`](crate::explain::Predictor) takes them.
+    /// Every row in that form.
     pub fn cases(&self) -> Array2<f64> {
         Array2::from_shape_fn((self.rows, self.columns.len()), |(row, criterion)| {
             let (positions, codes) = &self.columns[criterion];
-            let at = positions[codes[row] as usize];
-            let step = at.to as f64 - at.from as f64;
-            if step.abs() == 1.0 { at.from as f64 + at.share * step } else { at.nearest() as f64 }
+            place(positions[codes[row] as usize])
         })
+    }
+
+    fn nearest(&self, row: usize) -> Case {
+        self.row(row).map(Position::nearest).collect()
     }
 
     fn row(&self, row: usize) -> impl Iterator<Item = Position> {
         self.columns.iter().map(move |(positions, codes)| positions[codes[row] as usize])
     }
+}
+
+/// A position as one number. Only levels that are listed side by side have numbers between them.
+fn place(at: Position) -> f64 {
+    let step = at.to as f64 - at.from as f64;
+    if step.abs() == 1.0 { at.from as f64 + at.share * step } else { at.nearest() as f64 }
 }
 
 fn positions(criterion: &Criterion, column: Column) -> Result<(Vec<Position>, Vec<u32>), Error> {

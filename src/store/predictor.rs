@@ -6,7 +6,7 @@ use ndarray::Array2;
 
 use super::model::Model;
 use crate::data::{Error, Table};
-use crate::elicit::Alternatives;
+use crate::elicit::{Alternatives, KnowledgeBase};
 use crate::explain::Predictor;
 use crate::net::Network;
 
@@ -37,5 +37,11 @@ impl Model {
                 Ok(alternatives.cases())
             }
         }
+    }
+}
+
+impl From<KnowledgeBase> for Model {
+    fn from(knowledge: KnowledgeBase) -> Self {
+        Self::KnowledgeBase(knowledge.into())
     }
 }

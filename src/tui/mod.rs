@@ -20,6 +20,7 @@ mod open;
 mod pace;
 mod pane;
 mod preview;
+pub(crate) mod rate;
 mod run;
 mod saved;
 pub(crate) mod solve;

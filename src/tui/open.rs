@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::flares::Flares;
 use super::preview::Preview;
 use super::saved::SavedModel;
-use super::{Opening, Tab, forecast, solve, train};
+use super::{Opening, Tab, forecast, rate, solve, train};
 use crate::config::Config;
 use crate::data::series::SeriesSet;
 use crate::data::{Example, ReadOptions, Source};
@@ -46,6 +46,10 @@ pub fn open(path: &Path, options: &ReadOptions, config: &Config) -> Result<Openi
         ));
     }
 
+    if path.is_dir() {
+        return Ok(Opening::at(Tab::Rate, rate::from_path(path, None, config)?));
+    }
+
     let source = Source::read(path)?;
 
     if source.example() == Some(Example::Flares) {
@@ -53,6 +57,9 @@ pub fn open(path: &Path, options: &ReadOptions, config: &Config) -> Result<Openi
     }
 
     // Domains.
+    if source.example() == Some(Example::Proposals) || source.extension() == "toml" {
+        return Ok(Opening::at(Tab::Rate, rate::from_path(path, None, config)?));
+    }
 
     // Models and region reports.
     if Model::is_in(&source) {

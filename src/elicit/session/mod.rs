@@ -159,7 +159,7 @@ impl Session {
     pub fn is_predicting(&self) -> bool {
         let count = self.ratings().len();
         let is_early = self.recipe.method == Method::Default && count >= ENOUGH_TO_PREDICT;
-        count >= MIN_RATINGS && (is_early || self.planned().is_none())
+        count >= MIN_RATINGS && (is_early || self.planned().next().is_none())
     }
 
     /// Learns from the record as it stands. This is the slow part: tens of milliseconds.

@@ -17,7 +17,7 @@ impl Session {
     /// The case to ask now, unless that takes a [`study`](Self::study) first.
     pub fn question(&self) -> Option<Question> {
         let planned =
-            self.planned().map(|case| Question { case: case.clone(), origin: Origin::Plan });
+            self.planned().next().map(|case| Question { case: case.clone(), origin: Origin::Plan });
         planned.or_else(|| Some(self.current()?.check.clone()))
     }
 
@@ -38,17 +38,20 @@ impl Session {
             && self.domain.every_case().all(|case| seen.contains_key(&case))
     }
 
-    /// The plan's next case. An expert who brings as many ratings on a sheet has no plan to do.
-    pub(super) fn planned(&self) -> Option<&Case> {
+    /// The plan's cases that are still to be asked. Ratings from a sheet count towards the plan,
+    /// whichever cases they are of.
+    pub fn planned(&self) -> impl Iterator<Item = &Case> {
         let given = self.ratings().iter().filter(|rating| rating.origin != Origin::Overrule);
-        if given.count() >= self.plan.cases().len() {
-            return None;
-        }
-        let mut seen = self.seen();
-        self.plan.cases().iter().find(|case| {
-            let times = seen.entry(case).or_default();
-            times.checked_sub(1).map(|left| *times = left).is_none()
-        })
+        let left = self.plan.cases().len().saturating_sub(given.count());
+        let mut seen = if left > 0 { self.seen() } else { HashMap::new() };
+        let is_new = move |case: &&Case| match seen.get_mut(*case) {
+            Some(times @ 1..) => {
+                *times -= 1;
+                false
+            }
+            _ => true,
+        };
+        self.plan.cases().iter().filter(is_new).take(left)
     }
 
     /// The check that would come after the plan. The paper's is a random one.
@@ -62,7 +65,8 @@ impl Session {
         let times = |case: &Case| seen.get(case).copied().unwrap_or_default();
         let fewest = candidates.iter().map(times).min().unwrap_or_default();
         candidates.retain(|case| times(case) == fewest);
-        let blend = knowledge.and_then(KnowledgeBase::blend).filter(|_| self.planned().is_none());
+        let blend =
+            knowledge.and_then(KnowledgeBase::blend).filter(|_| self.planned().next().is_none());
         let case = candidates.swap_remove(blend.map_or(0, |blend| blend.most_telling(&candidates)));
         let is_rated = self.ratings().iter().any(|rating| rating.case == case);
         Question { case, origin: if is_rated { Origin::Repeat } else { Origin::Check } }

@@ -3,8 +3,9 @@
 use ndarray::Array2;
 use serde_json::{Value, json};
 
+use super::valuation::importance_figure;
 use super::{Shortlist, Valuation, criteria, levels, points, words};
-use crate::elicit::{Dispute, Domain, Order, Panel};
+use crate::elicit::{Dispute, Domain, Member, Order, Panel};
 use crate::report::explain::words::some;
 use crate::report::{Cell, Figure, Grid, Page, Sheet, text};
 
@@ -27,6 +28,17 @@ impl Consensus {
     /// Works out the consensus's values.
     pub fn new(panel: Panel) -> Self {
         Self { valuation: Valuation::new(panel.consensus.clone()), panel }
+    }
+
+    /// The experts, compared.
+    pub fn panel(&self) -> &Panel {
+        &self.panel
+    }
+
+    /// What matters to one of them.
+    pub fn member_figure(&self, member: usize) -> Figure {
+        let Member { name, values, .. } = &self.panel.members[member];
+        importance_figure(self.domain(), name, values)
     }
 
     /// How far the experts agree, and who agrees least.

@@ -33,6 +33,16 @@ impl Shortlist {
         Ok(Self { table, alternatives, names })
     }
 
+    /// The name of its file.
+    pub fn source(&self) -> &str {
+        self.table.name()
+    }
+
+    /// What was skipped or assumed in reading it.
+    pub fn notices(&self) -> Vec<String> {
+        [self.table.notices(), self.alternatives.notices()].concat()
+    }
+
     /// What a row is called.
     pub fn name(&self, row: usize) -> String {
         let name = self.names.and_then(|at| self.table.columns().nth(at)?.value(row));

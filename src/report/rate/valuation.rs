@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{Ranking, Shortlist, points, words};
-use crate::elicit::{Criterion, Estimate, KnowledgeBase, Value};
+use crate::elicit::{Criterion, Domain, Estimate, KnowledgeBase, Value};
 use crate::report::explain::{rules_section, words::signed};
 use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet};
 
@@ -25,11 +25,7 @@ impl Valuation {
 
     /// A bar for each criterion.
     pub fn importance_figure(&self) -> Figure {
-        let bar = |(criterion, value): (&Criterion, &Value)| {
-            bar(&criterion.name, value.importance, words::percent(value.importance.rating))
-        };
-        let title = format!("What matters to {}", self.knowledge.expert());
-        Figure::new(title, Bars(self.criteria().map(bar).collect()))
+        importance_figure(self.knowledge.domain(), self.knowledge.expert(), &self.values)
     }
 
     /// One criterion's value curve: what each level adds to an average case.
@@ -163,4 +159,12 @@ impl Valuation {
 pub(super) fn bar(label: &str, Estimate { rating, low, high }: Estimate, text: String) -> Bar {
     let interval = (low < high).then_some((low, high));
     Bar { label: label.into(), value: rating, interval, text, ink: Ink::Accent }
+}
+
+pub(super) fn importance_figure(domain: &Domain, expert: &str, values: &[Value]) -> Figure {
+    let bar = |(criterion, value): (&Criterion, &Value)| {
+        bar(&criterion.name, value.importance, words::percent(value.importance.rating))
+    };
+    let bars = domain.criteria().iter().zip(values).map(bar);
+    Figure::new(format!("What matters to {expert}"), Bars(bars.collect()))
 }

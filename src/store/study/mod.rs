@@ -49,6 +49,8 @@ pub struct Study {
     domain: Domain,
     /// The domain as the user wrote it, comments and all.
     text: String,
+    /// The file that it was read from, unless it is an example.
+    source: Option<PathBuf>,
 }
 
 /// What a journal holds.
@@ -79,7 +81,8 @@ impl Study {
             &title[..title.floor_char_boundary(MAX_NAME_BYTES)]
         };
         let folder = folder.or(own).map_or_else(|| studies.join(name), Path::to_owned);
-        Ok(Self { folder, domain, text: source.text().into_owned() })
+        let (text, source) = (source.text().into_owned(), path.is_file().then(|| path.to_owned()));
+        Ok(Self { folder, domain, text, source })
     }
 
     /// The study at `path`, which is its folder or its domain. The rest is as for [`new`](Self::new).
@@ -99,6 +102,11 @@ impl Study {
     /// Where it is kept.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// The file that its domain was read from, if it was.
+    pub fn source(&self) -> Option<&Path> {
+        self.source.as_deref()
     }
 
     /// What is judged.
@@ -122,6 +130,15 @@ impl Study {
         // Shorter numbers first, so that expert 2 comes before expert 10.
         all.sort_by_cached_key(|it| (it.expert.parse::<u64>().ok(), fold(&it.expert)));
         Ok(all)
+    }
+
+    /// Each expert's name and record, as a panel takes them.
+    pub fn records(&self, notices: &mut Vec<String>) -> Result<Vec<(String, Record)>, Error> {
+        let record = |journal: Contents| {
+            notices.extend(journal.notices);
+            (journal.expert, journal.record)
+        };
+        Ok(self.read()?.into_iter().map(record).collect())
     }
 
     /// One expert's journal as it stands, if they have one. It takes no lock either.

@@ -1,0 +1,107 @@
+//! The Panel view: every expert side by side, and where they differ.
+
+use anyhow::Result;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use crate::elicit::{Error, Panel, Recipe};
+use crate::report::rate::Consensus;
+use crate::report::{Sheet, text};
+use crate::store::study::Study;
+use crate::tui::{Context, Job, Pane};
+
+/// A sheet's header and borders.
+const FRAME: u16 = 3;
+
+#[derive(Default)]
+pub struct PanelView {
+    outcome: Option<Result<Hearing, Error>>,
+    hearing: Job<Result<Hearing, Error>>,
+    has_begun: bool,
+    pub selected: usize,
+}
+
+struct Hearing {
+    consensus: Consensus,
+    experts: Sheet,
+    /// What was set aside, who was left out, and which orders were freed.
+    notices: Vec<String>,
+}
+
+impl PanelView {
+    pub fn tick(&mut self, study: &Study, recipe: Recipe, cx: &Context) -> Result<()> {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            let study = study.clone();
+            self.hearing.start(cx, move |progress| {
+                let mut notices = Vec::new();
+                let experts = study.records(&mut notices)?;
+                let panel =
+                    Panel::new(study.domain(), &experts, recipe, &|it| progress.goes_on_from(it));
+                Ok(panel.map(Consensus::new).map(|consensus| {
+                    notices.extend(consensus.notices());
+                    Hearing { experts: consensus.experts_sheet(), consensus, notices }
+                }))
+            });
+        }
+        self.outcome = self.hearing.take()?.or(self.outcome.take());
+        Ok(())
+    }
+
+    pub fn consensus(&self) -> Option<&Consensus> {
+        self.heard().map(|hearing| &hearing.consensus)
+    }
+
+    pub fn rows(&self) -> usize {
+        self.heard().map_or(0, |hearing| hearing.experts.rows().len())
+    }
+
+    /// The expert who is selected.
+    pub fn expert(&self) -> Option<&str> {
+        Some(&self.consensus()?.panel().members[self.selected].name)
+    }
+
+    pub fn sentence(&self) -> String {
+        match &self.outcome {
+            Some(Ok(hearing)) => hearing.consensus.verdict(),
+            Some(Err(reason)) => format!("There is nothing to show yet: {reason}."),
+            None if self.hearing.is_running() => {
+                format!("Learning each expert's judgment… {}%", self.hearing.percent())
+            }
+            None => "The study could not be read.".into(),
+        }
+    }
+
+    pub fn panes(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let Some(Hearing { consensus, experts, notices }) = self.heard() else {
+            return vec![(area, Pane::text("Panel", [self.sentence()]))];
+        };
+        let listed = self.rows().min(usize::from(area.height / 3)) as u16 + FRAME;
+        let criteria = consensus.valuation.knowledge.domain().criteria().len() as u16;
+        let notes = if notices.is_empty() { 0 } else { notices.len().min(3) as u16 + 2 };
+        let weights = (criteria + 2).min(area.height * 2 / 5);
+        let heights = [
+            Constraint::Length(listed),
+            Constraint::Length(weights),
+            Constraint::Fill(1),
+            Constraint::Length(notes),
+        ];
+        let [top, middle, bottom, foot] = Layout::vertical(heights).areas(area);
+        let [own, all] = Layout::horizontal([Constraint::Fill(1); 2]).areas(middle);
+        let mut panes = vec![
+            (
+                top,
+                Pane::list("Experts", experts, self.selected)
+                    .note("with the importance of each criterion"),
+            ),
+            (own, consensus.member_figure(self.selected).into()),
+            (all, consensus.valuation.importance_figure().into()),
+            (bottom, Pane::sheet("Where they differ most", consensus.disputes_sheet())),
+        ];
+        let lines = notices.iter().map(|notice| text::printable(notice));
+        panes.extend((notes > 0).then(|| (foot, Pane::text("Notes", lines))));
+        panes
+    }
+
+    fn heard(&self) -> Option<&Hearing> {
+        self.outcome.as_ref()?.as_ref().ok()
+    }
+}

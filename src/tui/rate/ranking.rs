@@ -1,0 +1,107 @@
+//! The Rank view: the user's real alternatives, best first.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use crate::config::{Action, Config};
+use crate::data::{ReadOptions, Source, Table};
+use crate::elicit::{Domain, KnowledgeBase};
+use crate::report::rate::{Ranking, Shortlist, Valuation};
+use crate::tui::{Context, Job, Pane};
+
+/// A sheet's header and borders.
+const FRAME: u16 = 3;
+
+#[derive(Default)]
+pub struct RankView {
+    shortlist: Option<Arc<Shortlist>>,
+    reading: Job<Shortlist>,
+    ranking: Option<Ranking>,
+    rating: Job<Ranking>,
+    /// The knowledge base that the ranking is by, or is about to be.
+    judge: Option<Arc<KnowledgeBase>>,
+    pub selected: usize,
+}
+
+impl RankView {
+    pub fn new(shortlist: Option<Arc<Shortlist>>) -> Self {
+        Self { shortlist, ..Self::default() }
+    }
+
+    /// Keeps the alternatives, but not their ratings.
+    pub fn forget(&mut self) {
+        *self = Self::new(self.shortlist.take());
+    }
+
+    pub fn read(&mut self, path: PathBuf, domain: Domain, cx: &Context) {
+        self.reading.start(cx, move |_| {
+            let table = Table::read(&Source::read(path)?, &ReadOptions::default())?;
+            Ok(Shortlist::new(&domain, table)?)
+        });
+    }
+
+    pub fn tick(&mut self, valuation: &Valuation, cx: &mut Context) -> Result<()> {
+        if let Some(shortlist) = self.reading.take()? {
+            if !shortlist.notices().is_empty() {
+                cx.say(shortlist.notices().join(" "));
+            }
+            *self = Self::new(Some(shortlist.into()));
+        }
+        if let Some(ranking) = self.rating.take()? {
+            // The selection follows its alternative, which an overrule may have moved.
+            let row = self.chosen().map(|(_, row)| row);
+            self.selected = ranking.best.iter().position(|it| Some(it.0) == row).unwrap_or(0);
+            self.ranking = Some(ranking);
+        }
+        let is_current =
+            self.judge.as_ref().is_some_and(|it| Arc::ptr_eq(it, &valuation.knowledge));
+        if let Some(shortlist) = self.shortlist.clone().filter(|_| !is_current) {
+            self.judge = Some(valuation.knowledge.clone());
+            let valuation = valuation.clone();
+            self.rating.start(cx, move |_| Ok(valuation.rank(&shortlist)));
+        }
+        Ok(())
+    }
+
+    pub fn shortlist(&self) -> Option<Arc<Shortlist>> {
+        self.shortlist.clone()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.ranking.as_ref().map_or(0, |ranking| ranking.best.len())
+    }
+
+    /// The alternative that is selected: its table, and its row there.
+    pub fn chosen(&self) -> Option<(&Shortlist, usize)> {
+        Some((self.shortlist.as_ref()?, self.ranking.as_ref()?.best.get(self.selected)?.0))
+    }
+
+    pub fn sentence(&self, config: &Config) -> String {
+        match &self.ranking {
+            _ if self.reading.is_running() || self.rating.is_running() => "Ranking…".into(),
+            Some(ranking) => ranking.verdict.clone(),
+            None => format!(
+                "{} opens a table of your real alternatives.",
+                config.keys.label(Action::Accept)
+            ),
+        }
+    }
+
+    pub fn panes(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let Some(Ranking { sheet, figure, .. }) = &self.ranking else {
+            let advice = [
+                "The table has a row for each alternative, and a column named after each criterion.",
+                "Another column may name the alternatives.",
+                "A quantity may lie between two levels, such as 2.3 between 2 and 3.",
+            ];
+            return vec![(area, Pane::text("Rank your own alternatives", advice))];
+        };
+        let listed = (self.rows() as u16 + FRAME).min(area.height * 3 / 5);
+        let [top, bottom] =
+            Layout::vertical([Constraint::Length(listed), Constraint::Fill(1)]).areas(area);
+        vec![(top, Pane::list("Ranking", sheet, self.selected)), (bottom, figure.into())]
+    }
+}

@@ -1,0 +1,234 @@
+//! The bench's views, and the panes and the sentence of each.
+
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::Rate;
+use super::desk::Desk;
+use crate::config::{Action, Config};
+use crate::elicit::MIN_RATINGS;
+use crate::report::rate::{Findings, comparison_sheet, review_sheet, words};
+use crate::report::{Ink, text};
+use crate::tui::{Bench, Pane};
+
+/// A plot is not worth drawing in fewer rows.
+const PLOT_HEIGHT: u16 = 10;
+/// The review lists so many ratings at a time, so that a frame does not grow with the journal.
+const REVIEW_PAGE: usize = 500;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum View {
+    Rate,
+    Review,
+    Values,
+    Accuracy,
+    Rules,
+    WhatIf,
+    Rank,
+    Panel,
+}
+
+impl View {
+    pub fn name(self) -> &'static str {
+        ["Rate", "Review", "Values", "Accuracy", "Rules", "What if", "Rank", "Panel"][self as usize]
+    }
+
+    /// Whether it needs a knowledge base.
+    pub fn is_result(self) -> bool {
+        !matches!(self, Self::Rate | Self::Review | Self::Panel)
+    }
+}
+
+impl Rate {
+    pub(super) fn views(&self) -> &'static [View] {
+        use View::*;
+        match self.desk {
+            Some(_) => &[Rate, Review, Values, Accuracy, Rules, WhatIf, Rank, Panel],
+            None => &[Rate, Panel, Values, Rules, WhatIf, Rank],
+        }
+    }
+
+    /// The shared screen that is showing, if one is.
+    pub(super) fn embedded(&self) -> Option<&dyn Bench> {
+        match (self.view, self.results.as_ref()?) {
+            (View::WhatIf, results) => Some(&results.consult),
+            (View::Rules, results) => Some(&results.rules),
+            _ => None,
+        }
+    }
+
+    pub(super) fn embedded_mut(&mut self) -> Option<&mut dyn Bench> {
+        match (self.view, self.results.as_mut()?) {
+            (View::WhatIf, results) => Some(&mut results.consult),
+            (View::Rules, results) => Some(&mut results.rules),
+            _ => None,
+        }
+    }
+
+    /// The selected row of the list that is showing, and that list's length.
+    pub(super) fn list(&mut self) -> Option<(&mut usize, usize)> {
+        let (rows, selected) = match (self.view, &self.desk) {
+            (View::Rate, None) => (self.lobby.rows(), &mut self.lobby.selected),
+            (View::Review, Some(desk)) => (desk.session().ratings().len(), &mut self.reviewed),
+            (View::Values, _) => {
+                (self.study.domain().criteria().len(), &mut self.results.as_mut()?.criterion)
+            }
+            (View::Rank, _) => (self.ranking.rows(), &mut self.ranking.selected),
+            (View::Panel, _) => (self.panel.rows(), &mut self.panel.selected),
+            _ => return None,
+        };
+        Some((selected, rows))
+    }
+
+    /// The place of the first rating in the review's list.
+    pub(super) fn review_start(&self) -> usize {
+        if self.view == View::Review { self.reviewed - self.reviewed % REVIEW_PAGE } else { 0 }
+    }
+
+    pub(super) fn lay_out(&self, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)> {
+        if let Some(bench) = self.embedded() {
+            return bench.panes(area, config);
+        }
+        let findings = self.desk.as_ref().and_then(Desk::findings);
+        match (self.view, &self.desk, &self.results, findings) {
+            (View::Rate, None, ..) => self.lobby.panes(&self.study, &self.blank, area),
+            (View::Rate, Some(desk), ..) if self.shows_analyst => {
+                let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
+                let mut panes = desk.panes(left, config);
+                match findings {
+                    Some(findings) => panes.extend(analyst_panes(findings, right)),
+                    None => panes.push((right, Pane::text("The analyst's view", [self.want()]))),
+                }
+                panes
+            }
+            (View::Rate, Some(desk), ..) => desk.panes(area, config),
+            (View::Review, Some(desk), ..) => self.review_panes(desk, area),
+            (View::Values, _, Some(results), _) => results.value_panes(area),
+            (View::Accuracy, _, _, Some(findings)) => accuracy_panes(findings, area),
+            (View::Rank, _, Some(_), _) => self.ranking.panes(area),
+            (View::Panel, ..) => self.panel.panes(area),
+            _ => vec![(area, Pane::text(self.view.name(), [self.want()]))],
+        }
+    }
+
+    pub(super) fn sentence(&self, config: &Config) -> (Ink, String) {
+        let key = |action| config.keys.label(action);
+        if let Some(bench) = self.embedded() {
+            let status = bench.status(config);
+            return match &self.results {
+                Some(it)
+                    if self.view == View::WhatIf
+                        && it.is_forbidden()
+                        && bench.field().is_none() =>
+                {
+                    (
+                        Ink::Bad,
+                        "The domain forbids this combination, so the answer is a guess.".into(),
+                    )
+                }
+                _ => (status.tone, status.sentence),
+            };
+        }
+        let sentence = match (self.view, &self.desk) {
+            (View::Rate, Some(desk)) => return self.rating_sentence(desk, config),
+            (View::Rate, None) => format!(
+                "An expert rates a few cases, and Tacit learns to rate any case as they would. {} begins; {} writes a domain of your own.",
+                key(Action::Accept),
+                key(Action::Domain),
+            ),
+            (View::Review, _) => "Any rating can be changed or removed. The journal keeps what was said before.".into(),
+            (View::Panel, _) => self.panel.sentence(),
+            _ if self.results.is_none() => self.want(),
+            (View::Rank, _) => self.ranking.sentence(config),
+            (View::Accuracy, _) => "Each rating is set against a prediction that was made without it, so the error is one to expect on new cases.".into(),
+            _ => "Importance is a criterion's share of all the swings from worst level to best. The shaded part of a bar is in doubt.".into(),
+        };
+        (Ink::Plain, sentence)
+    }
+
+    /// A freed order is for the analyst. Until they look, the expert is not told which it is.
+    fn rating_sentence(&self, desk: &Desk, config: &Config) -> (Ink, String) {
+        let (tone, sentence) = desk.sentence(config);
+        let learned = self.valuation().filter(|_| desk.session().is_predicting());
+        let freed = learned.map(|it| words::freed_orders(&it.knowledge)).unwrap_or_default();
+        match freed.first().filter(|_| tone != Ink::Bad && !desk.is_revisiting()) {
+            Some(note) if self.shows_analyst => (Ink::Accent, note.clone()),
+            Some(_) => (
+                tone,
+                format!(
+                    "{sentence} {} has a note for the analyst.",
+                    config.keys.label(Action::Analyst)
+                ),
+            ),
+            None => (tone, sentence),
+        }
+    }
+
+    /// Why there is no knowledge base to show.
+    fn want(&self) -> String {
+        match &self.desk {
+            Some(desk) if desk.session().ratings().len() >= MIN_RATINGS => "Learning…".into(),
+            Some(_) => format!("There is nothing to show before {MIN_RATINGS} ratings."),
+            None => self.panel.sentence(),
+        }
+    }
+
+    fn review_panes(&self, desk: &Desk, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let (session, start) = (desk.session(), self.review_start());
+        let Some(rating) = session.ratings().get(self.reviewed) else {
+            return vec![(area, Pane::text("Ratings", ["There are no ratings yet."]))];
+        };
+        let conflicts =
+            if rating.is_flagged { session.conflicts(self.reviewed) } else { Vec::new() };
+        let places: Vec<_> =
+            [self.reviewed].into_iter().chain(conflicts.first().map(|it| it.place)).collect();
+        let height = (session.domain().criteria().len() as u16 + 3).min(area.height / 2);
+        let [top, bottom] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(area);
+        let sheet = review_sheet(session, start..session.ratings().len().min(start + REVIEW_PAGE));
+        let note = conflicts.first().map(|&it| words::conflict(session, it)).unwrap_or_default();
+        vec![
+            (
+                top,
+                Pane::list(
+                    text::count(session.ratings().len(), "rating"),
+                    sheet,
+                    self.reviewed - start,
+                ),
+            ),
+            (
+                bottom,
+                Pane::sheet(
+                    format!("Case {}", self.reviewed + 1),
+                    comparison_sheet(session, &places),
+                )
+                .note(note),
+            ),
+        ]
+    }
+}
+
+fn analyst_panes(findings: &Findings, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+    let bars = findings.valuation.knowledge.domain().criteria().len() as u16 + 2;
+    let [top, rest] =
+        Layout::vertical([Constraint::Length(bars.min(area.height / 2)), Constraint::Fill(1)])
+            .areas(area);
+    let mut figures = vec![findings.error_figure()];
+    if rest.height >= 2 * PLOT_HEIGHT {
+        figures.insert(0, findings.checks_figure());
+    }
+    let places = Layout::vertical(vec![Constraint::Fill(1); figures.len()]).split(rest).to_vec();
+    let plots = places.into_iter().zip(figures.into_iter().map(Pane::from));
+    [(top, findings.valuation.importance_figure().into())].into_iter().chain(plots).collect()
+}
+
+fn accuracy_panes(findings: &Findings, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+    let remarks = findings.remarks();
+    let height = Constraint::Length(remarks.len() as u16 + 3);
+    let [top, bottom] = Layout::vertical([Constraint::Fill(1), height]).areas(area);
+    let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(top);
+    vec![
+        (left, findings.checks_figure().into()),
+        (right, findings.error_figure().into()),
+        (bottom, Pane::text("How far to trust it", remarks)),
+    ]
+}
