@@ -129,8 +129,11 @@ impl Question {
 fn set_aside(column: Column) -> Option<&'static str> {
     match column.kind() {
         Kind::Empty => Some("empty"),
-        _ if column.cells().all(|cell| cell == column.cell(0)) => Some("the same in every row"),
         Kind::Date => Some("dates"),
+        // A category with one level stays, since TheoNet has a unit for one. It does no harm.
+        Kind::Number if column.cells().all(|cell| cell == column.cell(0)) => {
+            Some("the same in every row")
+        }
         Kind::Number => is_row_number(column).then_some("a row id"),
         Kind::Text => {
             let levels = column.levels();

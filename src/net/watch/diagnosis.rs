@@ -70,15 +70,11 @@ impl fmt::Display for Diagnosis {
         match self {
             Self::Untrained => write!(f, "Untrained: the weights are random."),
             Self::Converging => write!(f, "Converging: the weights are moving steadily one way."),
-            Self::Oscillating => {
-                write!(f, "Oscillating: the weights swing to and fro; lower the rate.")
-            }
+            Self::Oscillating => write!(f, "Oscillating: the weights swing to and fro."),
             Self::Memorising(since) => {
                 write!(f, "Memorising: squared test error has risen since epoch {since}.")
             }
-            Self::JustSayingNo => {
-                write!(f, "Just saying no: every output is near zero. Restart at a lower rate.")
-            }
+            Self::JustSayingNo => write!(f, "Just saying no: every output is near zero."),
             Self::Stopped(kept) => {
                 write!(f, "Done: held-out loss was least at epoch {kept}, which is kept.")
             }
