@@ -64,6 +64,8 @@ pub enum Shape {
 pub struct Series {
     /// Its name in the legend. A series without one is left out of the legend and the cursor.
     pub name: String,
+    /// The first part of its name, if it is one of a [`pair`](Self::pair).
+    pub group: String,
     /// How it is drawn.
     pub shape: Shape,
     /// Its colour.
@@ -190,7 +192,18 @@ impl Series {
         ink: Ink,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        Self { name: name.into(), shape, ink, points: points.into_iter().collect() }
+        let (name, points) = (name.into(), points.into_iter().collect());
+        Self { name, group: String::new(), shape, ink, points }
+    }
+
+    /// A dashed and a solid line that belong together, each with its own name and its points. A
+    /// legend with little room names each pair, and each kind of line, once.
+    pub fn pair(group: &str, ink: Ink, lines: [(&str, Vec<(f64, f64)>); 2]) -> [Self; 2] {
+        let [dashed, solid] = lines;
+        [(Shape::Dashed, dashed), (Shape::Line, solid)].map(|(shape, (name, points))| Self {
+            group: group.into(),
+            ..Self::new(format!("{group} {name}"), shape, ink, points)
+        })
     }
 
     /// A band through (x, low, high) triples.

@@ -114,10 +114,15 @@ impl<'a> Pane<'a> {
             None => (Ink::Faint, BorderType::Rounded),
         };
         let words = theme.ink(Ink::Plain).not_dim().fg(ratatui::style::Color::Reset);
+        let (heading, other_notes) = self.heading(usize::from(area.width).saturating_sub(4));
+        let plot = if let Some(Drawing::Plot(plot)) = self.drawing() { Some(plot) } else { None };
+        let label = plot.and_then(|plot| chart::vertical_label(plot, inner.width));
+        let label = label.filter(|(_, fits)| *fits).map(|(label, _)| format!(" {label} "));
         Block::bordered()
             .border_type(edge)
             .border_style(theme.ink(ink))
-            .title(self.heading(usize::from(area.width).saturating_sub(4)).style(words))
+            .title(heading.style(words))
+            .title_bottom(label.unwrap_or_default())
             .title_bottom(Line::from(self.footing(inner, &viewport)).right_aligned())
             .render(area, buffer);
         if inner.is_empty() {
@@ -125,7 +130,10 @@ impl<'a> Pane<'a> {
         }
         match &self.content {
             Content::Figure(figure) => {
-                chart::draw(&figure.drawing, inner, buffer, theme, &viewport)
+                chart::draw(&figure.drawing, inner, buffer, theme, &viewport);
+                if plot.is_some() {
+                    chart::fill_gaps(&other_notes, inner, buffer);
+                }
             }
             Content::Sheet(sheet, selected) => {
                 let shown = self.shown(inner, &viewport);
@@ -150,17 +158,18 @@ impl<'a> Pane<'a> {
         }
     }
 
-    fn heading(&self, room: usize) -> Line<'static> {
+    /// The title with as much of the note as fits, and the rest of the note.
+    fn heading(&self, room: usize) -> (Line<'static>, Vec<&str>) {
         let title = text::cut(&self.title, room);
         let mut spans = vec![Span::raw(format!(" {title} ")).bold()];
         // A note is a list of figures, two spaces apart. Half of one would mislead.
+        let mut parts = self.note.split("  ").filter(|part| !part.is_empty()).peekable();
         let mut room = room.saturating_sub(text::width(&title));
-        for part in self.note.split("  ").filter(|part| !part.is_empty()) {
-            let Some(rest) = room.checked_sub(text::width(part) + 2) else { break };
+        while let Some(part) = parts.next_if(|part| text::width(part) + 2 <= room) {
             spans.push(Span::raw(format!(" {} ", text::printable(part))));
-            room = rest;
+            room -= text::width(part) + 2;
         }
-        if self.title.is_empty() { Line::default() } else { Line::from(spans) }
+        (if self.title.is_empty() { Line::default() } else { Line::from(spans) }, parts.collect())
     }
 
     /// The horizontal axis's label, or how much of a long content shows.

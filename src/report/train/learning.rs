@@ -7,6 +7,9 @@ use crate::flare::example::published;
 use crate::net::{History, View};
 use crate::report::{Axis, Drawing, Figure, Ink, Plot, Series, Shape, text};
 
+/// Up to this epoch, the error's first fall is shown whole.
+const EARLY_EPOCHS: usize = 8;
+
 /// The paper's overall prediction error of these targets, by epoch, on training and on test rows.
 /// A `previous` run's test error lies faintly behind.
 pub fn error_curves(view: &View, targets: Range<usize>, previous: Option<&History>) -> Figure {
@@ -23,14 +26,23 @@ pub fn error_curves(view: &View, targets: Range<usize>, previous: Option<&Histor
         plot = plot.with(Series::new(name, Shape::Line, Ink::Faint, points));
     }
     for target in targets.clone() {
-        let named = |rows: &str| {
-            if is_one { rows.into() } else { format!("{} {rows}", names[target].name) }
-        };
-        let [train, test] = if is_one { [Ink::Hue(0), Ink::Accent] } else { [Ink::Hue(target); 2] };
-        plot = plot
-            .with(Series::new(named("train"), Shape::Dashed, train, view.history.train(target)))
-            .with(Series::new(named("test"), Shape::Line, test, view.history.test(target)));
+        let (train, test) = (view.history.train(target), view.history.test(target));
+        plot.series.extend(match is_one {
+            true => [
+                Series::new("train", Shape::Dashed, Ink::Hue(0), train),
+                Series::new("test", Shape::Line, Ink::Accent, test),
+            ],
+            false => Series::pair(
+                &names[target].name,
+                Ink::Hue(target),
+                [("train", train), ("test", test)],
+            ),
+        });
     }
+    // The untrained network's error would flatten all that follows.
+    let trained = plot.series.iter().flat_map(|it| &it.points).filter(|point| point.0 >= 2.0);
+    let highest = trained.map(|point| point.1).reduce(f64::max);
+    plot.y.high = highest.filter(|_| view.epoch >= EARLY_EPOCHS).map(|it| 1.25 * it);
     let mut pace = view.network.made().settings.momentum();
     for change in &view.changes {
         let label = match change.momentum.filter(|_| change.momentum != pace) {

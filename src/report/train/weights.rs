@@ -33,7 +33,7 @@ pub fn restless_weights(view: &View) -> Figure {
         let points = epochs.zip(&trace.values).map(|(epoch, &value)| (epoch as f64, value.into()));
         plot = plot.with(Series::new(name(trace.weight), Shape::Line, Ink::Hue(nth), points));
     }
-    Figure::new("Most restless weights", plot).note(format!("oscillation {:.2}", view.oscillation))
+    Figure::new("Restless weights", plot).note(format!("oscillation {:.2}", view.oscillation))
 }
 
 /// A Hinton diagram of the first network: a column for each hidden unit, with a row for each weight

@@ -137,15 +137,17 @@ impl Workbench {
             Span::styled(if has_room { purpose } else { " ".into() }, theme.ink(Ink::Faint));
         Line::from(vec![input.bold(), purpose]).right_aligned().render(regions.tabs, buffer);
 
-        let mut used = 0;
+        let (mut used, mut unseen) = (0, 0);
         for (area, view) in views(status, regions.views) {
             let style = match view == status.view {
                 true => theme.ink(Ink::Accent).bold().underlined(),
                 false => theme.ink(Ink::Faint),
             };
             Line::from(Span::styled(status.views[view], style)).centered().render(area, buffer);
-            used = area.right();
+            (used, unseen) = (area.right(), status.views.len() - view - 1);
         }
+        let more = Rect { x: used, width: (unseen > 0).into(), ..regions.views };
+        Span::styled("…", theme.ink(Ink::Faint)).render(more.intersection(regions.views), buffer);
         let state = text::cut(&status.state, regions.views.right().saturating_sub(used + 2).into());
         Line::raw(format!("{state} ")).right_aligned().render(regions.views, buffer);
     }

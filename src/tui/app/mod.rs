@@ -125,7 +125,7 @@ impl Workbench {
     }
 
     /// Collects what jobs have done and lets the bench move on. Returns when to do so next.
-    pub(super) fn tick(&mut self, now: Instant) -> Option<Instant> {
+    pub fn tick(&mut self, now: Instant) -> Option<Instant> {
         (self.now, self.wake_at) = (now, None);
         self.attempt(Self::load);
         while let Some(input) =

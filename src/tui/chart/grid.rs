@@ -18,8 +18,10 @@ const HEAT: [&str; 5] = [" ", "░", "▒", "▓", "█"];
 const FILLED: [&str; 5] = ["·", "▪", "■", "■■", "■■■"];
 const HOLLOW: [&str; 5] = ["·", "▫", "□", "□□", "□□□"];
 /// A cell this wide has room for its value.
-const NUMBERED: usize = 8;
-const WIDEST: usize = 12;
+const NUMBERED: usize = 11;
+/// The room for that value.
+const DIGITS: usize = 7;
+const WIDEST: usize = 13;
 
 /// How `count` rows or columns share `room` cells: several cells each, or several to a cell.
 #[derive(Clone, Copy)]
@@ -55,12 +57,14 @@ pub fn draw(
     let cursor =
         if let Some(Cursor::Cell(column, row)) = cursor { Some((column, row)) } else { None };
     let range = grid.range();
-    let area = legend(entries(grid, range, theme, cursor), 1, area, buffer);
+    let (area, _) = legend(&entries(grid, range, theme, cursor), 1, area, buffer);
     let (width, faint) = (usize::from(area.width), theme.ink(Ink::Faint));
     let gutter = grid.rows.iter().map(|label| text::width(label)).max().unwrap_or(0);
     let gutter = gutter.min((width / 3).max(width.saturating_sub(3 * grid.values.ncols() + 1))) + 1;
     let across = Spread::new(grid.values.ncols(), width.saturating_sub(gutter), WIDEST);
-    let tallest = if grid.shade == Shade::Heat && across.size >= NUMBERED { 2 } else { 1 };
+    let is_numbered = grid.shade == Shade::Heat && across.size >= NUMBERED;
+    let decimals = text::decimals_for(range.1.max(-range.0));
+    let tallest = if is_numbered { 2 } else { 1 };
     let down = Spread::new(shown.len(), usize::from(area.height).saturating_sub(1), tallest);
 
     let mut free = 0;
@@ -83,17 +87,14 @@ pub fn draw(
             let strength = |value: &f64| grid.strength(*value, range);
             let finite = values.iter().copied().filter(|value| value.is_finite());
             if let Some(value) = finite.max_by(|a, b| strength(a).total_cmp(&strength(b))) {
-                let at = (gutter + slot * across.size, y);
-                draw_cell(
-                    grid,
-                    value,
-                    strength(&value),
-                    across.size,
-                    theme,
-                    &mut |offset, words, style| {
-                        write(buffer, area, (at.0 + offset, at.1), words, style);
-                    },
-                );
+                let (words, ink) =
+                    shading(grid.shade, strength(&value).copysign(value), across.size);
+                let x = gutter + slot * across.size;
+                write(buffer, area, (x, y), &words, theme.ink(ink));
+                if is_numbered {
+                    let number = text::right(&text::fixed(value, decimals), DIGITS);
+                    write(buffer, area, (x + 1, y), &number, Style::new());
+                }
             }
         }
     }
@@ -105,14 +106,17 @@ pub fn draw(
         let Shape::Symbol(symbol) = series.shape else { continue };
         let places = series.points.iter().filter(|(column, row)| *column >= 0.0 && *row >= 0.0);
         for (x, y) in places.filter_map(|&(column, row)| place(column as usize, row as usize)) {
-            let x = x + if across.size >= NUMBERED { 0 } else { (across.size - 1) / 2 };
-            write(
-                buffer,
-                area,
-                (x, y),
-                &symbol.to_string(),
-                Style::reset().patch(theme.ink(series.ink)),
-            );
+            // Beside a number there is room for two symbols.
+            let is_taken = |x: usize| {
+                let cell = buffer.cell((area.x + x as u16, area.y + y as u16));
+                cell.is_some_and(|cell| cell.symbol() != " ")
+            };
+            let x = match is_numbered {
+                true => x + DIGITS + 1 + usize::from(is_taken(x + DIGITS + 1)),
+                false => x + (across.size - 1) / 2,
+            };
+            let style = Style::reset().patch(theme.ink(series.ink));
+            write(buffer, area, (x, y), &symbol.to_string(), style);
         }
     }
     if let Some((x, y)) = cursor.and_then(|(column, row)| place(column, row)) {
@@ -121,25 +125,16 @@ pub fn draw(
     }
 }
 
-fn draw_cell(
-    grid: &Grid,
-    value: f64,
-    strength: f64,
-    size: usize,
-    theme: &Theme,
-    put: &mut impl FnMut(usize, &str, Style),
-) {
-    let level = (strength * 4.0).round() as usize;
-    match grid.shade {
-        Shade::Heat if size >= NUMBERED => {
-            put(1, HEAT[level], theme.ink(Ink::Accent));
-            put(2, &text::cut(&text::brief(value), size - 3), Style::new());
-        }
-        Shade::Heat => put(0, &HEAT[level].repeat(size), theme.ink(Ink::Hue(0))),
+/// What fills a cell of this size, for a strength that has its value's sign.
+fn shading(shade: Shade, strength: f64, size: usize) -> (String, Ink) {
+    let level = (strength.abs() * 4.0).round() as usize;
+    match shade {
+        Shade::Heat => (HEAT[level].repeat(if size >= NUMBERED { 1 } else { size }), Ink::Hue(0)),
         Shade::Hinton => {
-            let (squares, ink) = if value > 0.0 { (FILLED, Ink::Good) } else { (HOLLOW, Ink::Bad) };
-            let squares: String = squares[level].chars().take(size.max(2) - 1).collect();
-            put(0, &squares, theme.ink(if level == 0 { Ink::Faint } else { ink }));
+            let (squares, ink) =
+                if strength > 0.0 { (FILLED, Ink::Good) } else { (HOLLOW, Ink::Bad) };
+            let squares = squares[level].chars().take(size.max(2) - 1).collect();
+            (squares, if level == 0 { Ink::Faint } else { ink })
         }
     }
 }

@@ -3,19 +3,21 @@
 mod bars;
 mod canvas;
 mod grid;
+mod key;
 mod plot;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
-use ratatui::style::Style;
+use ratatui::style::{Modifier, Style};
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 pub use self::canvas::{Canvas, Pen};
+pub use self::key::vertical_label;
 use crate::config::Theme;
 use crate::report::{Drawing, Shade, text};
 
@@ -117,11 +119,34 @@ pub(super) fn write(
     }
 }
 
-/// Sets a legend's entries in at most `rows` rows at the top of `area`, and returns the rest of
-/// the area. Entries that do not fit are left out.
-fn legend(entries: Vec<Line>, rows: u16, area: Rect, buffer: &mut Buffer) -> Rect {
-    let (mut x, mut used) = (area.width, 0);
-    for entry in entries.into_iter().filter(|entry| entry.width() > 0) {
+/// Writes each of `notes` in the lowest gap that a plot in `area` leaves at its right edge.
+pub fn fill_gaps(notes: &[&str], area: Rect, buffer: &mut Buffer) {
+    // Neither the legend's row nor the ticks' is free.
+    let rows = (area.y + 1..area.bottom().saturating_sub(1)).rev();
+    let width = notes.iter().map(|note| text::width(note)).max().unwrap_or(0) as u16;
+    let start = area.right().saturating_sub(width).max(area.x);
+    let is_free = |y: u16| (start..area.right()).all(|x| is_background(&buffer[(x, y)]));
+    let free: Vec<u16> = rows.take_while(|&y| is_free(y)).take(notes.len()).collect();
+    for (y, note) in free.into_iter().rev().zip(notes).filter(|_| width < area.width * 2 / 3) {
+        let place = (usize::from(start - area.x), usize::from(y - area.y));
+        write(buffer, area, place, &text::right(note, width.into()), Style::reset());
+    }
+}
+
+fn is_background(cell: &Cell) -> bool {
+    cell.symbol() == " " || cell.modifier.contains(Modifier::DIM)
+}
+
+/// Sets a legend's entries in at most `rows` rows at the top of `area`. Returns the rest of the
+/// area, and the places of the entries that there was room for.
+fn legend<'a>(
+    entries: impl IntoIterator<Item = &'a Line<'a>>,
+    rows: u16,
+    area: Rect,
+    buffer: &mut Buffer,
+) -> (Rect, Vec<usize>) {
+    let (mut x, mut used, mut listed) = (area.width, 0, Vec::new());
+    for (at, entry) in entries.into_iter().enumerate().filter(|it| it.1.width() > 0) {
         let width = entry.width().min(area.width.into()) as u16;
         if x.saturating_add(width) > area.width {
             if used == rows.min(area.height) {
@@ -131,6 +156,7 @@ fn legend(entries: Vec<Line>, rows: u16, area: Rect, buffer: &mut Buffer) -> Rec
         }
         entry.render(Rect::new(area.x + x, area.y + used - 1, width, 1), buffer);
         x = x.saturating_add(width + 2);
+        listed.push(at);
     }
-    Rect { y: area.y + used, height: area.height - used, ..area }
+    (Rect { y: area.y + used, height: area.height - used, ..area }, listed)
 }

@@ -3,25 +3,25 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
-use ratatui::text::{Line, Span};
 
 use super::canvas::{Canvas, Pen, Point};
-use super::{Cursor, legend, write};
+use super::{Cursor, key, legend, write};
 use crate::config::{Markers, Theme};
-use crate::report::{Ink, Plot, Scale, Series, Shape, Ticks, text};
-
-/// Lines are told apart by these, set on the line and in the legend, and not by colour alone.
-const SYMBOLS: [char; 8] = ['●', '■', '▲', '◆', '▼', '□', '×', '+'];
-/// Bands are drawn widest first, each denser than the one before.
-const BANDS: [char; 2] = ['·', '░'];
+use crate::report::{Ink, Plot, Scale, Shape, Ticks, text};
 
 pub fn draw(plot: &Plot, area: Rect, buffer: &mut Buffer, theme: &Theme, cursor: Option<Cursor>) {
     let cursor = if let Some(Cursor::At(x)) = cursor { Some(x) } else { None };
-    let symbols = symbols(plot);
-    let legend_rows = (area.height / 7).clamp(1, 3);
-    let area = legend(entries(plot, &symbols, theme, cursor), legend_rows, area, buffer);
+    let symbols = key::symbols(plot);
+    let entries = key::entries(plot, &symbols, area.width, theme, cursor);
+    let words = entries.iter().map(|entry| &entry.words);
+    let (area, listed) = legend(words, (area.height / 6).clamp(1, 4), area, buffer);
+    // A symbol that the legend has no room to explain would only be clutter.
+    let stamped = listed.into_iter().filter_map(|at| entries[at].series);
+    let mut stamped: Vec<usize> =
+        stamped.filter(|&at| key::needs_symbol(plot, &plot.series[at])).collect();
+    stamped.retain(|_| theme.markers != Markers::Ascii);
     let height = area.height.saturating_sub(1);
-    let y = plot.y.ticks(plot.ys(), (height / 3).clamp(2, 8).into());
+    let y = plot.y.ticks(plot.ys(), (height / 3).clamp((height / 2).clamp(2, 4), 8).into());
     let gutter = y.labels.iter().map(|(_, label)| text::width(label)).max().unwrap_or(0);
     let width = area.width.saturating_sub(gutter as u16 + 1);
     if width == 0 || height == 0 {
@@ -39,10 +39,11 @@ pub fn draw(plot: &Plot, area: Rect, buffer: &mut Buffer, theme: &Theme, cursor:
             (0..height.into()).for_each(|row| canvas.stamp((column, row), symbol, theme.ink(ink)));
         }
     }
-    draw_series(plot, &symbols, (&x, &y), &mut canvas, theme);
+    draw_series(plot, (&symbols, &stamped), (&x, &y), &mut canvas, theme);
     let place = |(at, label): &(f64, String)| Some((column(&canvas, *at)?, label.clone()));
     let across: Vec<_> = x.labels.iter().filter_map(place).collect();
-    let marks: Vec<_> = plot.marks.iter().map(|mark| (column(&canvas, mark.x), mark)).collect();
+    let mut marks: Vec<_> = plot.marks.iter().map(|mark| (column(&canvas, mark.x), mark)).collect();
+    marks.sort_by_key(|(column, _)| *column);
     let row =
         |(at, label): &(f64, String)| Some((canvas.cell((0.0, y.share(*at)))?.1, label.clone()));
     let down: Vec<_> = y.labels.iter().filter_map(row).collect();
@@ -75,45 +76,16 @@ pub fn draw(plot: &Plot, area: Rect, buffer: &mut Buffer, theme: &Theme, cursor:
     }
 }
 
-fn is_line(series: &Series) -> bool {
-    matches!(series.shape, Shape::Line | Shape::Dashed)
-}
-
-/// Whether a line needs a symbol to be told from others.
-fn is_marked(series: &Series) -> bool {
-    is_line(series) && !series.name.is_empty() && series.ink != Ink::Faint
-}
-
-/// The character that stands for each series.
-fn symbols(plot: &Plot) -> Vec<char> {
-    let (mut lines, mut bands) = (SYMBOLS.into_iter().cycle(), 0);
-    let band_count = plot.series.iter().filter(|it| matches!(it.shape, Shape::Band(_))).count();
-    let symbol = |series: &Series| match series.shape {
-        Shape::Symbol(symbol) => symbol,
-        Shape::Band(_) => {
-            bands += 1;
-            BANDS[usize::from(bands == band_count)]
-        }
-        _ if is_marked(series) => lines.next().unwrap_or_default(),
-        Shape::Dashed => '┄',
-        Shape::Line if series.ink == Ink::Faint => '·',
-        Shape::Line | Shape::Dots => '•',
-    };
-    plot.series.iter().map(symbol).collect()
-}
-
 fn draw_series(
     plot: &Plot,
-    symbols: &[char],
+    (symbols, stamped): (&[char], &[usize]),
     (x, y): (&Ticks, &Ticks),
     canvas: &mut Canvas,
     theme: &Theme,
 ) {
     let share = |&(across, up): &Point| (x.share(across), y.share(up));
     let mut stamps = Vec::new();
-    let marked = plot.series.iter().filter(|series| is_marked(series)).count();
-    let mut marked_so_far = 0;
-    for (series, &symbol) in plot.series.iter().zip(symbols) {
+    for (at, (series, &symbol)) in plot.series.iter().zip(symbols).enumerate() {
         let style = theme.ink(series.ink);
         let pen = Pen { style, symbol, is_dashed: series.shape == Shape::Dashed };
         let points = series.points.iter().map(share);
@@ -130,12 +102,11 @@ fn draw_series(
                 band(&spans.collect::<Vec<_>>(), Pen { style: style.dim(), ..pen }, canvas);
             }
         }
-        if is_marked(series) && marked > 1 && theme.markers != Markers::Ascii {
+        if let Some(nth) = stamped.iter().position(|&it| it == at) {
             // Each line bears its symbol at another point along it, so that they do not pile up.
-            marked_so_far += 1;
             let visible: Vec<Point> =
                 points.filter(|&point| canvas.cell(point).is_some()).collect();
-            let place = visible.len() * (marked + marked_so_far) / (2 * marked + 1);
+            let place = visible.len() * (stamped.len() + nth + 1) / (2 * stamped.len() + 1);
             stamps.extend(visible.get(place).map(|&point| (point, symbol, style)));
         }
     }
@@ -163,50 +134,6 @@ fn band(spans: &[(f64, f64, f64)], pen: Pen, canvas: &mut Canvas) {
             }
         }
     }
-}
-
-/// The legend. With a cursor, each entry also has its value there.
-fn entries(
-    plot: &Plot,
-    symbols: &[char],
-    theme: &Theme,
-    cursor: Option<f64>,
-) -> Vec<Line<'static>> {
-    let lead = match cursor {
-        Some(x) => format!("{} {}", plot.x.label, plot.x.format(x)).trim().to_owned().bold(),
-        None if plot.y.label.is_empty() => Span::raw(""),
-        None => Span::styled(format!("↑ {}", plot.y.label), theme.ink(Ink::Faint)),
-    };
-    let entry = |(series, symbol): (&Series, &char)| {
-        let value = match cursor {
-            Some(x) => format!(" {}", reading(plot, series, x)?),
-            None => String::new(),
-        };
-        let words = format!(" {}{value}", text::printable(&series.name));
-        Some(Line::from(vec![
-            Span::styled(symbol.to_string(), theme.ink(series.ink)),
-            words.into(),
-        ]))
-    };
-    // What is in the background is named last, and so is the first to be left out.
-    let mut named: Vec<_> =
-        plot.series.iter().zip(symbols).filter(|it| !it.0.name.is_empty()).collect();
-    named.sort_by_key(|(series, _)| series.ink == Ink::Faint || !series.highs().is_empty());
-    [Line::from(lead)].into_iter().chain(named.into_iter().filter_map(entry)).collect()
-}
-
-/// A series' value at its point nearest to `x`, if it reaches that far.
-fn reading(plot: &Plot, series: &Series, x: f64) -> Option<String> {
-    let xs = || series.points.iter().map(|point| point.0);
-    let is_loose = matches!(series.shape, Shape::Dots | Shape::Symbol(_));
-    let spans = xs().any(|at| at <= x) && xs().any(|at| at >= x);
-    let distances = xs().map(|at| (at - x).abs()).enumerate().rev();
-    let (index, distance) = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let value = plot.y.format(series.points[index].1);
-    (if is_loose { distance == 0.0 } else { spans }).then(|| match series.highs().get(index) {
-        Some(&high) => format!("{value} to {}", plot.y.format(high)),
-        None => value,
-    })
 }
 
 /// The place of a point about `by` columns from `x`, and at least one point on.

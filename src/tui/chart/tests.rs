@@ -34,7 +34,7 @@ fn peak() -> Drawing {
 #[test]
 fn points_stand_at_their_ticks() {
     let buffer = drawn(&peak(), (7, 5), Markers::Ascii, Viewport::default());
-    assert_eq!(lines(&buffer), ["● up", "2┤  ●", "1┤ ● ●", "0┤●   ●", "  0 2 4"]);
+    assert_eq!(lines(&buffer), ["• up", "2┤  •", "1┤ • •", "0┤•   •", "  0 2 4"]);
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn the_cursor_goes_from_point_to_point_and_reads_them() {
     assert_eq!(move_cursor(&peak, area, last, (1, 0)), Some(Cursor::At(4.0)));
     let cursor = move_cursor(&peak, area, last, (-1, 0));
     let buffer = drawn(&peak, (40, 8), Markers::Braille, Viewport { cursor, scroll: 0 });
-    assert_eq!(lines(&buffer)[0], "t 2  ● up 2");
+    assert_eq!(lines(&buffer)[0], "t 2  • up 2");
 }
 
 #[test]

@@ -61,10 +61,12 @@ fn lines(shell: &Workbench) -> Vec<Line<'static>> {
             format!(" {words}").into(),
         ])
     };
-    let mut lines = vec!["Here".bold().into()];
+    let purpose = shell.bench().map_or("", |bench| bench.status(config).purpose);
+    let mut lines = vec![purpose.bold().into()];
     for hint in shell.bench().map_or_else(Vec::new, |bench| bench.keys()) {
         let keys = hint.actions.iter().map(|&action| config.keys.label(action)).collect();
-        lines.push(line(keys, hint.label.into()));
+        let (initial, rest) = hint.label.split_at(hint.label.ceil_char_boundary(1));
+        lines.push(line(keys, initial.to_uppercase() + rest));
     }
     lines.extend([Line::default(), "Everywhere".bold().into()]);
     for action in EVERYWHERE {

@@ -5,7 +5,8 @@ use ratatui::layout::{Constraint::Fill, Constraint::Length, Layout, Rect};
 use super::Train;
 use crate::Method;
 use crate::config::{Action, Config};
-use crate::net::{Diagnosis, View};
+use crate::flare::example::published;
+use crate::net::{Diagnosis, OutputScores, View};
 use crate::report::train::{
     error_curves, hinton, live_roc, predicted_against_actual, residuals, restless_weights,
 };
@@ -25,6 +26,9 @@ impl Train {
         let pace = if self.trainer.has_ended() { "done".into() } else { self.pace.to_string() };
         let (method, rate, epoch) =
             (settings.method(), settings.rate(), text::fixed(view.epoch as f64, 0));
+        if self.part().is_some() {
+            return format!("{method}, epoch {epoch}");
+        }
         format!(
             "{method} {inputs}-{hidden}-{outputs}  rate {rate}{momentum}  epoch {epoch}  {pace}"
         )
@@ -35,20 +39,30 @@ impl Train {
         let (view, key) = (&self.trainer.picture.view, |action| config.keys.label(action));
         let is_paper = view.settings.method() == Method::Paper;
         let (tone, advice) = match view.diagnosis {
-            Diagnosis::Oscillating => (Ink::Bad, format!("{} lowers it.", key(Action::RateDown))),
+            Diagnosis::Oscillating => {
+                (Ink::Bad, format!("Press {} to lower the rate.", key(Action::RateDown)))
+            }
             Diagnosis::JustSayingNo => (
                 Ink::Bad,
-                format!("{} lowers it; {} restarts.", key(Action::RateDown), key(Action::Restart)),
+                format!(
+                    "Press {} to lower the rate, then {} to restart.",
+                    key(Action::RateDown),
+                    key(Action::Restart)
+                ),
             ),
             Diagnosis::Memorising(_) if is_paper => {
-                (Ink::Bad, format!("{} goes back to the best epoch.", key(Action::Best)))
+                (Ink::Bad, format!("Press {} to go back to the best epoch.", key(Action::Best)))
             }
             Diagnosis::Memorising(_) => {
                 (Ink::Plain, "It will stop, and keep its best epoch.".into())
             }
             Diagnosis::Stopped(_) => (
                 Ink::Good,
-                format!("{} verifies it; {} saves it.", key(Action::NextView), key(Action::Export)),
+                format!(
+                    "Press {} for more views, or {} to save it.",
+                    key(Action::NextView),
+                    key(Action::Export)
+                ),
             ),
             _ if view.peeked => {
                 (Ink::Plain, "The test rows chose this epoch, so they flatter it.".into())
@@ -83,11 +97,11 @@ impl Train {
         panes.extend(places.iter().copied().zip(figures.into_iter().map(Pane::from)));
         if is_roomy {
             let scores = self.scores();
-            let height = (scores.rows().len() as u16 + 3).min(side.height / 3);
+            let height = scores.rows().len() as u16 + 3;
             let [above, below] = Layout::vertical([Fill(1), Length(height)]).areas(side);
             panes.push((above, hinton(&view.network).into()));
             let rows = text::count(view.scores.rows, "row");
-            panes.push((below, Pane::sheet("Test skill", scores).note(rows)));
+            panes.push((below, Pane::sheet("Test scores", scores).note(rows)));
         }
         panes
     }
@@ -129,24 +143,49 @@ impl Train {
         figures.flatten().collect()
     }
 
-    /// Each target's skill, beside the other method's and the two yardsticks'.
+    /// The charted outputs' scores, beside the other method's, the yardsticks' and the paper's.
     fn scores(&self) -> Sheet {
         let own = &self.trainer.picture.view;
-        let views: Vec<&View> =
-            [own].into_iter().chain(self.rival.as_ref().map(|it| &it.picture.view)).collect();
-        let methods = views.iter().map(|view| view.settings.method().to_string());
-        let mut sheet = Sheet::new(
-            ["".into()].into_iter().chain(methods).chain(["linear".into(), "base rate".into()]),
-        );
-        for (at, target) in own.scores.targets.iter().enumerate() {
-            let skills = views.iter().map(|view| view.scores.targets[at].skill.network);
-            let skills = skills.chain([target.skill.linear, target.skill.base]);
-            sheet.push(
-                [target.name.as_str().into()]
-                    .into_iter()
-                    .chain(skills.map(|it| Cell::fixed(it, 3))),
-            );
+        let views = [own].into_iter().chain(self.rival.as_ref().map(|it| &it.picture.view));
+        let shown = &own.scores.outputs[self.shown_outputs()];
+        let names = shown.iter().map(|scores| scores.name.as_str());
+        let mut sheet = Sheet::new(["", ""].into_iter().chain(names));
+        let of_methods = |score: Score| {
+            let scores = move |view: &View| {
+                view.scores.outputs[self.shown_outputs()].iter().map(score).collect()
+            };
+            views.clone().map(move |view| (view.settings.method().to_string(), scores(view)))
+        };
+        let other = |name: &str, score: Score| (name.into(), shown.iter().map(score).collect());
+
+        let mut areas: Vec<(String, Vec<_>)> =
+            of_methods(|it| it.detection()?.roc.area()).collect();
+        areas.push(other("linear model", |it| it.detection()?.linear.area()));
+        let printed = shown.iter().map(|scores| published(&own.problem.name, &scores.name));
+        let printed: Vec<Vec<_>> = printed.collect();
+        areas.extend(printed[0].iter().enumerate().map(|(at, (system, _))| {
+            let areas = printed.iter().map(|areas| Some(areas.get(at)?.1));
+            (format!("{system}, published"), areas.collect())
+        }));
+        let mut skills: Vec<_> = of_methods(|it| Some(it.errors.network.skill())).collect();
+        skills.push(other("linear model", |it| Some(it.errors.linear.skill())));
+        skills.push(other("base rate", |it| Some(it.errors.base.skill())));
+
+        let has_areas = shown[0].detection().is_some();
+        for (measure, rows) in
+            [("a'", areas), ("skill", skills)].into_iter().skip((!has_areas).into())
+        {
+            for (at, (name, scores)) in rows.into_iter().enumerate() {
+                let scores = scores.into_iter().map(|it| Cell::fixed(it.unwrap_or(f64::NAN), 2));
+                sheet.push(
+                    [if at == 0 { measure } else { "" }.into(), name.into()]
+                        .into_iter()
+                        .chain(scores),
+                );
+            }
         }
         sheet
     }
 }
+
+type Score = fn(&OutputScores) -> Option<f64>;

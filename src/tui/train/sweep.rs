@@ -74,7 +74,7 @@ impl Sweeper {
         if let Drawing::Grid(grid) = &mut figure.drawing {
             let place =
                 ((self.place() % self.width()) as f64, (self.place() / self.width()) as f64);
-            grid.symbols.push(Series::new("selected", Shape::Symbol('▶'), Ink::Accent, [place]));
+            grid.symbols.push(Series::new("selected", Shape::Symbol('◀'), Ink::Accent, [place]));
         }
         figure
     }
