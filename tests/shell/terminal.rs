@@ -45,7 +45,9 @@ fn suspending_gives_the_terminal_back_and_resuming_repaints_it() {
     let mut pty = started(&home);
     pty.send("\x1a").wait_until("the shell's screen", |screen| !screen.alternate_screen());
     let state = || {
-        let ps = std::process::Command::new("ps").args(["-o", "stat=", "-p", &pty.id().to_string()]).output();
+        let ps = std::process::Command::new("ps")
+            .args(["-o", "stat=", "-p", &pty.id().to_string()])
+            .output();
         ps.unwrap().stdout
     };
     while !state().contains(&b'T') {}

@@ -3,15 +3,12 @@
 use std::io::{Read, Write};
 use std::process::Command;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
 
-use super::Home;
 use super::home::BINARY;
-
-/// Only a test that is about to fail waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+use super::{Home, PATIENCE};
 
 pub struct Pty {
     pub terminal: vt100::Parser,

@@ -15,6 +15,8 @@ pub struct Screen {
     pub workbench: Workbench,
     area: Rect,
     now: Instant,
+    /// Whether jobs are left to finish when they will, as they are for a quick typist.
+    is_hurried: bool,
 }
 
 impl Screen {
@@ -31,9 +33,15 @@ impl Screen {
         let words = words.chain(["--config".into(), config]);
         let mut workbench = tacit::cli::run(words, true).unwrap().expect("it opens the workbench");
         workbench.folder = home.folder().to_owned();
-        let mut screen = Self { workbench, area: Rect::new(0, 0, 80, 24), now: Instant::now() };
+        let (area, now) = (Rect::new(0, 0, 80, 24), Instant::now());
+        let mut screen = Self { workbench, area, now, is_hurried: false };
         screen.wait(0).text();
         screen
+    }
+
+    /// The same screen, which no longer waits for jobs between events.
+    pub fn hurried(self) -> Self {
+        Self { is_hurried: true, ..self }
     }
 
     pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
@@ -78,7 +86,10 @@ impl Screen {
         let end = self.now + Duration::from_millis(milliseconds);
         loop {
             self.now = end.min(self.now + Duration::from_millis(100));
-            self.workbench.settle(self.now);
+            match self.is_hurried {
+                true => drop(self.workbench.tick(self.now)),
+                false => self.workbench.settle(self.now),
+            }
             if self.now == end {
                 return self;
             }
@@ -110,6 +121,14 @@ impl Screen {
         let text = self.text();
         assert!(text.contains(words), "\"{words}\" is not on the screen:\n{text}");
         self
+    }
+
+    /// For a hurried screen. Only a test that is about to fail waits for long.
+    #[track_caller]
+    pub fn wait_for(&mut self, words: &str) -> &mut Self {
+        let deadline = Instant::now() + super::PATIENCE;
+        while !self.wait(0).text().contains(words) && Instant::now() < deadline {}
+        self.shows(words)
     }
 
     #[track_caller]
