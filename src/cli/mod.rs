@@ -1,5 +1,4 @@
 //! The commands: a file for each, on the options and the shell that they share.
-#![allow(dead_code)]
 
 mod evaluate;
 mod explain;

@@ -2,7 +2,6 @@
 //!
 //! A bench describes its screen as panes and lists the keys that work now. The shell does the
 //! rest: borders, focus, zoom, cursors, dialogs, help, export, and the terminal itself.
-#![allow(dead_code, unused_imports)]
 
 mod app;
 mod ascii;

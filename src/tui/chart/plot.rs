@@ -2,7 +2,6 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Stylize;
 
 use super::canvas::{Canvas, Pen, Point};
 use super::{Cursor, key, legend, write};

@@ -79,11 +79,6 @@ pub struct Train {
     is_saved: bool,
 }
 
-fn scores(run: &Run, _: crate::explain::Watcher) -> Result<Option<crate::net::Verification>> {
-    let scores = crate::net::Verification::new(&run.problem().schema, &[run.answers()]);
-    Ok(Some(scores.with_intervals(run.settings().seed())))
-}
-
 /// The paper's own experiment.
 pub fn example(source: &Source, config: &Config) -> Result<Train> {
     let (options, question) = (ReadOptions::default(), flare::example::question());
@@ -317,7 +312,7 @@ impl Bench for Train {
             Ok(Model::Network(Box::new(network)).to_json()?)
         });
         let report = Export::report(self.command.for_report(&picture.view), move || {
-            let scores = scores(&picture.run, &|_| true)?.context("training was stopped")?;
+            let scores = picture.run.scores(&|_| true)?.context("training was stopped")?;
             let account = Account::new(&problem, &picture.view.network, &scores);
             Ok(Account { view: Some(&picture.view), ..account }.page())
         });

@@ -189,7 +189,7 @@ impl Bench for Verifier {
         self.scored = self.scoring.take()?.flatten().or(self.scored.take());
         if let Some(picture) = self.due.take_if(|_| !self.scoring.is_running()) {
             self.scoring.start(cx, move |progress| {
-                let scores = super::scores(&picture.run, &|share| progress.goes_on_from(share))?;
+                let scores = picture.run.scores(&|share| progress.goes_on_from(share))?;
                 Ok(scores.map(|scores| (picture, scores)))
             });
         }

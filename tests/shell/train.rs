@@ -1,0 +1,123 @@
+//! The Train bench on the screen.
+
+use crate::support::{Home, Screen};
+
+/// The paper's run, paused at this epoch.
+fn flares_at(home: &Home, epoch: usize) -> Screen {
+    let mut screen = Screen::open(home, "");
+    screen.press("g").paste(&epoch.to_string()).press("enter");
+    screen
+}
+
+/// The panes, without the lines that name the pace and the keys.
+fn panes(screen: &mut Screen) -> String {
+    screen.text().lines().skip(2).take(19).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn each_view_of_the_papers_run() {
+    let mut screen = flares_at(&Home::new(), 12);
+    for (view, keys) in [("live", ""), ("weights", "v"), ("verify", "v"), ("sweep", "V V V")] {
+        insta::assert_snapshot!(format!("{view}_80x24"), screen.press(keys).resize(80, 24).text());
+        if view != "weights" {
+            insta::assert_snapshot!(format!("{view}_160x48"), screen.resize(160, 48).text());
+        }
+        screen.draws_at_any_size().press("z").draws_at_any_size().press("z");
+    }
+}
+
+#[test]
+fn it_opens_playing_theonet_at_its_pace() {
+    let home = Home::new();
+    let mut screen = Screen::open(&home, "");
+    screen.shows("paper 17-9-3").shows("epoch 0").shows("Untrained").shows("THEO .68");
+    screen.wait(300).shows("epoch 3 ").shows("Converging");
+    screen.press("+").wait(500).shows("epoch 13 ").press("space").wait(1000).shows("epoch 13 ");
+}
+
+#[test]
+fn playing_stepping_and_going_back_show_the_same_network() {
+    let home = Home::new();
+    let jumped = panes(&mut flares_at(&home, 5));
+    assert_eq!(panes(Screen::open(&home, "").wait(500)), jumped);
+    assert_eq!(panes(flares_at(&home, 3).press("right right")), jumped);
+    assert_eq!(panes(flares_at(&home, 40).press("g 6 enter left")), jumped);
+    assert_ne!(panes(&mut flares_at(&home, 6)), jumped);
+}
+
+#[test]
+fn a_high_rate_oscillates_and_leaves_a_mark() {
+    let home = Home::new();
+    let mut screen = flares_at(&home, 0);
+    screen.press("[ g 6 0 enter").shows("rate 0.1 ").hides("Oscillating");
+    screen.press("] ] ] g 1 2 0 enter").shows("Oscillating").press("z").shows("┊rate 0.5");
+}
+
+#[test]
+fn a_rate_that_is_far_too_high_just_says_no() {
+    flares_at(&Home::new(), 0).press("] ] ] ] g 2 0 enter").shows("Just saying no");
+}
+
+#[test]
+fn memorising_is_named_and_the_best_epoch_is_a_key_away() {
+    let mut screen = flares_at(&Home::new(), 60);
+    let text = screen.shows("Memorising").text();
+    let best = text.split("since epoch ").nth(1).unwrap().split('.').next().unwrap();
+    screen.press("b").shows(&format!("epoch {best} ")).shows("flatter it");
+}
+
+#[test]
+fn a_new_size_starts_a_run_with_the_last_one_behind_it() {
+    let mut screen = flares_at(&Home::new(), 10);
+    screen.press("> z").shows("17-12-3").shows("epoch 0 ").press("z").resize(160, 48);
+    screen.shows("previous run");
+}
+
+#[test]
+fn one_key_sets_the_other_method_beside_this_one() {
+    let mut screen = flares_at(&Home::new(), 12);
+    screen.press("m g 9 9 9 enter").shows("default").shows("Done").shows("for the paper method");
+    screen.press("m").shows("paper 17-9-3").shows("epoch 12 ");
+}
+
+#[test]
+fn a_zoomed_pane_has_a_cursor_that_reads_what_is_exported() {
+    let home = Home::new();
+    let mut screen = flares_at(&home, 12);
+    screen.press("e down enter enter").shows("Saved").press("z left left").shows("epoch 10 ");
+    let numbers = home.read("prediction-error.csv");
+    let error = numbers.lines().find_map(|row| row.strip_prefix("C test,10,")).unwrap();
+    screen.shows(&format!("C test {}", tacit::report::text::brief(error.parse().unwrap())));
+}
+
+#[test]
+fn a_threshold_that_is_kept_is_saved_with_the_model() {
+    let home = Home::new();
+    let mut screen = flares_at(&home, 12);
+    let before = panes(screen.press("v v"));
+    assert_ne!(panes(screen.press("right right right")), before);
+    let text = screen.press("enter").text();
+    let threshold = text.split("Saying yes from ").nth(1).unwrap().split(' ').next().unwrap();
+    screen.press("e page-down enter enter").shows("Saved");
+    let saved: serde_json::Value = serde_json::from_str(&home.read("model.json")).unwrap();
+    let saved = saved["model"]["network"]["thresholds"][0].as_f64().unwrap();
+    assert_eq!(tacit::report::text::brief(saved), threshold);
+}
+
+#[test]
+fn the_benchs_model_is_the_commands() {
+    let home = Home::new();
+    flares_at(&home, 12).press("e page-down enter enter").shows("Saved");
+    home.run("train example:flares --method paper --epochs 12 -o headless.json");
+    let predictions = |model| home.run(&format!("predict {model} example:flares"));
+    assert_eq!(predictions("model.json"), predictions("headless.json"));
+}
+
+#[test]
+fn a_cell_of_a_sweep_opens_as_a_run() {
+    let home = Home::new();
+    let sweep = "sweep example:flares --method paper --hidden 0,3 --rate 0.05,0.1 --seeds 2";
+    let mut screen = Screen::open(&home, &format!("{sweep} --epochs 4"));
+    screen.shows("4 cells").shows("no part in choosing").press("up up left left down right");
+    screen.press("enter").wait(1000).shows("17-3-3  rate 0.1 ").shows("epoch 4 ");
+}
