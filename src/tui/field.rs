@@ -18,12 +18,19 @@ const MAX_BYTES: usize = 4096;
 pub struct Field {
     input: Input,
     is_numeric: bool,
+    /// Whether it holds a suggestion, which typing replaces.
+    is_suggested: bool,
 }
 
 impl Field {
     /// A field for any text.
     pub fn text(initial: impl Into<String>) -> Self {
-        Self { input: Input::new(initial.into()), is_numeric: false }
+        Self { input: Input::new(initial.into()), ..Self::default() }
+    }
+
+    /// A field that holds a suggestion, to be accepted, edited or typed over.
+    pub fn suggesting(initial: impl Into<String>) -> Self {
+        Self { is_suggested: true, ..Self::text(initial) }
     }
 
     /// A field for a number. It leaves letters and arrows to the bench.
@@ -51,7 +58,7 @@ impl Field {
             room = rest;
         }
         vec![
-            Span::raw(before.to_owned()),
+            if self.is_suggested { before.to_owned().reversed() } else { before.to_owned().into() },
             if under.is_empty() { " ".to_owned() } else { under.to_owned() }.reversed(),
             Span::raw(text::cut(&after[under.len()..], room).into_owned()),
         ]
@@ -64,8 +71,16 @@ impl Field {
 
     pub(super) fn press(&mut self, key: Key) {
         if let Some(request) = self.request(key) {
-            self.input.handle(request);
+            self.handle(request);
         }
+    }
+
+    fn handle(&mut self, request: InputRequest) {
+        if std::mem::take(&mut self.is_suggested) && matches!(request, InputRequest::InsertChar(_))
+        {
+            self.input.reset();
+        }
+        self.input.handle(request);
     }
 
     /// Inserts pasted text as it is, on one line. In a number, letters too: dropping them would
@@ -74,7 +89,7 @@ impl Field {
         let room = MAX_BYTES.saturating_sub(self.input.value().len());
         let pasted = pasted.trim_matches(['\r', '\n']);
         for character in text::printable(&pasted[..pasted.floor_char_boundary(room)]).chars() {
-            self.input.handle(InputRequest::InsertChar(character));
+            self.handle(InputRequest::InsertChar(character));
         }
     }
 

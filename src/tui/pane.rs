@@ -224,6 +224,16 @@ impl<'a> Pane<'a> {
             || length > room && !matches!(self.content, Content::Sheet(_, Some(_)))
     }
 
+    /// Scrolls by rows if there are more than fit, and otherwise moves the cursor.
+    pub(super) fn wheel(&self, inner: Rect, viewport: &mut Viewport, rows: isize) {
+        let (length, room) = self.extent(inner);
+        if length <= room {
+            return self.nudge(inner, viewport, (0, rows));
+        }
+        let scroll = self.shown(inner, viewport).start.saturating_add_signed(rows);
+        *viewport = Viewport { cursor: None, scroll };
+    }
+
     /// Moves the cursor, or scrolls, by columns and rows.
     pub(super) fn nudge(&self, inner: Rect, viewport: &mut Viewport, by: (isize, isize)) {
         let moved =

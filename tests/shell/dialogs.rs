@@ -44,8 +44,9 @@ fn a_file_is_overwritten_only_after_a_question() {
 fn a_name_that_cannot_be_saved_is_refused_in_place() {
     let home = Home::new();
     let mut screen = Screen::open(&home, "");
-    screen.press("e enter ctrl-u").paste("no/such.svg").press("enter").shows("There is no folder");
-    screen.press("ctrl-u").paste("such.svg").press("enter").shows("Saved");
+    screen.press("e enter").paste("no/such.svg").press("enter").shows("There is no folder");
+    screen.press("ctrl-u").paste("such").press("enter").shows("Saved");
+    assert!(home.path("such.svg").exists());
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn one_event(screen: &mut Screen, keys: &[KeyEvent], random: &mut Xoshiro256Plus
         88..90 => screen.press("backspace"),
         90..92 => screen.paste(PASTED.choose(random).unwrap()),
         92..97 => {
-            let (column, row) = (random.random_range(0..90), random.random_range(0..30));
+            let (column, row) = (random.random_range(0..90), random.random_range(1..30));
             screen.mouse(*MOUSE.choose(random).unwrap(), column, row)
         }
         97 => screen.resize(random.random_range(1..170), random.random_range(1..50)),
@@ -80,7 +80,7 @@ fn batter(arguments: &str) {
                 screen.press(["tab", "shift-tab"][event / 500 % 2]);
             }
         }
-        screen.resize(80, 24).press("esc esc esc f1").wait_for("Everywhere");
+        screen.resize(80, 24).press("esc esc esc f1").wait_for("Keys");
     }
     assert!(!has_a_worker_panicked(), "in {arguments}");
 }

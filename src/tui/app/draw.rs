@@ -200,7 +200,7 @@ fn views(status: &Status, row: Rect) -> Vec<(Rect, usize)> {
     if status.views.len() < 2 {
         return Vec::new();
     }
-    let room = usize::from(row.width).saturating_sub(text::width(&status.state) + 2);
+    let room = usize::from(row.width).saturating_sub(text::width(&status.state) + 3);
     let width = |views: &[&str]| views.iter().map(|name| text::width(name) + 2).sum::<usize>();
     let view = status.view.min(status.views.len() - 1);
     let (mut first, mut last) = (view, view);

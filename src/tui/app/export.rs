@@ -77,11 +77,15 @@ impl Workbench {
     }
 
     fn ask_for_name(&mut self, export: Export) {
-        let field = Field::text(&export.file);
+        let field = Field::suggesting(&export.file);
+        let extension = PathBuf::from(&export.file).extension().unwrap_or_default().to_owned();
         let export = std::cell::Cell::new(Some(export));
         let prompt = Prompt::new("Save as", field, move |shell, name| {
-            let path = resolve(&shell.folder, name);
+            let mut path = resolve(&shell.folder, name);
             ensure!(!name.is_empty() && !path.is_dir(), "Type a name for the file.");
+            if path.extension().is_none() {
+                path.set_extension(&extension);
+            }
             let folder =
                 std::path::absolute(&path)?.parent().map(PathBuf::from).unwrap_or_default();
             ensure!(folder.is_dir(), "There is no folder {}.", folder.display());
@@ -89,8 +93,8 @@ impl Workbench {
             if !path.exists() {
                 return shell.save(export, path);
             }
+            let question = format!("{} is already there.", path.display());
             let then: Then<()> = Box::new(move |shell, ()| shell.save(export, path));
-            let question = format!("{name} is already there.");
             shell.show(Dialog::Menu(Menu::confirm(question, "Overwrite it", then)));
             Ok(())
         });

@@ -235,7 +235,7 @@ impl Workbench {
             }
             Some(Target::Pane(index)) => {
                 self.focus_on(index);
-                let viewport = self.slot().focus.viewport;
+                let mut viewport = self.slot().focus.viewport;
                 let Some((area, pane)) = self.focused_pane() else { return Ok(()) };
                 let (area, is_list) =
                     (pane.inner(area), matches!(pane.content, Content::Sheet(_, Some(_))));
@@ -243,10 +243,13 @@ impl Workbench {
                     at.y.checked_sub(area.y + 1)
                         .filter(|_| matches!(pane.content, Content::Sheet(..)));
                 let row = row.and_then(|row| pane.shown(area, &viewport).nth(row.into()));
+                if let Some((_, rows)) = wheel {
+                    pane.wheel(area, &mut viewport, rows);
+                }
                 drop(pane);
                 match wheel {
                     Some((action, _)) if is_list => return self.route(action),
-                    Some((_, rows)) => self.nudge(0, rows),
+                    Some(_) => self.slot_mut().focus.viewport = viewport,
                     None if area.contains(at) => {
                         let click = Click { pane: index, area, at, row, is_drag };
                         return self.with_bench(|bench, cx| bench.click(click, cx));

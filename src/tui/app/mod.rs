@@ -272,7 +272,8 @@ impl Workbench {
         match unsaved {
             Some(work) if !is_asking => {
                 let save = self.config.keys.label(crate::config::Action::Export);
-                let question = format!("{work} is not saved. {save} in its bench saves it.");
+                let question =
+                    format!("{work} is not saved. To save it, press {save} in its bench.");
                 let then: Then<()> = Box::new(|shell, ()| {
                     shell.is_leaving = true;
                     Ok(())

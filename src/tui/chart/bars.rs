@@ -54,7 +54,7 @@ pub fn draw(bars: &Bars, shown: Range<usize>, area: Rect, buffer: &mut Buffer, t
                 _ if is_in_doubt || bar.ink == Ink::Faint => "▒",
                 (true, true) => "▌",
                 (true, false) => "▐",
-                (false, _) => "▇",
+                (false, _) => "█",
             };
             put(column, symbol, bar.ink);
         }

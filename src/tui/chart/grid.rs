@@ -23,26 +23,38 @@ const NUMBERED: usize = 11;
 const DIGITS: usize = 7;
 const WIDEST: usize = 13;
 
-/// How `count` rows or columns share `room` cells: several cells each, or several to a cell.
+/// How `count` rows or columns share some cells: several cells each, or several to a cell.
 #[derive(Clone, Copy)]
 struct Spread {
     count: usize,
     slots: usize,
-    size: usize,
+    cells: usize,
 }
 
 impl Spread {
-    fn new(count: usize, room: usize, largest: usize) -> Self {
-        Self { count, slots: count.min(room), size: (room / count.max(1)).clamp(1, largest) }
+    /// Slots of one size, which is at most `largest`.
+    fn even(count: usize, room: usize, largest: usize) -> Self {
+        let slots = count.min(room);
+        Self { count, slots, cells: slots * (room / count.max(1)).clamp(1, largest) }
+    }
+
+    /// The size of the smallest slot.
+    fn size(self) -> usize {
+        self.cells / self.slots.max(1)
     }
 
     fn members(self, slot: usize) -> Range<usize> {
         (slot * self.count).div_ceil(self.slots)..((slot + 1) * self.count).div_ceil(self.slots)
     }
 
+    fn span(self, slot: usize) -> Range<usize> {
+        slot * self.cells / self.slots..(slot + 1) * self.cells / self.slots
+    }
+
     /// The first cell of the slot that holds `index`.
     fn cell(self, index: usize) -> Option<usize> {
-        (index < self.count && self.slots > 0).then(|| index * self.slots / self.count * self.size)
+        (index < self.count && self.slots > 0)
+            .then(|| self.span(index * self.slots / self.count).start)
     }
 }
 
@@ -61,15 +73,21 @@ pub fn draw(
     let (width, faint) = (usize::from(area.width), theme.ink(Ink::Faint));
     let gutter = grid.rows.iter().map(|label| text::width(label)).max().unwrap_or(0);
     let gutter = gutter.min((width / 3).max(width.saturating_sub(3 * grid.values.ncols() + 1))) + 1;
-    let across = Spread::new(grid.values.ncols(), width.saturating_sub(gutter), WIDEST);
-    let is_numbered = grid.shade == Shade::Heat && across.size >= NUMBERED;
+    let room = width.saturating_sub(gutter);
+    let mut across = Spread::even(grid.values.ncols(), room, WIDEST);
+    let is_numbered = grid.shade == Shade::Heat && across.size() >= NUMBERED;
     let decimals = text::decimals_for(range.1.max(-range.0));
-    let tallest = if is_numbered { 2 } else { 1 };
-    let down = Spread::new(shown.len(), usize::from(area.height).saturating_sub(1), tallest);
+    let is_raster = grid.shade == Shade::Heat && !is_numbered;
+    if is_raster {
+        across.cells = room.min(across.slots * (across.size() + 1));
+    }
+    let tallest = if grid.shade == Shade::Heat { 2 } else { 1 };
+    let down = Spread::even(shown.len(), usize::from(area.height).saturating_sub(1), tallest);
 
     let mut free = 0;
     for (column, label) in grid.columns.iter().enumerate().filter(|(_, label)| !label.is_empty()) {
-        let label = if across.size >= 4 { text::cut(label, across.size - 1) } else { label.into() };
+        let label =
+            if across.size() >= 4 { text::cut(label, across.size() - 1) } else { label.into() };
         let fits = |x: &usize| *x >= free && gutter + x + text::width(&label) <= width;
         if let Some(x) = across.cell(column).filter(fits) {
             write(buffer, area, (gutter + x, 0), &label, faint);
@@ -78,7 +96,8 @@ pub fn draw(
     }
     for slot in 0..down.slots {
         let rows = down.members(slot);
-        let (rows, y) = (rows.start + shown.start..rows.end + shown.start, 1 + slot * down.size);
+        let (rows, y) =
+            (rows.start + shown.start..rows.end + shown.start, 1 + down.span(slot).start);
         let label = grid.rows.get(rows.start).map_or("", String::as_str);
         write(buffer, area, (0, y), &text::right(label, gutter - 1), Style::new());
         for slot in 0..across.slots {
@@ -87,10 +106,12 @@ pub fn draw(
             let strength = |value: &f64| grid.strength(*value, range);
             let finite = values.iter().copied().filter(|value| value.is_finite());
             if let Some(value) = finite.max_by(|a, b| strength(a).total_cmp(&strength(b))) {
-                let (words, ink) =
-                    shading(grid.shade, strength(&value).copysign(value), across.size);
-                let x = gutter + slot * across.size;
-                write(buffer, area, (x, y), &words, theme.ink(ink));
+                let size = if is_numbered { 1 } else { across.span(slot).len() };
+                let (words, ink) = shading(grid.shade, strength(&value).copysign(value), size);
+                let x = gutter + across.span(slot).start;
+                for y in y..y + if is_raster { down.size() } else { 1 } {
+                    write(buffer, area, (x, y), &words, theme.ink(ink));
+                }
                 if is_numbered {
                     let number = text::right(&text::fixed(value, decimals), DIGITS);
                     write(buffer, area, (x + 1, y), &number, Style::new());
@@ -113,14 +134,14 @@ pub fn draw(
             };
             let x = match is_numbered {
                 true => x + DIGITS + 1 + usize::from(is_taken(x + DIGITS + 1)),
-                false => x + (across.size - 1) / 2,
+                false => x + (across.size() - 1) / 2,
             };
             let style = Style::reset().patch(theme.ink(series.ink));
             write(buffer, area, (x, y), &symbol.to_string(), style);
         }
     }
     if let Some((x, y)) = cursor.and_then(|(column, row)| place(column, row)) {
-        let cell = Rect::new(area.x + x as u16, area.y + y as u16, across.size as u16, 1);
+        let cell = Rect::new(area.x + x as u16, area.y + y as u16, across.size() as u16, 1);
         buffer.set_style(cell.intersection(area), Style::new().reversed());
     }
 }
@@ -129,7 +150,7 @@ pub fn draw(
 fn shading(shade: Shade, strength: f64, size: usize) -> (String, Ink) {
     let level = (strength.abs() * 4.0).round() as usize;
     match shade {
-        Shade::Heat => (HEAT[level].repeat(if size >= NUMBERED { 1 } else { size }), Ink::Hue(0)),
+        Shade::Heat => (HEAT[level].repeat(size), Ink::Hue(0)),
         Shade::Hinton => {
             let (squares, ink) =
                 if strength > 0.0 { (FILLED, Ink::Good) } else { (HOLLOW, Ink::Bad) };

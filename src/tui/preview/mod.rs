@@ -146,7 +146,7 @@ impl Bench for Preview {
                 (
                     Ink::Bad,
                     format!(
-                        "{cause}. {labels} reads it as labels; {settings} sets how dates and numbers are written."
+                        "{cause}. Press {labels} to read it as labels, or {settings} to say how dates and numbers are written."
                     ),
                 )
             }

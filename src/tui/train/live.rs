@@ -15,6 +15,8 @@ use crate::tui::{Pane, Status};
 
 /// From this size up, the Hinton diagram and the scores fit beside the curves.
 const ROOMY: (u16, u16) = (130, 30);
+/// For this many epochs, the sentence tells of the rows and columns that were left out.
+const NOTICE_EPOCHS: usize = 30;
 /// The number of outputs that have a chart at one time.
 const CHARTED: usize = 3;
 
@@ -67,6 +69,9 @@ impl Train {
             _ if view.peeked => {
                 (Ink::Plain, "The test rows chose this epoch, so they flatter it.".into())
             }
+            _ if view.epoch < NOTICE_EPOCHS && !view.problem.notices.is_empty() => {
+                (Ink::Plain, view.problem.notices.join(" "))
+            }
             _ => (Ink::Plain, format!("Tested on {}.", view.problem.held_out)),
         };
         let advice = self.comparison().filter(|_| tone != Ink::Bad).unwrap_or(advice);
@@ -98,10 +103,14 @@ impl Train {
         if is_roomy {
             let scores = self.scores();
             let height = scores.rows().len() as u16 + 3;
-            let [above, below] = Layout::vertical([Fill(1), Length(height)]).areas(side);
+            let notices = view.problem.notices.iter().map(String::as_str);
+            let notes = Length(if notices.len() == 0 { 0 } else { 6 });
+            let [above, below, last] =
+                Layout::vertical([Fill(1), Length(height), notes]).areas(side);
             panes.push((above, hinton(&view.network).into()));
             let rows = text::count(view.scores.rows, "row");
             panes.push((below, Pane::sheet("Test scores", scores).note(rows)));
+            panes.extend((!last.is_empty()).then(|| (last, Pane::text("Notices", notices))));
         }
         panes
     }

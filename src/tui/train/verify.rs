@@ -82,7 +82,7 @@ impl Verifier {
         if self.cursor.is_some() {
             let keep = config.keys.label(Action::Accept);
             let words = format!(
-                "{keep} keeps this threshold for the saved model. Chosen on these rows, it will do a little worse on others."
+                "Press {keep} to keep this threshold for the saved model. Chosen on these rows, it will do a little worse on others."
             );
             return Some((Ink::Accent, words));
         }
@@ -172,7 +172,7 @@ impl Bench for Verifier {
             Action::Accept => {
                 self.kept.extend(self.cursor.take().map(|threshold| (self.output, threshold)));
                 cx.say(format!(
-                    "Kept. {} saves the model with it.",
+                    "Kept. Press {} to save the model with it.",
                     cx.config.keys.label(Action::Export)
                 ));
             }
