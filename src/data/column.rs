@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use jiff::{SignedDuration, civil::DateTime};
+use unicode_normalization::UnicodeNormalization;
 
 use super::date::Moment;
 use super::{DateOrder, DecimalMark, Error, Table, parse_number};
@@ -11,6 +12,8 @@ use super::{DateOrder, DecimalMark, Error, Table, parse_number};
 const GAPS: [&str; 8] = ["", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"];
 /// Spellings that mean "no value" among numbers or dates, but may be a level among words.
 const QUANTITY_GAPS: [&str; 8] = ["-", "--", "–", "—", ".", "none", "nat", "missing"];
+/// Words that call a column one of dates.
+const DATE_NAMES: [&str; 5] = ["date", "datetime", "ds", "datum", "fecha"];
 /// A column is judged by this many cells, spread evenly.
 const SAMPLE: usize = 2000;
 /// A column of quantities may have one typo in this many cells. With more, it is text.
@@ -68,9 +71,11 @@ fn is_quantity_gap(cell: &str) -> bool {
     is_gap(cell) || QUANTITY_GAPS.iter().any(|gap| cell.eq_ignore_ascii_case(gap))
 }
 
-/// The form in which names and levels are compared: lower case, with single spaces.
+/// The form in which names and levels are compared: lower case, with single spaces, and with one
+/// encoding of each accent.
 pub fn fold(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    words.nfkc().collect::<String>().to_lowercase()
 }
 
 /// A column's distinct values, and which of them each row holds.
@@ -129,7 +134,20 @@ impl<'a> Column<'a> {
             return Kind::Text;
         }
         let filled = self.cells().filter(|cell| !is_gap(cell));
-        Kind::of(filled.clone().step_by(filled.count().div_ceil(SAMPLE).max(1)))
+        match Kind::of(filled.clone().step_by(filled.count().div_ceil(SAMPLE).max(1))) {
+            Kind::Number if self.holds_day_numbers() => Kind::Date,
+            kind => kind,
+        }
+    }
+
+    /// Whether this is a spreadsheet's column of dates, saved without its format.
+    fn holds_day_numbers(self) -> bool {
+        let is_day = |cell| Moment::from_day_number(cell).is_some() || is_quantity_gap(cell);
+        let name = fold(self.name());
+        let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).collect();
+        // "Sales to date" are not dates.
+        let is_named = words.iter().any(|word| DATE_NAMES.contains(word)) && !words.contains(&"to");
+        is_named && self.cells().all(is_day)
     }
 
     /// An error about one of this column's cells, which gives its line.
@@ -191,6 +209,9 @@ impl<'a> Column<'a> {
 
     /// The cells as dates and times. Years (`2013`) and `20130815` count as dates here.
     pub fn dates(self) -> Result<Vec<Option<DateTime>>, Error> {
+        if self.holds_day_numbers() {
+            return Ok(on_one_clock(self.cells().map(Moment::from_day_number).collect()));
+        }
         let read = |order: DateOrder| -> Result<Vec<Option<Moment>>, usize> {
             let moment = |(row, cell)| match order.parse(cell) {
                 None if !is_quantity_gap(cell) => Err(row),

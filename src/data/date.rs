@@ -1,6 +1,9 @@
 //! Dates and times as people write them: `2013-08-15 14:00`, `15/08/13`, `Aug 15, 2013`, `2013Q3`.
 
+use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, ISOWeekDate, Time, Weekday};
+
+use super::parse_number;
 
 /// Which of day and month comes first in a date such as `03/04/2024`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -30,6 +33,16 @@ pub fn parse_date(text: &str) -> Option<DateTime> {
 pub(super) struct Moment {
     pub clock: DateTime,
     pub offset: Option<i64>,
+}
+
+impl Moment {
+    /// Reads a spreadsheet's own count of days, if it falls from 1970 to 2063.
+    pub(super) fn from_day_number(text: &str) -> Option<Self> {
+        const DAY_ZERO: DateTime = Date::constant(1899, 12, 30).at(0, 0, 0, 0);
+        let days = parse_number(text).filter(|days| (25_569.0..60_000.0).contains(days))?;
+        let since = SignedDuration::from_mins((days * 24.0 * 60.0).round() as i64);
+        Some(Self { clock: DAY_ZERO.checked_add(since).ok()?, offset: None })
+    }
 }
 
 impl DateOrder {

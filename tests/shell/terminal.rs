@@ -59,7 +59,11 @@ fn suspending_gives_the_terminal_back_and_resuming_repaints_it() {
 #[test]
 fn a_paste_fires_no_shortcut() {
     let home = Home::new();
-    started(&home).send("\x1b[200~q\tq\x1b[201~?").wait_for("Keys").send("\x1b").wait_for("Prediction");
+    started(&home)
+        .send("\x1b[200~q\tq\x1b[201~?")
+        .wait_for("Keys")
+        .send("\x1b")
+        .wait_for("Prediction");
 }
 
 #[test]

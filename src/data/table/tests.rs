@@ -28,6 +28,20 @@ fn assert_is_the_clean_table(table: &Table, form: &str) {
 const CLEAN: &str = "day,café,sales\n2024-03-01,yes,1.5\n2024-03-14,no,1200\n2024-04-02,yes,-3\n";
 
 #[test]
+fn a_spreadsheets_day_numbers_are_dates_only_under_that_name() {
+    let table = read("Order date,salary,sales to date\n45352,45352,45352\n45365.5,45365,45365\n");
+    assert!(table.columns().map(Column::kind).eq([Kind::Date, Kind::Number, Kind::Number]));
+    let days = [date(2024, 3, 1).at(0, 0, 0, 0), date(2024, 3, 14).at(12, 0, 0, 0)];
+    assert_eq!(table.require("order date").unwrap().dates().unwrap(), days.map(Some));
+}
+
+#[test]
+fn an_accent_is_one_letter_however_it_is_encoded() {
+    let table = read("town,n\nZ\u{fc}rich,1\nZu\u{308}rich,2\nZurich,3\n");
+    assert_eq!(table.require("town").unwrap().levels().codes, [0, 0, 1].map(Some));
+}
+
+#[test]
 fn files_as_people_save_them_give_the_clean_table() {
     for form in [
         CLEAN,
