@@ -2,24 +2,26 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, ArrayView1, Axis};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::known::some_rows;
-use super::{Known, Predictor, Watcher, mean, stream, variance};
+use super::{Known, Output, Predictor, Walker, Watcher, mean, stream, variance};
 
 /// About how many cases are put to the model, over all inputs.
 const CASES: usize = 200_000;
 /// However many inputs there are, each is judged on this many rows if the table has them.
-const FEWEST_ROWS: usize = 200;
+const FEWEST_ROWS: usize = 500;
 /// Past this many shuffles, it is the number of rows that limits the precision.
 const SHUFFLES: usize = 8;
 /// Standard errors on each side of a 95% interval.
 const Z_95: f64 = 1.96;
 /// A loss of skill that nobody would keep a column for, however sure it is.
 const NEGLIGIBLE: f64 = 0.005;
+/// On a few rows no loss is sure. One above this share of the skill gets the benefit of the doubt.
+const DOUBTFUL_SHARE: f64 = 0.05;
 
 /// A measurement with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,8 +41,9 @@ impl Estimate {
         Self { value, low: value - margin, high: value + margin }
     }
 
-    fn is_slight(self) -> bool {
-        self.low <= 0.0 || self.value < NEGLIGIBLE
+    /// Whether a model with this skill would not miss so much of it.
+    fn is_slight(self, skill: f64) -> bool {
+        self.value < NEGLIGIBLE || (self.low <= 0.0 && self.value < DOUBTFUL_SHARE * skill)
     }
 }
 
@@ -70,13 +73,10 @@ impl Importance {
         let rows = held_out.select(&some_rows(held_out.len(), affordable));
         let trial = Trial::new(model, &rows, (affordable / rows.len().max(1)).min(SHUFFLES))?;
 
-        let done = AtomicUsize::new(0);
-        let loss = |input| {
-            let share = done.fetch_add(1, Ordering::Relaxed) as f64 / inputs as f64;
-            watcher(share).then(|| trial.loss(&[input]))
-        };
-        let losses = (0..inputs).into_par_iter().map(loss).collect::<Option<Vec<_>>>()?;
-        let skill = 1.0 - mean(trial.errors.iter().copied());
+        let all = Vec::from_iter(0..inputs);
+        let losses = trial.losses(&Vec::from_iter(all.chunks(1)), watcher)?;
+        let answers = model.predict(rows.cases.view());
+        let skill = 1.0 - mean((0..rows.len()).map(|row| trial.error(row, answers.row(row))));
         let mut importance =
             Self { rows: rows.len(), is_held_out: true, skill, losses, redundant: Vec::new() };
         importance.redundant = importance.find_redundant(&trial);
@@ -108,22 +108,27 @@ impl Importance {
     fn find_redundant(&self, trial: &Trial) -> Vec<usize> {
         let from_least = self.ranked().into_iter().skip(1).rev();
         let mut slight: Vec<usize> =
-            from_least.filter(|&input| self.losses[input].is_slight()).collect();
+            from_least.filter(|&input| self.losses[input].is_slight(self.skill)).collect();
         let counts: Vec<usize> = (1..=slight.len()).collect();
-        slight.truncate(counts.partition_point(|&count| trial.loss(&slight[..count]).is_slight()));
+        let stays_slight = |&count: &usize| {
+            trial
+                .losses(&[&slight[..count]], &|_| true)
+                .is_some_and(|loss| loss[0].is_slight(self.skill))
+        };
+        slight.truncate(counts.partition_point(stays_slight));
         slight.sort_unstable();
         slight
     }
 }
 
-/// A model's errors on some rows, to be compared with its errors after a shuffle.
+/// A model and some rows, on which inputs are shuffled.
 struct Trial<'a> {
-    model: &'a dyn Predictor,
+    walker: Walker<'a>,
     rows: &'a Known,
-    shuffles: usize,
+    /// For each shuffle, the row that each row takes its values from.
+    donors: Vec<Vec<usize>>,
     /// What turns each output's squared error into lost skill.
     scales: Array1<f64>,
-    errors: Array1<f64>,
 }
 
 impl<'a> Trial<'a> {
@@ -132,42 +137,63 @@ impl<'a> Trial<'a> {
             rows.outcomes.map_axis(Axis(0), |column| variance(column.iter().copied()).max(0.0));
         // Quantities have units of their own. Probabilities share one, so that a class with three
         // events does not count for as much as a common one.
-        let weight = |(output, &variance): (&super::Output, &f64)| match output.is_probability {
+        let weight = |(output, &variance): (&Output, &f64)| match output.is_probability {
             true => 1.0,
             false if variance > 0.0 => 1.0 / variance,
             false => 0.0,
         };
         let weights: Array1<f64> = model.outputs().iter().zip(&variances).map(weight).collect();
         let total = (&weights * &variances).sum();
-        if !total.is_normal() {
-            return None;
-        }
-        let trial =
-            Self { model, rows, shuffles, scales: weights / total, errors: Array1::zeros(0) };
-        Some(Self { errors: trial.errors(rows.cases.view()), ..trial })
+        let (mut order, mut random) = (Vec::from_iter(0..rows.len()), stream(1));
+        let shuffled = |_| {
+            order.shuffle(&mut random);
+            order.clone()
+        };
+        let donors = (0..shuffles).map(shuffled).collect();
+        total.is_normal().then(|| Self {
+            walker: model.walker(),
+            rows,
+            donors,
+            scales: weights / total,
+        })
     }
 
-    /// Each row's scaled squared error.
-    fn errors(&self, cases: ArrayView2<f64>) -> Array1<f64> {
-        let misses = self.model.predict(cases) - &self.rows.outcomes;
-        misses.mapv(|miss| if miss.is_nan() { 0.0 } else { miss * miss }).dot(&self.scales)
+    /// The scaled squared error of these answers for a row.
+    fn error(&self, row: usize, answers: ArrayView1<f64>) -> f64 {
+        let misses = answers.iter().zip(self.rows.outcomes.row(row)).map(|(a, b)| a - b);
+        let errors = misses.zip(&self.scales).map(|(miss, scale)| scale * miss * miss);
+        errors.filter(|error| !error.is_nan()).sum()
     }
 
-    /// The skill lost when each row takes these inputs from another row.
-    fn loss(&self, inputs: &[usize]) -> Estimate {
-        let mut cases: Array2<f64> = self.rows.cases.clone();
-        let (mut donors, mut random): (Vec<usize>, _) = ((0..cases.nrows()).collect(), stream(1));
-        let mut errors = Array1::zeros(cases.nrows());
-        for _ in 0..self.shuffles {
-            donors.shuffle(&mut random);
-            for (row, &donor) in donors.iter().enumerate() {
-                for &input in inputs {
-                    cases[[row, input]] = self.rows.cases[[donor, input]];
-                }
+    /// For each group of inputs, the skill lost when each row takes them from another row.
+    fn losses(&self, groups: &[&[usize]], watcher: Watcher) -> Option<Vec<Estimate>> {
+        let (done, rows) = (AtomicUsize::new(0), self.rows.len());
+        let of_row = |row| {
+            let share = done.fetch_add(1, Ordering::Relaxed) as f64 / rows as f64;
+            watcher(share).then(|| self.row_losses(row, groups))
+        };
+        let losses = (0..rows).into_par_iter().map(of_row).collect::<Option<Vec<_>>>()?;
+        let estimate = |group| Estimate::of_mean(&losses.iter().map(|row| row[group]).collect());
+        Some((0..groups.len()).map(estimate).collect())
+    }
+
+    /// One row's part in that. A walk takes it to each donor's values for a group, and back.
+    fn row_losses(&self, row: usize, groups: &[&[usize]]) -> Vec<f64> {
+        let (cases, mut steps, mut turns) = (&self.rows.cases, Vec::new(), Vec::new());
+        for donors in &self.donors {
+            for group in groups {
+                steps.extend(group.iter().map(|&input| (input, cases[[donors[row], input]])));
+                turns.push(steps.len());
+                steps.extend(group.iter().map(|&input| (input, cases[[row, input]])));
             }
-            errors += &(self.errors(cases.view()) - &self.errors);
         }
-        Estimate::of_mean(&(errors / self.shuffles as f64))
+        let answers = (self.walker)(cases.row(row), &steps);
+        let (usual, mut losses) = (self.error(row, answers.row(0)), vec![0.0; groups.len()]);
+        for (turn, group) in turns.into_iter().zip((0..groups.len()).cycle()) {
+            losses[group] +=
+                (self.error(row, answers.row(turn)) - usual) / self.donors.len() as f64;
+        }
+        losses
     }
 }
 
@@ -203,8 +229,14 @@ mod tests {
     fn inputs_that_matter_only_together_are_not_all_redundant() {
         let model = Toy::new(toy::numbers(21), 50, |x| vec![29.0 * x[0] + x.sum()]);
         let importance = measured(&model, model.formula);
-        assert!(importance.losses[1..].iter().all(|loss| loss.is_slight()));
+        assert!(importance.losses[1..].iter().all(|loss| loss.is_slight(1.0)));
         assert!((1..=3).contains(&importance.redundant.len()), "{:?}", importance.redundant);
+    }
+
+    #[test]
+    fn a_large_loss_on_too_few_rows_to_be_sure_is_not_called_redundant() {
+        let unsure = Estimate { value: 0.2, low: -0.1, high: 0.5 };
+        assert!(!unsure.is_slight(0.8) && Estimate { value: 0.01, ..unsure }.is_slight(0.8));
     }
 
     #[test]

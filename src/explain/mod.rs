@@ -39,6 +39,7 @@
 //! assert_eq!(why.contributions, array![[3.0], [2.0]]);
 //! ```
 
+mod game;
 mod importance;
 mod known;
 mod predictor;
@@ -49,7 +50,9 @@ mod similar;
 #[cfg(test)]
 pub(crate) mod toy;
 mod units;
+mod walk;
 
+use ndarray::ArrayView1;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -60,13 +63,11 @@ pub use rules::{Condition, Rule, Rules, Test};
 pub use shapley::{Explainer, Why};
 pub use similar::Similar;
 pub use units::{Stimulus, Unit};
+pub use walk::{Step, Walker};
 
 /// Hears what share of some long work is done, and answers whether to go on. Work that is told to
 /// stop gives `None`.
 pub type Watcher<'a> = &'a (dyn Fn(f64) -> bool + Sync);
-
-/// The most values in one batch of cases put to a model, which keeps wide tables in a few megabytes.
-const BATCH_CELLS: usize = 1 << 18;
 
 /// The option that leaves these inputs out of training, as a shell takes it.
 pub(crate) fn ignore_option(names: &[&str]) -> String {
@@ -82,6 +83,13 @@ fn stream(number: usize) -> Xoshiro256PlusPlus {
 /// Whether two values of an input are the same. Two missing values are.
 fn same(one: f64, other: f64) -> bool {
     one == other || (one.is_nan() && other.is_nan())
+}
+
+/// A case as a key, which is the same for cases that are the [`same`] on every input.
+fn bits(case: ArrayView1<f64>) -> Vec<u64> {
+    case.iter()
+        .map(|&value| if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() })
+        .collect()
 }
 
 /// The mean of the values that are known, or NaN if none is.

@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-use super::{Importance, Known};
+use super::{Importance, Known, Walker, walk};
 
 /// One column that a model reads, in the user's own words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,6 +67,12 @@ pub trait Predictor: Send + Sync {
 
     /// A row for each case: probabilities, or quantities in the user's units.
     fn predict(&self, cases: ArrayView2<f64>) -> Array2<f64>;
+
+    /// A way to answer for cases that differ in one input at a time. A model overrides this if it
+    /// has a quicker one than asking [`predict`](Self::predict).
+    fn walker(&self) -> Walker<'_> {
+        walk::by_whole_cases(self)
+    }
 
     /// The cases that the model learned from, or a sample of them.
     fn known(&self) -> &Known;

@@ -1,8 +1,10 @@
 //! The known cases that a case is compared with: a few that stand for all of them.
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, Zip};
+use std::collections::HashMap;
 
-use super::{Predictor, mean, same, variance};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
+
+use super::{Predictor, bits, mean, variance};
 
 /// Reference cases, weighted so that the model's mean answer for them is the base rate.
 pub(super) struct References {
@@ -38,17 +40,14 @@ impl References {
 
     /// Tables of categories repeat their cases, and each repeat would cost as much as the first.
     fn without_repeats(mut self) -> Self {
-        let mut kept: Vec<usize> = Vec::new();
+        let (mut firsts, mut kept) = (HashMap::new(), Vec::new());
         for (row, case) in self.cases.rows().into_iter().enumerate() {
-            let is_twin = |&&first: &&usize| {
-                Zip::from(self.cases.row(first)).and(case).all(|&a, &b| same(a, b))
-            };
-            match kept.iter().find(is_twin) {
-                Some(&first) => {
-                    let weights = self.weights.row(row).to_owned();
-                    self.weights.row_mut(first).scaled_add(1.0, &weights);
-                }
-                None => kept.push(row),
+            let first = *firsts.entry(bits(case)).or_insert(row);
+            if first == row {
+                kept.push(row);
+            } else {
+                let weights = self.weights.row(row).to_owned();
+                self.weights.row_mut(first).scaled_add(1.0, &weights);
             }
         }
         let keep = |values: &Array2<f64>| values.select(Axis(0), &kept);

@@ -2,25 +2,24 @@
 //!
 //! A reference case turns into the case at hand, one input at a time. An input's contribution is
 //! the change that it brings, averaged over the orders in which the inputs could turn and over the
-//! references. An input that the two cases share changes nothing, so only the others are played.
+//! references.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
-use rand::seq::SliceRandom;
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 use rayon::prelude::*;
 
+use super::game::Game;
 use super::references::References;
-use super::{BATCH_CELLS, Predictor, same, stream};
+use super::{Predictor, Walker, bits};
 
-/// With up to this many inputs every coalition is tried: at most 1,024 for each reference.
-const EXACT_INPUTS: usize = 10;
-/// More references than this hardly move a contribution.
-const REFERENCES: usize = 64;
-/// A wide model has fewer references, but no fewer than this.
-const FEWEST_REFERENCES: usize = 8;
-/// About how many cases a sampled explanation puts to the model.
-const SAMPLED_CASES: usize = 4096;
+/// About how many steps an explanation takes, unless the model is wide.
+const STEPS: usize = 4096;
+/// Another reference adds more precision than another order does, so most of the steps go on them.
+const MOST_REFERENCES: usize = 256;
+/// However wide a model is, it gets this many.
+const FEWEST_REFERENCES: usize = 64;
 /// An explainer forgets the cases that it has explained once they hold this many contributions.
 const REMEMBERED_CELLS: usize = 2_000_000;
 
@@ -50,6 +49,7 @@ impl Why {
 /// Gives the reasons for one model's answers.
 pub struct Explainer<'a> {
     model: &'a dyn Predictor,
+    walker: Walker<'a>,
     references: References,
     /// Earlier results of [`why_each`](Self::why_each), by the bits of their cases.
     remembered: HashMap<Vec<u64>, Why>,
@@ -58,28 +58,32 @@ pub struct Explainer<'a> {
 impl<'a> Explainer<'a> {
     /// Chooses the references from the model's known cases.
     pub fn new(model: &'a dyn Predictor) -> Self {
-        let affordable = SAMPLED_CASES / (2 * model.inputs().len()).max(1);
-        let references = References::choose(model, affordable.clamp(FEWEST_REFERENCES, REFERENCES));
-        Self { model, references, remembered: HashMap::new() }
-    }
-
-    /// Whether every order of the inputs is tried. If not, the orders are sampled, and the
-    /// contributions still sum exactly.
-    pub fn is_exact(&self) -> bool {
-        self.model.inputs().len() <= EXACT_INPUTS
+        let affordable = STEPS / (2 * model.inputs().len()).max(1);
+        let count = affordable.clamp(FEWEST_REFERENCES, MOST_REFERENCES);
+        let references = References::choose(model, count);
+        Self { model, walker: model.walker(), references, remembered: HashMap::new() }
     }
 
     /// The answer for a case, and each input's contribution to it.
     pub fn why(&self, case: ArrayView1<f64>) -> Why {
-        let References { cases, weights, base } = &self.references;
-        let against = |index| self.against(case, index) * weights.row(index);
-        let shares: Vec<Array2<f64>> = (0..cases.nrows()).into_par_iter().map(against).collect();
-        let nothing = Array2::zeros((case.len(), base.len()));
-        Why {
-            base: base.clone(),
-            prediction: self.model.predict(case.insert_axis(Axis(0))).remove_axis(Axis(0)),
-            contributions: shares.iter().fold(nothing, |sum, share| sum + share),
+        let (count, base) = (self.references.cases.nrows(), self.references.base.clone());
+        // Rounding builds up along a walk, so a wide model takes several.
+        let together = (STEPS / (2 * case.len()).max(1)).max(1);
+        let against = |first: usize| self.against(case, first..count.min(first + together));
+        let shares: Vec<_> = (0..count).into_par_iter().step_by(together).map(against).collect();
+        let nothing = Array2::<f64>::zeros((case.len(), base.len()));
+        let mut contributions = shares.iter().fold(nothing, |sum, share| sum + share);
+
+        // What rounding leaves over is shared out, so that the sums are exact.
+        let prediction = self.model.predict(case.insert_axis(Axis(0))).remove_axis(Axis(0));
+        for (mut shares, whole) in contributions.columns_mut().into_iter().zip(&prediction - &base)
+        {
+            let excess = (whole - shares.sum()) / shares.abs().sum();
+            if excess.is_finite() {
+                shares.mapv_inplace(|share| share + excess * share.abs());
+            }
         }
+        Why { base, prediction, contributions }
     }
 
     /// The same for each of some cases. A case that has come before costs nothing, and a long
@@ -88,117 +92,36 @@ impl<'a> Explainer<'a> {
         if self.remembered.len() * cases.ncols() * self.references.base.len() > REMEMBERED_CELLS {
             self.remembered.clear();
         }
-        let mut why = |case: ArrayView1<f64>| {
-            let bits: Vec<u64> = case.iter().map(|value| value.to_bits()).collect();
-            self.remembered.get(&bits).cloned().unwrap_or_else(|| {
-                let why = self.why(case);
-                self.remembered.insert(bits, why.clone());
-                why
-            })
-        };
-        cases.rows().into_iter().map(&mut why).collect()
+        let (keys, mut seen): (Vec<_>, _) =
+            (cases.rows().into_iter().map(bits).collect(), HashSet::new());
+        let is_new =
+            |&row: &usize| !self.remembered.contains_key(&keys[row]) && seen.insert(&keys[row]);
+        let new: Vec<usize> = (0..keys.len()).filter(is_new).collect();
+        let explained = |&row: &usize| (keys[row].clone(), self.why(cases.row(row)));
+        let explained: Vec<_> = new.par_iter().map(explained).collect();
+        self.remembered.extend(explained);
+        keys.iter().map(|key| self.remembered[key].clone()).collect()
     }
 
-    /// The contributions against one reference.
-    fn against(&self, case: ArrayView1<f64>, index: usize) -> Array2<f64> {
-        let reference = self.references.cases.row(index);
-        let players =
-            (0..case.len()).filter(|&input| !same(case[input], reference[input])).collect();
-        let outputs = self.references.base.len();
-        let game = Game { model: self.model, case, reference, players, outputs };
-        let affordable = SAMPLED_CASES / self.references.cases.nrows();
-        match game.players.len() {
-            count if count <= EXACT_INPUTS && (self.is_exact() || 1 << count <= affordable) => {
-                game.exact()
-            }
-            count => game.sampled((affordable / (2 * count)).max(1), index),
-        }
-    }
-}
+    /// The weighted contributions against some of the references, whose games make one walk.
+    fn against(&self, case: ArrayView1<f64>, references: Range<usize>) -> Array2<f64> {
+        let References { cases, weights, base } = &self.references;
+        let (affordable, mut steps) = (STEPS / cases.nrows(), Vec::new());
+        let plan = |index| Game::plan(case, cases.row(index), affordable, index, &mut steps);
+        let games: Vec<Game> = references.clone().map(plan).collect();
+        let answers = (self.walker)(case, &steps);
 
-/// One reference turning into one case.
-struct Game<'a> {
-    model: &'a dyn Predictor,
-    case: ArrayView1<'a, f64>,
-    reference: ArrayView1<'a, f64>,
-    /// The inputs on which the two differ.
-    players: Vec<usize>,
-    outputs: usize,
-}
-
-impl Game<'_> {
-    /// Shapley's formula, over every coalition of players.
-    fn exact(&self) -> Array2<f64> {
-        let count = self.players.len();
-        let has = |coalition: usize, player: usize| coalition >> player & 1 == 1;
-        let worth = self.worth(1 << count, &self.players, has);
-        let weights: Vec<f64> = (0..count).map(|size| shapley_weight(size, count)).collect();
-        let mut values = Array2::zeros((self.case.len(), self.outputs));
-        for (player, &input) in self.players.iter().enumerate() {
-            for without in (0..1_usize << count).filter(|&coalition| !has(coalition, player)) {
-                let (with, weight) =
-                    (without | 1 << player, weights[without.count_ones() as usize]);
-                for output in 0..self.outputs {
-                    values[[input, output]] +=
-                        weight * (worth[[with, output]] - worth[[without, output]]);
-                }
+        let mut contributions = Array2::zeros((case.len(), base.len()));
+        for (game, index) in games.iter().zip(references) {
+            let Range { start, end } = game.steps;
+            for (output, mut shares) in contributions.columns_mut().into_iter().enumerate() {
+                let weight = weights[[index, output]];
+                let credit = |input: usize, share: f64| shares[input] += weight * share;
+                game.settle(&steps[start..end], answers.slice(s![start..=end, output]), credit);
             }
         }
-        values
+        contributions
     }
-
-    /// The mean over so many random orders, each also walked backwards. One such pair is already
-    /// exact where inputs act alone or in twos.
-    fn sampled(&self, pairs: usize, seed: usize) -> Array2<f64> {
-        let (mut order, mut random) = (self.players.clone(), stream(seed));
-        let mut values = Array2::zeros((self.case.len(), self.outputs));
-        for walk in 0..2 * pairs {
-            if walk % 2 == 0 {
-                order.shuffle(&mut random)
-            } else {
-                order.reverse()
-            }
-            let worth = self.worth(order.len() + 1, &order, |turned, place| place < turned);
-            for (place, &input) in order.iter().enumerate() {
-                for output in 0..self.outputs {
-                    values[[input, output]] += worth[[place + 1, output]] - worth[[place, output]];
-                }
-            }
-        }
-        values / (2 * pairs) as f64
-    }
-
-    /// The model's answer for so many coalitions. Each is the reference, with the case's value for
-    /// the players that it `has`.
-    fn worth(
-        &self,
-        coalitions: usize,
-        players: &[usize],
-        has: impl Fn(usize, usize) -> bool,
-    ) -> Array2<f64> {
-        let mut worth = Array2::zeros((coalitions, self.outputs));
-        let batch = (BATCH_CELLS / self.case.len().max(1)).max(1);
-        for (number, mut answers) in worth.axis_chunks_iter_mut(Axis(0), batch).enumerate() {
-            let mut cases = Array2::zeros((answers.nrows(), self.case.len()));
-            for (row, mut mixed) in cases.rows_mut().into_iter().enumerate() {
-                mixed.assign(&self.reference);
-                for (place, &input) in players.iter().enumerate() {
-                    if has(number * batch + row, place) {
-                        mixed[input] = self.case[input];
-                    }
-                }
-            }
-            answers.assign(&self.model.predict(cases.view()));
-        }
-        worth
-    }
-}
-
-/// The share of all orders in which a player joins just after a given coalition of this size:
-/// size! (players - size - 1)! / players!
-fn shapley_weight(size: usize, players: usize) -> f64 {
-    let factorial = |n: usize| (1..=n).map(|factor| factor as f64).product::<f64>();
-    factorial(size) * factorial(players - size - 1) / factorial(players)
 }
 
 #[cfg(test)]
@@ -232,9 +155,7 @@ mod tests {
     fn sampled_values_of_a_sum_are_each_terms_distance_from_its_mean() {
         // 600 inputs need more than one batch for a walk.
         let model = Toy::new(toy::numbers(600), 8, |x| vec![3.0 * x[0] - x[599]]);
-        let explainer = Explainer::new(&model);
-        assert!(!explainer.is_exact());
-        let why = explainer.why(Array1::from_elem(600, 9.0).view());
+        let why = Explainer::new(&model).why(Array1::from_elem(600, 9.0).view());
         let centre = model.known.cases.mean_axis(Axis(0)).unwrap();
         assert!((why.contributions[[0, 0]] - 3.0 * (9.0 - centre[0])).abs() < 1e-9);
         assert!((why.contributions[[599, 0]] + (9.0 - centre[599])).abs() < 1e-9);
