@@ -23,7 +23,7 @@ use super::{Known, Predictor, Watcher, mean, stream};
 /// The longest list, with its closing "otherwise": about what fits on a screen and in a head.
 const RULES: usize = 12;
 /// The number of cases that the rules are fitted to, most of them made up.
-const FITTED_CASES: usize = 6000;
+const FITTED_CASES: usize = 10_000;
 /// A wide model gets fewer, to keep to this many values.
 const FITTED_CELLS: usize = 2_000_000;
 /// Agreement on this many cases is good to half a percentage point.
@@ -160,7 +160,7 @@ fn with_neighbours(cases: ArrayView2<f64>) -> Array2<f64> {
     /// stray: with this many, a copy takes every other input from elsewhere.
     const FEW_CASES: f64 = 40.0;
     /// With less, the copies are so alike that the rules learn the real cases by heart.
-    const LEAST_SWAPPED: f64 = 0.25;
+    const LEAST_SWAPPED: f64 = 0.15;
     let (real, inputs) = cases.dim();
     if real == 0 {
         return cases.to_owned();

@@ -1,7 +1,7 @@
 //! The search for rules that cover the cases where the answer is yes, and no others.
 //!
 //! Rules are added one at a time, each the best that hill climbing finds for the cases not yet
-//! covered. Then each is refitted in the light of the rest.
+//! covered. Then, round after round, each is refitted or replaced in the light of the rest.
 
 use ndarray::{Array2, ArrayView2};
 
@@ -12,16 +12,17 @@ use super::bins::{BINS, Bins, Mask, has, total};
 /// A rule with more conditions than this is no longer read at a glance.
 const CONDITIONS: usize = 4;
 /// A condition must earn its place by putting this share of the cases right.
-const CONDITION_COST: f64 = 0.0005;
+const CONDITION_COST: f64 = 0.0003;
 /// A condition is the best of hundreds, so it must beat chance by this much.
-const STANDARD_ERRORS: f64 = 3.0;
+const STANDARD_ERRORS: f64 = 2.0;
 /// Hill climbing starts once from each of this many inputs.
-const STARTS: usize = 4;
+const STARTS: usize = 8;
 /// In a wide table, only this many inputs are searched: those that say most on their own.
 const SEARCHED_INPUTS: usize = 24;
 /// The cost of a wrong yes in each round, against 1 for a wrong no. A later rule can mend a wrong
-/// no but never a wrong yes, so the first rounds are wary.
-const WARINESS: [f64; 4] = [4.0, 2.0, 1.0, 1.0];
+/// no but never a wrong yes, so the first rounds are wary. One rash round then lets the rules
+/// spread over one another, and the last ones find better borders between them.
+const WARINESS: [f64; 5] = [3.0, 1.5, 0.6, 1.0, 1.0];
 
 /// A rule in the making: for some of the inputs, the bins that pass.
 type Draft = Vec<(usize, Mask)>;
@@ -56,11 +57,17 @@ impl Search {
         for wariness in WARINESS {
             for _ in 0..drafts.len() {
                 let draft = drafts.remove(0);
-                let (draft, worth) = climb.against(&drafts, answers, wariness).polish(draft);
-                drafts.extend((worth > 0.0).then_some(draft));
+                let climb = climb.against(&drafts, answers, wariness);
+                // With no other rules, a fresh search would only find the same one again.
+                let rival = (!drafts.is_empty()).then(|| climb.best()).flatten();
+                drafts.extend(
+                    worthiest(rival.into_iter().chain([climb.polish(draft)])).map(|it| it.0),
+                );
             }
             while drafts.len() < most {
-                let Some(draft) = climb.against(&drafts, answers, wariness).best() else { break };
+                let Some((draft, _)) = climb.against(&drafts, answers, wariness).best() else {
+                    break;
+                };
                 drafts.push(draft);
             }
         }
@@ -105,17 +112,13 @@ impl Climb<'_> {
         Self { search: self.search, inputs: self.inputs.clone(), rows }
     }
 
-    /// The best rule from several starts, if any is worth having.
-    fn best(&self) -> Option<Draft> {
+    /// The best rule from several starts, with its worth, if any is worth having.
+    fn best(&self) -> Option<(Draft, f64)> {
         if self.rows.iter().all(|&(_, gain)| gain > 0.0) {
-            return (!self.rows.is_empty()).then(Draft::new);
+            return worthiest([self.polish(Draft::new())].into_iter());
         }
         let starts = self.narrowings(&[]).into_iter().take(STARTS);
-        let found = starts.map(|start| self.polish(self.grow(vec![start])));
-        found
-            .filter(|(_, worth)| *worth > 0.0)
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|best| best.0)
+        worthiest(starts.map(|start| self.polish(self.grow(vec![start]))))
     }
 
     /// Narrows a draft towards the cases that gain, whether or not it pays yet.
@@ -218,6 +221,11 @@ impl Climb<'_> {
             gains[usize::from(bins[input])] += gain;
         }
     }
+}
+
+/// The draft of greatest worth, if any is worth having.
+fn worthiest(drafts: impl Iterator<Item = (Draft, f64)>) -> Option<(Draft, f64)> {
+    drafts.filter(|(_, worth)| *worth > 0.0).max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 fn mask_of(draft: &[(usize, Mask)], input: usize) -> Option<Mask> {
