@@ -11,6 +11,8 @@ const KEPT_ROWS: usize = 2000;
 const KEPT_CELLS: usize = 200_000;
 /// However wide it is, it keeps this many.
 const FEWEST_KEPT: usize = 100;
+/// One value in this many, at each end, is in a tail.
+const TAIL_ONE_IN: usize = 10;
 
 /// Cases with their outcomes: those that a model learned from, or those held out from it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -77,6 +79,16 @@ impl Known {
             }
         };
         inputs.iter().enumerate().map(typical).collect()
+    }
+
+    /// A quantity's range from `low` to `high`, less any long tail that would crowd out the rest.
+    pub(crate) fn usual_range(&self, input: usize, low: f64, high: f64) -> (f64, f64) {
+        let values = self.sorted(input);
+        let tail = values.len() / TAIL_ONE_IN;
+        match values[tail..values.len() - tail] {
+            [from, .., to] if from < to => (low.max(2.0 * from - to), high.min(2.0 * to - from)),
+            _ => (low, high),
+        }
     }
 
     /// One input's values from the least, without the missing ones.
@@ -150,6 +162,14 @@ mod tests {
         assert!(known().fits(&[toy::levels("a", 3), toy::number("b")], 1));
         assert!(!known().fits(&[toy::levels("a", 2), toy::number("b")], 1));
         assert!(!known().fits(&[toy::levels("a", 3), toy::number("b")], 2));
+    }
+
+    #[test]
+    fn the_usual_range_cuts_only_a_long_tail() {
+        let values = (0..19).map(f64::from).chain([9000.0]).collect();
+        let known = toy::known(Array2::from_shape_vec((20, 1), values).unwrap(), |_| vec![1.0]);
+        assert_eq!(known.usual_range(0, 0.0, 9000.0), (0.0, 32.0));
+        assert_eq!(known.select(&[]).usual_range(0, 0.0, 9000.0), (0.0, 9000.0));
     }
 
     #[test]

@@ -18,6 +18,35 @@ impl McIntosh {
         letters.try_into().ok().filter(|_| is_valid).map(Self)
     }
 
+    /// What each of the three letters says of a group of spots.
+    pub fn meanings(self) -> [&'static str; 3] {
+        let [zurich, spot, distribution] = self.0;
+        let zurich = match zurich {
+            'A' => "one pole, no penumbra",
+            'B' => "two poles, no penumbra",
+            'C' => "two poles, penumbra at one end",
+            'D' => "penumbra at both ends, short",
+            'E' => "penumbra at both ends, long",
+            'F' => "penumbra at both ends, very long",
+            _ => "one pole, with a penumbra",
+        };
+        let spot = match spot {
+            'X' => "largest spot: no penumbra",
+            'R' => "largest spot: rudimentary penumbra",
+            'S' => "largest spot: small, symmetric",
+            'A' => "largest spot: small, asymmetric",
+            'H' => "largest spot: large, symmetric",
+            _ => "largest spot: large, asymmetric",
+        };
+        let distribution = match distribution {
+            'X' => "no spread of spots",
+            'O' => "few spots between the ends",
+            'I' => "many spots between the ends",
+            _ => "strong spots between the ends",
+        };
+        [zurich, spot, distribution]
+    }
+
     /// The three letters, in upper case.
     pub fn letters(self) -> [char; 3] {
         self.0

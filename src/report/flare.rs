@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::explain::{why_section, words};
-use super::{Axis, Cell, Figure, Ink, Page, Plot, Series, Shape, Sheet, text};
+use super::{Axis, Bar, Bars, Cell, Figure, Ink, Page, Plot, Series, Shape, Sheet, text};
 use crate::explain::{Explainer, Predictor};
 use crate::flare::{CLASSES, Forecast, Forecaster, Location, Region};
 
@@ -57,7 +57,9 @@ pub fn json(forecasts: &[Forecast]) -> Value {
 /// One day's regions for people, and then the whole disk. The long form has the report's other fields.
 pub fn listing(forecast: &Forecast, is_long: bool) -> Sheet {
     let more = if is_long { &["location", "area", "spots", "magnetic type"][..] } else { &[] };
-    let mut sheet = Sheet::new([&["region", "class"][..], &CLASSES, more].concat());
+    let classes = CLASSES.map(|class| format!("{class:>5}"));
+    let classes = classes.each_ref().map(String::as_str);
+    let mut sheet = Sheet::new([&["region", "class"][..], &classes, more].concat());
     let percents = |chances: [f64; 3]| {
         chances.map(|chance| Cell::from(format!("{:>5}", words::percent(chance))))
     };
@@ -76,6 +78,18 @@ pub fn listing(forecast: &Forecast, is_long: bool) -> Sheet {
     }
     sheet.push(["disk".into(), Cell::Empty].into_iter().chain(percents(forecast.disk())));
     sheet
+}
+
+/// A bar for each region's greatest chance, with the selected region's standing out.
+pub fn ranking(forecast: &Forecast, selected: usize) -> Figure {
+    let bar = |(index, region)| {
+        let value = forecast.activity(index);
+        let ink = if index == selected { Ink::Accent } else { Ink::Faint };
+        Bar { label: name(region), value, interval: None, text: words::percent(value), ink }
+    };
+    let mut bars: Vec<Bar> = forecast.summary.regions.iter().enumerate().map(bar).collect();
+    bars.sort_by(|a, b| b.value.total_cmp(&a.value));
+    Figure::new("The likeliest first", Bars(bars)).note("by each one's greatest chance")
 }
 
 /// The day's outlook for the whole disk.

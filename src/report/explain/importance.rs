@@ -7,7 +7,7 @@ use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet, text};
 /// A page lists this many inputs.
 const LISTED: usize = 30;
 /// A sentence names this many.
-const NAMED: usize = 6;
+const NAMED: usize = 3;
 
 /// Why there is sometimes no importance to show.
 pub const NO_IMPORTANCE: &str = "The importance of the inputs needs rows whose outcomes differ.";
@@ -27,23 +27,21 @@ pub fn importance_verdict(inputs: &[Input], importance: &Importance) -> String {
 
 /// A bar for each of these inputs.
 pub fn importance_figure(inputs: &[Input], importance: &Importance, shown: &[usize]) -> Figure {
+    let mark = if importance.redundant.is_empty() { "" } else { " redundant" };
     let bar = |&input: &usize| {
         let (loss, is_redundant) =
             (importance.losses[input], importance.redundant.contains(&input));
+        let (figure, verdict) = (text::fixed(loss.value, 3), if is_redundant { mark } else { "" });
         Bar {
             label: inputs[input].name.clone(),
             value: loss.value,
             interval: Some((loss.low, loss.high)),
-            text: format!(
-                "{} {}",
-                text::fixed(loss.value, 3),
-                if is_redundant { "redundant" } else { "     kept" }
-            ),
+            text: format!("{figure}{verdict:width$}", width = mark.len()),
             ink: if is_redundant { Ink::Faint } else { Ink::Accent },
         }
     };
     Figure::new("Skill lost when an input is shuffled", Bars(shown.iter().map(bar).collect()))
-        .note(format!("of {}, with 95% intervals", text::fixed(importance.skill, 3)))
+        .note("with 95% intervals")
 }
 
 /// A row for each of these inputs.

@@ -7,15 +7,15 @@ use crate::report::{Cell, Page, Sheet, text};
 /// What one output's list says, and how far it can be trusted.
 pub fn rules_verdict(output: &Output, rules: &Rules) -> String {
     let claim = format!(
-        "The model puts {} at or above its {} if any rule holds.",
+        "If any rule holds, the model puts {} at {} or more.",
         output.name,
-        words::base(output, output.base_rate)
+        words::amount(output, output.base_rate)
     );
     if rules.checked == 0 {
         return format!("{claim} There are too few cases to check that on.");
     }
     format!(
-        "{claim} The list agrees with it on {} of {} (one answer for all: {}).",
+        "{claim} They agree on {} of {}; a fixed answer would agree on {}.",
         words::percent(rules.agreement),
         text::count(rules.checked, "held-out case"),
         words::percent(rules.trivial_agreement),
@@ -59,11 +59,11 @@ pub fn rules_sheet(model: &dyn Predictor, lists: &[Rules]) -> Sheet {
 
 /// One output's rules for people. A rule that is wider than `room` goes on in further rows.
 pub fn rules_listing(inputs: &[Input], output: &Output, rules: &Rules, room: usize) -> Sheet {
-    let mut sheet = Sheet::new(["cases", "outcome", "model", "rule"]);
+    let mut sheet = Sheet::new(["cases", "outcome", " model", "rule"]);
     let above = rules.above.iter().map(|rule| (rule, wrapped(inputs, &rule.conditions, room)));
     for (rule, lines) in above.chain([(&rules.otherwise, vec!["otherwise it is below".into()])]) {
-        let [outcome, answer] = [rule.outcome, rule.prediction]
-            .map(|amount| format!("{:>5}", words::amount(output, amount)));
+        let [outcome, answer] = [(rule.outcome, 7), (rule.prediction, 6)]
+            .map(|(amount, width)| format!("{:>width$}", words::amount(output, amount)));
         let mut figures = [rule.support.into(), outcome.into(), answer.into()];
         for line in lines {
             sheet.push(std::mem::take(&mut figures).into_iter().chain([line.into()]));

@@ -2,7 +2,7 @@
 
 use super::words;
 use crate::explain::{Predictor, Unit};
-use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet, text};
+use crate::report::{Bar, Bars, Cell, Figure, Page, Sheet, text};
 
 /// A unit counts as rule-like if one rule is right about it this often.
 const RULE_LIKE: f64 = 0.9;
@@ -29,7 +29,7 @@ pub fn units_verdict(units: &[Unit]) -> String {
         idle => format!(" Never changing: {}.", text::count(idle, "unit")),
     };
     format!(
-        "For {} of {}, one rule says when the unit is on in at least {:.0}% of known cases (median {}).{idle}",
+        "A single rule tells when a unit is on for {} of {}, in {:.0}% of cases or more. The median fit is {}.{idle}",
         agreements.iter().filter(|&&agreement| agreement >= RULE_LIKE).count(),
         text::count(units.len(), "hidden unit"),
         100.0 * RULE_LIKE,
@@ -52,7 +52,7 @@ pub fn stimuli_figure(model: &dyn Predictor, unit: &Unit, most: usize) -> Figure
     stimuli.sort_by(|a, b| b.change.total_cmp(&a.change));
     let bars = stimuli
         .iter()
-        .map(|one| signed_bar(words::fact(&model.inputs()[one.input], one.value), one.change));
+        .map(|one| signed_bar(words::fact(&model.inputs()[one.input], one.value), one.change, 2));
     Figure::new(format!("What excites unit {}", unit.index + 1), Bars(bars.collect()))
         .note("in standard deviations")
 }
@@ -63,7 +63,7 @@ pub fn effects_figure(model: &dyn Predictor, unit: &Unit) -> Figure {
     let bars = outputs
         .iter()
         .zip(&unit.effects)
-        .map(|(output, &effect)| signed_bar(output.name.clone(), effect));
+        .map(|(output, &effect)| signed_bar(output.name.clone(), effect, effect_decimals(effect)));
     let note = if outputs.iter().any(|output| output.is_probability) {
         "to the log-odds"
     } else {
@@ -105,12 +105,12 @@ pub fn units_section(page: &mut Page, model: &dyn Predictor, units: &[Unit]) {
     page.figure(stimuli_figure(model, first, usize::MAX)).figure(effects_figure(model, first));
 }
 
-fn signed_bar(label: String, value: f64) -> Bar {
-    let ink = if value < 0.0 { Ink::Bad } else { Ink::Good };
-    Bar { label, value, text: words::signed(value, effect_decimals(value)), ink, interval: None }
+fn signed_bar(label: String, value: f64, decimals: usize) -> Bar {
+    let ink = words::ink(value);
+    Bar { label, value, text: words::signed(value, decimals), ink, interval: None }
 }
 
-/// Two decimals suit log-odds. A quantity in the thousands needs none.
+/// A unit among hundreds needs three decimals. A quantity in the thousands needs none.
 fn effect_decimals(effect: f64) -> usize {
-    text::decimals_for(effect.abs().max(1.0))
+    text::decimals_for(effect.abs().max(0.1))
 }

@@ -19,7 +19,7 @@ pub struct WhatIf<'a> {
 }
 
 impl<'a> WhatIf<'a> {
-    /// Tries a quantity over its known range, or at most so many levels around the case's own.
+    /// Tries a quantity over its usual range, or at most so many levels around the case's own.
     pub fn new(model: &'a dyn Predictor, case: ArrayView1<f64>, index: usize, most: usize) -> Self {
         let (input, own) = (&model.inputs()[index], case[index]);
         let mut values: Vec<f64> = match input.kind {
@@ -29,10 +29,13 @@ impl<'a> WhatIf<'a> {
                 (first..levels.len()).take(most).map(|level| level as f64).collect()
             }
             InputKind::Number { low, high } => {
+                let (low, high) = model.known().usual_range(index, low, high);
                 let (low, high) = (low.min(own), high.max(own));
-                (0..=POINTS)
-                    .map(|point| low + (high - low) * point as f64 / POINTS as f64)
-                    .collect()
+                let even = (0..=POINTS).map(|at| low + (high - low) * at as f64 / POINTS as f64);
+                // The curve goes through the case itself, however sharply it bends there.
+                let mut values: Vec<f64> = even.chain((!own.is_nan()).then_some(own)).collect();
+                values.sort_by(f64::total_cmp);
+                values
             }
         };
         values.push(own);
@@ -67,7 +70,7 @@ impl<'a> WhatIf<'a> {
         }
         let (scale, axis) = match output.is_probability {
             true => (100.0, Axis::new("%").from(0.0)),
-            false => (1.0, Axis::new(&output.name)),
+            false => (1.0, Axis::new("")),
         };
         let scaled = |(value, answer)| (value, scale * answer);
         let plot = Plot::new(Axis::new(&self.input.name), axis)

@@ -4,7 +4,7 @@ use ndarray::ArrayView1;
 
 use super::words;
 use crate::explain::{Input, Output, Predictor, Similar, Why};
-use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet, text};
+use crate::report::{Bar, Bars, Cell, Figure, Page, Sheet, text};
 
 /// A sentence, or a row of a sheet, names this many inputs.
 const NAMED: usize = 3;
@@ -22,8 +22,8 @@ pub fn why_figure(
 ) -> Figure {
     let output = &model.outputs()[index];
     let bar = |label, value: f64| {
-        let ink = if value < 0.0 { Ink::Bad } else { Ink::Good };
-        Bar { label, value, text: words::step(output, value), ink, interval: None }
+        let (text, ink) = (words::step(output, value), words::ink(value));
+        Bar { label, value, text, ink, interval: None }
     };
     let (ranked, share) = (why.ranked(index), why.contributions.column(index));
     let (shown, rest) =
@@ -35,9 +35,9 @@ pub fn why_figure(
         bar(text::count(rest.len(), "other input"), rest.iter().map(|&input| share[input]).sum())
     });
     let title = format!("Why {} is {}", output.name, words::amount(output, why.prediction[index]));
-    let unit = if output.is_probability { "points" } else { "steps" };
+    let unit = if output.is_probability { "  in percentage points" } else { "" };
     Figure::new(title, Bars(bars.chain(others).collect()))
-        .note(format!("{unit} from the {}", words::base(output, why.base[index])))
+        .note(format!("from a {}{unit}", words::base(output, why.base[index])))
 }
 
 /// One answer and its chief reasons.
@@ -60,7 +60,8 @@ pub fn why_sentence(
 /// Similar known cases, with their outcomes on some outputs.
 pub fn similar_sheet(model: &dyn Predictor, similar: &[Similar], shown: &[usize]) -> Sheet {
     let (outputs, known) = (model.outputs(), model.known());
-    let names = shown.iter().map(|&index| outputs[index].name.as_str());
+    let (_, names) = words::output_names(&outputs);
+    let names = shown.iter().map(|&index| if outputs.len() > 1 { names[index] } else { "outcome" });
     let mut sheet = Sheet::new(["known", "alike"].into_iter().chain(names).chain(["differs in"]));
     for one in similar {
         let first = one.rows[0];

@@ -1,7 +1,14 @@
 //! Values, conditions and answers, as a person would say them.
 
 use crate::explain::{Condition, Importance, Input, InputKind, Output, Test};
-use crate::report::{Cell, text};
+use crate::report::{Cell, Ink, text};
+
+/// The longest list of neighbouring levels that is not shortened to its ends.
+const SPELLED_OUT: usize = 18;
+/// A value has this many significant digits, or more if it needs them to keep two decimals.
+const VALUE_DIGITS: usize = 6;
+/// Further digits are the noise of arithmetic.
+const SURE_DIGITS: usize = 14;
 
 /// An input's value: its level's name, a number, or `missing`.
 pub fn value(input: &Input, value: f64) -> String {
@@ -14,7 +21,10 @@ pub fn value(input: &Input, value: f64) -> String {
                 false => format!("{} to {}", name(value.floor()), name(value.ceil())),
             }
         }
-        InputKind::Number { .. } => number(value),
+        InputKind::Number { .. } => {
+            let whole = value.abs().log10().max(0.0) as usize + 1;
+            to_digits(value, (whole + 2).clamp(VALUE_DIGITS, SURE_DIGITS))
+        }
     }
 }
 
@@ -28,6 +38,19 @@ pub fn conditions(inputs: &[Input], conditions: &[Condition]) -> String {
     let each: Vec<String> =
         conditions.iter().map(|one| condition(&inputs[one.input], one)).collect();
     if each.is_empty() { "always".into() } else { each.join(" and ") }
+}
+
+/// What all the outputs are of, if that is one thing, and what then tells each from the others:
+/// `species`, with `Adelie` and `Gentoo`. A lone output needs nothing more.
+pub fn output_names(outputs: &[Output]) -> (Option<&str>, Vec<&str>) {
+    if let [only] = outputs {
+        return (Some(&only.name), vec![""]);
+    }
+    let parts: Option<Vec<_>> = outputs.iter().map(|it| it.name.split_once(" = ")).collect();
+    match parts.filter(|parts| parts.iter().all(|part| part.0 == parts[0].0)) {
+        Some(parts) => (parts.first().map(|it| it.0), parts.iter().map(|it| it.1).collect()),
+        None => (None, outputs.iter().map(|it| it.name.as_str()).collect()),
+    }
 }
 
 /// A prediction or an outcome: `17%`, `0.4%`, `61.2`.
@@ -105,14 +128,23 @@ pub(super) fn cell(output: &Output, amount: f64) -> Cell {
     Cell::fixed(amount, if output.is_probability { 3 } else { decimals(output, amount) })
 }
 
+/// The ink of a step up or down. Up is as often bad news as good, so neither is red or green.
+pub(super) fn ink(step: f64) -> Ink {
+    Ink::Hue(usize::from(step >= 0.0))
+}
+
 /// All amounts of one quantity share the decimals that suit its mean, unless they dwarf it.
 fn decimals(output: &Output, amount: f64) -> usize {
     text::decimals_for(output.base_rate.abs().max(amount.abs() / 10.0))
 }
 
-/// A number as the user might have typed it: in full, but without the noise of arithmetic.
+/// A number as the user might have typed it.
 fn number(number: f64) -> String {
-    format!("{number:.11e}").parse().unwrap_or(number).to_string()
+    to_digits(number, SURE_DIGITS)
+}
+
+fn to_digits(number: f64, digits: usize) -> String {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number).to_string()
 }
 
 fn joined(mut names: Vec<String>, word: &str) -> String {
@@ -126,10 +158,11 @@ fn condition(input: &Input, condition: &Condition) -> String {
     let any_of = |levels: &[usize]| {
         joined(levels.iter().map(|&level| value(input, level as f64)).collect(), "or")
     };
-    // Ordered levels may run from dear to cheap, so "at least" could mislead.
+    // Ordered levels may run from dear to cheap, so "at least" could mislead. So could "A to K" for
+    // letters that are not in the alphabet's order, and a short run is spelled out.
     let some_of = |levels: &[usize]| match (levels, &input.kind) {
         (&[first, _, .., last], InputKind::Levels { ordered: true, .. })
-            if last - first + 1 == levels.len() =>
+            if last - first + 1 == levels.len() && any_of(levels).len() > SPELLED_OUT =>
         {
             format!("is {} to {}", any_of(&[first]), any_of(&[last]))
         }
@@ -163,20 +196,27 @@ mod tests {
     #[test]
     fn conditions_read_as_english() {
         let kind = InputKind::Levels {
-            levels: ["a", "b", "c", "d", "e"].map(String::from).into(),
+            levels: ["a", "b", "c", "d", "extra large"].map(String::from).into(),
             ordered: true,
         };
         let inputs = [Input { name: "kind".into(), kind }, toy::number("size")];
         let say =
             |input, test, or_missing| conditions(&inputs, &[Condition { input, test, or_missing }]);
         let within = |from, below| Test::Within { from, below };
-        assert_eq!(say(0, Test::OneOf(vec![0, 2, 4]), false), "kind is a, c or e");
+        assert_eq!(say(0, Test::OneOf(vec![0, 2, 4]), false), "kind is a, c or extra large");
         assert_eq!(say(0, Test::NoneOf(vec![1]), true), "kind is not b (or missing)");
-        assert_eq!(say(0, within(2.0, f64::INFINITY), false), "kind is c to e");
-        assert_eq!(say(0, within(f64::NEG_INFINITY, 2.0), false), "kind is a or b");
+        assert_eq!(say(0, within(1.0, f64::INFINITY), false), "kind is b to extra large");
+        assert_eq!(say(0, within(f64::NEG_INFINITY, 3.0), false), "kind is a, b or c");
         assert_eq!(say(1, within(0.1 + 0.2, f64::INFINITY), false), "size >= 0.3");
         assert_eq!(say(1, within(2.0, 1234.5), false), "size is 2 to under 1234.5");
         assert_eq!(say(1, Test::OneOf(Vec::new()), true), "size is missing");
+    }
+
+    #[test]
+    fn a_value_is_shortened_only_where_its_digits_say_nothing() {
+        let said = [14.083333333333, 0.1 + 0.2, 123456789.0, 98765.43, -0.0000123]
+            .map(|it| value(&toy::number("n"), it));
+        assert_eq!(said, ["14.0833", "0.3", "123456789", "98765.43", "-0.0000123"]);
     }
 
     #[test]

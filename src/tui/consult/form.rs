@@ -3,12 +3,12 @@
 use ndarray::Array1;
 
 use crate::data::{fold, parse_number};
-use crate::explain::{Input, InputKind};
+use crate::explain::{Input, InputKind, Known};
 use crate::report::explain::words;
 use crate::report::{Sheet, text};
 use crate::tui::Field;
 
-/// A quantity crosses its known range in about this many presses of an arrow.
+/// A quantity crosses its usual range in about this many presses of an arrow.
 const STEPS: f64 = 20.0;
 
 /// What a search has found.
@@ -44,13 +44,16 @@ impl Form {
     }
 
     /// Takes the next value (`by` is 1) or the one before (-1).
-    pub fn step(&mut self, by: f64) {
+    pub fn step(&mut self, by: f64, known: &Known) {
         let now = self.case[self.selected];
         let (low, high, step) = match self.input().kind {
             InputKind::Levels { ref levels, .. } => {
                 (0.0, levels.len().saturating_sub(1) as f64, 1.0)
             }
-            InputKind::Number { low, high } => (low, high, round_step(low, high)),
+            InputKind::Number { low, high } => {
+                let (from, to) = known.usual_range(self.selected, low, high);
+                (low, high, round_step(from, to))
+            }
         };
         // The margin keeps 0.3 / 0.1 from counting as less than 3.
         let next = by * ((by * now / step + 1e-9).floor() + 1.0) * step;
@@ -153,7 +156,7 @@ mod tests {
     fn arrows_step_through_round_values_and_stop_at_the_ends() {
         let mut form = form();
         let values = [1.0, 1.0, -1.0, -1.0, -1.0, -1.0, -1.0, 1.0].map(|by| {
-            form.step(by);
+            form.step(by, &Known::default());
             words::value(form.input(), form.case[0])
         });
         assert_eq!(values, ["0.3", "0.4", "0.3", "0.2", "0.1", "0.02", "0.02", "0.1"]);

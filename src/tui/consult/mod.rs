@@ -31,7 +31,7 @@ pub struct Consult {
     /// The case that restarting goes back to.
     start: Array1<f64>,
     answer: Answer,
-    /// The answers before the last change of the case or the model.
+    /// The answers before the last change of the case.
     previous: Array1<f64>,
     output: usize,
     search: Option<Field>,
@@ -126,6 +126,7 @@ impl Consult {
         }
         (self.model, self.outputs) = (model, outputs);
         self.ask();
+        self.previous = self.answer.values.clone();
     }
 
     /// Makes a change to the form, and asks the model again if the case is another.
@@ -175,7 +176,8 @@ impl Consult {
             .as_ref()
             .map(|intervals| format!(" ({})", words::range(output, intervals[self.output])));
         format!(
-            "{} is {}{}, against a {}. Change a value and the answer follows; {} shows why.",
+            "{}{} is {}{}, against a {}. Change a value and the answer follows; {} shows why.",
+            if output.is_probability { "The chance of " } else { "" },
             output.name,
             words::amount(output, self.answer.values[self.output]),
             range.unwrap_or_default(),
@@ -224,8 +226,11 @@ impl Bench for Consult {
 
     fn act(&mut self, action: Action, _: &mut Context) -> Result<()> {
         match action {
-            Action::Left => self.edit(|form| form.step(-1.0)),
-            Action::Right => self.edit(|form| form.step(1.0)),
+            Action::Left | Action::Right => {
+                let (by, model) =
+                    (if action == Action::Left { -1.0 } else { 1.0 }, self.model.clone());
+                self.edit(|form| form.step(by, model.known()));
+            }
             Action::Remove => self.edit(|form| form.set(f64::NAN)),
             Action::Restart => {
                 let start = self.start.clone();
@@ -273,7 +278,13 @@ impl Bench for Consult {
     fn typed(&mut self, field: Field, _: &mut Context) -> Result<()> {
         match &mut self.search {
             Some(search) => *search = field,
-            None => self.edit(|form| form.type_digits(field)),
+            None => {
+                // A number is one change, however many digits it has.
+                let is_begun = self.form.typed().is_some();
+                let previous = if is_begun { &self.previous } else { &self.answer.values }.clone();
+                self.edit(|form| form.type_digits(field));
+                self.previous = previous;
+            }
         }
         Ok(())
     }

@@ -4,8 +4,9 @@
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::{Consult, Reasons};
+use crate::explain::Output;
 use crate::report::explain::{WhatIf, similar_sheet, why_figure, words};
-use crate::report::{Cell, Sheet};
+use crate::report::{Cell, Sheet, text};
 use crate::tui::Pane;
 
 /// The panes that take clicks.
@@ -15,14 +16,18 @@ pub const ANSWERS: usize = 1;
 const SHEET_FRAME: u16 = 3;
 /// The height at which a figure is worth showing beside others.
 const FIGURE_HEIGHT: u16 = 10;
-/// The left column's width, in a narrow and in a wide window.
+/// What the form needs beside its names, for a value and the borders.
+const VALUE_WIDTH: u16 = 18;
+/// The left column's least width, in a narrow and in a wide window.
 const LEFT_WIDTHS: [u16; 2] = [36, 52];
 /// From this width on, a window is wide.
 const WIDE: u16 = 120;
 
 impl Consult {
     pub(super) fn lay_out(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-        let width = LEFT_WIDTHS[usize::from(area.width >= WIDE)].min(area.width / 2);
+        let names = self.form.inputs.iter().map(|input| text::width(&input.name)).max();
+        let needed = names.unwrap_or(0).min(usize::from(WIDE)) as u16 + VALUE_WIDTH;
+        let width = LEFT_WIDTHS[usize::from(area.width >= WIDE)].max(needed).min(area.width / 2);
         let [left, right] =
             Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).areas(area);
         let height = |rows: usize| rows.min(usize::from(area.height)) as u16 + SHEET_FRAME;
@@ -33,7 +38,7 @@ impl Consult {
 
         let mut panes = vec![
             (form, Pane::list("Case", self.form.sheet(), self.form.selected)),
-            (answers, Pane::list("Answer", self.answers(), self.output)),
+            (answers, self.answers()),
         ];
         match &self.reasons {
             Some(reasons) if self.shows_why => panes.extend(self.why_panes(reasons, right)),
@@ -53,14 +58,14 @@ impl Consult {
         panes
     }
 
-    fn answers(&self) -> Sheet {
+    fn answers(&self) -> Pane<'_> {
+        let (subject, names) = words::output_names(&self.outputs);
         let usual = match (&self.answer.intervals, self.outputs[0].is_probability) {
             (Some(_), _) => "range",
-            (None, true) => "base rate",
-            (None, false) => "mean",
+            (None, true) => " base",
+            (None, false) => " mean",
         };
-        let mut sheet = Sheet::new(["of", "now", "moved", usual]);
-        for (index, output) in self.outputs.iter().enumerate() {
+        let row = |(index, output): (usize, &Output)| {
             let (now, before) = (self.answer.values[index], self.previous[index]);
             let moved =
                 if now == before { String::new() } else { words::step(output, now - before) };
@@ -68,11 +73,16 @@ impl Consult {
                 Some(intervals) => words::range(output, intervals[index]),
                 None => words::amount(output, output.base_rate),
             };
-            sheet.push(
-                [output.name.clone(), words::amount(output, now), moved, usual].map(Cell::from),
-            );
-        }
-        sheet
+            let [now, moved] = [words::amount(output, now), moved].map(|it| format!("{it:>5}"));
+            [names[index].to_owned(), now, moved, format!("{usual:>5}")].map(Cell::from)
+        };
+        let mut sheet = Sheet::new(["", "  now", "moved", usual]);
+        self.outputs.iter().enumerate().for_each(|output| sheet.push(row(output)));
+        Pane::list(
+            subject.map_or("Answer".into(), |it| format!("Answer: {it}")),
+            sheet,
+            self.output,
+        )
     }
 
     fn why_panes(&self, reasons: &Reasons, area: Rect) -> Vec<(Rect, Pane<'_>)> {

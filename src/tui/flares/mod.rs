@@ -15,7 +15,7 @@ use crate::Method;
 use crate::config::{Action, Config};
 use crate::data::Source;
 use crate::flare::{Forecast, Forecaster, Summary};
-use crate::report::flare::{listing, name, origin, outlook, page, sheet};
+use crate::report::flare::{listing, name, origin, outlook, page, ranking, sheet};
 use crate::report::{Ink, text};
 
 /// The width that the list of regions needs in its short form, and in its long one.
@@ -23,7 +23,9 @@ const LIST_WIDTHS: [u16; 2] = [39, 80];
 /// From this width on, there is room for the long form beside the disk.
 const WIDE: u16 = 130;
 /// The height of the pane that says what the numbers are.
-const ABOUT_HEIGHT: u16 = 8;
+const ABOUT_HEIGHT: u16 = 12;
+/// The least height at which the regions' bars are worth showing.
+const BARS_HEIGHT: u16 = 6;
 
 pub struct Flares {
     forecaster: Arc<Forecaster>,
@@ -84,17 +86,25 @@ impl Flares {
     }
 
     fn about(&self, config: &Config) -> Pane<'_> {
-        let notices = self
-            .forecast()
-            .summary
-            .notices
-            .iter()
-            .map(|notice| Line::styled(notice, config.theme.ink(Ink::Bad)));
+        let summary = &self.forecast().summary;
+        // The header says which report this is, and a long path would fill the pane.
+        let notices = summary.notices.iter().map(|notice| {
+            let notice =
+                notice.trim_start_matches(&summary.name).trim_start_matches([',', ':', ' ']);
+            Line::styled(format!("Note: {}", text::printable(notice)), config.theme.ink(Ink::Bad))
+        });
         let lines = [
             "C, M and X are flare classes, each ten times as strong as the one before.".into(),
-            origin(&self.forecaster, self.file.as_deref()).into(),
+            text::printable(&origin(&self.forecaster, self.file.as_deref())).into_owned().into(),
         ];
-        Pane::text("About", notices.chain(lines))
+        let region = summary.regions.get(self.region);
+        let letters = region.and_then(|region| region.class).into_iter().flat_map(|class| {
+            let letters: Vec<char> = class.to_string().chars().collect();
+            let line = |(letter, meaning)| Line::raw(format!("{letter}  {meaning}"));
+            letters.into_iter().zip(class.meanings()).map(line).chain([Line::default()])
+        });
+        let title = region.map_or("About".into(), |region| format!("Region {}", name(region)));
+        Pane::text(title, notices.chain(letters).chain(lines))
     }
 }
 
@@ -129,17 +139,28 @@ impl Bench for Flares {
         let listing = listing(self.forecast(), is_long);
         let rows = (listing.rows().len() as u16 + 3)
             .min(area.height.saturating_sub(ABOUT_HEIGHT.min(area.height / 4)));
-        let [list, about] =
-            Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]).areas(left);
+        let bars = Some((area.height - rows).saturating_sub(ABOUT_HEIGHT))
+            .filter(|&room| room >= BARS_HEIGHT && self.forecast().chances.len() > 1)
+            .map_or(0, |room| room.min(rows - 2));
+        let [list, bars, about] = Layout::vertical([
+            Constraint::Length(rows),
+            Constraint::Length(bars),
+            Constraint::Fill(1),
+        ])
+        .areas(left);
         let theme = config.theme.clone();
         let paint = move |area, buffer: &mut _| {
             disk::draw(self.forecast(), self.region, area, buffer, &theme)
         };
-        vec![
+        let mut panes = vec![
             (list, Pane::list("Chance of a flare in 24 hours", listing, self.region)),
             (sun, Pane::custom("The Sun", paint).note("north is up")),
             (about, self.about(config)),
-        ]
+        ];
+        if !bars.is_empty() {
+            panes.push((bars, ranking(self.forecast(), self.region).into()));
+        }
+        panes
     }
 
     fn keys(&self) -> Vec<Hint> {
@@ -213,7 +234,7 @@ impl Bench for Flares {
         }
         self.region = click
             .row
-            .filter(|&row| row < self.forecast().summary.regions.len())
+            .filter(|&row| click.pane == 0 && row < self.forecast().summary.regions.len())
             .unwrap_or(self.region);
         Ok(())
     }

@@ -117,7 +117,7 @@ impl Insight {
                 before.losses.len(),
             ),
             None if self.can_retrain() => format!(
-                "{} retrains without the redundant inputs. {verdict}",
+                "{verdict} {} retrains without, and compares.",
                 config.keys.label(Action::Remove)
             ),
             None => verdict,

@@ -13,7 +13,7 @@ use crate::tui::Pane;
 use crate::tui::consult::stacked;
 
 /// What a list of rules needs beside the rules' words: its borders and three columns of figures.
-const RULE_MARGIN: usize = 29;
+const RULE_MARGIN: usize = 28;
 /// The height of a full list of rules, with its header and borders.
 const RULES_HEIGHT: u16 = 14;
 /// From this width on, two panes stand side by side.
@@ -57,10 +57,10 @@ impl Insight {
     }
 
     fn units(&self, units: &[Unit], area: Rect) -> Vec<(Rect, Pane<'_>)> {
-        let mut sheet = Sheet::new(["unit", "on", "fit", "is on when"]);
+        let mut sheet = Sheet::new(["unit", "  on", "rule fit", "is on when"]);
         for unit in units {
-            let [on, fit] =
-                [unit.share_on, unit.agreement].map(|share| format!("{:>3.0}%", 100.0 * share));
+            let [on, fit] = [(unit.share_on, 3), (unit.agreement, 7)]
+                .map(|(share, width)| format!("{:>width$.0}%", 100.0 * share));
             sheet.push(
                 [(unit.index + 1).into()]
                     .into_iter()
