@@ -12,8 +12,8 @@ use crate::Method;
 use crate::data::Source;
 use crate::neurosolver::Learning;
 use crate::neurosolver::solve::{
-    Error, Knowledge, LogColumns, MAX_EXPLORATION, Plan, Planner, Prefer, Problem, Settings, Shape,
-    Terrain, World, read_scenario,
+    ColumnNames, Error, Knowledge, MAX_EXPLORATION, Plan, Planner, Prefer, Problem, Settings,
+    Shape, Terrain, World, read_scenario,
 };
 use crate::report::Page;
 use crate::report::solve::{Tally, plan_page, words, write_csv, write_json, write_trace};
@@ -58,6 +58,12 @@ pub struct Solve {
     /// The column of a log that puts each sequence in order
     #[arg(long, value_name = "COLUMN", help_heading = "Event logs")]
     time: Option<String>,
+    /// The column that holds each move's cost
+    #[arg(long, value_name = "COLUMN", help_heading = "Tables of transitions")]
+    cost: Option<String>,
+    /// The column that holds how often each move was seen
+    #[arg(long, value_name = "COLUMN", help_heading = "Tables of transitions")]
+    count: Option<String>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -71,13 +77,17 @@ impl Solve {
             [&self.world].into_iter().chain(&self.scen).map(PathBuf::as_path).collect();
         shell::check_destinations([&self.output.report, &self.trace], &inputs)?;
         let is_interactive = shell.is_interactive(&self.output) && self.trace.is_none();
-        let terrain = self.terrain()?;
-        if self.input().len() > 1 && !matches!(terrain.world().shape(), Shape::Graph) {
-            return Err(wrong_call("--case, --state and --time are only for an event log"));
+        let (terrain, notices) = self.terrain()?;
+        notices.iter().for_each(notice);
+        if self.columns() != ColumnNames::default()
+            && !matches!(terrain.world().shape(), Shape::Graph)
+        {
+            return Err(wrong_call("this world is no table, so it has no columns to name"));
         }
         let seed = shell.config.seed;
         let setup = Setup {
-            input: self.input(),
+            name: self.world.to_string_lossy().into_owned(),
+            columns: self.columns(),
             problems: self.problems(&terrain, is_interactive)?,
             terrain,
             method: self.method,
@@ -87,7 +97,7 @@ impl Solve {
                 .map_or(Knowledge::Whole, |moves| Knowledge::Explored { moves, seed }),
         };
         if is_interactive {
-            shell.open(Tab::Solve, solve::Solve::new(setup, &shell.config));
+            shell.open(Tab::Solve, solve::Solve::new(setup, &shell.config).saying(notices));
             Ok(())
         } else if self.scen.is_some() {
             self.solve_each(&setup, shell)
@@ -109,28 +119,18 @@ impl Solve {
         }
     }
 
-    fn terrain(&self) -> Result<Terrain> {
+    /// The world, and the notices that reading it raised.
+    fn terrain(&self) -> Result<(Terrain, Vec<String>)> {
         if let Some(puzzle) = Terrain::puzzle(&self.world.to_string_lossy()) {
-            return puzzle.map_err(blame);
+            return Ok((puzzle.map_err(blame)?, Vec::new()));
         }
-        let log = LogColumns {
-            case: self.case.clone(),
-            state: self.state.clone(),
-            time: self.time.clone(),
-        };
-        let (terrain, notices) =
-            Terrain::read(&Source::read(&self.world)?, &self.reading.options(), &log)?;
-        notices.iter().for_each(notice);
-        Ok(terrain)
+        Ok(Terrain::read(&Source::read(&self.world)?, &self.reading.options(), &self.columns())?)
     }
 
-    /// The world, and the options that name its columns.
-    fn input(&self) -> Vec<String> {
-        let columns = [("case", &self.case), ("state", &self.state), ("time", &self.time)];
-        let columns = columns
-            .into_iter()
-            .filter_map(|(option, name)| Some(format!("--{option}={}", name.as_ref()?)));
-        [self.world.to_string_lossy().into_owned()].into_iter().chain(columns).collect()
+    fn columns(&self) -> ColumnNames {
+        let [case, state, time, cost, count] =
+            [&self.case, &self.state, &self.time, &self.cost, &self.count].map(Option::clone);
+        ColumnNames { case, state, time, cost, count }
     }
 
     fn problems(&self, terrain: &Terrain, is_interactive: bool) -> Result<Vec<Problem>> {

@@ -57,6 +57,15 @@ fn of_several_goals_the_cheapest_is_reached() {
 }
 
 #[test]
+fn a_column_of_costs_can_have_any_name() {
+    let home = Home::new();
+    home.write("roads.csv", "from,to,toll\na,b,2\nb,c,3\na,c,9\n");
+    let (_, notices) = home.expect(0, "solve roads.csv --from a --to c", "");
+    assert!(notices.contains("--cost \"toll\""), "{notices}");
+    assert_eq!(row(&home, "roads.csv --from a --to c --cost toll")[3..], ["5", "a b c"]);
+}
+
+#[test]
 fn an_unreachable_goal_is_an_answer_and_is_said_plainly() {
     let home = Home::new();
     home.write("split.map", MAP);
@@ -138,7 +147,7 @@ fn a_refusal_names_its_cause() {
         (2, "split.map --from 0,0 --to 1,1 --trace split.map", "already in use"),
         (2, "example:maze --method paper --prefer probable", "no --prefer"),
         (2, "example:maze --learning statistical", "needs --method paper"),
-        (2, "example:maze --case id", "only for an event log"),
+        (2, "example:maze --case id", "no columns to name"),
     ] {
         let error = home.fails(status, &format!("solve {arguments}"));
         assert!(error.contains(cause), "{arguments}: {error}");

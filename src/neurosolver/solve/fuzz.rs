@@ -48,7 +48,7 @@ fn damaged(text: &'static str) -> impl Iterator<Item = Source> {
 }
 
 fn read(source: &Source) -> Result<Terrain, Error> {
-    Terrain::read(source, &ReadOptions::default(), &LogColumns::default()).map(|read| read.0)
+    Terrain::read(source, &ReadOptions::default(), &ColumnNames::default()).map(|read| read.0)
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub use solver::{Knowledge, Solver};
 pub use terrain::Terrain;
 pub use trace::{Event, Phase};
 pub(crate) use world::letter;
-pub use world::{Blocks, Graph, Hanoi, LogColumns, Maze, Shape, World};
+pub use world::{Blocks, ColumnNames, Graph, Hanoi, Maze, Shape, World};
 
 /// The most states that a world may have: a map of 2048 by 2048, four times Moving AI's city maps.
 pub const MAX_STATES: usize = 1 << 22;

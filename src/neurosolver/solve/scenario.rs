@@ -33,7 +33,7 @@ pub fn read_scenario(source: &Source, terrain: &Terrain) -> Result<Vec<Problem>,
     };
     let text = source.text();
     let problems: Vec<_> = lines(&text)
-        .map(|(number, line)| (number, line.trim_start()))
+        .map(|(number, line)| (number, line.trim()))
         .filter(|(_, line)| !line.is_empty() && !line.to_lowercase().starts_with("version"))
         .map(|(number, line)| read(line).map_err(|fault| Error::at(source.name(), number, fault)))
         .collect::<Result<_, _>>()?;

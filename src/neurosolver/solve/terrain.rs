@@ -3,7 +3,7 @@
 use std::num::{IntErrorKind, ParseIntError};
 use std::sync::Arc;
 
-use super::{Blocks, Error, Graph, Hanoi, LogColumns, Maze, Problem, World};
+use super::{Blocks, ColumnNames, Error, Graph, Hanoi, Maze, Problem, World};
 use crate::data::{ReadOptions, Source, Table};
 use crate::neurosolver::connections::Around;
 use crate::neurosolver::{Connections, Node, Transition};
@@ -39,14 +39,14 @@ impl Terrain {
     pub fn read(
         source: &Source,
         options: &ReadOptions,
-        log: &LogColumns,
+        names: &ColumnNames,
     ) -> Result<(Self, Vec<String>), Error> {
         if Maze::is_in(source) {
             return Ok((Self::new(Maze::read(source)?), Vec::new()));
         }
         let table = Table::read(source, options)?;
         let mut notices = table.notices().to_vec();
-        Ok((Self::new(Graph::read(&table, log, &mut notices)?), notices))
+        Ok((Self::new(Graph::read(&table, names, &mut notices)?), notices))
     }
 
     /// The world itself.

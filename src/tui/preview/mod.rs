@@ -126,7 +126,7 @@ impl Preview {
                 1 => cx.open(Tab::Forecast, move |config| {
                     forecast::from_table(&source, &table, config)
                 }),
-                _ => cx.open(Tab::Solve, move |config| solve::from_table(&source, &table, config)),
+                _ => solve::open_table::<Self>(table, cx),
             }
             Ok(())
         });

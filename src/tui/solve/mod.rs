@@ -7,6 +7,7 @@ mod actions;
 mod inspector;
 mod layers;
 mod maze;
+mod open;
 mod playback;
 mod puzzle;
 mod scene;
@@ -17,15 +18,15 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use self::layers::Layers;
 use self::maze::Lens;
+pub use self::open::{from_world, open_table};
 use self::playback::Playback;
 use self::scene::Scene;
 use super::{Bench, Click, Context, Export, Hint, Job, Pace, Pane, Setting, Status};
 use crate::Method;
 use crate::config::{Action, Config};
-use crate::data::{Source, Table};
 use crate::neurosolver::Node;
 use crate::neurosolver::solve::{
-    Event, Graph, Knowledge, LogColumns, Phase, Problem, Settings, Shape, Solver, Terrain,
+    ColumnNames, Event, Knowledge, Phase, Problem, Settings, Shape, Solver, Terrain,
 };
 use crate::report::solve::words;
 use crate::report::{Ink, text};
@@ -35,8 +36,9 @@ const INSPECTOR_WIDTHS: (u16, u16) = (28, 48);
 
 /// What a run is made from.
 pub struct Setup {
-    /// The world as the user named it, and then the options that it was read with.
-    pub input: Vec<String>,
+    /// The world and its columns, as the user named them.
+    pub name: String,
+    pub columns: ColumnNames,
     pub terrain: Terrain,
     /// At least one. A scenario has many.
     pub problems: Vec<Problem>,
@@ -55,7 +57,7 @@ impl Setup {
 
     /// The world's name without its folders.
     pub fn title(&self) -> &str {
-        self.input[0].rsplit(std::path::is_separator).next().unwrap_or_default()
+        self.name.rsplit(std::path::is_separator).next().unwrap_or_default()
     }
 }
 
@@ -85,26 +87,6 @@ pub struct Solve {
     comparing: Job<String>,
 }
 
-/// The bench on the usual problem of the world called `name`.
-pub fn from_world(name: &str, terrain: Terrain, config: &Config) -> Result<Solve> {
-    let setup = Setup {
-        input: vec![name.into()],
-        problems: vec![terrain.suggest(None, &[])?],
-        terrain,
-        method: Method::Default,
-        settings: config.solve.settings(),
-        knowledge: Knowledge::Whole,
-    };
-    Ok(Solve::new(setup, config))
-}
-
-/// The bench on a table of transitions or a log of events.
-pub fn from_table(source: &Source, table: &Table, config: &Config) -> Result<Solve> {
-    let mut notices = Vec::new();
-    let graph = Graph::read(table, &LogColumns::default(), &mut notices)?;
-    Ok(Solve { notices, ..from_world(source.name(), Terrain::new(graph), config)? })
-}
-
 impl Solve {
     pub fn new(setup: Setup, config: &Config) -> Self {
         let solver = setup.solver();
@@ -125,6 +107,11 @@ impl Solve {
             solver,
             setup,
         }
+    }
+
+    /// Opens with what reading the world raised, which the screen would otherwise hide.
+    pub fn saying(self, notices: Vec<String>) -> Self {
+        Self { notices, ..self }
     }
 
     fn shape(&self) -> Shape<'_> {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::Solve;
 use crate::Method;
 use crate::neurosolver::Learning;
-use crate::neurosolver::solve::{Error, Knowledge, MAX_EXPLORATION, Phase, Prefer, Solver};
+use crate::neurosolver::solve::{
+    ColumnNames, Error, Knowledge, MAX_EXPLORATION, Phase, Prefer, Solver,
+};
 use crate::report::solve::{plan_page, write_csv, write_trace};
 use crate::report::text;
 use crate::tui::{Context, Export, Setting, step_through};
@@ -112,7 +114,12 @@ pub fn exports(bench: &Solve) -> Vec<Export> {
 /// The command that poses the present problem, in the world as it was read.
 fn command(bench: &Solve) -> String {
     let (world, problem) = (bench.solver.terrain().world(), bench.solver.problem());
-    let mut options = vec![format!("--from={}", world.name(problem.start))];
+    let ColumnNames { case, state, time, cost, count } = &bench.setup.columns;
+    let columns =
+        [("case", case), ("state", state), ("time", time), ("cost", cost), ("count", count)];
+    let named = |(option, name): (_, &Option<_>)| Some(format!("--{option}={}", name.as_ref()?));
+    let mut options: Vec<_> = columns.into_iter().filter_map(named).collect();
+    options.push(format!("--from={}", world.name(problem.start)));
     options.extend(problem.goals.iter().map(|&goal| format!("--to={}", world.name(goal))));
     options.push(format!("--method={}", bench.method()));
     options.push(match bench.method() {
@@ -122,6 +129,7 @@ fn command(bench: &Solve) -> String {
     if let Knowledge::Explored { moves, seed } = bench.solver.knowledge() {
         options.extend([format!("--explore={moves}"), format!("--seed={seed}")]);
     }
-    let words = bench.setup.input.iter().chain(&options).map(String::as_str);
-    text::command(["solve"].into_iter().chain(words))
+    text::command(
+        ["solve", &bench.setup.name].into_iter().chain(options.iter().map(String::as_str)),
+    )
 }

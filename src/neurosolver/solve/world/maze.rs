@@ -2,6 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
+use super::drawing::{self, Row};
 use super::{Error, Line, Shape, World, lines, no_such_state, within_limit};
 use crate::data::{self, Source};
 use crate::neurosolver::{Node, Transition};
@@ -27,9 +28,10 @@ impl Maze {
         /// Enough lines to outvote a title or a typo.
         const SAMPLE: usize = 9;
         let text = source.text();
-        let lines: Vec<_> =
-            lines(&text).filter(|(_, line)| !line.is_empty()).take(SAMPLE).collect();
-        let drawn = lines.iter().filter(|(_, line)| line.chars().all(|c| "#. SGsg".contains(c)));
+        let lines = lines(&text).map(|(number, line)| (number, line.trim()));
+        let lines: Vec<_> = lines.filter(|(_, line)| !line.is_empty()).take(SAMPLE).collect();
+        let drawn =
+            lines.iter().filter(|(_, line)| line.chars().all(|c| "#. \u{a0}SGsg".contains(c)));
         source.extension() == "map"
             || lines.first().is_some_and(|&line| header(line).0 == "type")
                 && lines.iter().any(|&line| header(line).0 == "map")
@@ -39,14 +41,13 @@ impl Maze {
     /// Reads a text maze, or a Moving AI map if the file opens with `type`.
     pub fn read(source: &Source) -> Result<Self, Error> {
         let text = source.text();
-        let lines = lines(text.trim_end()).skip_while(|(_, line)| line.is_empty());
         // Every row has a cell, so this keeps a huge file from being gathered into memory.
-        within_limit(source.name(), lines.clone().count() as f64)?;
-        let lines: Vec<_> = lines.collect();
-        match lines.first() {
+        within_limit(source.name(), lines(&text).count() as f64)?;
+        let lines: Vec<_> = lines(&text).collect();
+        match lines.iter().find(|(_, line)| !line.trim().is_empty()) {
             None => Err(data::Error::new(source.name(), "there is no maze in it").into()),
             Some(&line) if header(line).0 == "type" => Self::from_map(source.name(), &lines),
-            Some(_) => Self::from_text(source.name(), &lines),
+            Some(_) => Self::from_text(source.name(), &drawing::rows(source.name(), &lines)?),
         }
     }
 
@@ -56,14 +57,15 @@ impl Maze {
         Ok(Self { width, walls, diagonals, start: None, goals: Vec::new() })
     }
 
-    fn from_text(name: &str, rows: &[Line]) -> Result<Self, Error> {
-        let width = rows.iter().map(|(_, row)| row.chars().count()).max().unwrap_or(0);
+    fn from_text(name: &str, rows: &[Row]) -> Result<Self, Error> {
+        let width = rows.iter().map(|row| row.cells().count()).max().unwrap_or(0);
         let mut maze = Self::blank(name, width, rows.len(), false)?;
-        for (y, &(line, row)) in rows.iter().enumerate() {
-            for (x, cell) in row.chars().enumerate() {
+        for (y, row) in rows.iter().enumerate() {
+            for (x, (column, cell)) in row.cells().enumerate() {
                 let state = (y * width + x) as Node;
-                let fault =
-                    |message| data::Error::at(name, line, format!("column {}: {message}", x + 1));
+                let fault = |message| {
+                    data::Error::at(name, row.line, format!("column {column}: {message}"))
+                };
                 match cell.to_ascii_uppercase() {
                     '#' => maze.walls[state as usize] = true,
                     ' ' | '\u{a0}' | '.' => {}
@@ -77,9 +79,10 @@ impl Maze {
             }
         }
         // Editors trim spaces from the end of a row, but a missing dot is a mistake.
-        if rows.iter().any(|(_, row)| row.contains('.')) {
-            let mut lengths: Vec<_> = rows.iter().map(|(_, row)| row.chars().count()).collect();
-            check_widths(name, rows, *lengths.select_nth_unstable(rows.len() / 2).1)?;
+        if rows.iter().any(|row| row.cells().any(|(_, cell)| cell == '.')) {
+            let lengths = rows.iter().map(|row| (row.line, row.cells().count()));
+            let mut sorted: Vec<_> = lengths.clone().map(|(_, cells)| cells).collect();
+            check_widths(name, lengths, *sorted.select_nth_unstable(rows.len() / 2).1)?;
         }
         Ok(maze)
     }
@@ -98,9 +101,9 @@ impl Maze {
         };
         let (width, height) = (size("width")?, size("height")?);
         let mut maze = Self::blank(name, width, height, true)?;
-        let rows: Vec<_> =
-            lines[end + 1..].iter().copied().filter(|row| !row.1.is_empty()).collect();
-        check_widths(name, &rows, width)?;
+        let rows = lines[end + 1..].iter().map(|&(line, row)| (line, row.trim()));
+        let rows: Vec<_> = rows.filter(|row| !row.1.is_empty()).collect();
+        check_widths(name, rows.iter().map(|&(line, row)| (line, row.chars().count())), width)?;
         if rows.len() != height {
             let fault = format!("the header says {height} rows, but there are {}", rows.len());
             return Err(data::Error::new(name, fault).into());
@@ -144,8 +147,12 @@ fn header((_, line): Line<'_>) -> (String, &str) {
     (words.next().unwrap_or_default().to_lowercase(), words.next().unwrap_or_default())
 }
 
-fn check_widths(name: &str, rows: &[Line], width: usize) -> Result<(), data::Error> {
-    let mut lengths = rows.iter().map(|&(line, row)| (line, row.chars().count()));
+/// Refuses the first of some lines that has another number of cells than `width`.
+fn check_widths(
+    name: &str,
+    mut lengths: impl Iterator<Item = (usize, usize)>,
+    width: usize,
+) -> Result<(), data::Error> {
     lengths.find(|&(_, cells)| cells != width).map_or(Ok(()), |(line, cells)| {
         Err(data::Error::at(name, line, format!("this row has {cells} cells; it needs {width}")))
     })
@@ -224,11 +231,33 @@ mod tests {
     }
 
     #[test]
+    fn a_margin_and_gaps_between_cells_or_rows_are_no_floor() {
+        let clean = read("S..\n##.\nG..\n").unwrap();
+        for text in
+            ["    S..\n    ##.\n    G..\n", "\tS . .\n\t# # .\n\tG . .", "S..\n\n##.\n\nG..\n"]
+        {
+            assert_eq!(read(text).as_ref(), Ok(&clean), "{text:?}");
+        }
+        let walled = read("###\n#S#\n# G\n").unwrap();
+        for text in ["# # #\n# S #\n#   G\n", "  ###\n  #S#\n  # G\n"] {
+            assert_eq!(read(text).as_ref(), Ok(&walled), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn spaces_that_make_a_rectangle_are_floor_to_its_edges() {
+        assert_eq!(read("S#G \n #  \n    \n"), read("S#G.\n.#..\n....\n"));
+        assert_eq!(read("   \n S#\n #G\n"), read("...\n.S#\n.#G\n"));
+        assert_eq!(read("S   G"), read("S...G"));
+    }
+
+    #[test]
     fn faults_name_their_line() {
         for (text, fault) in [
             ("###\n#x#", "m, line 2: column 2: 'x' is not part of a maze"),
             ("S#\n#S", "m, line 2: column 2: a second S"),
             ("S..\n....\n..G", "m, line 2: this row has 4 cells; it needs 3"),
+            ("###\n#S#\n\n#G#", "m, line 3: this row is blank"),
             (" \n", "m: there is no maze in it"),
             ("type octile\nheight 2\nwidth 2\nmap\n..\n", "m: the header says 2 rows"),
             ("type octile\nheight 1\nwidth 2\nmap\n.?\n", "m, line 5: '?' is no terrain"),

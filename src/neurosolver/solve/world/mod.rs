@@ -1,6 +1,7 @@
 //! State spaces: what the states are called, and which moves join them.
 
 mod blocks;
+mod drawing;
 mod graph;
 mod hanoi;
 mod maze;
@@ -10,7 +11,7 @@ pub use blocks::Blocks;
 pub use graph::Graph;
 pub use hanoi::Hanoi;
 pub use maze::Maze;
-pub use table::LogColumns;
+pub use table::ColumnNames;
 
 use super::{Error, MAX_STATES};
 use crate::neurosolver::{Node, Transition};
@@ -89,10 +90,9 @@ pub(super) fn grouped(number: u64) -> String {
 /// A line of a file, with its number from 1.
 type Line<'a> = (usize, &'a str);
 
-/// The lines of a file from any system, without the spaces that end them.
+/// The lines of a file from any system.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let lines = text.lines().flat_map(|line| line.trim_end().split('\r'));
-    (1..).zip(lines.map(str::trim_end))
+    (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
 }
 
 fn no_such_state(text: &str, advice: impl Into<String>) -> Error {

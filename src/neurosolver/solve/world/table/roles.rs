@@ -1,0 +1,142 @@
+//! Which column of a table plays which part.
+
+use crate::data::{self, Column, Kind, Table};
+
+// The names that each column may have, the surest first, as lower-case words. A `*` stands for any
+// more words. `concept name` and the like are from the XES standard for logs.
+const FROM: &[&str] = &["from *", "source *", "origin *", "src", "previous *", "old *", "state"];
+const TO: &[&str] = &["to *", "target *", "destination *", "dst", "dest", "next *", "new *"];
+const COST: &[&str] = &[
+    "cost *",
+    "distance *",
+    "length *",
+    "* cost",
+    "weight",
+    "price *",
+    "duration *",
+    "km",
+    "miles",
+    "minutes",
+    "hours",
+];
+const COUNT: &[&str] = &["count", "frequency", "freq", "n", "* count"];
+const CHANCE: &[&str] = &["probability", "prob", "p", "* probability"];
+const CASE: &[&str] =
+    &["case", "case id", "caseid", "case concept name", "trace id", "session id", "session"];
+const STATE: &[&str] = &[
+    "state",
+    "activity",
+    "activity name",
+    "concept name",
+    "event",
+    "event name",
+    "status",
+    "stage",
+];
+
+/// The columns of a table that don't have the usual names.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ColumnNames {
+    /// In a log, the column that says which sequence an event belongs to.
+    pub case: Option<String>,
+    /// In a log, the column of states.
+    pub state: Option<String>,
+    /// In a log, the column that puts a case's events in order.
+    pub time: Option<String>,
+    /// In a table of transitions, the column of costs.
+    pub cost: Option<String>,
+    /// In a table of transitions, the column of counts.
+    pub count: Option<String>,
+}
+
+/// The two kinds of table, with their columns.
+pub(super) enum Roles<'a> {
+    Transitions { ends: [Column<'a>; 2], cost: Option<Column<'a>>, seen: Option<Seen<'a>> },
+    Log { case: Column<'a>, state: Column<'a>, time: Option<Column<'a>> },
+}
+
+/// How often each transition is made.
+#[derive(Clone, Copy)]
+pub(super) enum Seen<'a> {
+    Count(Column<'a>),
+    Chance(Column<'a>),
+}
+
+impl ColumnNames {
+    /// Whether a table's other columns can be told by their names.
+    pub fn suffice_for(&self, table: &Table) -> bool {
+        self.roles(table).is_ok()
+    }
+
+    pub(super) fn roles<'a>(&self, table: &'a Table) -> Result<Roles<'a>, data::Error> {
+        let given = |name: &Option<String>| name.as_ref().map(|it| table.require(it)).transpose();
+        let (case, state, time) = (given(&self.case)?, given(&self.state)?, given(&self.time)?);
+        let (cost, count) = (given(&self.cost)?, given(&self.count)?);
+        let find = |names| named(table, names).next();
+        let is_free = |it: &Column| cost.iter().chain(&count).all(|own| own.index() != it.index());
+        let amount =
+            |names| named(table, names).filter(is_free).find(|it| it.kind() == Kind::Number);
+        // A log may say from when to when each state lasted.
+        let end = |names| named(table, names).find(|it| it.kind() != Kind::Date);
+
+        let (is_log, is_no_log) = (case.or(state).or(time).is_some(), cost.or(count).is_some());
+        let log = case.or_else(|| find(CASE)).zip(state.or_else(|| find(STATE)));
+        // Beside the columns of a log, only the plainest names make a table of transitions.
+        let (from, to) = if log.is_some() { (&["from"][..], &["to"][..]) } else { (FROM, TO) };
+        match (end(from).zip(end(to)), log) {
+            (Some(ends), _) if !is_log => {
+                let seen = count.or(table.column("count")).or_else(|| amount(COUNT));
+                Ok(Roles::Transitions {
+                    ends: ends.into(),
+                    cost: cost.or(table.column("cost")).or_else(|| amount(COST)),
+                    seen: seen.map(Seen::Count).or_else(|| amount(CHANCE).map(Seen::Chance)),
+                })
+            }
+            (_, Some(_)) if is_no_log => Err(data::Error::new(
+                table.name(),
+                "this is a log, in which every move costs 1 and counts once; \
+                 --cost and --count are for a table with the columns from and to",
+            )),
+            (_, Some((case, state))) => Ok(Roles::Log { case, state, time }),
+            (_, None) => Err(data::Error::new(
+                table.name(),
+                format!(
+                    "a world is a maze drawn with #, a table with the columns from and to, or a \
+                     log with the columns case and state (or name them with --case and --state); \
+                     the columns here are {}",
+                    super::some_of(table.columns().map(Column::name))
+                ),
+            )),
+        }
+    }
+}
+
+/// The columns that have one of these names, in the order of the names.
+pub(super) fn named<'a>(table: &'a Table, names: &[&str]) -> impl Iterator<Item = Column<'a>> {
+    let rank = |column: Column<'a>| {
+        let words = words(column.name());
+        let rank =
+            names.iter().position(|name| match (name.strip_suffix('*'), name.strip_prefix('*')) {
+                (Some(start), _) => format!("{words} ").starts_with(start),
+                (_, Some(end)) => words.ends_with(end),
+                _ => words == *name,
+            });
+        Some(((rank?, words.len()), column))
+    };
+    let mut columns: Vec<_> = table.columns().filter_map(rank).collect();
+    columns.sort_by_key(|&(rank, _)| rank);
+    columns.into_iter().map(|(_, column)| column)
+}
+
+/// `case id` for `Case ID`, `case_id`, `CaseId` and `case:id`.
+fn words(name: &str) -> String {
+    let (mut spaced, mut follows_lower) = (String::new(), false);
+    for letter in name.chars() {
+        if follows_lower && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
+        follows_lower = letter.is_lowercase();
+    }
+    data::fold(&spaced)
+}
