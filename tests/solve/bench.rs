@@ -118,6 +118,29 @@ fn one_key_switches_the_method_and_shows_both_results() {
 }
 
 #[test]
+fn what_was_assumed_in_reading_is_the_first_sentence() {
+    let home = Home::new();
+    open(&home, "t.csv", "from,to,km\na,b,3\n", "").shows("The cost of a move is its \"km\"");
+}
+
+#[test]
+fn a_log_that_is_opened_as_a_table_has_its_columns_picked() {
+    let home = Home::new();
+    let mut screen = Screen::open(&home, &home.write("log.csv", LOG));
+    screen.press("enter down down enter").shows("whose event").press("enter").shows("the states");
+    screen.press("enter end").shows("The goal Shipped fires");
+}
+
+#[test]
+fn the_papers_rules_show_their_strengths_as_the_rat_learns() {
+    let home = Home::new();
+    let options = "--explore 9 --method paper --learning statistical";
+    // Right, right, and back: the only move from the end is one of two into the middle.
+    let mut screen = open(&home, "m.txt", "S.G", options);
+    screen.resize(160, 48).press("right right right").shows("Its strength is 0.5");
+}
+
+#[test]
 fn a_scenario_is_paged_through() {
     let home = Home::new();
     let scenario = home.write("s.scen", "0 m 3 1 0 0 1 0 1\n0 m 3 1 2 0 0 0 2\n");

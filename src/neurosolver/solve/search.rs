@@ -163,7 +163,12 @@ impl Search {
 
     /// The columns of the newest wave.
     pub fn front(&self) -> &[Node] {
-        &self.reached()[self.reached_by(self.spread.saturating_sub(1))..]
+        self.newest(self.spread)
+    }
+
+    /// The columns of the last of the first `waves` waves.
+    pub(super) fn newest(&self, waves: u32) -> &[Node] {
+        &self.settled[self.reached_by(waves.saturating_sub(1))..self.reached_by(waves)]
     }
 
     /// How many columns the first `waves` waves reached.

@@ -282,9 +282,15 @@ impl Solver {
         &self.now().event
     }
 
-    /// What each recorded step did, and where it left the rat.
-    pub fn events(&self) -> impl ExactSizeIterator<Item = (&Event, Node)> + DoubleEndedIterator {
-        self.steps.iter().map(|step| (&step.event, step.rat))
+    /// What a recorded step did, and where it left the rat.
+    pub(crate) fn at(&self, step: usize) -> (&Event, Node) {
+        (&self.steps[step].event, self.steps[step].rat)
+    }
+
+    /// The columns that a step so far has reached, if it spread a wave of the present search.
+    pub(crate) fn wave_at(&self, step: usize) -> Option<&[Node]> {
+        let Step { event, search, waves, .. } = &self.steps[step];
+        (*event == Event::Spread && *search == self.searched).then(|| self.search.newest(*waves))
     }
 
     /// What the next step will do.

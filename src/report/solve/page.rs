@@ -59,7 +59,7 @@ fn moves(world: &dyn World, plan: &Plan, counts: Option<&Connections>) -> Sheet 
         columns.into_iter().chain(["seen", "chance"].map(|name| (name, counts.is_some())));
     let mut sheet = Sheet::new(columns.filter(|column| column.1).map(|column| column.0));
     sheet.push([0.into(), world.name(plan.start).into()]);
-    let decimals = plan.moves.iter().map(|made| words::cost_decimals(made.cost)).max().unwrap_or(0);
+    let decimals = plan.moves.iter().map(|made| words::decimals(made.cost)).max().unwrap_or(0);
     let joins = counts.is_none() && has_actions;
     let (mut steps, mut cost) = (0, 0.0);
     for run in plan.moves.chunk_by(|a, b| joins && action(a) == action(b)) {

@@ -26,9 +26,13 @@ pub fn goals(world: &dyn World, goals: &[Node]) -> String {
     named.chain(rest).collect::<Vec<_>>().join(" or ")
 }
 
-/// How many decimals show a cost: none for a whole number, and otherwise at least two.
-pub fn cost_decimals(cost: f64) -> usize {
+/// How many decimals show a cost or a strength: none for a whole number, and otherwise at least two.
+pub fn decimals(cost: f64) -> usize {
     if cost.fract() == 0.0 { 0 } else { text::decimals_for(cost).max(2) }
+}
+
+fn amount(value: f64) -> String {
+    text::fixed(value, decimals(value))
 }
 
 /// `7 moves`, and the cost if that is another number.
@@ -37,14 +41,14 @@ pub fn length(plan: &Plan) -> String {
     if cost == plan.moves.len() as f64 {
         return moves;
     }
-    format!("{moves} at a cost of {}", text::fixed(cost, cost_decimals(cost)))
+    format!("{moves} at a cost of {}", amount(cost))
 }
 
 /// `7 moves`, or `cost 8.24` if that is another number.
 pub fn brief(plan: &Plan) -> String {
     match plan.cost() {
         cost if cost == plan.moves.len() as f64 => length(plan),
-        cost => format!("cost {}", text::fixed(cost, cost_decimals(cost))),
+        cost => format!("cost {}", amount(cost)),
     }
 }
 
@@ -109,7 +113,16 @@ pub fn story(solver: &Solver) -> String {
                 1 => "makes a new connection".into(),
                 seen => format!("strengthens that connection, now seen {}", count(seen, "time")),
             };
-            format!("The rat wanders from {} to {rat}, which {news}.", name(from))
+            let learned = solver.connections();
+            let strength = match solver.preference() {
+                Preference::Strongest(rule) => {
+                    let seen = learned.count(from, to);
+                    let strength = rule.strength(seen, learned.sent(from), learned.received(to));
+                    format!(" Its strength is {}.", amount(strength))
+                }
+                _ => String::new(),
+            };
+            format!("The rat wanders from {} to {rat}, which {news}.{strength}", name(from))
         }
         Event::Carried => format!("The rat had no move to make, and was carried back to {rat}."),
         Event::Spread => format!(
@@ -164,7 +177,11 @@ fn why_fired(solver: &Solver, made: Transition) -> String {
             world.name(rival)
         ),
     };
-    format!("{winner} fires: {reason}.")
+    // Under this preference alone, a column's depth is the cost of the rest of its way.
+    let left =
+        solver.search().depth(made.to).filter(|_| solver.preference() == Preference::Shortest);
+    let left = left.map(|cost| format!(" A cost of {} is left.", amount(cost)));
+    format!("{winner} fires: {reason}.{}", left.unwrap_or_default())
 }
 
 #[cfg(test)]
@@ -204,7 +221,8 @@ mod tests {
         // BA is two moves from the goal and CA is three, so their bids are e⁻³ and e⁻⁴.
         assert_eq!(
             story(&solver),
-            "BA fires: of the successors of AA it has the greatest w·U, 0.050 against 0.018 for CA."
+            "BA fires: of the successors of AA it has the greatest w·U, 0.050 against 0.018 for CA. \
+             A cost of 2 is left."
         );
     }
 }

@@ -28,7 +28,7 @@ impl Solve {
             Action::Last => self.playback.skip(Skip::ToStep(usize::MAX)),
             Action::Next => self.playback.skip(Skip::ToFiring),
             Action::Previous => {
-                let before = self.solver.events().take(position).rposition(|it| it.0.is_firing());
+                let before = (0..position).rfind(|&step| self.solver.at(step).0.is_firing());
                 self.playback.skip(Skip::ToStep(before.unwrap_or(0)));
             }
             Action::GoTo => ask_for_step(cx),

@@ -7,8 +7,9 @@ use ratatui::text::{Line, Span};
 use super::Solve;
 use super::scene::{LOWER, UPPER};
 use crate::config::Theme;
-use crate::neurosolver::solve::{Activity, Column, Event, Solver};
-use crate::neurosolver::{Learning, Node};
+use crate::neurosolver::solve::{Activity, Column, Event, Preference, Solver};
+use crate::neurosolver::{Node, Transition};
+use crate::report::solve::words;
 use crate::report::{Cell, Ink, Sheet, text};
 use crate::tui::Pane;
 
@@ -36,9 +37,11 @@ pub fn panes<'a>(bench: &'a Solve, area: Rect, theme: &Theme) -> Vec<(Rect, Pane
         _ => "",
     };
     let lines = divisions(&column, is_roomy, theme);
-    let rule = bench.setup.settings.learning;
-    let sheet = connections(solver, state, &column, is_roomy.then_some(rule));
-    let title_of_connections = format!("Its {}", text::count(column.onward.len(), "connection"));
+    let sheet = connections(solver, state, &column, is_roomy);
+    let title_of_connections = match column.onward.len() {
+        0 => "No connections".into(),
+        all => format!("Its {}", text::count(all, "connection")),
+    };
     let mut panes = vec![
         (top, Pane::text(title, lines).note(note)),
         (middle, Pane::sheet(title_of_connections, sheet)),
@@ -94,12 +97,21 @@ fn divisions(column: &Column, is_roomy: bool, theme: &Theme) -> Vec<Line<'static
     ]
 }
 
-/// The column's successors, the highest bid first. With a `rule`, also strengths and weights.
-fn connections(solver: &Solver, state: Node, column: &Column, rule: Option<Learning>) -> Sheet {
-    let more = rule.map(|_| ["strength", "w"]);
-    let mut sheet =
-        Sheet::new(["to", "seen"].into_iter().chain(more.into_iter().flatten()).chain(["w·U"]));
+/// The column's successors, the highest bid first. With room, also each weight and what it is made
+/// from.
+fn connections(solver: &Solver, state: Node, column: &Column, is_roomy: bool) -> Sheet {
     let (world, learned) = (solver.terrain().world(), solver.connections());
+    let (basis, measure): (_, &dyn Fn(Transition) -> f64) = match solver.preference() {
+        Preference::Shortest => ("cost", &|made| made.cost),
+        Preference::Probable => ("of", &|_| learned.sent(state)),
+        Preference::Strongest(rule) => ("strength", &move |made| {
+            rule.strength(made.count, learned.sent(state), learned.received(made.to))
+        }),
+    };
+    let measures = column.onward.iter().map(|onward| measure(onward.transition));
+    let decimals = measures.take(MOST_CONNECTIONS).map(words::decimals).max().unwrap_or(0);
+    let more = is_roomy.then_some([basis, "w"]).into_iter().flatten();
+    let mut sheet = Sheet::new(["to", "seen"].into_iter().chain(more).chain(["w·U"]));
     let winner = solver.winner().filter(|winner| winner.from == state);
     for onward in column.onward.iter().take(MOST_CONNECTIONS) {
         let made = onward.transition;
@@ -108,14 +120,8 @@ fn connections(solver: &Solver, state: Node, column: &Column, rule: Option<Learn
             _ if solver.inhibition(made.to) > 0 => "×",
             _ => " ",
         };
-        let more = rule.map(|rule| {
-            let strength =
-                rule.strength(made.count, learned.sent(state), learned.received(made.to));
-            [
-                Cell::fixed(strength, if rule == Learning::Incremental { 0 } else { 3 }),
-                onward.weight.to_string().into(),
-            ]
-        });
+        let more = is_roomy
+            .then(|| [Cell::fixed(measure(made), decimals), onward.weight.to_string().into()]);
         let row = [format!("{sign}{}", world.name(made.to)).into(), Cell::fixed(made.count, 0)];
         sheet.push(
             row.into_iter()
@@ -128,15 +134,17 @@ fn connections(solver: &Solver, state: Node, column: &Column, rule: Option<Learn
 
 fn latest(solver: &Solver, rows: usize) -> Sheet {
     let mut sheet = Sheet::new(["step", "event", "column"]);
-    let events = solver.events().enumerate().take(solver.position() + 1);
-    for (step, (event, rat)) in events.skip((solver.position() + 1).saturating_sub(rows)) {
-        let column = match *event {
-            Event::Spread | Event::Exhausted | Event::Retargeted => None,
-            Event::Blocked(made) => Some(made.to),
-            Event::Walled(state) | Event::Opened(state, _) => Some(state),
-            _ => Some(rat),
+    let name = |state| solver.terrain().world().name(state);
+    for step in (solver.position() + 1).saturating_sub(rows)..=solver.position() {
+        let (event, rat) = solver.at(step);
+        let column = match (event, solver.wave_at(step)) {
+            (_, Some(&[only])) => Some(name(only)),
+            (_, Some(wave)) => Some(text::count(wave.len(), "column")),
+            (Event::Spread | Event::Exhausted | Event::Retargeted, _) => None,
+            (Event::Blocked(made), _) => Some(name(made.to)),
+            (Event::Walled(state) | Event::Opened(state, _), _) => Some(name(*state)),
+            _ => Some(name(rat)),
         };
-        let column = column.map(|column| solver.terrain().world().name(column));
         sheet.push([step.into(), event.name().into(), column.into()]);
     }
     sheet

@@ -1,5 +1,6 @@
 //! Any state space as rows of names: the farthest from the goal at the top, the goal at the foot.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use ratatui::buffer::Buffer;
@@ -171,6 +172,10 @@ fn labels(scene: &Scene, states: &[Node], wanted: usize, line: Rect) -> Vec<(Nod
 /// Lines for the learned moves that lead one row nearer to the goal, for the inspected column's
 /// other moves, and for the rat's own way.
 fn paint_moves(scene: &Scene, shelves: &[Shelf], area: Rect, buffer: &mut Buffer) {
+    /// Heights in rows, from the top of a name.
+    const BELOW: f64 = 1.1;
+    const ABOVE: f64 = -0.1;
+    const BRACKET: f64 = -0.7;
     if !matches!(shelves, [above, below, ..] if below.y - above.y > 1) {
         return;
     }
@@ -190,13 +195,17 @@ fn paint_moves(scene: &Scene, shelves: &[Shelf], area: Rect, buffer: &mut Buffer
         else {
             return;
         };
-        if from_row == to_row {
-            return;
-        }
-        // A line runs from the edge of one name to the facing edge of the other.
-        let edge = if to_row > from_row { 1.1 } else { -0.1 };
+        // A line joins the facing edges of two names. Along a row, it is a bracket above them.
+        let corners = match to_row.cmp(&from_row) {
+            Ordering::Greater => &[(from, BELOW), (to, ABOVE)][..],
+            Ordering::Less => &[(from, ABOVE), (to, BELOW)],
+            Ordering::Equal if from == to => &[],
+            Ordering::Equal => &[(from, ABOVE), (from, BRACKET), (to, BRACKET), (to, ABOVE)],
+        };
         let pen = Pen { style: scene.theme.ink(ink), symbol, is_dashed: false };
-        canvas.line(point(from, edge), point(to, 1.0 - edge), pen);
+        for &[(from, start), (to, end)] in corners.array_windows() {
+            canvas.line(point(from, start), point(to, end), pen);
+        }
     };
     let sources = shelves.iter().flat_map(|shelf| shelf.labels.iter().map(|it| (it.0, shelf.row)));
     let moves = sources.flat_map(|(from, row)| {
@@ -211,5 +220,5 @@ fn paint_moves(scene: &Scene, shelves: &[Shelf], area: Rect, buffer: &mut Buffer
     let inspected = scene.cursor.unwrap_or(scene.solver.rat());
     let own = scene.solver.connections().onward(inspected).take(MOST_LINES);
     own.for_each(|made| draw((made.from, made.to), Ink::Plain, '.'));
-    scene.way.windows(2).for_each(|pair| draw((pair[0], pair[1]), LOWER, '*'));
+    scene.way.array_windows().for_each(|&[from, to]| draw((from, to), LOWER, '*'));
 }

@@ -100,6 +100,12 @@ fn is_exploring(solver: &Solver) -> bool {
 
 /// The work that the latest step took.
 fn cost(solver: &Solver) -> usize {
-    let columns = if *solver.event() == Event::Spread { solver.search().front().len() } else { 0 };
-    STEP_COST + columns * if solver.preference() == Preference::Shortest { 1 } else { COUNTED_COST }
+    let weighing = if solver.preference() == Preference::Shortest { 1 } else { COUNTED_COST };
+    STEP_COST
+        + match solver.event() {
+            Event::Spread => weighing * solver.search().front().len(),
+            // The rat weighed every move on offer, and a hub has thousands.
+            Event::Explored(made) => COUNTED_COST * solver.terrain().moves(made.from).len(),
+            _ => 0,
+        }
 }
