@@ -18,7 +18,7 @@ fn ring(home: &Home) -> Screen {
 }
 
 fn log(home: &Home) -> Screen {
-    open(home, "log.csv", LOG, "--case order --state stage")
+    open(home, "log.csv", LOG, "--case order --state desk")
 }
 
 /// An open field with two long walls, too large to be drawn cell by cell.

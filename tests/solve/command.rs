@@ -37,14 +37,14 @@ fn a_log_gives_the_shortest_plan_or_the_most_probable() {
     home.write("log.csv", LOG);
     assert!(home.fails(1, "solve log.csv").contains("name them with --case and --state"));
     let path = |options: &str| {
-        shlex::split(&row(&home, &format!("log.csv --case order --state stage {options}"))[4])
+        shlex::split(&row(&home, &format!("log.csv --case order --state desk {options}"))[4])
             .unwrap()
     };
     assert_eq!(path(""), ["New order", "Shipped"]);
     assert_eq!(path("--prefer probable"), ["New order", "Checked", "Shipped"]);
     home.write("likely.toml", "[solve]\nprefer = \"probable\"");
     assert_eq!(path("--config likely.toml").len(), 3);
-    let text = home.run("solve log.csv --case order --state stage --prefer probable");
+    let text = home.run("solve log.csv --case order --state desk --prefer probable");
     assert!(text.contains("exactly this way is 0.67"), "{text}");
 }
 

@@ -9,7 +9,7 @@ mod support;
 
 /// Three orders, interleaved. Most are checked before they ship, but one went straight out.
 const LOG: &str = "\
-Order,Stage,Logged at
+Order,Desk,Logged at
 1,New order,2024-03-01 09:00
 2,New order,2024-03-01 09:30
 2,Shipped,2024-03-02 17:00

@@ -136,15 +136,15 @@ impl Solve {
         match (self.solver.phase(), self.solver.knowledge(), self.solver.event()) {
             _ if self.learning.is_running() => "The rat is getting ready…".into(),
             (Phase::NoWay, Knowledge::Explored { .. }, _) => {
-                format!("{story} {} lets it explore more.", key(Action::Learn))
+                format!("{story} Press {} to let it explore more.", key(Action::Learn))
             }
             (Phase::Arrived, _, Event::Fired(_) | Event::Ignited) => format!(
-                "{story} Move the cursor, then {} sets a goal and {} a wall. {} lets the rat learn by exploring.",
+                "{story} Press {} for a new goal, {} for a wall, or {} to let the rat learn by exploring.",
                 key(Action::Goal),
                 key(Action::Wall),
                 key(Action::Learn)
             ),
-            (Phase::Arrived, ..) => format!("{story} {} runs again.", key(Action::Restart)),
+            (Phase::Arrived, ..) => format!("{story} Press {} to run again.", key(Action::Restart)),
             _ => story,
         }
     }
@@ -171,7 +171,7 @@ impl Bench for Solve {
         };
         Status {
             input,
-            purpose: "watch a network find a plan",
+            purpose: "Watch a network find a plan",
             state: format!("{method}, {choice}  {phase}  step {step}  {}", self.playback.pace),
             sentence: self.sentence(config),
             tone,

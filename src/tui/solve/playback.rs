@@ -105,7 +105,7 @@ fn cost(solver: &Solver) -> usize {
         + match solver.event() {
             Event::Spread => weighing * solver.search().front().len(),
             // The rat weighed every move on offer, and a hub has thousands.
-            Event::Explored(made) => COUNTED_COST * solver.terrain().moves(made.from).len(),
+            Event::Explored(made) => solver.terrain().moves(made.from).len(),
             _ => 0,
         }
 }

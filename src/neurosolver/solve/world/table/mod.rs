@@ -31,7 +31,11 @@ impl Graph {
         let lacks_costs = matches!(roles, Roles::Transitions { cost: None, .. });
         let (graph, used) = match roles {
             Roles::Transitions { ends, cost, seen } => from_transitions(ends, cost, seen, notices)?,
-            Roles::Log { case, state, time } => from_log(table, case, state, time, notices)?,
+            Roles::Log { case, state, time, is_guess } => {
+                let guess = format!("Each \"{}\" is taken for one case.", case.name());
+                notices.extend(is_guess.then_some(guess));
+                from_log(table, case, state, time, notices)?
+            }
         };
         let unused = table.columns().filter(|it| used.iter().all(|own| own.index() != it.index()));
         if let names @ [_, ..] = &unused.clone().map(Column::name).collect::<Vec<_>>()[..] {
@@ -86,6 +90,10 @@ fn from_log<'a>(
     time: Option<Column<'a>>,
     notices: &mut Vec<String>,
 ) -> Reading<'a> {
+    // Events whose case is `NULL` would otherwise all be joined into one sequence.
+    if let Some(row) = (0..table.rows()).find(|&row| case.value(row).is_none()) {
+        return Err(case.error(row, "this event has no case; fill it or remove the row").into());
+    }
     let (_, cases) = labels([case], notices)?;
     let (names, codes) = states([state], notices)?;
     let Order { rows, by } = Order::of(table, &cases, time, [case, state], notices)?;

@@ -106,6 +106,14 @@ fn columns<'a>(
     columns
 }
 
+/// Whether a column says when, by its name or by its cells.
+pub(super) fn holds_times(table: &Table, column: Column) -> bool {
+    let mut named = named(table, TIME).chain(named(table, STEP));
+    named.any(|it| it.index() == column.index())
+        || column.kind() == Kind::Date
+        || is_time_of_day(column)
+}
+
 fn is_time_of_day(column: Column) -> bool {
     column.cells().find(|cell| !cell.is_empty()).and_then(time_of_day).is_some()
 }

@@ -1,5 +1,8 @@
 //! Which column of a table plays which part.
 
+use std::collections::HashSet;
+
+use super::order::holds_times;
 use crate::data::{self, Column, Kind, Table};
 
 // The names that each column may have, the surest first, as lower-case words. A `*` stands for any
@@ -23,6 +26,7 @@ const COUNT: &[&str] = &["count", "frequency", "freq", "n", "* count"];
 const CHANCE: &[&str] = &["probability", "prob", "p", "* probability"];
 const CASE: &[&str] =
     &["case", "case id", "caseid", "case concept name", "trace id", "session id", "session"];
+const IDENTIFIER: &[&str] = &["id", "* id", "* no", "* number", "* key"];
 const STATE: &[&str] = &[
     "state",
     "activity",
@@ -52,7 +56,7 @@ pub struct ColumnNames {
 /// The two kinds of table, with their columns.
 pub(super) enum Roles<'a> {
     Transitions { ends: [Column<'a>; 2], cost: Option<Column<'a>>, seen: Option<Seen<'a>> },
-    Log { case: Column<'a>, state: Column<'a>, time: Option<Column<'a>> },
+    Log { case: Column<'a>, state: Column<'a>, time: Option<Column<'a>>, is_guess: bool },
 }
 
 /// How often each transition is made.
@@ -80,11 +84,14 @@ impl ColumnNames {
         let end = |names| named(table, names).find(|it| it.kind() != Kind::Date);
 
         let (is_log, is_no_log) = (case.or(state).or(time).is_some(), cost.or(count).is_some());
-        let log = case.or_else(|| find(CASE)).zip(state.or_else(|| find(STATE)));
+        let (case, state) = (case.or_else(|| find(CASE)), state.or_else(|| find(STATE)));
+        let log = case.zip(state);
         // Beside the columns of a log, only the plainest names make a table of transitions.
         let (from, to) = if log.is_some() { (&["from"][..], &["to"][..]) } else { (FROM, TO) };
-        match (end(from).zip(end(to)), log) {
-            (Some(ends), _) if !is_log => {
+        let ends = end(from).zip(end(to)).filter(|_| !is_log);
+        let guess = || likely_case(table, state?).zip(state);
+        match (ends, log.or_else(|| ends.is_none().then(guess)?)) {
+            (Some(ends), _) => {
                 let seen = count.or(table.column("count")).or_else(|| amount(COUNT));
                 Ok(Roles::Transitions {
                     ends: ends.into(),
@@ -97,7 +104,9 @@ impl ColumnNames {
                 "this is a log, in which every move costs 1 and counts once; \
                  --cost and --count are for a table with the columns from and to",
             )),
-            (_, Some((case, state))) => Ok(Roles::Log { case, state, time }),
+            (_, Some((case, state))) => {
+                Ok(Roles::Log { case, state, time, is_guess: log.is_none() })
+            }
             (_, None) => Err(data::Error::new(
                 table.name(),
                 format!(
@@ -109,6 +118,20 @@ impl ColumnNames {
             )),
         }
     }
+}
+
+/// The only column that could name a log's cases: its values repeat, and where several do, it alone
+/// is named like an identifier.
+fn likely_case<'a>(table: &'a Table, state: Column) -> Option<Column<'a>> {
+    let could_be = |column: &Column| {
+        let mut seen = HashSet::new();
+        column.index() != state.index()
+            && !holds_times(table, *column)
+            && !column.cells().all(|cell| seen.insert(cell))
+    };
+    let only = |columns: Vec<Column<'a>>| columns.first().copied().filter(|_| columns.len() == 1);
+    only(named(table, IDENTIFIER).filter(could_be).collect())
+        .or_else(|| only(table.columns().filter(could_be).collect()))
 }
 
 /// The columns that have one of these names, in the order of the names.

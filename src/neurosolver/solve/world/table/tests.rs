@@ -80,6 +80,16 @@ fn a_log_is_the_same_however_its_times_are_kept() {
 }
 
 #[test]
+fn the_case_is_guessed_only_where_one_column_could_hold_it() {
+    let log = |header| read(&format!("{header}\n1,7,Ann,a\n2,7,Bo,b\n3,8,Ann,a\n"));
+    let (graph, notices) = log("Event ID,Ticket ID,Agent,Status").unwrap();
+    assert_eq!(moves(&graph), ["a>b cost 1 x1"]);
+    assert_eq!(notices[0], "Each \"Ticket ID\" is taken for one case.");
+    assert!(log("Event ID,Ticket ID,Agent ID,Status").unwrap_err().contains("--case"));
+    assert!(log("Row,Ticket,Agent,Status").unwrap_err().contains("--case"));
+}
+
+#[test]
 fn cases_that_have_only_begun_do_not_make_the_start_the_goal() {
     let (graph, _) = read("case,state\n1,new\n1,done\n2,new\n3,new\n").unwrap();
     assert_eq!(graph.usual(), (Some(0), vec![1]));
@@ -99,6 +109,7 @@ fn faults_name_their_cause() {
         ("from,to\na,b\nb,\n", "t, line 3: column \"to\": this cell is blank"),
         ("case,state,time\n1,a,1\n1,b,\n", "t, line 3: column \"time\": this event has no time"),
         ("case,state,time\n1,a,23:50\n1,b,00:10\n", "t, line 3: column \"time\": this may be"),
+        ("case,state\n1,a\nNULL,b\n", "t, line 3: column \"case\": this event has no case"),
         ("case,state\n1,a\n2,b\n", "t: there are no transitions"),
         ("here,there\na,b\n", "t: a world is a maze drawn with #, a table with"),
     ] {
