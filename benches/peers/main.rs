@@ -7,6 +7,8 @@ mod measure;
 mod solve;
 #[path = "../../tests/support/mod.rs"]
 mod support;
+#[cfg(target_os = "linux")]
+mod workbench;
 
 /// Each part's name, and the function that prints its rows.
 const PARTS: &[(&str, fn())] = &[
@@ -16,6 +18,9 @@ const PARTS: &[(&str, fn())] = &[
 
     // Solving.
     ("solve", solve::run),
+    // It prints a table of its own, so it comes last.
+    #[cfg(target_os = "linux")]
+    ("workbench", workbench::run),
 ];
 
 fn main() {

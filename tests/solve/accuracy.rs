@@ -76,9 +76,7 @@ fn the_trace_of_the_largest_maze_needs_under_100_mb() {
         .wait_for("has arrived")
         .send("\x1b[H")
         .wait_for("wants");
-    let status = std::fs::read_to_string(format!("/proc/{}/status", bench.id())).unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    let megabytes = peak.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1000.0;
+    let megabytes = bench.peak_memory();
     println!("The workbench, with the longest problem's whole trace: {megabytes:.0} MB");
     assert!(megabytes < 100.0);
 }

@@ -6,6 +6,8 @@ mod home;
 #[cfg(unix)]
 mod pty;
 mod screen;
+#[cfg(target_os = "linux")]
+mod usage;
 
 use std::path::PathBuf;
 
