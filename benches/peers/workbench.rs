@@ -76,8 +76,7 @@ fn at_rest(home: &Home) {
         sleep(REST);
         // Once the help has come and gone, every frame before it has been read.
         pty.send(F1).wait_for("Keys").send(ESCAPE).wait_until(example, |screen| {
-            let text = screen.contents();
-            text.contains(example) && !text.contains("Keys")
+            shows_a_bench(screen) && !screen.contents().contains("Keys")
         });
         if state(pty.terminal.screen()).contains('▶') {
             pty.send(" ").wait_until("a pause", |screen| !state(screen).contains('▶'));
