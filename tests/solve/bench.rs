@@ -120,7 +120,9 @@ fn one_key_switches_the_method_and_shows_both_results() {
 #[test]
 fn what_was_assumed_in_reading_is_the_first_sentence() {
     let home = Home::new();
-    open(&home, "t.csv", "from,to,km\na,b,3\n", "").shows("The cost of a move is its \"km\"");
+    let mut screen = open(&home, "t.csv", "from,to,km\na,b,3\n", "");
+    screen.wait(5000).shows("The cost of a move is its \"km\"").shows("step 0");
+    screen.press("space").wait(5000).shows("at a cost of 3");
 }
 
 #[test]

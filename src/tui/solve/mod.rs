@@ -246,7 +246,11 @@ impl Bench for Solve {
 
     fn tick(&mut self, cx: &mut Context) -> Result<()> {
         if !self.notices.is_empty() {
-            cx.say(std::mem::take(&mut self.notices).join(" "));
+            // A message hides the run's own sentences until the next key, so the run waits for it.
+            self.playback.play(false);
+            let (notices, play) =
+                (std::mem::take(&mut self.notices), cx.config.keys.label(Action::Play));
+            cx.say(format!("{} Press {play} to play.", notices.join(" ")));
         }
         if let Some(solver) = self.learning.take()? {
             self.solver = solver;
