@@ -34,7 +34,7 @@ pub(super) fn draw(figure: &Figure, style: Markup) -> Markup {
             title { (text::printable(&figure.title)) }
             (style)
             text.title x=(MARGIN) y="20" { (text::cut(&figure.title, 64)) }
-            (label(MARGIN, 37.0, "start", &text::cut(&figure.note, 86)))
+            (label(MARGIN, 37.0, "start", &text::cut(&figure.note.replace("  ", " · "), 86)))
             (body)
         }
     }
