@@ -48,6 +48,9 @@ impl Moment {
 impl DateOrder {
     /// The moment that `text` spells in this order. A month, quarter, week or year is its first day.
     pub(super) fn parse(self, text: &str) -> Option<Moment> {
+        if !text.bytes().any(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
         let Some(colon) = text.find(':') else {
             return Some(Moment { clock: self.day(text)?.into(), offset: None });
         };

@@ -11,6 +11,9 @@ use crate::net::{History, Problem, Run, Settings, View, Watch};
 use crate::tui::pace::FRAME;
 use crate::tui::{Context, Job};
 
+/// How long the worker learns between pictures. A picture costs about a fortieth of this.
+const SLICE: Duration = FRAME.saturating_mul(2);
+
 /// A run at one moment.
 pub struct Picture {
     pub view: View,
@@ -132,7 +135,7 @@ impl Trainer {
         Ok(true)
     }
 
-    /// Sets the worker going for about a frame, if it is free and there is anything to do.
+    /// Sets the worker going for about a slice, if it is free and there is anything to do.
     pub fn work(&mut self, cx: &Context) {
         if self.is_busy() || self.orders.is_empty() && self.goal <= self.picture.view.epoch {
             return;
@@ -166,13 +169,13 @@ impl Worker {
         Ok(())
     }
 
-    /// Learns for about a frame. Watching costs least when many epochs are asked for at once.
+    /// Learns for about a slice. Watching costs least when many epochs are asked for at once.
     fn learn_towards(&mut self, goal: usize) {
-        let end = Instant::now() + FRAME;
+        let end = Instant::now() + SLICE;
         loop {
             let (run, start) = (self.watch.run(), Instant::now());
             let may_stop = run.settings().method() == Method::Default;
-            if run.epoch() >= goal || start >= end || may_stop && run.is_done() {
+            if run.epoch() >= goal || start + SLICE / 4 >= end || may_stop && run.is_done() {
                 return;
             }
             let fit = if may_stop { 0.0 } else { (end - start).div_duration_f64(self.epoch_time) };
