@@ -1,6 +1,8 @@
 //! Inside a network: what excites each hidden unit, what it does to each output, and how well a
 //! single rule describes it.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use ndarray::{Array1, ArrayView1, Axis};
 use rayon::prelude::*;
 
@@ -61,14 +63,17 @@ impl Unit {
         let probes = probe(model, &|share| watcher(share / 2.0))?;
         let search = Search::new(model.inputs(), &known, known.cases.view());
 
+        let done = AtomicUsize::new(0);
         let describe = |index: usize| {
+            let share = done.fetch_add(1, Ordering::Relaxed) as f64 / hidden.weights.nrows() as f64;
+            watcher((1.0 + share) / 2.0).then_some(())?;
             let activations = hidden.activations.column(index);
             let (is_on, swing) = switching(activations);
             let rule = search.cover(&is_on, 1).pop();
             let says_on = |case| rule.as_ref().is_some_and(|rule| Condition::all_hold(rule, case));
             let right =
                 known.cases.rows().into_iter().zip(&is_on).map(|(case, &on)| says_on(case) == on);
-            watcher(0.5).then(|| Self {
+            Some(Self {
                 index,
                 share_on: mean(is_on.iter().map(|&on| f64::from(on))),
                 stimuli: strongest(&probes, index, variance(activations.iter().copied()).sqrt()),

@@ -26,6 +26,8 @@ const RULES: usize = 12;
 const FITTED_CASES: usize = 10_000;
 /// A wide model gets fewer, to keep to this many values.
 const FITTED_CELLS: usize = 2_000_000;
+/// A rule that puts a smaller share of the cases right is not worth reading.
+const LEAST_GAIN: f64 = 0.001;
 /// Agreement on this many cases is good to half a percentage point.
 const CHECKED_CASES: usize = 10_000;
 /// Without held-out cases, one known case in this many is kept from the rules.
@@ -47,7 +49,7 @@ pub struct Rule {
 /// The rules for one output.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
-    /// If a case meets any of these, the answer is at or above the base rate. The highest is first.
+    /// If a case meets any of these, the answer is at or above the base rate. The commonest is first.
     pub above: Vec<Rule>,
     /// The cases that meet none, whose answer is below it. This rule has no conditions.
     pub otherwise: Rule,
@@ -79,10 +81,10 @@ impl Rules {
                 (known.select(&rest), known.cases.select(Axis(0), &kept))
             }
         };
-        let fitted = with_neighbours(seen.cases.view());
+        let [fitted, fresh] = [2, 3].map(|seed| with_neighbours(seen.cases.view(), seed));
         let search = Search::new(model.inputs(), &seen, fitted.view());
-        let [on_fitted, on_known, on_checked] =
-            [&fitted, &known.cases, &checked].map(|cases| model.predict(cases.view()));
+        let [on_fitted, on_fresh, on_known, on_checked] =
+            [&fitted, &fresh, &known.cases, &checked].map(|cases| model.predict(cases.view()));
 
         let (outputs, done) = (model.outputs(), AtomicUsize::new(0));
         let list = |index: usize| {
@@ -96,6 +98,7 @@ impl Rules {
                     .collect()
             };
             let found = search.cover(&is_above(&on_fitted), RULES - 1);
+            let found = pruned(found, fresh.view(), &is_above(&on_fresh));
             let evidence = Evidence { known, output: index, answers: on_known.column(index) };
             Some(evidence.rules(found, checked.view(), &is_above(&on_checked)))
         };
@@ -124,7 +127,7 @@ impl Evidence<'_> {
         // A rule that only made-up cases meet would tell the user of something never seen.
         let mut above: Vec<Rule> =
             found.into_iter().map(rule).filter(|rule| rule.support > 0).collect();
-        above.sort_by(|a, b| b.prediction.total_cmp(&a.prediction));
+        above.sort_by_key(|rule| std::cmp::Reverse(rule.support));
 
         let meets_any = |case: ArrayView1<f64>| {
             above.iter().any(|rule| Condition::all_hold(&rule.conditions, case))
@@ -153,9 +156,32 @@ impl Evidence<'_> {
     }
 }
 
+/// The rules without those that do next to nothing for cases that they were not fitted to.
+fn pruned(
+    mut rules: Vec<Vec<Condition>>,
+    cases: ArrayView2<f64>,
+    is_above: &[bool],
+) -> Vec<Vec<Condition>> {
+    loop {
+        let mut gains = vec![0_i32; rules.len()];
+        for (case, &is_above) in cases.rows().into_iter().zip(is_above) {
+            let mut met = (0..rules.len()).filter(|&rule| Condition::all_hold(&rules[rule], case));
+            if let (Some(only), None) = (met.next(), met.next()) {
+                gains[only] += if is_above { 1 } else { -1 };
+            }
+        }
+        match gains.into_iter().enumerate().min_by_key(|&(_, gain)| gain) {
+            Some((rule, gain)) if f64::from(gain) < LEAST_GAIN * is_above.len() as f64 => {
+                rules.remove(rule);
+            }
+            _ => return rules,
+        }
+    }
+}
+
 /// The cases over and over, each copy with some inputs taken from other cases. The model
 /// can be asked about any case, and these show the rules where its boundary runs between the real ones.
-fn with_neighbours(cases: ArrayView2<f64>) -> Array2<f64> {
+fn with_neighbours(cases: ArrayView2<f64>, seed: usize) -> Array2<f64> {
     /// The fewer the real cases, the less they say about the next one, and the further the copies
     /// stray: with this many, a copy takes every other input from elsewhere.
     const FEW_CASES: f64 = 40.0;
@@ -167,7 +193,9 @@ fn with_neighbours(cases: ArrayView2<f64>) -> Array2<f64> {
     }
     let count = FITTED_CASES.min(FITTED_CELLS / inputs.max(1)).max(real);
     let swapped = (0.5 * FEW_CASES / real as f64).clamp(LEAST_SWAPPED, 0.5);
-    let mut random = stream(2);
+    // With more inputs than cases, any few idle inputs tell the real cases apart.
+    let swapped = swapped.max(inputs as f64 / real as f64).min(1.0);
+    let mut random = stream(seed);
     Array2::from_shape_fn((count, inputs), |(row, input)| {
         let strays = row >= real && random.random_bool(swapped);
         cases[[if strays { random.random_range(0..real) } else { row % real }, input]]
@@ -208,14 +236,14 @@ mod tests {
         assert_eq!(
             conditions,
             [
-                [condition(0, Test::OneOf(vec![1, 3])), condition(1, at_least_6)],
                 [condition(0, Test::NoneOf(vec![0])), condition(2, Test::OneOf(vec![2]))],
+                [condition(0, Test::OneOf(vec![1, 3])), condition(1, at_least_6)],
             ]
         );
         let count =
             |outcome| model.known.outcomes.iter().filter(|&&known| known == outcome).count();
-        assert_eq!((rules.above[0].support, rules.otherwise.support), (count(0.9), count(0.0)));
-        assert!((rules.above[0].outcome - 0.9).abs() < 1e-9);
+        assert_eq!((rules.above[1].support, rules.otherwise.support), (count(0.9), count(0.0)));
+        assert!((rules.above[1].outcome - 0.9).abs() < 1e-9);
         assert_eq!((rules.agreement, rules.checked), (1.0, 1000));
     }
 

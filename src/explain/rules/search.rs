@@ -3,7 +3,9 @@
 //! Rules are added one at a time, each the best that hill climbing finds for the cases not yet
 //! covered. Then, round after round, each is refitted or replaced in the light of the rest.
 
-use ndarray::{Array2, ArrayView2};
+use std::collections::HashMap;
+
+use ndarray::{ArrayView1, ArrayView2};
 
 use super::super::{Input, Known};
 use super::Condition;
@@ -30,8 +32,19 @@ type Draft = Vec<(usize, Mask)>;
 /// Cases in bins, ready to be searched for any yes-or-no answer.
 pub(in super::super) struct Search {
     bins: Vec<Bins>,
-    /// A row for each case, and a column for each input.
-    binned: Array2<u8>,
+    /// Each distinct row of bins, with a bin for each input. A table of categories has few.
+    rows: Vec<Box<[u8]>>,
+    /// For each case, its place in `rows`.
+    places: Vec<usize>,
+}
+
+/// The cases that share a row of bins.
+struct Group<'a> {
+    bins: &'a [u8],
+    cases: f64,
+    /// The sum of the gains from covering them, and of their squares.
+    gain: f64,
+    squares: f64,
 }
 
 impl Search {
@@ -42,13 +55,27 @@ impl Search {
             .enumerate()
             .map(|(index, input)| Bins::new(index, input, known))
             .collect();
-        let binned = Array2::from_shape_fn(cases.dim(), |at| bins[at.1].bin(cases[at]));
-        Self { bins, binned }
+        let (mut rows, mut seen) = (Vec::new(), HashMap::new());
+        let place = |case: ArrayView1<f64>| {
+            let row: Box<[u8]> = bins.iter().zip(case).map(|(bins, &it)| bins.bin(it)).collect();
+            *seen.entry(row).or_insert_with_key(|row| {
+                rows.push(row.clone());
+                rows.len() - 1
+            })
+        };
+        let places = cases.rows().into_iter().map(place).collect();
+        Self { bins, rows, places }
     }
 
     /// At most so many rules, such that a case passes one of them just when its answer is yes.
     pub fn cover(&self, answers: &[bool], most: usize) -> Vec<Vec<Condition>> {
-        let all = Climb { search: self, inputs: (0..self.bins.len()).collect(), rows: Vec::new() };
+        let mut counts = vec![[0.0; 2]; self.rows.len()];
+        for (&place, &answer) in self.places.iter().zip(answers) {
+            counts[place][usize::from(answer)] += 1.0;
+        }
+        let answers = &counts[..];
+        let all =
+            Climb { search: self, inputs: (0..self.bins.len()).collect(), groups: Vec::new() };
         let mut climb = all.against(&[], answers, 1.0);
         climb.inputs =
             climb.narrowings(&[]).iter().take(SEARCHED_INPUTS).map(|step| step.0).collect();
@@ -77,21 +104,15 @@ impl Search {
         };
         drafts.into_iter().map(conditions).collect()
     }
+}
 
-    /// The inputs on which a row fails a draft.
-    fn failures<'a>(
-        &'a self,
-        draft: &'a [(usize, Mask)],
-        row: usize,
-    ) -> impl Iterator<Item = usize> + 'a {
-        let fails =
-            move |&&(input, mask): &&(usize, Mask)| !has(mask, self.binned[[row, input]].into());
-        draft.iter().filter(fails).map(|&(input, _)| input)
-    }
+/// The inputs on which a row of bins fails a draft.
+fn failures(draft: &[(usize, Mask)], bins: &[u8]) -> impl Iterator<Item = usize> {
+    draft.iter().filter(|&&(input, mask)| !has(mask, bins[input].into())).map(|&(input, _)| input)
+}
 
-    fn passes(&self, draft: &[(usize, Mask)], row: usize) -> bool {
-        self.failures(draft, row).next().is_none()
-    }
+fn passes(draft: &[(usize, Mask)], bins: &[u8]) -> bool {
+    failures(draft, bins).next().is_none()
 }
 
 /// The search for one rule.
@@ -99,22 +120,27 @@ struct Climb<'a> {
     search: &'a Search,
     /// The inputs that it may test.
     inputs: Vec<usize>,
-    /// The rows that no other rule covers, each with the gain from covering it.
-    rows: Vec<(usize, f64)>,
+    /// The cases that no other rule covers.
+    groups: Vec<Group<'a>>,
 }
 
 impl Climb<'_> {
-    /// The search for a rule to go with these others.
-    fn against(&self, others: &[Draft], answers: &[bool], wariness: f64) -> Self {
-        let is_open = |&row: &usize| !others.iter().any(|other| self.search.passes(other, row));
-        let gain = |row: usize| if answers[row] { 1.0 } else { -wariness };
-        let rows = (0..answers.len()).filter(is_open).map(|row| (row, gain(row))).collect();
-        Self { search: self.search, inputs: self.inputs.clone(), rows }
+    /// The search for a rule to go with these others, given each row's count of no and of yes.
+    fn against(&self, others: &[Draft], answers: &[[f64; 2]], wariness: f64) -> Self {
+        let rows = self.search.rows.iter().zip(answers);
+        let open = rows.filter(|(bins, _)| !others.iter().any(|other| passes(other, bins)));
+        let groups = open.map(|(bins, &[no, yes])| Group {
+            bins,
+            cases: yes + no,
+            gain: yes - wariness * no,
+            squares: yes + wariness * wariness * no,
+        });
+        Self { search: self.search, inputs: self.inputs.clone(), groups: groups.collect() }
     }
 
     /// The best rule from several starts, with its worth, if any is worth having.
     fn best(&self) -> Option<(Draft, f64)> {
-        if self.rows.iter().all(|&(_, gain)| gain > 0.0) {
+        if self.groups.iter().all(|group| group.gain > 0.0) {
             return worthiest([self.polish(Draft::new())].into_iter());
         }
         let starts = self.narrowings(&[]).into_iter().take(STARTS);
@@ -133,11 +159,13 @@ impl Climb<'_> {
     /// For each input not yet tested, the bins where the draft's cases gain more than their mean,
     /// from the input that sets them apart best.
     fn narrowings(&self, draft: &[(usize, Mask)]) -> Vec<(usize, Mask)> {
-        let inside: Vec<_> =
-            self.rows.iter().filter(|(row, _)| self.search.passes(draft, *row)).collect();
-        let centre = inside.iter().map(|(_, gain)| gain).sum::<f64>() / inside.len() as f64;
+        let inside: Vec<_> = self.groups.iter().filter(|group| passes(draft, group.bins)).collect();
+        let sum = |part: fn(&Group) -> f64| inside.iter().map(|group| part(group)).sum::<f64>();
+        let centre = sum(|group| group.gain) / sum(|group| group.cases);
         let mut gains = vec![[0.0; BINS]; self.inputs.len()];
-        inside.iter().for_each(|(row, gain)| self.tally(&mut gains, *row, gain - centre));
+        for group in inside {
+            self.tally(&mut gains, group.bins, group.gain - centre * group.cases);
+        }
 
         let untested =
             self.inputs.iter().zip(&gains).filter(|(input, _)| mask_of(draft, **input).is_none());
@@ -157,17 +185,16 @@ impl Climb<'_> {
 
     /// Whether the cases that one condition alone keeps out lose more than chance would have it.
     fn is_sound(&self, draft: &Draft, input: usize) -> bool {
-        let kept_out =
-            self.rows.iter().filter(|(row, _)| self.search.failures(draft, *row).eq([input]));
-        let (sum, squares) = kept_out
-            .fold((0.0, 0.0), |(sum, squares), (_, gain)| (sum + gain, squares + gain * gain));
+        let kept_out = self.groups.iter().filter(|group| failures(draft, group.bins).eq([input]));
+        let (sum, squares) =
+            kept_out.fold((0.0, 0.0), |(sum, squares), it| (sum + it.gain, squares + it.squares));
         -sum >= STANDARD_ERRORS * f64::sqrt(squares)
     }
 
     /// Adds, changes or drops one condition at a time, while that pays.
     fn climb(&self, mut draft: Draft, may_add: bool) -> (Draft, f64) {
         // At least half a case, so that a condition that changes nothing is always dropped.
-        let cost = (CONDITION_COST * self.search.binned.nrows() as f64).max(0.5);
+        let cost = (CONDITION_COST * self.search.places.len() as f64).max(0.5);
         loop {
             let (gains, covered) = self.gains_around(&draft);
             let mut best = (1e-9, None);
@@ -197,16 +224,16 @@ impl Climb<'_> {
     /// and the gain of the rows that pass them all.
     fn gains_around(&self, draft: &Draft) -> (Vec<[f64; BINS]>, f64) {
         let (mut gains, mut covered) = (vec![[0.0; BINS]; self.inputs.len()], 0.0);
-        for &(row, gain) in &self.rows {
-            let mut failures = self.search.failures(draft, row);
+        for &Group { bins, gain, .. } in &self.groups {
+            let mut failures = failures(draft, bins);
             match (failures.next(), failures.next()) {
                 (None, _) => {
                     covered += gain;
-                    self.tally(&mut gains, row, gain);
+                    self.tally(&mut gains, bins, gain);
                 }
                 (Some(failed), None) => {
                     if let Some(place) = self.inputs.iter().position(|&input| input == failed) {
-                        gains[place][usize::from(self.search.binned[[row, failed]])] += gain;
+                        gains[place][usize::from(bins[failed])] += gain;
                     }
                 }
                 _ => {}
@@ -215,8 +242,7 @@ impl Climb<'_> {
         (gains, covered)
     }
 
-    fn tally(&self, gains: &mut [[f64; BINS]], row: usize, gain: f64) {
-        let bins = self.search.binned.row(row);
+    fn tally(&self, gains: &mut [[f64; BINS]], bins: &[u8], gain: f64) {
         for (gains, &input) in gains.iter_mut().zip(&self.inputs) {
             gains[usize::from(bins[input])] += gain;
         }

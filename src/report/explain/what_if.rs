@@ -8,6 +8,10 @@ use crate::report::{Axis, Bar, Bars, Figure, Ink, Plot, Series, Shape};
 
 /// The points on a quantity's curve.
 const POINTS: usize = 48;
+/// A wide model is asked about fewer values, so that it reads about this many cells for a frame.
+const CELLS: usize = 12_000;
+/// However wide it is, it is asked about this many.
+const FEWEST_POINTS: usize = 8;
 
 /// A case's answers as one input takes other values.
 pub struct WhatIf<'a> {
@@ -22,6 +26,8 @@ impl<'a> WhatIf<'a> {
     /// Tries a quantity over its usual range, or at most so many levels around the case's own.
     pub fn new(model: &'a dyn Predictor, case: ArrayView1<f64>, index: usize, most: usize) -> Self {
         let (input, own) = (&model.inputs()[index], case[index]);
+        let affordable = (CELLS / case.len()).max(FEWEST_POINTS);
+        let (most, points) = (most.min(affordable), POINTS.min(affordable));
         let mut values: Vec<f64> = match input.kind {
             InputKind::Levels { ref levels, .. } => {
                 let first =
@@ -31,7 +37,7 @@ impl<'a> WhatIf<'a> {
             InputKind::Number { low, high } => {
                 let (low, high) = model.known().usual_range(index, low, high);
                 let (low, high) = (low.min(own), high.max(own));
-                let even = (0..=POINTS).map(|at| low + (high - low) * at as f64 / POINTS as f64);
+                let even = (0..=points).map(|at| low + (high - low) * at as f64 / points as f64);
                 // The curve goes through the case itself, however sharply it bends there.
                 let mut values: Vec<f64> = even.chain((!own.is_nan()).then_some(own)).collect();
                 values.sort_by(f64::total_cmp);

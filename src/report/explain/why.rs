@@ -74,8 +74,11 @@ pub fn similar_sheet(model: &dyn Predictor, similar: &[Similar], shown: &[usize]
             (true, rate) if one.rows.len() == 1 => if rate > 0.0 { "yes" } else { "no" }.into(),
             (_, outcome) => words::amount(&outputs[index], outcome),
         };
-        let fact =
-            |&input: &usize| words::fact(&model.inputs()[input], known.cases[[first, input]]);
+        // A wide case differs in hundreds of inputs, and only those that are named get spelled.
+        let fact = |&input: &usize| {
+            let (input, value) = (&model.inputs()[input], known.cases[[first, input]]);
+            std::fmt::from_fn(move |f| f.write_str(&words::fact(input, value)))
+        };
         let differences = match one.differences.is_empty() {
             true => "nothing".into(),
             false => words::some(one.differences.iter().map(fact), NAMED),

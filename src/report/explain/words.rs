@@ -96,6 +96,7 @@ pub fn percent(share: f64) -> String {
 
 /// What an answer starts from: the base rate, unless the model's mean answer had to stand in.
 pub fn base(output: &Output, base: f64) -> String {
+    let base = if base as f32 == output.base_rate as f32 { output.base_rate } else { base };
     let name =
         match (output.is_probability, amount(output, base) == amount(output, output.base_rate)) {
             (true, true) => "base rate",
@@ -114,13 +115,13 @@ pub fn rows(importance: &Importance) -> String {
 }
 
 /// A few names as a list, the rest as a count: `a, b and 3 more`.
-pub fn some(names: impl IntoIterator<Item = String>, most: usize) -> String {
-    let mut names: Vec<String> = names.into_iter().collect();
-    if names.len() > most + 1 {
-        let rest = names.drain(most..).count();
-        names.push(format!("{rest} more"));
+pub fn some(names: impl IntoIterator<Item = impl ToString>, most: usize) -> String {
+    let mut names = names.into_iter();
+    let mut list: Vec<String> = names.by_ref().take(most + 1).map(|it| it.to_string()).collect();
+    if let rest @ 1.. = names.count() {
+        list[most] = format!("{} more", rest + 1);
     }
-    joined(names, "and")
+    joined(list, "and")
 }
 
 /// A prediction or an outcome as a number in a sheet.
@@ -135,7 +136,8 @@ pub(super) fn ink(step: f64) -> Ink {
 
 /// All amounts of one quantity share the decimals that suit its mean, unless they dwarf it.
 fn decimals(output: &Output, amount: f64) -> usize {
-    text::decimals_for(output.base_rate.abs().max(amount.abs() / 10.0))
+    let (mean, size) = (output.base_rate.abs(), amount.abs());
+    text::decimals_for(if size > 10.0 * mean { size } else { mean })
 }
 
 /// A number as the user might have typed it.
@@ -144,7 +146,7 @@ fn number(number: f64) -> String {
 }
 
 fn to_digits(number: f64, digits: usize) -> String {
-    format!("{number:.*e}", digits - 1).parse().unwrap_or(number).to_string()
+    format!("{number:.*e}", digits - 1).parse().map_or(number, |it: f64| it + 0.0).to_string()
 }
 
 fn joined(mut names: Vec<String>, word: &str) -> String {

@@ -74,14 +74,18 @@ impl Consult {
         let mut form =
             Form { inputs: model.inputs().to_vec(), case: case.clone(), selected: 0, digits: None };
         form.select(0);
+        let outputs = model.outputs();
+        // Of a target's classes, the likeliest is the answer.
+        let classes = if words::output_names(&outputs).0.is_some() { outputs.len() } else { 0 };
+        let likeliest = (0..classes).max_by(|&a, &b| answer.values[a].total_cmp(&answer.values[b]));
         Self {
-            outputs: model.outputs(),
+            outputs,
             model,
             form,
             start: case,
             previous: answer.values.clone(),
             answer,
-            output: 0,
+            output: likeliest.unwrap_or(0),
             search: None,
             takes_gaps: true,
             shows_why: false,
@@ -176,7 +180,7 @@ impl Consult {
             .as_ref()
             .map(|intervals| format!(" ({})", words::range(output, intervals[self.output])));
         format!(
-            "{}{} is {}{}, against a {}. Change a value and the answer follows; {} shows why.",
+            "{}{} is {}{}, against a {}. Change a value and the answer follows. Press {} to see why.",
             if output.is_probability { "The chance of " } else { "" },
             output.name,
             words::amount(output, self.answer.values[self.output]),

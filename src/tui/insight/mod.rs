@@ -117,7 +117,7 @@ impl Insight {
                 before.losses.len(),
             ),
             None if self.can_retrain() => format!(
-                "{verdict} {} retrains without, and compares.",
+                "{verdict} Press {} to retrain without, and compare.",
                 config.keys.label(Action::Remove)
             ),
             None => verdict,
