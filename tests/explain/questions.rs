@@ -85,8 +85,8 @@ fn a_few_hidden_units_are_enough() {
     assert!([usual, many].iter().all(|more| more[0] < few[0] + 0.03 && more[1] < few[1] + 0.05));
 
     for training in ["example:flares --method default --folds 5", &modern()] {
-        let [none, _, usual] = [0, 2, 32].map(|hidden| with(training, hidden));
-        assert!(usual[0] < none[0] + 0.02 && usual[1] < none[1] + 0.02);
+        let [none, two, usual] = [0, 2, 32].map(|hidden| with(training, hidden));
+        assert!(usual[0] < none[0] + 0.01 && usual[0] < two[0] + 0.01 && usual[1] < two[1] + 0.02);
     }
 }
 
