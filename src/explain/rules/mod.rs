@@ -10,7 +10,7 @@ mod search;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -32,6 +32,8 @@ const LEAST_GAIN: f64 = 0.001;
 const CHECKED_CASES: usize = 10_000;
 /// Without held-out cases, one known case in this many is kept from the rules.
 const HELD_OUT_ONE_IN: usize = 4;
+/// Fewer held-out cases would say nothing of the agreement, and the rules would miss them.
+const FEWEST_HELD_OUT: usize = 25;
 
 /// Conditions, and what is known of the cases that meet them.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,20 +61,27 @@ pub struct Rules {
     pub trivial_agreement: f64,
     /// The number of held-out cases.
     pub checked: usize,
+    /// Whether those were made up from the known cases, which were too few to spare any.
+    pub are_made_up: bool,
 }
 
 impl Rules {
     /// The rules for each output. Without `held_out` cases to check them on, a quarter of the known
-    /// cases are kept for that.
+    /// cases are kept for that, or if they are few, others are made up.
     pub fn find(
         model: &dyn Predictor,
         held_out: Option<ArrayView2<f64>>,
         watcher: Watcher,
     ) -> Option<Vec<Self>> {
         let known = model.known();
+        let are_made_up = held_out.is_none() && known.len() < HELD_OUT_ONE_IN * FEWEST_HELD_OUT;
         let (seen, checked) = match held_out {
             Some(cases) => {
                 (known.clone(), cases.select(Axis(0), &some_rows(cases.nrows(), CHECKED_CASES)))
+            }
+            None if are_made_up => {
+                let cases = with_neighbours(known.cases.view(), 4);
+                (known.clone(), cases.slice_move(s![known.len().., ..]))
             }
             None => {
                 let kept = some_rows(known.len(), known.len() / HELD_OUT_ONE_IN);
@@ -100,7 +109,8 @@ impl Rules {
             let found = search.cover(&is_above(&on_fitted), RULES - 1);
             let found = pruned(found, fresh.view(), &is_above(&on_fresh));
             let evidence = Evidence { known, output: index, answers: on_known.column(index) };
-            Some(evidence.rules(found, checked.view(), &is_above(&on_checked)))
+            let rules = evidence.rules(found, checked.view(), &is_above(&on_checked));
+            Some(Rules { are_made_up, ..rules })
         };
         (0..outputs.len()).into_par_iter().map(list).collect()
     }
@@ -140,6 +150,7 @@ impl Evidence<'_> {
             agreement: mean(agreed.map(f64::from)),
             trivial_agreement: share_above.max(1.0 - share_above),
             checked: checked.nrows(),
+            are_made_up: false,
             above,
         }
     }
@@ -263,6 +274,13 @@ mod tests {
         let missing = Condition { input: 1, test: Test::OneOf(Vec::new()), or_missing: true };
         assert_eq!(rules.above[0].conditions, [missing]);
         assert_eq!((rules.above[0].support, rules.agreement, rules.checked), (40, 1.0, 50));
+    }
+
+    #[test]
+    fn a_few_known_cases_are_all_used_and_the_check_is_on_made_up_ones() {
+        let model = Toy::new(toy::numbers(2), 30, |x| vec![f64::from(x[0] >= 5.0)]);
+        let rules = Rules::find(&model, None, &|_| true).unwrap().remove(0);
+        assert!(rules.are_made_up && rules.checked > 1000 && rules.agreement == 1.0);
     }
 
     #[test]

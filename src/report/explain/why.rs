@@ -8,6 +8,8 @@ use crate::report::{Bar, Bars, Cell, Figure, Page, Sheet, text};
 
 /// A sentence, or a row of a sheet, names this many inputs.
 const NAMED: usize = 3;
+/// A sentence names fewer if that keeps it within two lines of a narrow screen.
+const SENTENCE_WIDTH: usize = 145;
 /// A page shows this many bars for an output.
 const PAGE_BARS: usize = 12;
 
@@ -51,9 +53,16 @@ pub fn why_sentence(
     let answer = words::amount(output, why.prediction[index]);
     let start =
         format!("{} is {answer}, against a {}", output.name, words::base(output, why.base[index]));
-    match chief_reasons(model.inputs(), output, case, why, index) {
-        reasons if reasons.is_empty() => format!("{start}."),
-        reasons => format!("{start}: {reasons}."),
+    let mut reasons = chief_reasons(model.inputs(), output, case, why, index);
+    loop {
+        let sentence = match reasons.is_empty() {
+            true => format!("{start}."),
+            false => format!("{start}: {}.", reasons.join(", ")),
+        };
+        if reasons.len() <= 1 || text::width(&sentence) <= SENTENCE_WIDTH {
+            return sentence;
+        }
+        reasons.pop();
     }
 }
 
@@ -149,7 +158,7 @@ impl<'a> Reasons<'a> {
                     .map(|amount| words::cell(output, amount))
                     .collect()
             } else {
-                let reasons = chief_reasons(self.inputs, output, case, why, index);
+                let reasons = chief_reasons(self.inputs, output, case, why, index).join(", ");
                 amounts
                     .map(|amount| words::amount(output, amount))
                     .chain([reasons])
@@ -161,20 +170,20 @@ impl<'a> Reasons<'a> {
     }
 }
 
-/// `zurich = F (+21.0), activity = reduced (-2.3)`, leaving out steps too small to show.
+/// `zurich = F (+21.0)` and `activity = reduced (-2.3)`, leaving out steps too small to show.
 fn chief_reasons(
     inputs: &[Input],
     output: &Output,
     case: ArrayView1<f64>,
     why: &Why,
     index: usize,
-) -> String {
+) -> Vec<String> {
     let reason = |input: usize| {
         let step = words::step(output, why.contributions[[input, index]]);
         let shows = step.contains(|digit| ('1'..='9').contains(&digit));
         shows.then(|| format!("{} ({step})", words::fact(&inputs[input], case[input])))
     };
-    why.ranked(index).into_iter().take(NAMED).filter_map(reason).collect::<Vec<_>>().join(", ")
+    why.ranked(index).into_iter().take(NAMED).filter_map(reason).collect()
 }
 
 #[cfg(test)]
