@@ -278,7 +278,8 @@ mod tests {
 
     #[test]
     fn a_few_known_cases_are_all_used_and_the_check_is_on_made_up_ones() {
-        let model = Toy::new(toy::numbers(2), 30, |x| vec![f64::from(x[0] >= 5.0)]);
+        let model =
+            Toy::new(vec![toy::levels("p", 3), toy::number("q")], 30, |x| vec![x[0].min(1.0)]);
         let rules = Rules::find(&model, None, &|_| true).unwrap().remove(0);
         assert!(rules.are_made_up && rules.checked > 1000 && rules.agreement == 1.0);
     }
