@@ -1,17 +1,19 @@
 //! The paper's method: one logistic network, trained on the plan, and trained again whenever a
 //! check turns out to be a counter-example.
 
-use ndarray::{Array1, Array2};
+use ndarray::{Array1, Array2, Axis};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::judgment::{Judgment, Role};
-use super::{Case, Domain, Recipe};
+use super::{Case, Domain, Random, Recipe};
 use crate::net::{Backprop, Examples, Pace, Weights};
 
 /// The paper's learning rate and momentum.
 const PACE: Pace = Pace { rate: 1.0, momentum: 0.9 };
 /// The most patterns that one training presents, which cuts short only a table of thousands.
-const MAX_PATTERNS: usize = 10_000_000;
+const MAX_PATTERNS: usize = 5_000_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PaperNet {
@@ -60,12 +62,16 @@ impl PaperNet {
         let inputs =
             inputs(domain, &Vec::from_iter(set.iter().map(|&at| judgments[at].case.clone())));
         let wanted = Array2::from_shape_fn((set.len(), 1), |(row, _)| judgments[set[row]].score);
-        let (examples, settings) = (Examples::new(inputs.view(), wanted.view()), recipe.settings);
+        let (settings, random) = (recipe.settings, &mut Random::seed_from_u64(recipe.seed));
+        let mut order = Vec::from_iter(0..set.len());
         let weights = Weights::random(inputs.ncols(), settings.hidden, 1, recipe.seed);
         let mut learner = Backprop::new(std::slice::from_ref(&weights), PACE);
         let mut net = Self { weights, training_set: set.to_vec(), epochs: 0, has_converged: false };
         while !net.has_converged && net.epochs < settings.epochs.min(MAX_PATTERNS / set.len()) {
-            learner.step(&examples);
+            // At this pace, one fixed order would tilt the network towards the newest counter-examples.
+            order.shuffle(random);
+            let [shown, given] = [&inputs, &wanted].map(|rows| rows.select(Axis(0), &order));
+            learner.step(&Examples::new(shown.view(), given.view()));
             (net.weights, net.epochs) = (learner.weights(0), net.epochs + 1);
             let errors = net.weights.predict(inputs.view()) - &wanted;
             net.has_converged =

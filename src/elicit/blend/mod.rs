@@ -17,16 +17,17 @@ use super::{Case, Domain, Order, Random};
 
 /// Rounds of tuning the radial kernel: at first, and again once slips are known.
 const ROUNDS: usize = 15;
-const FURTHER_ROUNDS: usize = 6;
+const FURTHER_ROUNDS: usize = 10;
 /// What is left of a certain slip's weight.
-const SLIP_WEIGHT: f64 = 0.05;
+const SLIP_WEIGHT: f64 = 0.005;
 /// The networks start with equal shares, a belief that is worth this many ratings.
 const PSEUDO_RATINGS: f64 = 2.0;
 /// Added to the monotone network's share. Its test is the harder: one chain without an eighth of
 /// the ratings, against a kernel that was tuned on all of them.
-const HANDICAP: f64 = 0.25;
-/// How much it counts in choosing a case that the two networks disagree about it.
-const DISAGREEMENT: f64 = 0.3;
+const HANDICAP: f64 = 0.2;
+/// How much it counts in choosing a case that the two networks disagree about it. That is where
+/// a rule base has its corners, which neither network's own doubt foresees.
+const DISAGREEMENT: f64 = 2.0;
 /// A candidate is judged by what its rating would tell about this many cases.
 const BENEFICIARIES: usize = 250;
 

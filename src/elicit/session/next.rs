@@ -8,8 +8,8 @@ use rand::seq::IndexedRandom;
 use super::{Question, Session};
 use crate::elicit::{Case, KnowledgeBase, Origin, Random, Rating};
 
-/// A check is chosen among this many cases. Half as many cost a third of a point on a rule base.
-const CANDIDATES: usize = 600;
+/// A check is chosen among this many cases. Half as many cost a tenth of a point on a rule base.
+const CANDIDATES: usize = 1000;
 /// Where repeats are wanted, one question in this many is one.
 const REPEAT_EVERY: usize = 4;
 

@@ -22,10 +22,13 @@ const SHORTER: f32 = 0.88;
 const FIRST_SPREAD: f32 = 0.3;
 const FIRST_NOISE: f32 = 0.2;
 /// The noise that is expected of a person, and how many ratings that belief is worth.
-const USUAL_NOISE: f32 = 0.07;
-const PSEUDO_RATINGS: f32 = 2.0;
+const USUAL_NOISE: f32 = 0.06;
+const PSEUDO_RATINGS: f32 = 4.0;
+/// Part of what looks like noise is judgment that the network has yet to bend to, so each rating
+/// is trusted this much more than the noise alone would allow.
+const TRUST: f32 = 1.5;
 /// How often a rating is a slip, and how far off it then is.
-const SLIP_ODDS: f32 = 0.01;
+const SLIP_ODDS: f32 = 0.025;
 const SLIP_NOISE: f32 = 0.3;
 
 /// One rating, as the chains see it.
@@ -84,7 +87,11 @@ impl<'a> Sampler<'a> {
             target.precision = Lanes(std::array::from_fn(|chain| {
                 let noise = if target.is_slip[chain] { SLIP_NOISE } else { self.noise.0[chain] };
                 let is_held = self.holds_out && at % LANES == chain;
-                if is_held { 0.0 } else { target.judgment.weight() as f32 / (noise * noise) }
+                if is_held {
+                    0.0
+                } else {
+                    TRUST * target.judgment.weight() as f32 / (noise * noise)
+                }
             }));
         }
         dispatch!(Level::new(), simd => self.travel(simd));
