@@ -91,8 +91,10 @@ pub fn report(
         Format::Text,
         || consensus.page(shortlist),
         || {
-            shortlist
-                .map_or_else(|| consensus.experts_sheet(), |it| consensus.valuation.rank(it).sheet)
+            shortlist.map_or_else(
+                || consensus.experts_sheet(usize::MAX),
+                |it| consensus.valuation.rank(it).sheet,
+            )
         },
         || consensus.json(shortlist),
     )

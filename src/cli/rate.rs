@@ -104,7 +104,7 @@ impl Rate {
             let (mut journal, contents) = study.journal(name)?;
             let import = Import::new(&contents.record, rows)?;
             journal.append(&import.events)?;
-            imports.push(import);
+            imports.push((name.as_str(), import));
         }
         notice(format!(
             "{} The study is {}",

@@ -15,6 +15,8 @@ const FEWEST_CHECKS: usize = 5;
 const STRETCH: usize = 10;
 /// They add little if they would take less than this share of the scale off the error.
 const LITTLE: f64 = 0.004;
+/// Nor is a session settled while its error is this many times what the knowledge base foresees.
+const SURPRISE: f64 = 1.75;
 /// The doubt that is left is averaged over this many cases.
 const SAMPLE: usize = 200;
 
@@ -81,24 +83,34 @@ impl Session {
         };
         let first = if is_cross_validated { checks.len() } else { 0 };
         let errors = (first.max(FEWEST_CHECKS)..=checks.len()).map(error).collect();
-        let is_settled = self.is_exhausted() || self.is_settled(knowledge, &checks);
-        Outlook { checks, is_cross_validated, errors, is_settled, consistency: self.consistency() }
+        let consistency = self.consistency();
+        let outlook =
+            Outlook { checks, is_cross_validated, errors, is_settled: false, consistency };
+        Outlook {
+            is_settled: self.is_exhausted() || self.is_settled(knowledge, &outlook),
+            ..outlook
+        }
     }
 
-    fn is_settled(&self, knowledge: &KnowledgeBase, checks: &[Check]) -> bool {
-        let count = self.ratings().len();
+    fn is_settled(&self, knowledge: &KnowledgeBase, outlook: &Outlook) -> bool {
+        let (count, span) = (self.ratings().len(), self.domain.scale().span());
         let Some(blend) = knowledge.blend() else {
             // The paper's experts stopped after two sets of five without a counter-example.
-            let tolerance = self.recipe.settings.tolerance * self.domain.scale().span();
-            let passed =
-                checks.iter().rev().take_while(|it| (it.rated - it.predicted).abs() <= tolerance);
+            let tolerance = self.recipe.settings.tolerance * span;
+            let passed = outlook
+                .checks
+                .iter()
+                .rev()
+                .take_while(|it| (it.rated - it.predicted).abs() <= tolerance);
             return passed.count() >= STRETCH;
         };
         let cases = self.domain.sample(SAMPLE, &mut Random::seed_from_u64(0));
         let doubt = blend.scores_with_doubt(&cases).1.mean().unwrap_or_default().sqrt();
         // Doubt falls as the root of the number of ratings.
         let gain = doubt * (1.0 - (count as f64 / (count + STRETCH) as f64).sqrt());
-        count >= self.plan.cases().len() + STRETCH && gain < LITTLE
+        let foreseen = doubt.hypot(blend.noise().sqrt()) * span;
+        let is_as_foreseen = outlook.error().is_some_and(|error| error < SURPRISE * foreseen);
+        count >= self.plan.cases().len() + STRETCH && gain < LITTLE && is_as_foreseen
     }
 
     fn consistency(&self) -> Option<(usize, f64)> {

@@ -75,8 +75,7 @@ impl Findings {
             let points = outlook.errors.iter().map(|&(count, error)| (count as f64, error));
             Series::new(method.to_string(), shape, ink, points)
         };
-        let ratings = Axis::whole("ratings").from(0.0);
-        let mut plot = Plot::new(ratings, Axis::new("points").from(0.0));
+        let mut plot = Plot::new(Axis::whole("ratings"), Axis::new("points").from(0.0));
         plot.series
             .extend(self.rival.iter().map(|it| series(it, self.method().other(), Ink::Hue(1))));
         plot.series.push(series(&self.outlook, self.method(), Ink::Accent));

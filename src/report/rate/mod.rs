@@ -17,8 +17,20 @@ pub use ranking::{Ranking, Shortlist};
 pub use ratings::{comparison_sheet, ratings_sheet, review_sheet};
 pub use valuation::Valuation;
 
-use super::Cell;
+use super::{Cell, Sheet};
 use crate::elicit::{Domain, Scale};
+
+/// A sheet that ends in a column for each criterion, with those joined in one for a narrow screen.
+pub fn folded(sheet: &Sheet, domain: &Domain) -> Sheet {
+    let own = sheet.columns().len() - domain.criteria().len();
+    let mut folded =
+        Sheet::new(sheet.columns()[..own].iter().map(String::as_str).chain(["levels"]));
+    for row in sheet.rows() {
+        let levels: Vec<_> = row[own..].iter().map(Cell::shown).collect();
+        folded.push(row[..own].iter().cloned().chain([levels.join(", ").into()]));
+    }
+    folded
+}
 
 /// The criteria's names, as a sheet's columns.
 fn criteria(domain: &Domain) -> impl Iterator<Item = &str> {

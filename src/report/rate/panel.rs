@@ -1,5 +1,7 @@
 //! A study's experts side by side, and their consensus.
 
+use std::borrow::Cow;
+
 use ndarray::Array2;
 use serde_json::{Value, json};
 
@@ -13,6 +15,8 @@ use crate::report::{Cell, Figure, Grid, Page, Sheet, text};
 const DISPUTES: usize = 10;
 /// A sentence names so many experts, and counts the rest.
 const NAMED: usize = 4;
+/// Cut to less, a name says nothing.
+const SHORTEST_NAME: usize = 5;
 /// A figure with a row for each expert draws so many.
 const DRAWN: usize = 40;
 
@@ -82,10 +86,12 @@ impl Consensus {
     }
 
     /// A row for each expert: their agreement with the rest, how much higher they rate, and the
-    /// importance that they give each criterion.
-    pub fn experts_sheet(&self) -> Sheet {
-        let columns = ["expert", "ratings", "agreement", "leniency"].into_iter();
-        let mut sheet = Sheet::new(columns.chain(criteria(self.domain())));
+    /// importance that they give each criterion. The criteria's names are cut to `room` in all.
+    pub fn experts_sheet(&self, room: usize) -> Sheet {
+        let room = (room / self.domain().criteria().len()).saturating_sub(2).max(SHORTEST_NAME);
+        let columns = ["expert", "ratings", "agreement", "leniency"].map(Cow::from).into_iter();
+        let cut = |name| if text::width(name) > room { text::cut(name, room) } else { name.into() };
+        let mut sheet = Sheet::new(columns.chain(criteria(self.domain()).map(cut)));
         for member in &self.panel.members {
             let start = [
                 member.name.as_str().into(),
@@ -129,7 +135,7 @@ impl Consensus {
             "Agreement is the correlation with the others' mean, and leniency how much higher the \
              expert rates. The rest is each criterion's importance.",
         );
-        page.figure(self.weights_figure()).sheet(self.experts_sheet());
+        page.figure(self.weights_figure()).sheet(self.experts_sheet(usize::MAX));
         page.heading("Where they differ most").text(
             "Where an expert was not among a case's raters, their knowledge base speaks for them.",
         );
@@ -147,7 +153,7 @@ impl Consensus {
     pub fn json(&self, shortlist: Option<&Shortlist>) -> Value {
         json!({
             "agreement": self.panel.agreement,
-            "experts": self.experts_sheet().json(),
+            "experts": self.experts_sheet(usize::MAX).json(),
             "left_out": self.panel.left_out,
             "disputes": self.disputes_sheet().json(),
             "consensus": self.valuation.json(shortlist),

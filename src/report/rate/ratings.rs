@@ -30,9 +30,7 @@ pub fn review_sheet(session: &Session, places: impl Iterator<Item = usize>) -> S
 
 /// Some rated cases side by side, the criteria on which they differ first.
 pub fn comparison_sheet(session: &Session, places: &[usize]) -> Sheet {
-    let heading = |&place: &usize| {
-        format!("case {}: {}", place + 1, words::given(session.ratings()[place].value))
-    };
+    let heading = |place: &usize| format!("case {}", place + 1);
     let mut sheet = Sheet::new([String::new()].into_iter().chain(places.iter().map(heading)));
     let levels =
         |criterion: usize| places.iter().map(move |&at| session.ratings()[at].case[criterion]);

@@ -2,9 +2,10 @@
 
 use crate::Method;
 use crate::elicit::{
-    Conflict, Domain, Estimate, Import, KnowledgeBase, Order, Origin, Outlook, Plan, Rating,
-    Relation, Scale, Session,
+    Conflict, Criterion, Domain, Estimate, Import, KnowledgeBase, Order, Origin, Outlook, Plan,
+    Rating, Relation, Scale, Session,
 };
+use crate::report::explain::words::some;
 use crate::report::text;
 
 /// A plan's size, and what was verified of it.
@@ -87,7 +88,7 @@ pub fn conflict(session: &Session, Conflict { place, relation }: Conflict) -> St
 /// A sentence for each declared order that the ratings contradict.
 pub fn freed_orders(knowledge: &KnowledgeBase) -> Vec<String> {
     let criteria = knowledge.domain().criteria().iter().zip(knowledge.orders());
-    let sentence = |(criterion, order): (&crate::elicit::Criterion, Order)| {
+    let sentence = |(criterion, order): (&Criterion, Order)| {
         let taken = match order {
             Order::Falling => "reversed",
             Order::Free if criterion.ordered => "unordered",
@@ -140,11 +141,13 @@ pub fn method(method: Method) -> &'static str {
     }
 }
 
-/// What a sheet added to its experts' journals.
-pub fn imported(imports: &[Import], blanks: usize) -> String {
-    let total = |part: fn(&Import) -> usize| imports.iter().map(part).sum::<usize>();
+/// What a sheet added to its experts' journals. They are named, so that a misspelling shows.
+pub fn imported(imports: &[(&str, Import)], blanks: usize) -> String {
+    const NAMED: usize = 8;
+    let total = |part: fn(&Import) -> usize| imports.iter().map(|it| part(&it.1)).sum::<usize>();
     let added = text::count(total(Import::added), "rating");
-    let mut parts = vec![format!("Added {added} for {}", text::count(imports.len(), "expert"))];
+    let experts = imports.iter().map(|(name, import)| format!("{name} ({})", import.added()));
+    let mut parts = vec![format!("Added {added} for {}", some(experts, NAMED))];
     let others = [
         (total(|import| import.corrected), "corrected an earlier rating"),
         (total(|import| import.known), "had been imported before"),

@@ -19,10 +19,7 @@ impl Rate {
         let overrule = self.desk.as_ref().map(|_| Hint::new(&[Change], "overrule"));
         let (mut keys, more) = match (self.view, &self.desk) {
             (View::Rate, Some(desk)) => (self.rating_hints(desk), Vec::new()),
-            (View::Rate, None) => (
-                vec![Hint::new(&[Accept], "begin"), Hint::new(&[Domain], "new domain")],
-                if self.lobby.rows() > 1 { list("expert") } else { Vec::new() },
-            ),
+            (View::Rate, None) => (self.lobby.hints(), Vec::new()),
             (View::Review, Some(desk)) if !desk.session().ratings().is_empty() => (
                 list("rating"),
                 vec![
@@ -102,13 +99,11 @@ impl Rate {
             }
             (View::Rate, _) if let Some(desk) = &mut self.desk => rate(desk, action, cx)?,
             (View::Rate, Accept) => match self.lobby.expert().map(String::from) {
-                Some(expert) => self.seat(&expert)?,
-                None => cx.ask(
-                    "What is the expert's name?",
-                    Field::text(""),
-                    |bench: &mut Self, name, _| bench.seat(name),
-                ),
+                Some(name) if name.is_empty() => cx.warn("Type the expert's name first."),
+                Some(name) => self.seat(&name)?,
+                None => self.lobby.has_left_field = false,
             },
+            (View::Rate, Back) => self.lobby.has_left_field = true,
             (View::Review, Accept | Change | Remove | Remark) => self.review(action, cx),
             (View::WhatIf | View::Rank, Change) => self.overrule(cx)?,
             (View::Rank, Accept) => cx.pick_file("Alternatives", |bench: &mut Self, path, cx| {
@@ -211,7 +206,10 @@ fn rate(desk: &mut Desk, action: Action, cx: &mut Context) -> Result<()> {
         (Remark, _, Some(place)) => remark(desk, place, cx),
         (Next, Card::New(question), _) => {
             desk.record(Event::Skipped { case: question.case.clone() })?;
-            cx.say(format!("That case is skipped; {} brings it back.", cx.config.keys.label(Undo)));
+            cx.say(format!(
+                "That case is skipped. Press {} to bring it back.",
+                cx.config.keys.label(Undo)
+            ));
         }
         (Undo, ..) if let Some(event) = desk.session().record().undo() => {
             let what = if matches!(event, Event::Removed { .. }) { "rating" } else { "skip" };

@@ -10,15 +10,18 @@ use crate::elicit::{Criterion, Domain, Origin, Rating};
 use crate::report::rate::{comparison_sheet, review_sheet, words};
 use crate::report::{Ink, text};
 use crate::tui::Pane;
+use crate::tui::pane::wrapped_height;
 
 /// A pane's borders, and its margins too.
 const BORDERS: u16 = 2;
-const MARGINS: u16 = 4;
+pub const MARGINS: u16 = 4;
 /// The height of the pane that the rating is typed in.
 const ENTRY: u16 = 3;
 /// The rows of a verdict besides its criteria: three sentences, a gap and a header.
 const VERDICT: u16 = 5;
-/// From this height on, the card is spaced out and the latest ratings are listed.
+/// The latest ratings are listed if so many rows are left.
+const LIST: u16 = 5;
+/// From this height on, the card is spaced out.
 const TALL: u16 = 32;
 /// The cells that a rating is typed in, and the most that the progress bar takes.
 const FIELD: usize = 10;
@@ -45,11 +48,12 @@ impl Desk {
             lines = lines.into_iter().flat_map(|line| [Line::default(), line]).collect();
             lines.push(Line::default());
         }
-        let rows: usize = lines.iter().map(|line| line.width().div_ceil(width.max(1)).max(1)).sum();
-        let card = rows.min(room) as u16 + BORDERS;
+        let card = height(&lines, width).min(area.height.saturating_sub(ENTRY));
         let rest = area.height.saturating_sub(card + ENTRY);
-        let verdict = count + VERDICT + BORDERS;
-        let verdict = if is_roomy && rest > verdict + MARGINS { verdict } else { rest };
+        let (heading, remarks) = self.verdict(width, theme);
+        let verdict = height(&remarks, width);
+        let has_list = self.subject().is_some() && rest >= verdict + LIST;
+        let verdict = if has_list { verdict } else { rest };
         let heights = [card, ENTRY, verdict, rest - verdict].map(Constraint::Length);
         let [card, entry, verdict, latest] = Layout::vertical(heights).areas(area);
 
@@ -57,8 +61,8 @@ impl Desk {
             (card, self.card_pane(lines)),
             (entry, Pane::text("", [self.entry_line(width, theme)])),
         ];
-        panes.extend((verdict.height > BORDERS).then(|| (verdict, self.verdict(width, config))));
-        if !latest.is_empty() {
+        panes.extend((verdict.height > BORDERS).then(|| (verdict, Pane::text(heading, remarks))));
+        if has_list {
             let places = (0..self.session().ratings().len())
                 .rev()
                 .take(latest.height.saturating_sub(3).into());
@@ -76,7 +80,7 @@ impl Desk {
         let outlook = self.findings().map(|findings| &findings.outlook);
         let sentence = match (self.card(), self.subject()) {
             (Card::Earlier(place, rating), _) => format!(
-                "You gave case {} a rating of {}. Type another and press {accept} to correct it; {} goes back.",
+                "You gave case {} a rating of {}. Type another and press {accept} to correct it, or {} to go back.",
                 place + 1,
                 words::given(rating.value),
                 key(Action::Back),
@@ -87,12 +91,12 @@ impl Desk {
                 return (
                     Ink::Bad,
                     format!(
-                        "{heading}. {answer} {accept} keeps it, {change} changes it, or rate on."
+                        "{heading}. {answer} Press {accept} to keep it or {change} to change it, or rate the next case."
                     ),
                 );
             }
             (Card::Done, _) => format!(
-                "All {} are saved. {} shows what was learned, and {} leaves.",
+                "All {} are saved. Press {} to see what was learned, or {} to leave.",
                 text::count(count, "rating"),
                 key(Action::NextView),
                 key(Action::Quit)
@@ -159,15 +163,15 @@ impl Desk {
         line
     }
 
-    fn verdict(&self, width: usize, config: &Config) -> Pane<'_> {
-        let (session, theme) = (self.session(), &config.theme);
+    fn verdict(&self, width: usize, theme: &Theme) -> (String, Vec<Line<'static>>) {
+        let session = self.session();
         let Some((place, rating)) = self.subject() else {
             let advice = [
                 "Judge each case as a whole; there are no right answers.",
                 "The marked level on each line is the one that this case has.",
                 "After the plan, Tacit checks what it has learned on new cases. It shows its prediction only once you have answered.",
             ];
-            return Pane::text("How it works", advice);
+            return ("How it works".into(), advice.map(Line::from).into());
         };
         let ink = if rating.is_in_doubt() { Ink::Bad } else { Ink::Plain };
         let mut lines =
@@ -189,7 +193,7 @@ impl Desk {
             lines.extend(rows.next().map(|header| Line::styled(header, theme.ink(Ink::Faint))));
             lines.extend(rows.map(Line::from));
         }
-        Pane::text(heading(place, rating), lines)
+        (heading(place, rating), lines)
     }
 }
 
@@ -204,6 +208,12 @@ fn heading(place: usize, rating: &Rating) -> String {
         _ => "is saved",
     };
     format!("Case {} {what}", place + 1)
+}
+
+/// The height of a pane that shows all of these lines.
+pub fn height(lines: &[Line], width: usize) -> u16 {
+    let rows: usize = lines.iter().map(|line| wrapped_height(line, width)).sum();
+    rows.min(usize::from(u8::MAX)) as u16 + BORDERS
 }
 
 fn padded(words: &'static str, rows: usize) -> Vec<Line<'static>> {

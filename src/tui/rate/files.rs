@@ -52,6 +52,16 @@ impl Rate {
             }
             _ => {}
         }
+        if let Some((valuation, shortlist)) =
+            self.valuation().cloned().zip(self.ranking.shortlist())
+        {
+            let sheet = move || Ok(valuation.rank(&shortlist).sheet.csv()?);
+            files.push(Export::new(
+                "The ranking, with a column for each criterion",
+                "ranking.csv",
+                sheet,
+            ));
+        }
         let sheet = move || Ok(blank_sheet(blank.domain(), blank.plan(), &[]).csv()?);
         files.push(Export::new("The plan, as a sheet to fill in", "plan.csv", sheet));
         files

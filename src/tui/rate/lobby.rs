@@ -3,16 +3,17 @@
 use anyhow::Result;
 use ratatui::layout::{Constraint, Layout, Rect};
 
+use crate::config::{Action, Config};
 use crate::elicit::Session;
 use crate::report::rate::words;
 use crate::report::{Cell, Sheet, text};
 use crate::store::study::Study;
-use crate::tui::{Context, Job, Pane};
+use crate::tui::{Context, Field, Hint, Job, Pane};
 
 /// A sheet's header and borders.
 const FRAME: u16 = 3;
-/// The height of the pane about the plan and the study.
-const ABOUT: u16 = 6;
+/// The least height of the panes under the criteria.
+const LOWER: u16 = 8;
 
 #[derive(Default)]
 pub struct Lobby {
@@ -22,6 +23,9 @@ pub struct Lobby {
     has_begun: bool,
     /// The first row is for a new expert.
     pub selected: usize,
+    name: Field,
+    /// Whether letters are shortcuts, though a name could be typed.
+    pub has_left_field: bool,
 }
 
 impl Lobby {
@@ -37,19 +41,60 @@ impl Lobby {
         Ok(())
     }
 
+    pub fn hints(&self) -> Vec<Hint> {
+        use Action::*;
+        let mut keys = match (self.field(), self.selected) {
+            (Some(_), _) => vec![Hint::new(&[Accept], "begin"), Hint::new(&[Back], "other keys")],
+            (None, 0) => vec![Hint::new(&[Accept], "type a name")],
+            (None, _) => vec![Hint::new(&[Accept], "go on")],
+        };
+        keys.push(Hint::new(&[Domain], "new domain"));
+        if self.rows() > 1 {
+            keys.extend([Hint::new(&[Up, Down], "expert"), Hint::PAGE_KEYS]);
+        }
+        keys
+    }
+
+    pub fn sentence(&self, config: &Config) -> String {
+        let [accept, back, domain] =
+            [Action::Accept, Action::Back, Action::Domain].map(|it| config.keys.label(it));
+        let steps = match self.field() {
+            Some(_) => format!(
+                "Type a name and press {accept}. For your own problem, press {back}, then {domain}."
+            ),
+            None => format!("Press {accept} to begin, or {domain} to describe your own problem."),
+        };
+        format!(
+            "An expert rates a few cases, and Tacit learns to rate any case as they would. {steps}"
+        )
+    }
+
     pub fn rows(&self) -> usize {
         1 + self.experts.len()
     }
 
-    /// The expert who is selected, unless that is a new one.
+    /// The new expert's name, while it is being typed.
+    pub fn field(&self) -> Option<&Field> {
+        (self.selected == 0 && !self.has_left_field).then_some(&self.name)
+    }
+
+    pub fn typed(&mut self, name: Field) {
+        self.name = name;
+    }
+
+    /// The name that is selected or being typed.
     pub fn expert(&self) -> Option<&str> {
-        Some(&self.experts[self.selected.checked_sub(1)?].0)
+        match self.selected.checked_sub(1) {
+            Some(expert) => Some(&self.experts[expert].0),
+            None => self.field().map(Field::value),
+        }
     }
 
     pub fn panes(&self, study: &Study, blank: &Session, area: Rect) -> Vec<(Rect, Pane<'_>)> {
         let domain = study.domain();
         let mut experts = Sheet::new(["expert", "ratings"]);
-        experts.push(["A new expert…".into()]);
+        let typed = self.field().map(|name| format!("Name: {}_", name.value()));
+        experts.push([typed.unwrap_or("A new expert…".into()).into()]);
         self.experts
             .iter()
             .for_each(|(name, count)| experts.push([name.as_str().into(), Cell::from(*count)]));
@@ -60,20 +105,23 @@ impl Lobby {
         }
         let about = [
             words::plan(domain, blank.plan()),
+            String::new(),
             format!("Ratings are kept in {}", text::printable(&study.folder().to_string_lossy())),
         ];
 
-        let listed = (domain.criteria().len() as u16 + FRAME).min(area.height / 2);
-        let heights = [Constraint::Length(listed), Constraint::Length(ABOUT), Constraint::Fill(1)];
-        let [top, middle, bottom] = Layout::vertical(heights).areas(area);
+        let listed =
+            (domain.criteria().len() as u16 + FRAME).min(area.height.saturating_sub(LOWER));
+        let [top, bottom] =
+            Layout::vertical([Constraint::Length(listed), Constraint::Fill(1)]).areas(area);
+        let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(bottom);
         vec![
-            (bottom, Pane::list("Who is rating?", experts, self.selected)),
+            (left, Pane::list("Who is rating?", experts, self.selected)),
             (
                 top,
                 Pane::sheet("What is judged", criteria)
                     .note(format!("rated from {}", domain.scale())),
             ),
-            (middle, Pane::text("The study", about)),
+            (right, Pane::text("The study", about)),
         ]
     }
 }

@@ -144,7 +144,7 @@ impl Bench for Rate {
                 Some(desk) => format!("{title}: {}", desk.session().expert()),
                 None => title.into(),
             },
-            purpose: "Learn an expert's judgment",
+            purpose: "Learn from an expert",
             state: self.state(),
             view: views.iter().position(|&view| view == self.view).unwrap_or_default(),
             views: views.iter().map(|view| view.name()).collect(),
@@ -198,14 +198,17 @@ impl Bench for Rate {
 
     fn show(&mut self, view: usize, _: &mut Context) -> Result<()> {
         self.view = self.views()[view];
+        // The key that goes through the views must not end up in a name.
+        self.lobby.has_left_field = true;
         self.reviewed =
             self.desk.as_ref().map_or(0, |it| it.session().ratings().len().saturating_sub(1));
         Ok(())
     }
 
     fn field(&self) -> Option<&Field> {
-        match self.view {
-            View::Rate => self.desk.as_ref()?.field(),
+        match (&self.desk, self.view) {
+            (Some(desk), View::Rate) => desk.field(),
+            (None, View::Rate) => self.lobby.field(),
             _ => self.embedded()?.field(),
         }
     }
@@ -213,6 +216,7 @@ impl Bench for Rate {
     fn typed(&mut self, field: Field, cx: &mut Context) -> Result<()> {
         match (&mut self.desk, self.view) {
             (Some(desk), View::Rate) => desk.typed(field),
+            (None, View::Rate) => self.lobby.typed(field),
             _ => return self.embedded_mut().map_or(Ok(()), |bench| bench.typed(field, cx)),
         }
         Ok(())

@@ -2,15 +2,21 @@
 
 use anyhow::Result;
 use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Line;
 
+use super::card::{MARGINS, height};
 use crate::elicit::{Error, Panel, Recipe};
-use crate::report::rate::Consensus;
-use crate::report::{Sheet, text};
+use crate::report::rate::{Consensus, folded};
+use crate::report::text;
 use crate::store::study::Study;
 use crate::tui::{Context, Job, Pane};
 
 /// A sheet's header and borders.
 const FRAME: u16 = 3;
+/// The least height of the disputed cases. Bars get the room above that, unless it is less.
+const DISPUTES: u16 = 6;
+/// The width of an expert's row, with its borders, before the importances.
+const FIGURES: u16 = 40;
 
 #[derive(Default)]
 pub struct PanelView {
@@ -22,7 +28,6 @@ pub struct PanelView {
 
 struct Hearing {
     consensus: Consensus,
-    experts: Sheet,
     /// What was set aside, who was left out, and which orders were freed.
     notices: Vec<String>,
 }
@@ -38,7 +43,7 @@ impl PanelView {
                     Panel::new(study.domain(), &experts, recipe, &|it| progress.goes_on_from(it));
                 Ok(panel.map(Consensus::new).map(|consensus| {
                     notices.extend(consensus.notices());
-                    Hearing { experts: consensus.experts_sheet(), consensus, notices }
+                    Hearing { consensus, notices }
                 }))
             });
         }
@@ -51,7 +56,7 @@ impl PanelView {
     }
 
     pub fn rows(&self) -> usize {
-        self.heard().map_or(0, |hearing| hearing.experts.rows().len())
+        self.heard().map_or(0, |hearing| hearing.consensus.panel().members.len())
     }
 
     /// The expert who is selected.
@@ -71,21 +76,21 @@ impl PanelView {
     }
 
     pub fn panes(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-        let Some(Hearing { consensus, experts, notices }) = self.heard() else {
+        let Some(Hearing { consensus, notices }) = self.heard() else {
             return vec![(area, Pane::text("Panel", [self.sentence()]))];
         };
-        let listed = self.rows().min(usize::from(area.height / 3)) as u16 + FRAME;
-        let criteria = consensus.valuation.knowledge.domain().criteria().len() as u16;
-        let notes = if notices.is_empty() { 0 } else { notices.len().min(3) as u16 + 2 };
-        let weights = (criteria + 2).min(area.height * 2 / 5);
-        let heights = [
-            Constraint::Length(listed),
-            Constraint::Length(weights),
-            Constraint::Fill(1),
-            Constraint::Length(notes),
-        ];
-        let [top, middle, bottom, foot] = Layout::vertical(heights).areas(area);
+        let notices = Vec::from_iter(notices.iter().map(|it| Line::from(text::printable(it))));
+        let listed = self.rows().min(usize::from(area.height / 4)) as u16 + FRAME;
+        let notes = height(&notices, area.width.saturating_sub(MARGINS).into());
+        let notes = if notices.is_empty() { 0 } else { notes.min(area.height / 4) };
+        let domain = consensus.valuation.knowledge.domain();
+        let bars = domain.criteria().len() as u16 + 2;
+        let bars = bars.min(area.height.saturating_sub(listed + notes + DISPUTES));
+        let bars = if bars >= DISPUTES { bars } else { 0 };
+        let rest = area.height.saturating_sub(listed + bars + notes);
+        let [top, middle, bottom, foot] = Layout::vertical([listed, bars, rest, notes]).areas(area);
         let [own, all] = Layout::horizontal([Constraint::Fill(1); 2]).areas(middle);
+        let experts = consensus.experts_sheet(area.width.saturating_sub(FIGURES).into());
         let mut panes = vec![
             (
                 top,
@@ -94,10 +99,13 @@ impl PanelView {
             ),
             (own, consensus.member_figure(self.selected).into()),
             (all, consensus.valuation.importance_figure().into()),
-            (bottom, Pane::sheet("Where they differ most", consensus.disputes_sheet())),
+            (
+                bottom,
+                Pane::sheet("Where they differ most", folded(&consensus.disputes_sheet(), domain)),
+            ),
+            (foot, Pane::text("Notes", notices)),
         ];
-        let lines = notices.iter().map(|notice| text::printable(notice));
-        panes.extend((notes > 0).then(|| (foot, Pane::text("Notes", lines))));
+        panes.retain(|(place, _)| !place.is_empty());
         panes
     }
 

@@ -9,7 +9,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use crate::config::{Action, Config};
 use crate::data::{ReadOptions, Source, Table};
 use crate::elicit::{Domain, KnowledgeBase};
-use crate::report::rate::{Ranking, Shortlist, Valuation};
+use crate::report::rate::{Ranking, Shortlist, Valuation, folded};
 use crate::tui::{Context, Job, Pane};
 
 /// A sheet's header and borders.
@@ -61,7 +61,13 @@ impl RankView {
         if let Some(shortlist) = self.shortlist.clone().filter(|_| !is_current) {
             self.judge = Some(valuation.knowledge.clone());
             let valuation = valuation.clone();
-            self.rating.start(cx, move |_| Ok(valuation.rank(&shortlist)));
+            self.rating.start(cx, move |_| {
+                let ranking = valuation.rank(&shortlist);
+                Ok(Ranking {
+                    sheet: folded(&ranking.sheet, valuation.knowledge.domain()),
+                    ..ranking
+                })
+            });
         }
         Ok(())
     }
@@ -84,7 +90,7 @@ impl RankView {
             _ if self.reading.is_running() || self.rating.is_running() => "Ranking…".into(),
             Some(ranking) => ranking.verdict.clone(),
             None => format!(
-                "{} opens a table of your real alternatives.",
+                "Press {} to open a table of your real alternatives.",
                 config.keys.label(Action::Accept)
             ),
         }

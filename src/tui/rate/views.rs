@@ -1,8 +1,10 @@
 //! The bench's views, and the panes and the sentence of each.
 
 use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Line;
 
 use super::Rate;
+use super::card::{MARGINS, height};
 use super::desk::Desk;
 use crate::config::{Action, Config};
 use crate::elicit::MIN_RATINGS;
@@ -111,7 +113,6 @@ impl Rate {
     }
 
     pub(super) fn sentence(&self, config: &Config) -> (Ink, String) {
-        let key = |action| config.keys.label(action);
         if let Some(bench) = self.embedded() {
             let status = bench.status(config);
             return match &self.results {
@@ -130,11 +131,7 @@ impl Rate {
         }
         let sentence = match (self.view, &self.desk) {
             (View::Rate, Some(desk)) => return self.rating_sentence(desk, config),
-            (View::Rate, None) => format!(
-                "An expert rates a few cases, and Tacit learns to rate any case as they would. {} begins; {} writes a domain of your own.",
-                key(Action::Accept),
-                key(Action::Domain),
-            ),
+            (View::Rate, None) => self.lobby.sentence(config),
             (View::Review, _) => "Any rating can be changed or removed. The journal keeps what was said before.".into(),
             (View::Panel, _) => self.panel.sentence(),
             _ if self.results.is_none() => self.want(),
@@ -155,7 +152,7 @@ impl Rate {
             Some(_) => (
                 tone,
                 format!(
-                    "{sentence} {} has a note for the analyst.",
+                    "{sentence} Press {} for a note for the analyst.",
                     config.keys.label(Action::Analyst)
                 ),
             ),
@@ -222,8 +219,8 @@ fn analyst_panes(findings: &Findings, area: Rect) -> Vec<(Rect, Pane<'_>)> {
 }
 
 fn accuracy_panes(findings: &Findings, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-    let remarks = findings.remarks();
-    let height = Constraint::Length(remarks.len() as u16 + 3);
+    let remarks: Vec<Line> = findings.remarks().into_iter().map(Line::from).collect();
+    let height = Constraint::Length(height(&remarks, area.width.saturating_sub(MARGINS).into()));
     let [top, bottom] = Layout::vertical([Constraint::Fill(1), height]).areas(area);
     let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(top);
     vec![
