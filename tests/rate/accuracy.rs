@@ -4,7 +4,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 use tacit::Method;
 use tacit::data::{ReadOptions, Source, Table};
-use tacit::elicit::{Case, Domain, Import, Plan, Recipe, Returns, Session};
+use tacit::elicit::{Case, Domain, Event, Import, Plan, Recipe, Returns, Session};
 
 use crate::experts::{Expert, mean, root_mean_square};
 use crate::support::data;
@@ -82,34 +82,32 @@ fn that_holds_for_other_kinds_of_judgment() {
     }
 }
 
+/// Every check is tried both as it was meant and as a slip of 30 points, up or down as the scale
+/// allows. One slip in ten is then left in the session, uncorrected.
 #[test]
 #[ignore = "needs a release build"]
 fn slips_are_flagged_and_consistent_ratings_seldom_are() {
-    for (kind, slip_rate) in
-        [("additive", 0.0), ("additive", 0.1), ("multiplicative", 0.1), ("veto", 0.1)]
-    {
-        let [false_flags, sound, caught, slips] = over_seeds(|seed| {
-            let (mut expert, mut counts) = (Expert::simulated(kind, seed), [0.0; 4]);
+    const CHECKS: usize = 35;
+    for kind in ["additive", "multiplicative", "veto"] {
+        let [false_flags, caught] = over_seeds(|seed| {
+            let (mut expert, mut shares) = (Expert::simulated(kind, seed), [0.0; 2]);
             let mut session = expert.session(Method::Default, 25);
-            while session.ratings().len() < 75 {
-                let slips = expert.random.random_bool(slip_rate);
-                let answer = |case: &[usize]| match expert.rate(case) {
-                    rating if slips => rating + 30f64.copysign(50.0 - rating),
-                    rating => rating,
-                };
-                let is_flagged = session.step(answer).unwrap().is_counter_example();
-                counts[2 * usize::from(slips)] += f64::from(is_flagged);
-                counts[2 * usize::from(slips) + 1] += 1.0;
+            for _ in 0..CHECKS {
+                let question = session.next_question();
+                let meant = expert.rate(&question.case);
+                let goes_up = meant < 30.0 || meant <= 70.0 && expert.random.random_bool(0.5);
+                let answers = [meant, if goes_up { meant + 30.0 } else { meant - 30.0 }]
+                    .map(|rating| session.answer(&question, rating).unwrap());
+                for (share, answer) in shares.iter_mut().zip(&answers) {
+                    *share += f64::from(matches!(answer, Event::Rated { flagged: true, .. }))
+                        / CHECKS as f64;
+                }
+                session.apply(answers[usize::from(expert.random.random_bool(0.1))].clone());
             }
-            counts
+            shares
         });
-        println!(
-            "{kind}: {:.1}% false, {:.0}% of {} slips",
-            100.0 * false_flags / sound,
-            100.0 * caught / slips,
-            slips * SEEDS as f64
-        );
-        assert!(false_flags <= 0.10 * sound && caught >= 0.85 * slips);
+        println!("| {kind} | {:.1}% | {:.1}% |", 100.0 * false_flags, 100.0 * caught);
+        assert!(false_flags <= 0.10 && caught >= 0.85);
     }
 }
 
