@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, dead_code, reason = "a benchmark that cannot run should stop")]
 
 mod measure;
+mod rate;
 mod solve;
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -16,6 +17,8 @@ const PARTS: &[(&str, fn())] = &[
 
     // Forecasting.
 
+    // Rating.
+    ("rate", rate::run),
     // Solving.
     ("solve", solve::run),
     // It prints a table of its own, so it comes last.
