@@ -3,32 +3,30 @@
 
 use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 
-use super::gains::{Each, Gains, MODELS, Model, TRENDS, Trend};
+use super::course::{Course, Doubts, FLOOR, GROWTH, LINEAR, Line, to_linear, to_logarithm};
+use super::gains::{Each, Gains, MODELS, Model, Trend};
 use super::subject::{Form, Subject};
 
 /// Errors are remembered with a half-life of this many steps, plus so many for each in a cycle.
-const MEMORY: [f32; 2] = [40.0, 12.0];
+const MEMORY: [f32; 2] = [50.0, 20.0];
 /// The weight of the one-step likelihood. Under 1, it hedges between models that are all wrong.
 const NEAR_WEIGHT: f32 = 0.5;
-/// The weight of the errors further ahead, per stretch of that length.
+/// The weight of the errors further ahead.
 const FAR_WEIGHT: f32 = 0.6;
+/// Both are divided by that lead to these powers: the next step matters less to a long forecast,
+/// and errors that overlap say less each.
+const FADES: [f32; 2] = [0.3, 0.7];
 /// Those errors are taken at this share of the horizon.
-const FAR_LEAD: f32 = 0.25;
+const FAR_LEAD: f32 = 0.2;
 /// An error moves a filter by no more than this many of its usual errors would.
-const CLIP: f32 = 5.0;
+const CLIP: f32 = 4.5;
 /// Errors are not clipped until there are this many to judge by.
 const ERRORS_BEFORE_CLIPPING: usize = 8;
 /// How quickly the level that converts errors between the two banks follows the series.
 const REFERENCE_RESPONSE: f32 = 0.3;
-/// No value counts as less than this share of the median, for the sake of its logarithm.
-const FLOOR: f32 = 1e-3;
-/// A line stops falling at this share of the level that it starts from.
-const LOWEST_SHARE: f32 = 0.1;
 /// The typical error of a series too short to show one, as a share of its size.
 const UNKNOWN_ERROR: f32 = 0.2;
 
-const LINEAR: usize = 0;
-const GROWTH: usize = 1;
 const LANES: usize = 16;
 
 #[derive(Clone, Debug)]
@@ -71,12 +69,13 @@ impl Filters {
         let zero = [0.0; MODELS];
         let bank =
             Bank { level: zero, slope: zero, near: zero, far: zero, promised: vec![zero; lead] };
-        let trend = |index| Model::new(index).trend();
+        let (models, reaches): ([Model; MODELS], _) =
+            (std::array::from_fn(Model::new), Trend::reaches(lead));
         Self {
             form: subject.form,
-            banks: vec![bank; 1 + usize::from(subject.is_non_negative)],
-            damping: std::array::from_fn(|index| trend(index).damping),
-            far_reach: std::array::from_fn(|index| trend(index).reach(lead)),
+            banks: vec![bank; 1 + usize::from(subject.form != Form::Signed)],
+            damping: models.map(|model| model.trend().damping),
+            far_reach: models.map(|model| reaches[model.kind]),
             keep: 0.5f32.powf(1.0 / (MEMORY[0] + MEMORY[1] * subject.period as f32)),
             log_spread: zero,
             counts: [0.0; 2],
@@ -183,8 +182,8 @@ impl Filters {
         let table = Gains::table();
         let covariance = &table[self.observed.saturating_sub(1).min(table.len() - 1)].covariance;
         let unknown = if self.observed < 3 { UNKNOWN_ERROR.powi(2) } else { 0.0 };
-        let mut course = Course { form: self.form, ..Course::default() };
-        for ((bank, weights), line) in self.banks.iter().zip(weights).zip(&mut course.lines) {
+        let (mut lines, mut doubts) = ([Line::default(); 2], Doubts::default());
+        for ((bank, weights), line) in self.banks.iter().zip(weights).zip(&mut lines) {
             line.weight = weights.iter().sum();
             for (index, weight) in
                 weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0.0)
@@ -195,15 +194,15 @@ impl Filters {
                 let error = bank.near[index] / self.counts[0].max(1.0);
                 let variance = weight * (error * error / honest_share + unknown);
                 let (noise, shock) = model.noise_and_shock();
-                course.noise += variance * (noise + covariance[0][index]);
-                course.shock += variance * shock;
-                let doubt = &mut course.slope_doubt[model.kind];
+                doubts.noise += variance * (noise + covariance[0][index]);
+                doubts.shock += variance * shock;
+                let doubt = &mut doubts.slopes[model.kind];
                 doubt[0] += variance * 2.0 * covariance[1][index];
                 doubt[1] += variance * covariance[2][index];
                 doubt[2] += variance * model.trend().shock;
             }
         }
-        course
+        Course::new(self.form, lines, doubts)
     }
 
     /// Each filter's share: its odds, times its tempered Laplace likelihood near and far.
@@ -211,8 +210,8 @@ impl Filters {
         /// A filter this far behind the best in log-odds is left out.
         const NEGLIGIBLE: f32 = -9.0;
         let lead = self.banks[LINEAR].promised.len() as f32;
-        let (near, far) =
-            (NEAR_WEIGHT * honest_share, FAR_WEIGHT * honest_share * self.counts[1] / lead);
+        let near = NEAR_WEIGHT * honest_share / lead.powf(FADES[0]);
+        let far = FAR_WEIGHT * honest_share * self.counts[1] / lead.powf(FADES[1]);
         let log = |sum: f32| sum.max(f32::MIN_POSITIVE).ln();
         let mut weights = [[f32::MIN; MODELS]; 2];
         for ((space, bank), weights) in self.banks.iter().enumerate().zip(&mut weights) {
@@ -231,62 +230,5 @@ impl Filters {
         let total: f32 = all.iter().sum();
         all.iter_mut().for_each(|weight| *weight /= total);
         weights
-    }
-}
-
-fn to_linear(logarithm: f32) -> f32 {
-    /// Sums of squares must stay within an `f32`.
-    const LARGEST: f32 = 30.0;
-    logarithm.min(LARGEST).exp_m1()
-}
-
-fn to_logarithm(linear: f32) -> f32 {
-    linear.max(FLOOR - 1.0).ln_1p()
-}
-
-/// One bank's averaged level and slopes.
-#[derive(Clone, Copy, Debug, Default)]
-struct Line {
-    weight: f32,
-    level: f32,
-    slopes: [f32; TRENDS],
-}
-
-/// Where level and trend are heading, and how surely.
-#[derive(Clone, Debug, Default)]
-pub struct Course {
-    form: Form,
-    lines: [Line; 2],
-    /// The squared error that is there at any lead.
-    noise: f32,
-    /// What each step adds to it.
-    shock: f32,
-    /// For each kind of trend, what D, D² and ΣD² add to it.
-    slope_doubt: [[f32; 3]; TRENDS],
-}
-
-impl Course {
-    /// The level so many steps after the last value, and the typical error of that.
-    pub fn ahead(&self, steps: usize) -> (f32, f32) {
-        let reaches: [f32; TRENDS] = std::array::from_fn(|kind| Trend::kind(kind).reach(steps));
-        let [linear, growth] = self.lines.map(|line| {
-            line.level
-                + line.slopes.iter().zip(reaches).map(|(slope, reach)| slope * reach).sum::<f32>()
-        });
-        let [linear, growth] = match self.form {
-            Form::Multiplicative => {
-                let lowest = LOWEST_SHARE * (1.0 + self.lines[LINEAR].level) - 1.0;
-                [to_logarithm(linear.max(lowest)), growth]
-            }
-            _ => [linear, to_linear(growth)],
-        };
-        // ΣD² over the steps before, as the integral of a parabola through its ends.
-        let from_slope = |(doubt, reach): (&[f32; 3], f32)| {
-            reach
-                * (doubt[0] + reach * (doubt[1] + doubt[2] * steps.saturating_sub(1) as f32 / 3.0))
-        };
-        let slopes: f32 = self.slope_doubt.iter().zip(reaches).map(from_slope).sum();
-        let level = self.lines[LINEAR].weight * linear + self.lines[GROWTH].weight * growth;
-        (level, (self.noise + self.shock * steps as f32 + slopes).sqrt())
     }
 }

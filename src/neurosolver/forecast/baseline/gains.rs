@@ -6,24 +6,24 @@
 use std::sync::LazyLock;
 
 /// The share of an error that the level takes up, from a fixed line to a random walk.
-const RESPONSES: [f32; 8] = [0.0, 0.04, 0.1, 0.2, 0.35, 0.55, 0.8, 1.0];
+const RESPONSES: [f32; 8] = [0.0, 0.025, 0.07, 0.17, 0.35, 0.55, 0.8, 1.0];
 /// The kinds of trend. Variances are in units of the one-step noise.
-const KINDS: [Trend; 6] = [
+const KINDS: [Trend; TRENDS] = [
     // None.
     Trend { damping: 1.0, first_variance: 0.0, shock: 0.0, log_odds: [0.0, 0.0] },
     // A faint drift.
-    Trend { damping: 0.99, first_variance: 0.03, shock: 0.0, log_odds: [0.5, 0.01] },
+    Trend { damping: 0.99, first_variance: 0.08, shock: 0.0, log_odds: [0.5, 0.7] },
     // A steady slope of any size.
-    Trend { damping: 1.0, first_variance: 4.0, shock: 0.0, log_odds: [-0.5, -2.0] },
+    Trend { damping: 1.0, first_variance: 4.0, shock: 0.0, log_odds: [-0.3, -2.0] },
     // A slope that changes slowly.
     Trend { damping: 0.98, first_variance: 2.0, shock: 0.0005, log_odds: [-1.0, -2.0] },
     // One that changes within a few years' worth of months.
-    Trend { damping: 0.95, first_variance: 2.0, shock: 0.01, log_odds: [-1.0, -2.0] },
+    Trend { damping: 0.95, first_variance: 2.0, shock: 0.01, log_odds: [-1.5, -2.5] },
     // A passing one.
-    Trend { damping: 0.85, first_variance: 1.0, shock: 0.15, log_odds: [-1.0, -2.0] },
+    Trend { damping: 0.85, first_variance: 1.0, shock: 0.15, log_odds: [-0.7, -2.0] },
 ];
-/// The log-odds, before any data, of a level with the slowest and the quickest response.
-const RESPONSE_ODDS: [f32; 2] = [-0.01, 0.01];
+/// A random walk's log-odds over a fixed line's, before any data. Short series mostly wander.
+const RESPONSE_ODDS: f32 = 1.5;
 /// The gains have settled after this many observations.
 const SETTLED: usize = 400;
 
@@ -47,15 +47,20 @@ pub struct Trend {
 }
 
 impl Trend {
-    /// The kind with this index.
-    pub fn kind(kind: usize) -> Self {
-        KINDS[kind]
-    }
-
-    /// D(h) = φ + φ² + .. + φʰ: how many slopes the level gains in `steps`.
-    pub fn reach(self, steps: usize) -> f32 {
-        let phi = self.damping;
-        if phi >= 1.0 { steps as f32 } else { phi * (1.0 - phi.powi(steps as i32)) / (1.0 - phi) }
+    /// D(h) = φ + φ² + .. + φʰ for each kind: how many slopes the level gains in `steps`.
+    pub fn reaches(steps: usize) -> [f32; TRENDS] {
+        /// By then, a damped trend has added all that it will.
+        const SPENT: usize = 1000;
+        static TABLE: LazyLock<Vec<[f32; TRENDS]>> = LazyLock::new(|| {
+            let next = |reaches: &[f32; TRENDS]| {
+                Some(std::array::from_fn(|kind| KINDS[kind].damping * (1.0 + reaches[kind])))
+            };
+            std::iter::successors(Some([0.0; TRENDS]), next).take(SPENT + 1).collect()
+        });
+        let damped = TABLE[steps.min(SPENT)];
+        std::array::from_fn(
+            |kind| if KINDS[kind].damping < 1.0 { damped[kind] } else { steps as f32 },
+        )
     }
 }
 
@@ -84,10 +89,7 @@ impl Model {
 
     /// Its log-odds before any data, on the values (`space` 0) or on their logarithms (1).
     pub fn log_odds(self, space: usize) -> f32 {
-        let [slowest, quickest] = RESPONSE_ODDS;
-        self.trend().log_odds[space]
-            + slowest * (1.0 - self.response).powi(8)
-            + quickest * self.response
+        self.trend().log_odds[space] + RESPONSE_ODDS * self.response
     }
 }
 

@@ -1,22 +1,24 @@
 //! What a series would do by its own level, trend, season and events. The default method's nodes
 //! stand for distances from this, so that series of any size and shape can share them.
 
+mod course;
 mod demand;
 mod filters;
 mod gains;
 mod season;
 mod subject;
 
+use course::{Course, Prospect};
 pub use demand::Demand;
 use demand::Rates;
-use filters::{Course, Filters};
+use filters::Filters;
 use season::Season;
 pub use subject::{Form, Subject};
 
 use super::History;
 
 /// The season is fitted afresh when the data has grown by one part in this many.
-const STALENESS: f32 = 12.0;
+const STALENESS: f32 = 8.0;
 /// The additive form must have errors this much smaller, in logarithms, to be chosen..
 const ADDITIVE_MARGIN: f32 = 0.03;
 /// ..and this much more, divided by the number of values.
@@ -24,10 +26,6 @@ const ADDITIVE_ODDS: f32 = 2.0;
 
 /// Past this many cycles a new fit changes the season little, and the filters just carry on.
 const SETTLED_CYCLES: f32 = 12.0;
-/// A season that has used up a share of the data's freedom may be wrong, and level and trend with
-/// it. The forecast leans on the latest cycle itself by so many times that share, to this power.
-const HEDGE: [f32; 2] = [1.2, 1.0];
-
 /// What is known of a series at one origin.
 #[derive(Clone, Debug)]
 pub struct Outlook {
@@ -60,44 +58,53 @@ pub struct Expectation {
     pub centre: f32,
     /// The typical error.
     pub scale: f32,
+    /// The square of how far the level may stray, as a share of itself.
+    pub wander: f32,
 }
 
 impl Outlook {
     /// What is expected at a step from the origin on.
     pub fn expect(&self, step: usize) -> Expectation {
-        let (level, error) = self.ahead(step + 1 - self.origin);
+        let Prospect { level, error, wander } = self.ahead(step + 1 - self.origin);
         let season = self.season_at(step) + self.hedge(step, level);
         Expectation {
             level,
             season,
             centre: self.with(level, season + self.events_at(step)),
             scale: error,
+            wander,
         }
     }
 
-    /// The pull towards the latest value of a step's phase.
+    /// A season that has used up a share of the data's freedom may be wrong, and level and trend
+    /// with it. The forecast is pulled by that share towards the latest value of the step's phase.
     fn hedge(&self, step: usize, level: f32) -> f32 {
         let (period, known) = (self.season.profile.len(), self.adjusted.len());
         let latest =
             (known + (step - self.origin) % period).checked_sub(period).map(|at| self.adjusted[at]);
         match (&self.level, latest) {
             (Level::Smooth(_), Some(latest)) if latest.is_finite() => {
-                (HEDGE[0] * (self.season.freedom / known as f32).powf(HEDGE[1])).min(1.0)
-                    * (latest - level)
+                (self.season.freedom / known as f32).min(1.0) * (latest - level)
             }
             _ => 0.0,
         }
     }
 
-    /// The level and its typical error, so many steps after the last value.
-    pub fn ahead(&self, steps: usize) -> (f32, f32) {
+    /// The level at the last value.
+    pub fn level_now(&self) -> f32 {
         match &self.level {
-            Level::Smooth(course) => {
-                let (level, error) = course.ahead(steps);
-                (level, (error * error + self.season.uncertainty).sqrt())
-            }
-            Level::Intermittent(demand) => (demand.rate, 0.0),
+            Level::Smooth(course) => course.level,
+            Level::Intermittent(demand) => demand.rate,
         }
+    }
+
+    /// The level so many steps after the last value.
+    pub fn ahead(&self, steps: usize) -> Prospect {
+        let Level::Smooth(course) = &self.level else {
+            return Prospect { level: self.level_now(), ..Prospect::default() };
+        };
+        let prospect = course.ahead(steps);
+        Prospect { error: (prospect.error.powi(2) + self.season.uncertainty).sqrt(), ..prospect }
     }
 
     /// A level with seasonal or other effects. Those of intermittent demand are shares of its rate.

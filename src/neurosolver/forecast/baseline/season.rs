@@ -5,7 +5,7 @@ const HALF_LIVES: [f32; 3] = [1.5, 5.0, 26.0];
 /// How sharply the blend leans to the half-life that predicted best, per observation.
 const SHARPNESS: f32 = 0.3;
 /// Deviations from a phase's median are clipped to this many mean deviations.
-const CLIP: f32 = 2.5;
+const CLIP: f32 = 2.0;
 /// A phase's own spread is pooled with that of all phases as if with this many more cycles.
 const POOLED_CYCLES: f32 = 8.0;
 /// The profile loses this many times the share of its variance that noise would explain.

@@ -18,13 +18,14 @@ const CLOSED_CYCLES: usize = 8;
 const LIFT: f64 = 0.05;
 
 /// How season, events and noise act on a series.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     /// In proportion to its level. Values are seen as logarithms.
     Multiplicative,
     /// By the same amount at any level.
-    #[default]
     Additive,
+    /// Likewise, with negative values, so that nothing is a share of the level.
+    Signed,
     /// Demand comes now and then, and is zero in between.
     Intermittent,
 }
@@ -40,7 +41,6 @@ pub struct Subject {
     pub period: usize,
     /// Each (step, name) of the user's events, in ascending order.
     pub events: Vec<(usize, usize)>,
-    pub is_non_negative: bool,
     centre: f64,
     unit: f64,
     /// The phases in which the series is always zero, as a shop is on Sundays.
@@ -72,7 +72,6 @@ impl Subject {
             form: Form::Additive,
             period,
             events: events.collect(),
-            is_non_negative,
             centre: 0.0,
             unit: 1.0,
             closed,
@@ -92,7 +91,9 @@ impl Subject {
             let centre = median(&mut open);
             let unit =
                 open.iter().fold(f64::MIN_POSITIVE, |far, value| (value - centre).abs().max(far));
-            return vec![Self { centre, unit, ..subject }.seeing(values, |_| true)];
+            return vec![
+                Self { form: Form::Signed, centre, unit, ..subject }.seeing(values, |_| true),
+            ];
         }
         open.retain(|&value| value > 0.0);
         let centre = median(&mut open);
@@ -113,7 +114,7 @@ impl Subject {
             match self.form {
                 _ if self.is_closed(step) || !is_real(value) => f32::NAN,
                 Form::Multiplicative => ratio.ln_1p() as f32,
-                Form::Additive | Form::Intermittent => ratio as f32,
+                _ => ratio as f32,
             }
         };
         self.values = values.iter().enumerate().map(scaled).collect();
@@ -126,10 +127,10 @@ impl Subject {
         const MOST_GROWTH: f64 = 50.0;
         let ratio = match self.form {
             Form::Multiplicative => f64::from(scaled).min(MOST_GROWTH).exp_m1(),
-            Form::Additive | Form::Intermittent => f64::from(scaled),
+            _ => f64::from(scaled),
         };
         let value = self.centre + self.unit * ratio;
-        if self.is_non_negative { value.max(0.0) } else { value }
+        if self.form == Form::Signed { value } else { value.max(0.0) }
     }
 
     pub fn is_closed(&self, step: usize) -> bool {

@@ -5,9 +5,13 @@
 
 use std::ops::Range;
 
-use super::calendar::{Context, Holiday, month_name};
+use super::calendar::Calendar;
+use super::context::{Context, month_name};
+use super::holiday::Holiday;
+use super::learning::Restraint;
 use super::nodes::{Nodes, TRAITS, Tally};
-use crate::data::series::{Cadence, Timeline};
+use super::past::Past;
+use crate::data::series::Cadence;
 use crate::neurosolver::forecast::baseline::{Expectation, Level, Outlook};
 
 /// The firings 1, 2, 3 to 4 .. 257 to 512 steps before the origin.
@@ -16,7 +20,7 @@ const AGES: Range<usize> = 0..10;
 const PHASES: Range<usize> = 10..17;
 /// The target's phase in the latest 1, 2, and 3 to 4 long periods.
 const LONG_PHASES: Range<usize> = 17..20;
-/// A narrow and a wide window round the latest of those, and the steps a long period before the
+/// A narrow and a wide window round the latest two of those, and the steps as long before the
 /// origin, which say what level the windows are to be compared with.
 const WINDOWS: Range<usize> = 20..23;
 /// The same holiday in earlier years.
@@ -24,33 +28,33 @@ const HOLIDAY: usize = 23;
 /// The nodes that trend and season would fire by themselves, so that the network can temper them.
 const TREND: usize = 24;
 const SEASON: usize = 25;
-/// The number of bands, rounded up to fill whole vectors.
-pub const BANDS: usize = 28;
+/// The number of bands. It is even, so that their traits fill whole vectors.
+pub const BANDS: usize = 26;
 /// The most context nodes that are active at once. Further events at one step are left out.
-pub const CONTEXTS: usize = 9;
+pub const CONTEXTS: usize = 10;
 
 /// Past firings are measured in the typical error at this share of the horizon.
-const SCALE_LEAD: f32 = 0.25;
-/// The share of the trend that is taken out of past firings.
-const BACKCAST: f32 = 0.01;
+const SCALE_LEAD: f32 = 0.1;
 
-/// How firmly the strengths of each kind of band are held to zero, against the evidence: presence,
-/// ages, phases, long periods, trend and season.
-const PENALTIES: [f32; 6] = [30.0, 30.0, 30.0, 30.0, 30.0, 30.0];
-/// The same, whatever the evidence, for strengths that move the forecast.
-const CAUTIONS: [f32; 6] = [0.3, 0.02, 0.002, 0.002, 0.05, 0.01];
+/// Bands reach back so many steps, which is 64 days of hours, or so many long periods.
+const RECALLED: (usize, usize) = (1536, 4);
+/// The windows are taken in so many of the latest long periods.
+const WINDOW_CYCLES: isize = 2;
 
-pub fn penalties() -> impl Iterator<Item = (f32, f32)> {
-    (0..BANDS * TRAITS)
-        .map(|at| match at / TRAITS {
-            _ if at % TRAITS == 0 => 0,
-            band if band < AGES.end => 1,
-            band if band < PHASES.end => 2,
-            TREND => 4,
-            SEASON => 5,
-            _ => 3,
-        })
-        .map(|kind| (PENALTIES[kind], CAUTIONS[kind]))
+/// The restraint on each trait of each band.
+pub fn restraints() -> impl Iterator<Item = Restraint> {
+    const PENALTY: f32 = 30.0;
+    (0..BANDS * TRAITS).map(|at| {
+        let caution = match at / TRAITS {
+            // That a band has fired at all says no more than that the series is that old.
+            _ if at % TRAITS == 0 => Restraint::GENERAL.caution,
+            band if AGES.contains(&band) => 0.02,
+            TREND => 0.04,
+            SEASON => 0.01,
+            _ => 0.002,
+        };
+        Restraint { penalty: PENALTY, caution }
+    })
 }
 
 /// All that reaches the network for one step of one forecast.
@@ -71,10 +75,11 @@ impl Stimulus {
         contexts: impl Iterator<Item = Context>,
     ) -> Self {
         let mut stimulus = Self { traits, lead, contexts: [0; CONTEXTS], active: 0 };
-        for context in contexts {
-            stimulus.contexts[usize::from(stimulus.active)] = context.index();
-            stimulus.active += 1;
-        }
+        contexts.for_each(|context| {
+            if let Some(slot) = stimulus.contexts.get_mut(usize::from(stimulus.active)) {
+                (*slot, stimulus.active) = (context.index(), stimulus.active + 1);
+            }
+        });
         stimulus
     }
 
@@ -88,143 +93,99 @@ impl Stimulus {
 /// The past as the network sees it from one origin.
 pub struct View<'a> {
     pub outlook: &'a Outlook,
-    timeline: Timeline,
-    horizon: usize,
-    nodes: &'static Nodes,
-    level: f32,
-    slope: f32,
-    /// One over the typical error.
-    precision: f32,
+    calendar: &'a Calendar,
+    /// The long period, or else the period, and the reach of the narrow window within it.
+    long: (isize, isize),
+    /// What turns the logarithm of a lead to η.
+    per_lead: f32,
+    past: Past,
     /// The bands that are the same for every step ahead.
     shared: [[i8; TRAITS]; BANDS],
 }
 
 impl<'a> View<'a> {
-    pub fn new(outlook: &'a Outlook, timeline: Timeline, horizon: usize) -> Self {
+    pub fn new(outlook: &'a Outlook, calendar: &'a Calendar, horizon: usize) -> Self {
+        /// The wide windows must fit in a tally.
+        const WIDEST: usize = 15;
+        let period = outlook.subject.period;
+        let long = calendar.timeline.cadence().and_then(Cadence::long_period);
+        let (long, radius) = match long.filter(|&long| long > period) {
+            Some(long) => (long as isize, (period / 2).clamp(1, WIDEST) as isize),
+            None => (period as isize, 1),
+        };
         let lead = ((SCALE_LEAD * horizon as f32) as usize).max(1);
-        let (level, (later, error)) = (outlook.ahead(0).0, outlook.ahead(lead));
-        let precision = error.max(f32::EPSILON).recip();
-        let slope = BACKCAST * (later - level) / lead as f32;
-        let shared = [[0; TRAITS]; BANDS];
         let mut view = Self {
             outlook,
-            timeline,
-            horizon,
-            nodes: Nodes::get(),
-            level,
-            slope,
-            precision,
-            shared,
+            calendar,
+            long: (long, radius),
+            per_lead: 2.0 / (horizon.max(2) as f32).ln(),
+            past: Past::new(outlook, RECALLED.0.max(RECALLED.1 * long as usize), lead),
+            shared: [[0; TRAITS]; BANDS],
         };
         let origin = outlook.origin as isize;
         for band in AGES {
-            view.shared[band] = view.band(doubling(band).map(|age| origin - age));
+            let Range { start, end } = doubling(band);
+            view.shared[band] = view.past.stretch(origin - end..origin - start).means();
         }
-        let (long, radius) = view.long_period_and_radius();
-        view.shared[WINDOWS.start + 2] = view.band(origin - long - 4 * radius..origin - long);
+        view.shared[WINDOWS.end - 1] = view.windows(origin - long - 4 * radius..origin - long);
         view
     }
 
     /// What reaches the network for a step from the origin on.
     pub fn stimulus(&self, step: usize, expected: Expectation) -> Stimulus {
-        let (ahead, period) = (step + 1 - self.outlook.origin, self.outlook.subject.period);
+        let (ahead, period) =
+            (step + 1 - self.outlook.origin, self.outlook.subject.period as isize);
         let mut traits = self.shared;
-        // The same phase so many periods before the latest one that has been observed.
-        let before = |period: isize, cycles: isize| {
-            step as isize - ((ahead as isize - 1) / period + cycles) * period
-        };
-        for band in PHASES.filter(|_| period > 1) {
-            traits[band] = self
-                .band(doubling(band - PHASES.start).map(|cycles| before(period as isize, cycles)));
+        // The latest observed step of the same phase.
+        let latest = |period: isize| step as isize - ((ahead as isize - 1) / period + 1) * period;
+        if period > 1 {
+            let phase = latest(period);
+            for band in PHASES {
+                let cycles = doubling(band - PHASES.start);
+                traits[band] = self.past.steps(cycles.map(|back| phase - back * period)).means();
+            }
+            let (long, radius) = self.long;
+            let phase = latest(long);
+            for (band, reach) in WINDOWS.zip([radius, 4 * radius + 2]) {
+                traits[band] = self.windows(phase - reach..phase + reach + 1);
+            }
+            let is_ordinary = |step: &isize| self.calendar.holiday(*step).is_none();
+            for band in LONG_PHASES.filter(|_| long > period && is_ordinary(&(step as isize))) {
+                let steps = doubling(band - LONG_PHASES.start).map(|back| phase - back * long);
+                traits[band] = self.past.steps(steps.filter(is_ordinary)).means();
+            }
         }
-        let (long, radius) = self.long_period_and_radius();
-        let holiday = self.holiday(step as isize);
-        for band in LONG_PHASES.filter(|_| long > period as isize && holiday.is_none()) {
-            let steps = doubling(band - LONG_PHASES.start).map(|cycles| before(long, cycles));
-            traits[band] = self.band(steps.filter(|&step| self.holiday(step).is_none()));
+        if self.calendar.holiday(step as isize).is_some() {
+            traits[HOLIDAY] = self.past.steps(self.calendar.earlier(step as isize)).means();
         }
-        for (band, reach) in WINDOWS.zip([radius, 4 * radius + 2]).filter(|_| period > 1) {
-            traits[band] = self.band(before(long, 1) - reach..=before(long, 1) + reach);
+        if let Level::Smooth(course) = &self.outlook.level {
+            let alone = |shift: f32| Nodes::get().traits_at(shift / expected.scale).means();
+            traits[TREND] = alone(expected.level - course.level);
+            traits[SEASON] = if period > 1 { alone(expected.season) } else { [0; TRAITS] };
         }
-        if let Some(holiday) = holiday {
-            traits[HOLIDAY] =
-                self.band((1..=4).filter_map(|years| self.earlier(holiday, step, years)));
-        }
-        if matches!(self.outlook.level, Level::Smooth(_)) {
-            let alone = |shift: f32| self.nodes.traits_at(shift / expected.scale).means();
-            traits[TREND] = alone(expected.level - self.level);
-            traits[SEASON] = alone(expected.season);
-        }
-
-        let lead = 2.0 * (ahead as f32).ln() / (self.horizon.max(2) as f32).ln() - 1.0;
-        Stimulus::new(traits, lead, self.contexts(step))
+        Stimulus::new(traits, (ahead as f32).ln() * self.per_lead - 1.0, self.contexts(step))
     }
 
     /// The context nodes that are active at a step.
-    pub fn contexts(&self, step: usize) -> impl Iterator<Item = Context> {
-        let subject = &self.outlook.subject;
-        let calendar = Context::of_calendar(self.timeline, subject.first + step);
-        let general = [Context::Always, Context::lead(step + 1 - self.outlook.origin)];
-        general
-            .into_iter()
-            .chain(calendar)
-            .chain(subject.events_at(step).map(Context::Event))
-            .take(CONTEXTS)
-    }
-
-    /// The mean traits of the nodes that fired at those of `steps` that have been observed.
     #[inline]
-    fn band(&self, steps: impl Iterator<Item = isize>) -> [i8; TRAITS] {
-        let Outlook { adjusted, start, origin, level, .. } = self.outlook;
-        let values = steps
-            .filter_map(|step| Some((step, *adjusted.get((step as usize).wrapping_sub(*start))?)));
-        let tally = match level {
-            Level::Smooth(_) => values.fold(Tally::default(), |tally, (step, value)| {
-                let line = self.level + self.slope * (step - *origin as isize) as f32;
-                tally.and(self.nodes.traits_at((value - line) * self.precision))
-            }),
-            Level::Intermittent(demand) => values.filter(|(_, value)| value.is_finite()).fold(
-                Tally::default(),
-                |tally, (_, value)| {
-                    let (low, high) = demand.ranks(demand.rate, value);
-                    tally.and(self.nodes.traits(self.nodes.at_rank(low.midpoint(high))))
-                },
-            ),
-        };
-        tally.means()
+    pub fn contexts(&self, step: usize) -> impl Iterator<Item = Context> {
+        let general = [Context::Always, Context::lead(step + 1 - self.outlook.origin)];
+        let events = self.outlook.subject.events_at(step).map(|name| Context::Event(name as u16));
+        general.into_iter().chain(self.calendar.contexts(step)).chain(events)
     }
 
-    /// The long period, or else the period, and the reach of the narrow window within it.
-    fn long_period_and_radius(&self) -> (isize, isize) {
-        /// Windows in cycles of minutes would take long to add up, and say no more.
-        const WIDEST: usize = 24;
-        let period = self.outlook.subject.period;
-        match self.timeline.cadence().and_then(Cadence::long_period).filter(|&long| long > period) {
-            Some(long) => (long as isize, (period / 2).clamp(1, WIDEST) as isize),
-            None => (period as isize, 1),
-        }
-    }
-
-    /// The holiday that a step of a daily series falls on.
-    fn holiday(&self, step: isize) -> Option<Holiday> {
-        let is_daily = matches!(self.timeline.cadence()?, Cadence::DAILY | Cadence::Weekdays);
-        let step = usize::try_from(step).ok().filter(|_| is_daily)?;
-        Holiday::on(self.timeline.moment(self.outlook.subject.first + step)?.date())
-    }
-
-    /// The step of the holiday at `step`, so many years before.
-    fn earlier(&self, holiday: Holiday, step: usize, years: i16) -> Option<isize> {
-        let first = self.outlook.subject.first;
-        let day = holiday.before(self.timeline.moment(first + step)?.date(), years)?;
-        let earlier = self.timeline.step_holding(day.into())? as isize - first as isize;
-        (self.holiday(earlier) == Some(holiday)).then_some(earlier)
+    /// The mean traits of a window, and of its likes in the long periods before.
+    #[inline]
+    fn windows(&self, latest: Range<isize>) -> [i8; TRAITS] {
+        let shifts = (0..WINDOW_CYCLES).map(|back| back * self.long.0);
+        let tallies = shifts.map(|by| self.past.stretch(latest.start - by..latest.end - by));
+        tallies.fold(Tally::default(), Tally::and).means()
     }
 
     /// What users would call a band. Bands with the same name are explained together.
     pub fn name(&self, band: usize, step: usize) -> String {
-        let (unit, cadence) = (self.timeline.unit(), self.timeline.cadence());
-        let subject = &self.outlook.subject;
-        let moment = self.timeline.moment(subject.first + step);
+        let (unit, subject) = (self.calendar.timeline.unit(), &self.outlook.subject);
+        let moment = self.calendar.timeline.moment(subject.first + step);
         let phases = match (moment, unit, subject.period) {
             (Some(at), "day", 5 | 7) => format!("{:?}s", at.weekday()),
             (Some(at), "month", 12) => format!("{}s", month_name(at.month())),
@@ -232,32 +193,27 @@ impl<'a> View<'a> {
             (Some(at), "hour", 24) => format!("{:02}:00s", at.hour()),
             _ => format!("Like {unit}s"),
         };
-        let has_long =
-            cadence.and_then(Cadence::long_period).is_some_and(|long| long > subject.period);
-        let cycle = match (has_long, unit, subject.period) {
-            (true, "day", _)
-            | (false, "month", 12)
-            | (false, "quarter", 4)
-            | (false, "week", 52) => "year",
+        let cycle = match (self.long.0 > subject.period as isize, unit, subject.period) {
+            (true, "day", _) | (_, "month", 12) | (_, "quarter", 4) | (_, "week", 52) => "year",
             (true, ..) => "week",
             _ => "cycle",
         };
         match band {
-            0..3 => format!("The last 4 {unit}s"),
-            3..6 => format!("The 28 {unit}s before those"),
+            0..3 => format!("Last 4 {unit}s"),
+            3..6 => format!("5 to 32 {unit}s ago"),
             _ if AGES.contains(&band) => "The longer past".into(),
             _ if (PHASES.start..PHASES.start + 3).contains(&band) => format!("{phases} lately"),
-            _ if PHASES.contains(&band) => format!("{phases} further back"),
-            _ if LONG_PHASES.contains(&band) => format!("This {unit} in past {cycle}s"),
-            _ if WINDOWS.contains(&band) => format!("Around this time last {cycle}"),
-            HOLIDAY => self.holiday(step as isize).map(Holiday::name).unwrap_or_default(),
-            TREND => "Trends like this one".into(),
-            _ => "Seasons like this one".into(),
+            _ if PHASES.contains(&band) => format!("{phases} before"),
+            _ if LONG_PHASES.contains(&band) => format!("This {unit}, past {cycle}s"),
+            _ if WINDOWS.contains(&band) => format!("This time of {cycle}"),
+            HOLIDAY => self.calendar.holiday(step as isize).map(Holiday::name).unwrap_or_default(),
+            TREND => "Similar trends".into(),
+            _ => "Similar seasons".into(),
         }
     }
 }
 
-/// 1, then 2, then 3 to 4, then 5 to 8..
+/// How far back each band of a kind lies: 0, then 1, then 2 to 3, then 4 to 7..
 fn doubling(band: usize) -> Range<isize> {
-    (1 << band) / 2 + 1..(1 << band) + 1
+    (1 << band) / 2..1 << band
 }

@@ -4,19 +4,21 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::bands::View;
+use super::calendar::Calendar;
 use super::learning::Example;
 use super::nodes::{Nodes, node_at};
 use crate::neurosolver::forecast::Problem;
 use crate::neurosolver::forecast::baseline::{Level, Outlook, Tracker};
 
-/// About this many origins are drawn from all series together.
-const ORIGINS: f32 = 16000.0;
-/// So many steps ahead are drawn from each.
-const STEPS_PER_ORIGIN: f32 = 8.0;
-/// An origin has at least so many steps and so many cycles behind it..
-const EARLIEST: [f32; 2] = [5.0, 2.0];
-/// ..and this share of its series.
-const EARLIEST_SHARE: f32 = 0.1;
+/// About this many origins are drawn from all series together, and up to twice as many if the
+/// horizon has few steps.
+const ORIGINS: f32 = 8000.0;
+/// At most so many steps ahead are drawn from each.
+const STEPS_PER_ORIGIN: f32 = 16.0;
+/// About how many examples there are at most.
+pub const USUAL: usize = (1.05 * ORIGINS * STEPS_PER_ORIGIN) as usize;
+/// An origin has at least so many steps, and so many cycles, behind it.
+const EARLIEST: (usize, usize) = (5, 2);
 /// Forecasts from neighbouring origins overlap, so an observation counts as one over the horizon
 /// to this power.
 const OVERLAP: f32 = 0.2;
@@ -39,12 +41,12 @@ pub fn density(problem: &Problem) -> f32 {
         let history = problem.history(series);
         origins(Tracker::length_used(history), history.period).len()
     };
-    ORIGINS / (0..problem.count()).map(possible).sum::<usize>().max(1) as f32
+    let drawn = ORIGINS * (STEPS_PER_ORIGIN / problem.horizon() as f32).clamp(1.0, 2.0);
+    drawn / (0..problem.count()).map(possible).sum::<usize>().max(1) as f32
 }
 
 fn origins(length: usize, period: usize) -> std::ops::Range<usize> {
-    let earliest = EARLIEST[0].max(EARLIEST[1] * period as f32).max(EARLIEST_SHARE * length as f32);
-    earliest as usize..length
+    EARLIEST.0.max(EARLIEST.1 * period)..length
 }
 
 impl Study {
@@ -56,6 +58,7 @@ impl Study {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ (series as u64).rotate_left(32));
         let (values, mut examples) = (&outlook.subject.values, Vec::new());
         let possible = origins(values.len(), history.period);
+        let calendar = Calendar::new(history.timeline, outlook.subject.first, values.len());
         let mut due: f32 = rng.random();
         for origin in possible.clone() {
             let lateness = (origin - possible.start) as f32 / possible.len() as f32;
@@ -64,7 +67,7 @@ impl Study {
                 continue;
             }
             due -= 1.0;
-            let view = View::new(tracker.move_to(origin), history.timeline, horizon);
+            let view = View::new(tracker.move_to(origin), &calendar, horizon);
             // One step from each of equal stretches of the horizon.
             let stride = (horizon as f32 / STEPS_PER_ORIGIN).max(1.0);
             for stretch in 0..horizon.min(STEPS_PER_ORIGIN as usize) {

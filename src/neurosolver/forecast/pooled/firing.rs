@@ -1,13 +1,17 @@
 //! One firing of the pooled network: its forecast, and that forecast taken apart.
 
-use super::bands::{BANDS, Stimulus, View};
+use super::bands::{BANDS, CONTEXTS, Stimulus, View};
 use super::nodes::{self, NODES, Nodes, SHAPES};
 use super::strengths::{Drive, Strengths, spread};
-use crate::neurosolver::forecast::baseline::{Expectation, Level};
+use crate::neurosolver::forecast::baseline::{Expectation, Level, Outlook};
 use crate::neurosolver::forecast::{Activity, Firing, Input, Part, Prediction};
 
-/// The share of the activity that lies below the place that fires.
-const MIDDLE: f32 = 0.5;
+const MEDIAN: f64 = 0.5;
+/// What was learned about drift says little where a level wanders widely, and less the further a
+/// step lies beyond the length of its history. It is divided by 1 + this × wander × that reach..
+const DISTRUST: f32 = 90.0;
+/// ..which counts up to this share of the history.
+const FARTHEST_REACH: f32 = 1.0 / 3.0;
 
 /// The network, about to fire at one step.
 pub struct Moment<'a> {
@@ -24,8 +28,21 @@ impl<'a> Moment<'a> {
         Self { view, strengths, step, expected, stimulus: view.stimulus(step, expected) }
     }
 
+    /// A drive, with the shapes that move the forecast weakened as far as they are distrusted.
+    fn trusted(&self, [tilt, tails, near_tilt, peak]: Drive) -> Drive {
+        let Outlook { origin, adjusted, .. } = self.view.outlook;
+        let reach = ((self.step + 1 - origin) as f32 / adjusted.len() as f32).min(FARTHEST_REACH);
+        let trust = (1.0 + DISTRUST * self.expected.wander * reach).recip();
+        [tilt * trust, tails, near_tilt * trust, peak]
+    }
+
+    /// The activation of each node, with all connections acting.
+    fn activations(&self) -> [f64; NODES] {
+        activations(self.trusted(self.strengths.drive(&self.stimulus)))
+    }
+
     pub fn predict(&self) -> Prediction {
-        let chances = nodes::chances(activations(self.strengths.drive(&self.stimulus)));
+        let chances = nodes::chances(self.activations());
         Prediction::new(self.forecast(&chances), |share| {
             let place = nodes::place_of(share, &chances);
             self.value_between(place, place)
@@ -39,7 +56,7 @@ impl<'a> Moment<'a> {
             let value = |node: usize| self.value_between(node as f32, node as f32 + 1.0);
             return chances.iter().enumerate().map(|(node, chance)| chance * value(node)).sum();
         }
-        let place = nodes::place_of(f64::from(MIDDLE), chances);
+        let place = nodes::place_of(MEDIAN, chances);
         self.value_between(place, place)
     }
 
@@ -61,9 +78,10 @@ impl<'a> Moment<'a> {
     /// The firing, with `events` naming the user's events.
     pub fn explain(&self, events: &[String]) -> Firing {
         let prediction = self.predict();
-        let activations = activations(self.strengths.drive(&self.stimulus));
+        let activations = self.activations();
         let activity = |(node, activation)| Activity { node, activation, is_inhibited: false };
         let (baseline, own_effects) = self.baseline(events);
+        let expected: f64 = baseline.iter().chain(&own_effects).map(|part| part.amount).sum();
         let drives = self.drives(events);
         let mut inputs: Vec<Input> = (drives.iter().zip(self.pushes(&drives)))
             .map(|((cause, drive), amount)| Input {
@@ -78,13 +96,9 @@ impl<'a> Moment<'a> {
             }
         }
         // The first input is the one that is always active. It carries the resting activation, and
-        // whatever the nodes' finite spacing adds to the baseline.
-        let explained: f64 = baseline
-            .iter()
-            .chain(inputs.iter().map(|input| &input.push))
-            .map(|part| part.amount)
-            .sum();
-        inputs[0].push.amount += prediction.value - explained;
+        // the little by which the resting nodes' forecast differs from the baseline.
+        let at_rest = self.forecast(&nodes::chances(self::activations([0.0; SHAPES])));
+        inputs[0].push.amount += at_rest - expected;
         inputs[0]
             .sent
             .iter_mut()
@@ -104,7 +118,7 @@ impl<'a> Moment<'a> {
     /// The node that holds the forecast.
     fn fired(&self, chances: &[f64; NODES], value: f64) -> usize {
         let node = match self.view.outlook.level {
-            Level::Smooth(_) => nodes::place_of(f64::from(MIDDLE), chances) as usize,
+            Level::Smooth(_) => nodes::place_of(MEDIAN, chances) as usize,
             Level::Intermittent(_) => (0..NODES)
                 .take_while(|&node| self.value_between(node as f32, node as f32 + 1.0) < value)
                 .count(),
@@ -127,7 +141,7 @@ impl<'a> Moment<'a> {
         };
         let mut effects = self.expected.season;
         let baseline = vec![
-            part("Level", subject.unscaled(outlook.ahead(0).0)),
+            part("Level", subject.unscaled(outlook.level_now())),
             part("Trend", subject.unscaled(self.expected.level)),
             part("Season", with(effects)),
         ];
@@ -140,7 +154,7 @@ impl<'a> Moment<'a> {
 
     /// What each named group of connections sends.
     fn drives(&self, events: &[String]) -> Vec<(String, Drive)> {
-        let contexts = self.view.contexts(self.step);
+        let contexts = self.view.contexts(self.step).take(CONTEXTS);
         let contexts =
             contexts.map(|context| (context.name(events), self.strengths.context(context.index())));
         let bands = (0..BANDS).filter(|&band| self.stimulus.traits[band][0] != 0);
@@ -149,6 +163,7 @@ impl<'a> Moment<'a> {
         });
         let mut groups: Vec<(String, Drive)> = Vec::new();
         for (name, drive) in contexts.chain(bands) {
+            let drive = self.trusted(drive);
             match groups.iter_mut().find(|(known, _)| *known == name) {
                 Some((_, sum)) => *sum = add(*sum, drive),
                 None => groups.push((name, drive)),

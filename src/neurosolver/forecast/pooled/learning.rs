@@ -3,22 +3,50 @@
 
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 
-use super::bands::Stimulus;
-use super::calendar::Context;
+use super::bands::{self, Stimulus};
+use super::context::Context;
 use super::nodes::{NODES, Nodes, SHAPES};
 use super::strengths::{Drive, LANES, Row, Strengths, Traits, WIDTH};
 
-const LEAD_PENALTY: f32 = 1.0;
-const GENERAL_CAUTION: f32 = 0.3;
-const SMALL: f32 = 300.0;
-const SHAPE_CAUTIONS: [f32; 4] = [1.0, 0.01, 1.0, 0.01];
-/// The penalties' factor for each shape.
-const SHAPE_PENALTIES: [f32; 4] = [1.0, 2.0, 3.0, 4.0];
+/// Rougher shapes are penalised more.
+const SHAPE_PENALTIES: [f32; SHAPES] = [1.0, 2.0, 3.0, 4.0];
+/// Caution is for the shapes that move the forecast, and hardly for those that size its intervals.
+const SHAPE_CAUTIONS: [f32; SHAPES] = [1.0, 0.01, 0.7, 0.01];
+/// With this many observations, those shapes are held twice as firmly. A short series alone has
+/// only its baseline's first, poor forecasts to learn from.
+const SCANT_EVIDENCE: f32 = 300.0;
 /// Adam's usual constants.
 const MOMENTUM: f32 = 0.9;
 const SMOOTHING: f32 = 0.999;
 /// Examples are taken so many at a time, so that their traits stay in the nearest cache.
 const BLOCK: usize = 32;
+
+/// How firmly a strength is held to zero.
+#[derive(Clone, Copy, Debug)]
+pub struct Restraint {
+    /// The part that evidence wears down.
+    pub penalty: f32,
+    /// The part that stays, since series share their booms and slumps, and the next may differ.
+    pub caution: f32,
+}
+
+impl Restraint {
+    /// For what acts on every series alike.
+    pub const GENERAL: Self = Self { penalty: 1.0, caution: 0.3 };
+
+    pub const fn by_evidence(penalty: f32) -> Self {
+        Self { penalty, caution: 0.0 }
+    }
+
+    /// The factor on each θ²/2 of a row.
+    fn row(self, evidence: f32) -> Row {
+        std::array::from_fn(|at| {
+            let (roughness, care) = (SHAPE_PENALTIES[at % SHAPES], SHAPE_CAUTIONS[at % SHAPES]);
+            let firmness = self.penalty * roughness / evidence + self.caution * care;
+            firmness * (1.0 + care * SCANT_EVIDENCE / evidence)
+        })
+    }
+}
 
 /// A stimulus, and the node that really fired.
 #[derive(Clone, Copy, Debug)]
@@ -40,17 +68,8 @@ pub struct Optimiser {
 impl Optimiser {
     /// The more `evidence` there is, in independent observations, the less the penalties count.
     pub fn new(events: usize, evidence: f32) -> Self {
-        let of_contexts = Context::penalties(events)
-            .enumerate()
-            .map(|(at, penalty)| (penalty, if at < 17 { GENERAL_CAUTION } else { 0.0 }));
-        let row = |(penalty, caution): (f32, f32)| {
-            std::array::from_fn(|at| {
-                (penalty * SHAPE_PENALTIES[at % SHAPES] / evidence
-                    + caution * SHAPE_CAUTIONS[at % SHAPES] * (1.0 + SMALL / evidence))
-                    * if at < SHAPES { 1.0 } else { LEAD_PENALTY }
-            })
-        };
-        let penalties: Vec<Row> = super::bands::penalties().chain(of_contexts).map(row).collect();
+        let restraints = bands::restraints().chain(Context::restraints(events));
+        let penalties: Vec<Row> = restraints.map(|restraint| restraint.row(evidence)).collect();
         let zeros = vec![[0.0; LANES]; penalties.len()];
         Self { penalties, gradient: zeros.clone(), means: zeros.clone(), squares: zeros, steps: 0 }
     }

@@ -5,10 +5,13 @@
 
 mod bands;
 mod calendar;
+mod context;
 mod examples;
 mod firing;
+mod holiday;
 mod learning;
 mod nodes;
+mod past;
 mod strengths;
 
 use std::ops::Range;
@@ -20,6 +23,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use bands::View;
+use calendar::Calendar;
 use examples::Study;
 use firing::Moment;
 use learning::{Example, Optimiser};
@@ -32,11 +36,11 @@ use crate::Method;
 /// Examples in one step of learning.
 const BATCH: usize = 256;
 /// Learning goes through the examples this many times..
-const PASSES: f32 = 3.0;
+const PASSES: f32 = 2.0;
 /// ..but takes at least this many steps.
 const FEWEST_STEPS: f32 = 300.0;
 /// The rate of learning falls in a straight line from this to 0.
-const FIRST_RATE: f32 = 0.02;
+const FIRST_RATE: f32 = 0.016;
 
 #[derive(Clone, Debug)]
 pub(super) struct Learner {
@@ -97,7 +101,10 @@ impl Learner {
         for study in studies {
             let outlook = study.map(|Study { outlook, examples, evidence }| {
                 let pool = &mut self.pools[pool_of(&outlook)];
-                Arc::make_mut(&mut pool.examples).extend(examples);
+                let all = Arc::make_mut(&mut pool.examples);
+                // Untouched pages cost nothing, and growing would copy them all.
+                all.reserve(examples::USUAL.saturating_sub(all.len()));
+                all.extend(examples);
                 pool.evidence += evidence;
                 outlook
             });
@@ -148,7 +155,12 @@ impl Learner {
         with: impl Fn(Moment) -> T,
     ) -> Vec<T> {
         let Some(Some(outlook)) = self.outlooks.get(series) else { return Vec::new() };
-        let view = View::new(outlook, problem.history(series).timeline, problem.horizon());
+        let calendar = Calendar::new(
+            problem.history(series).timeline,
+            outlook.subject.first,
+            outlook.origin + steps.end,
+        );
+        let view = View::new(outlook, &calendar, problem.horizon());
         let strengths = &self.pools[pool_of(outlook)].strengths;
 
         steps.map(|step| with(Moment::new(&view, strengths, outlook.origin + step))).collect()

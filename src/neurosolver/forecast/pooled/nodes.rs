@@ -13,13 +13,12 @@ pub const TRAITS: usize = 4;
 pub const TRAIT_STEPS: f32 = 40.0;
 
 /// Nodes lie evenly on asinh(distance / KNEE), which is their height, from -TOP to TOP.
-const KNEE: f32 = 1.5;
-const TOP: f32 = 3.8;
+const KNEE: f32 = 1.0;
+const TOP: f32 = 4.2;
 /// Before anything is learned, heights are taken to be normal with this standard deviation.
-const RESTING_SPREAD: f32 = 0.75;
+const RESTING_SPREAD: f32 = 0.95;
 /// The width, in height, of the shapes that act near the baseline alone.
 const NEAR: f32 = 0.8;
-const SOFT: [f32; 3] = [1.3, 0.6, 1.2];
 /// The table that finds a distance's node has so many entries per typical error, and in all.
 const PER_ERROR: f32 = 32.0;
 const ENTRIES: usize = 2048;
@@ -43,7 +42,13 @@ impl Tally {
 
     #[inline]
     pub fn and(self, other: Self) -> Self {
-        Self(self.0 + other.0)
+        Self(self.0.wrapping_add(other.0))
+    }
+
+    /// A running tally may overflow, but the difference between two is still right.
+    #[inline]
+    pub fn less(self, other: Self) -> Self {
+        Self(self.0.wrapping_sub(other.0))
     }
 
     /// The means, in [`TRAIT_STEPS`]. The first says only that there was a firing.
@@ -60,8 +65,7 @@ pub struct Nodes {
     /// Each node's activation when no connection is active.
     pub resting: Each,
     pub shapes: [Each; SHAPES],
-    /// Each node's traits, and none for a gap after the last node.
-    traits: [Tally; NODES + 1],
+    traits: [Tally; NODES],
     /// The share of resting activity that lies below each node, and 1 at the end.
     ranks: [f32; NODES + 1],
     /// The traits of the node at each small range of distances. The first entry is for gaps.
@@ -78,30 +82,28 @@ impl Nodes {
         let heights: Each = std::array::from_fn(|node| height(node as f32 + 0.5));
         let resting = heights.map(|g| -0.5 * (g / RESTING_SPREAD).powi(2));
         let bell = |g: f32| (-0.5 * (g / NEAR).powi(2)).exp();
+        // A tilt, heavier tails, a tilt near the baseline alone, and a sharper peak. The factors
+        // give each a mean near 0 and a spread near 1, so that one rate of learning suits all.
         let shapes = [
             heights.map(|g| g / RESTING_SPREAD),
             heights.map(|g| 2.0 * (1.0 + g * g).sqrt() - 2.5),
             heights.map(|g| 2.0 * g * bell(g) - 0.7 * g),
             heights.map(|g| 2.0 * bell(1.5 * g) - 1.0),
         ];
-        let traits = |node: usize| match heights.get(node) {
-            Some(&g) => Tally::of([
-                1.6 * (SOFT[0] * g).tanh(),
-                2.5 * (g * g / SOFT[1]).tanh() - SOFT[2],
-                g - 0.8 * (1.3 * g).tanh(),
-            ]),
-            None => Tally::default(),
-        };
+        // How high a firing was, how far from the baseline, and how far into a tail.
+        let traits = heights.map(|g| {
+            let height = (1.3 * g).tanh();
+            Tally::of([1.6 * height, 2.5 * (g * g / 0.6).tanh() - 1.2, g - 0.8 * height])
+        });
         let total: f32 = resting.iter().map(|activation| activation.exp()).sum();
         let rank = |node: usize| {
             resting[..node].iter().map(|activation| activation.exp()).sum::<f32>() / total
         };
         let entry = |entry: usize| {
             let distance = (entry as f32 + 0.5 - (ENTRIES / 2) as f32) / PER_ERROR;
-            traits(if entry == 0 { NODES } else { usize::from(node_at(distance)) })
+            if entry == 0 { Tally::default() } else { traits[usize::from(node_at(distance))] }
         };
-        let (traits, ranks, table) =
-            (std::array::from_fn(traits), std::array::from_fn(rank), std::array::from_fn(entry));
+        let (ranks, table) = (std::array::from_fn(rank), std::array::from_fn(entry));
         Self { resting, shapes, traits, ranks, table }
     }
 
@@ -112,10 +114,9 @@ impl Nodes {
         self.table[entry as i32 as usize % ENTRIES]
     }
 
-    /// The node at a rank of the resting activity, or [`NODES`] for NaN.
+    /// The node at a rank of the resting activity.
     pub fn at_rank(&self, rank: f32) -> u8 {
-        let below = self.ranks[1..NODES].partition_point(|&edge| edge < rank);
-        if rank.is_nan() { NODES as u8 } else { below as u8 }
+        self.ranks[1..NODES].partition_point(|&edge| edge < rank) as u8
     }
 
     /// The rank of a place among the nodes, from 0 to [`NODES`].
@@ -125,13 +126,16 @@ impl Nodes {
     }
 
     pub fn traits(&self, node: u8) -> Tally {
-        self.traits[usize::from(node).min(NODES)]
+        self.traits[usize::from(node)]
     }
 }
 
 /// The node that a distance fires.
 pub fn node_at(distance: f32) -> u8 {
-    let place = ((distance / KNEE).asinh() / TOP + 1.0) * (NODES / 2) as f32;
+    // `asinh` takes care over the last digits, at three times the cost.
+    let size = distance.abs() / KNEE;
+    let height = (size + (size * size + 1.0).sqrt()).ln().copysign(distance);
+    let place = (height / TOP + 1.0) * (NODES / 2) as f32;
     (place as u8).min(NODES as u8 - 1)
 }
 

@@ -4,7 +4,7 @@
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 
 use super::bands::{BANDS, Stimulus};
-use super::calendar::Context;
+use super::context::Context;
 use super::nodes::{NODES, Nodes, SHAPES, TRAIT_STEPS, TRAITS};
 
 pub const LANES: usize = 2 * SHAPES;
@@ -27,7 +27,7 @@ pub struct Strengths {
 impl Strengths {
     /// No strength anywhere, with context nodes for so many events.
     pub fn new(events: usize) -> Self {
-        Self { rows: vec![[0.0; LANES]; WIDTH + Context::penalties(events).count()] }
+        Self { rows: vec![[0.0; LANES]; WIDTH + Context::restraints(events).count()] }
     }
 
     /// What one band sends.
