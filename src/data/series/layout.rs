@@ -11,6 +11,8 @@ pub(super) const TIME_NAMES: &str =
 pub(super) const ID_NAMES: &str = "unique_id series series_id series_name id item_id sku item \
                                    product product_id store store_id location";
 const VALUE_NAMES: &str = "y value target";
+/// Beside prices and the like, a column with one of these names is the one to forecast.
+const AMOUNT_NAMES: &str = "sales sold quantity qty units units_sold demand volume";
 
 /// The columns that have these names, in the order of the names.
 pub(super) fn named<'a>(table: &'a Table, names: &'a str) -> impl Iterator<Item = Column<'a>> {
@@ -115,7 +117,10 @@ impl<'a> Layout<'a> {
             .filter(|column| kinds[column.index()] == Kind::Number && self.is_free(column))
             .filter(|column| !is_row_number(column) && !is_calendar(column))
             .collect();
+        let amounts: Vec<Column> =
+            named(table, AMOUNT_NAMES).filter(|column| self.is_free(column)).collect();
         match numbers.as_slice() {
+            [_, _, ..] if !self.ids.is_empty() && amounts.len() == 1 => Ok(amounts),
             [] => Err(Error::new(
                 table.name(),
                 "no column of numbers to forecast; name one with --value",

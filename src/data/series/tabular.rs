@@ -93,6 +93,13 @@ fn read_down(
         }
     }
     report_repairs(table, repairs, options, gathering);
+    let is_spare = |column: &Column| layout.is_free(column) && column.kind() == Kind::Number;
+    if let ([value], true) = (&layout.values[..], options.values.is_empty())
+        && table.columns().any(|column| is_spare(&column))
+    {
+        let name = value.name();
+        gathering.notice(format!("Forecasting the column \"{name}\"; --value names another."));
+    }
     let is_passed_over = |column: &Column| layout.is_free(column) && column.kind() == Kind::Text;
     if let Some(column) = table.columns().find(is_passed_over).filter(|_| layout.ids.is_empty()) {
         gathering.notice(format!("Ignored the column \"{}\", which holds text.", column.name()));

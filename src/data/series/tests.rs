@@ -125,12 +125,14 @@ fn a_bad_series_is_left_out_and_the_rest_are_kept() {
 
 #[test]
 fn columns_can_be_named() {
-    let text = "when,shop,item,sold,price\n2024-01-01,1,x,3,9\n2024-01-03,1,x,4,9\n2024-01-02,2,x,5,9\n\
+    let text = "when,shop,item,boxes,price\n2024-01-01,1,x,3,9\n2024-01-03,1,x,4,9\n2024-01-02,2,x,5,9\n\
                 2024-01-03,2,x,6,9\n";
     let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
     let mut options = SeriesOptions { id: names(&["shop", "item"]), ..SeriesOptions::default() };
     assert!(read_with(text, &options).unwrap_err().message.contains("--value"));
-    (options.values, options.gaps_are_zero) = (names(&["sold"]), true);
+    let sold = read_with(&text.replace("boxes", "Qty"), &options).unwrap();
+    assert!(sold.notices.iter().any(|notice| notice.contains("the column \"Qty\"")), "{sold:?}");
+    (options.values, options.gaps_are_zero) = (names(&["boxes"]), true);
     assert_eq!(
         outline(&read_with(text, &options).unwrap()),
         "1 / x [3.0, 0.0, 4.0] 2024-01-04; 2 / x [5.0, 6.0] 2024-01-04"
