@@ -38,8 +38,8 @@ impl Prediction {
 pub struct Trace {
     /// The method that fired.
     pub method: Method,
-    /// What each node stands for, in ascending order. The paper's nodes are values. The default
-    /// method's are distances from level and season, in typical errors.
+    /// The value of each of the paper's nodes, in ascending order. The default method's nodes are
+    /// distances from the baseline, whose values differ from step to step, so it has none here.
     pub nodes: Vec<f64>,
     /// The step ahead, from 0, of the first firing.
     pub first: usize,
@@ -68,8 +68,10 @@ pub struct Firing {
 /// The state of one node at one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Activity {
-    /// The node, as an index into [`Trace::nodes`].
+    /// The node's place among all nodes, from the lowest.
     pub node: usize,
+    /// What it stands for at this step, in the series' units.
+    pub value: f64,
     /// The sum of its inputs.
     pub activation: f64,
     /// Whether it fired too recently to fire again.
@@ -101,6 +103,20 @@ pub enum Remedy {
     Boost(f64),
     /// The node was inhibited, but it closes a learned cycle of this many steps.
     Cycle(usize),
+}
+
+impl Firing {
+    /// The forecast before any connection acts.
+    pub fn expected(&self) -> f64 {
+        self.baseline.iter().map(|part| part.amount).sum()
+    }
+
+    /// The inputs' pushes, from the one that moved the forecast furthest.
+    pub fn largest_pushes(&self) -> Vec<&Part> {
+        let mut pushes: Vec<&Part> = self.inputs.iter().map(|input| &input.push).collect();
+        pushes.sort_by(|a, b| b.amount.abs().total_cmp(&a.amount.abs()));
+        pushes
+    }
 }
 
 impl Trace {

@@ -63,6 +63,12 @@ impl Evaluation {
         !batch.is_empty()
     }
 
+    /// Learns and forecasts all that is left.
+    pub fn finish(mut self) -> Self {
+        while self.step() {}
+        self
+    }
+
     /// The share of the work that is done, from 0 to 1.
     pub fn progress(&self) -> f64 {
         let forecast = self.forecasts.len() as f64 / self.problem().count() as f64;

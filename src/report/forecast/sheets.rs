@@ -80,8 +80,8 @@ pub(super) fn forecast_sheet(evaluation: &Evaluation, series: usize) -> Sheet {
     let columns = ["when", "forecast", "80% from", "to", "95% from", "to"];
     let mut sheet =
         Sheet::new(columns.into_iter().chain((!actuals.is_empty()).then_some("actual")));
-    let decimals =
-        words::decimals(forecast.iter().fold(0.0, |size, step| step.value.abs().max(size)));
+    let words::Units { decimals } =
+        words::Units::new(forecast.iter().fold(0.0, |size, step| step.value.abs().max(size)));
     for (ahead, step) in forecast.iter().enumerate() {
         let numbers = step.numbers().into_iter().chain(actuals.get(ahead).copied());
         let when = words::step(history.timeline, history.values.len() + ahead);

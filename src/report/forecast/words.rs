@@ -59,7 +59,7 @@ pub fn problem(problem: &Problem) -> String {
     let ahead = text::count(problem.horizon(), unit);
     let reach = match problem.hidden() {
         0 => format!("The forecast runs {ahead} ahead"),
-        _ => format!("The last {ahead} are hidden and forecast"),
+        _ => format!("The forecast is of the last {ahead}, hidden from it"),
     };
     format!("{}, {cadence}, with {season}. {reach}.", text::count(problem.count(), "series"))
 }
@@ -80,38 +80,50 @@ pub fn step(timeline: Timeline, index: usize) -> String {
     }
 }
 
-/// An amount with its sign, to the decimals that suit quantities of this `size`.
-pub fn signed(amount: f64, size: f64) -> String {
-    let digits = text::fixed(amount, decimals(size));
-    if digits.starts_with('-') { digits } else { format!("+{digits}") }
+/// How a series' values are written: all to the same decimals, which give about three figures.
+#[derive(Clone, Copy, Debug)]
+pub struct Units {
+    pub decimals: usize,
 }
 
-/// The decimals that show a series' values of this size to about four figures.
-pub fn decimals(size: f64) -> usize {
-    text::decimals_for(size / 10.0).min(text::decimals_for(size).max(1))
-}
+impl Units {
+    /// For values of about this size.
+    pub fn new(size: f64) -> Self {
+        Self { decimals: text::decimals_for(size / 10.0).min(text::decimals_for(size).max(1)) }
+    }
 
-/// The size of the values in a firing.
-pub fn size(firing: &Firing) -> f64 {
-    let (low, high) = firing.prediction.interval_80;
-    low.abs().max(high.abs())
+    /// For the values of a firing.
+    pub fn of(firing: &Firing) -> Self {
+        let (low, high) = firing.prediction.interval_80;
+        Self::new(low.abs().max(high.abs()))
+    }
+
+    pub fn plain(self, value: f64) -> String {
+        text::fixed(value, self.decimals)
+    }
+
+    pub fn signed(self, amount: f64) -> String {
+        let digits = self.plain(amount);
+        if digits.starts_with('-') { digits } else { format!("+{digits}") }
+    }
+
+    /// Whether an amount is written as anything but zero.
+    pub fn shows(self, amount: f64) -> bool {
+        self.plain(amount) != self.plain(0.0)
+    }
 }
 
 /// Why a node fired.
 pub fn firing(method: Method, firing: &Firing) -> String {
-    let size = size(firing);
-    let shown = |value| text::fixed(value, decimals(size));
-    let value = shown(firing.prediction.value);
+    let units = Units::of(firing);
+    let value = units.plain(firing.prediction.value);
     if method == Method::Default {
-        let mut pushes: Vec<_> = firing.inputs.iter().map(|input| &input.push).collect();
-        pushes.sort_by(|a, b| b.amount.abs().total_cmp(&a.amount.abs()));
-        let pushes = pushes
-            .iter()
-            .take(2)
-            .map(|push| format!("{} {}", push.cause, signed(push.amount, size)));
-        let baseline = shown(firing.baseline.iter().map(|part| part.amount).sum());
-        let pushes = pushes.collect::<Vec<_>>().join(", ");
-        return format!("{value} fires. Level, trend and season give {baseline}; {pushes}.");
+        let pushes = firing.largest_pushes().into_iter().take(2);
+        let pushes: String = (pushes.filter(|push| units.shows(push.amount)))
+            .map(|push| format!("; {} {}", push.cause, units.signed(push.amount)))
+            .collect();
+        let baseline = units.plain(firing.expected());
+        return format!("{value} fires. Level, trend and season give {baseline}{pushes}.");
     }
     let fired = firing.activity[firing.fired];
     let stronger = firing.activity.iter().filter(|node| node.activation > fired.activation).count();
@@ -119,7 +131,7 @@ pub fn firing(method: Method, firing: &Firing) -> String {
         (Some(Remedy::Boost(boosted)), _) => {
             format!(
                 "A dead end. The nearest node with a way on, {}, is boosted, and {value} fires.",
-                shown(boosted)
+                units.plain(boosted)
             )
         }
         (Some(Remedy::Cycle(steps)), _) => format!(

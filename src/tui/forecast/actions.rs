@@ -3,6 +3,7 @@
 use anyhow::Context as _;
 
 use super::list::Order;
+use super::status::unscored;
 use super::{Forecast, Place, View};
 use crate::config::Action;
 use crate::tui::{Context, Field, Hint, Pace};
@@ -106,10 +107,7 @@ impl Forecast {
 
     fn sort(&mut self, cx: &mut Context) {
         if self.trial(self.method()).is_some_and(|trial| !trial.is_scored()) {
-            let key = cx.config.keys.label(Action::Settings);
-            return cx.warn(format!(
-                "Nothing is scored. Press {key} to hide the end or to add a back-test."
-            ));
+            return cx.warn(unscored(&cx.config));
         }
         self.view = View::Series;
         self.list.next_order();

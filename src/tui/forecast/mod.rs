@@ -62,19 +62,19 @@ pub struct Forecast {
 
 /// The bench on a `.tsf` file or an example.
 pub fn from_source(source: &Source, reading: &ReadOptions, config: &Config) -> Result<Forecast> {
-    Ok(usual(source, SeriesSet::read(source, reading, &SeriesOptions::default())?, config))
+    usual(source, SeriesSet::read(source, reading, &SeriesOptions::default())?, config)
 }
 
 /// The bench on a table of series.
 pub fn from_table(source: &Source, table: &Table, config: &Config) -> Result<Forecast> {
-    Ok(usual(source, SeriesSet::from_table(source, table, &SeriesOptions::default())?, config))
+    usual(source, SeriesSet::from_table(source, table, &SeriesOptions::default())?, config)
 }
 
-fn usual(source: &Source, set: SeriesSet, config: &Config) -> Forecast {
-    Forecast::new(
-        Setup::new(source, set, config.forecast.settings(Method::Default, config.seed)),
-        config,
-    )
+fn usual(source: &Source, set: SeriesSet, config: &Config) -> Result<Forecast> {
+    let setup = Setup::new(source, set, config.forecast.settings(Method::Default, config.seed));
+    // A bench has nothing to go back to if its first setup fails.
+    setup.trial()?;
+    Ok(Forecast::new(setup, config))
 }
 
 impl Forecast {
@@ -123,11 +123,14 @@ impl Forecast {
 
     /// Takes in what has been learned, and starts on whichever method is still wanted.
     fn keep_running(&mut self, cx: &mut Context) -> Result<()> {
-        let taken = self.running.take().inspect_err(|_| self.setup = self.last_good.clone());
+        let taken = self.running.take();
+        if taken.is_err() {
+            (self.setup, self.is_comparing) = (self.last_good.clone(), false);
+        }
         if let Some(run) = taken? {
             let method = run.method();
+            (self.last_good, self.detailed) = (run.setup.clone(), None);
             self.runs[method as usize] = Some(Arc::new(run));
-            (self.last_good, self.detailed) = (self.setup.clone(), None);
             self.refresh_list();
         }
         let mut wanted =

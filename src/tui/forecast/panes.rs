@@ -15,10 +15,12 @@ use crate::tui::Pane;
 const WIDE: u16 = 140;
 const LIST_WIDTH: u16 = 28;
 /// The width of the reasons on a small screen and on a large one.
-const REASONS_WIDTHS: (u16, u16) = (34, 48);
+const REASONS_WIDTHS: (u16, u16) = (36, 46);
 /// A pane's border, and the header of a sheet or the two margins of a raster.
 const SHEET_MARGIN: u16 = 3;
 const RASTER_MARGIN: u16 = 4;
+/// The chart shows at most so many horizons of history.
+const LONGEST_PAST: usize = 5;
 /// A pane's border and the labels on its left.
 const GUTTER: u16 = 9;
 
@@ -80,9 +82,10 @@ impl Forecast {
             _ => (&detail.forecast[..], place.firings(self.extent()).map_or(0, |(fired, _)| fired)),
         };
         let (problem, series) = (detail.problem(), detail.series);
-        // A step to each column reads best, but the past is never shorter than the forecast.
+        // A step to each column reads best, as long as neither past nor forecast is squeezed out.
         let past = usize::from(area.width.saturating_sub(GUTTER)).saturating_sub(problem.horizon());
-        let past = past.max(problem.horizon().div_ceil(2));
+        let past =
+            past.max(problem.horizon().div_ceil(2)).min(LONGEST_PAST * problem.horizon().max(8));
         Chart {
             problem,
             series,
@@ -98,7 +101,7 @@ impl Forecast {
 
     fn raster(&self, detail: &Detail, area: Rect) -> Pane<'_> {
         let Some((fired, share)) = self.place.firings(self.extent()) else {
-            return Pane::text("Nodes by step", ["The nodes fire once learning is over."]);
+            return Pane::text("Nodes", ["The nodes fire once learning is over."]);
         };
         let inputs = detail.trace.firing(fired).map_or(0, |firing| firing.inputs.len());
         let reveal = Reveal { fired, arrived: (share * inputs as f64).ceil() as usize };

@@ -1,7 +1,7 @@
 //! Where the animation stands: at a stage of learning, or part of the way through the firings.
 
 /// The frames of one firing: its activation builds in all but the last, in which the node fires.
-const FRAMES: usize = 4;
+const FRAMES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {

@@ -42,21 +42,11 @@ impl Forecast {
             _ if self.list.is_searching => "Type part of a series' name.".into(),
             Some(Some(verdict)) if self.setup.holdout => format!("On the hidden steps: {verdict}"),
             Some(Some(verdict)) => format!("In back-tests: {verdict}"),
-            Some(None) => format!(
-                "Nothing is scored. Press {} to hide the end or to add a back-test.",
-                config.keys.label(Action::Settings)
-            ),
+            Some(None) => unscored(config),
             None => words::problem(detail.problem()),
         };
-        (
-            sentence
-                + if notices > 0 && self.view == View::Series {
-                    " Scores has notes on the input."
-                } else {
-                    ""
-                },
-            Ink::Plain,
-        )
+        let has_notes = notices > 0 && self.view == View::Series;
+        (sentence + if has_notes { " Scores has notes on the input." } else { "" }, Ink::Plain)
     }
 
     /// What the animation is showing.
@@ -86,9 +76,8 @@ impl Forecast {
         let when = words::step(history.timeline, history.values.len() + step);
         let actual =
             detail.problem().actuals(detail.series).get(step).filter(|actual| actual.is_finite());
-        let actual = actual.map(|&actual| {
-            format!(" It was {}.", text::fixed(actual, words::decimals(words::size(firing))))
-        });
+        let actual =
+            actual.map(|&actual| format!(" It was {}.", words::Units::of(firing).plain(actual)));
         let tone = if firing.remedy.is_some() { Ink::Accent } else { Ink::Plain };
         (
             format!(
@@ -99,4 +88,10 @@ impl Forecast {
             tone,
         )
     }
+}
+
+/// What to do when there are no scores.
+pub(super) fn unscored(config: &Config) -> String {
+    let key = config.keys.label(Action::Settings);
+    format!("Nothing is scored. Press {key} to hide the end or to add a back-test.")
 }

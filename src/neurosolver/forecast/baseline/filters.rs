@@ -5,6 +5,7 @@ use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 
 use super::course::{Course, Doubts, FLOOR, GROWTH, LINEAR, Line, to_linear, to_logarithm};
 use super::gains::{Each, Gains, MODELS, Model, Trend};
+use super::spikes::Spikes;
 use super::subject::{Form, Subject};
 
 /// Errors are remembered with a half-life of this many steps, plus so many for each in a cycle.
@@ -54,6 +55,7 @@ pub struct Filters {
     log_spread: Each,
     /// The fading counts of near and far errors.
     counts: [f32; 2],
+    spikes: Spikes,
     reference: f32,
     /// The fading sum of ln(1 + reference).
     log_reference: f32,
@@ -79,6 +81,7 @@ impl Filters {
             keep: 0.5f32.powf(1.0 / (MEMORY[0] + MEMORY[1] * subject.period as f32)),
             log_spread: zero,
             counts: [0.0; 2],
+            spikes: Spikes::default(),
             reference: 0.0,
             log_reference: 0.0,
             steps: 0,
@@ -155,6 +158,7 @@ impl Filters {
 
     /// A value as each bank sees it, and what turns each bank's errors to the series' own form.
     fn see(&mut self, value: f32) -> ([f32; 2], [f32; 2]) {
+        let value = self.spikes.tame(value);
         let is_logarithm = self.form == Form::Multiplicative;
         let seen =
             if is_logarithm { [to_linear(value), value] } else { [value, to_logarithm(value)] };

@@ -6,6 +6,7 @@ mod demand;
 mod filters;
 mod gains;
 mod season;
+mod spikes;
 mod subject;
 
 use course::{Course, Prospect};
@@ -26,6 +27,12 @@ const ADDITIVE_ODDS: f32 = 2.0;
 
 /// Past this many cycles a new fit changes the season little, and the filters just carry on.
 const SETTLED_CYCLES: f32 = 12.0;
+/// Past this many cycles, the hedge towards seasonal naive fades: the network does better.
+const FEW_CYCLES: f32 = 5.0;
+const MOST_HEDGE: f32 = 0.9;
+/// A value further off than this many typical errors pulls no harder.
+const FARTHEST_HEDGE: f32 = 6.0;
+
 /// What is known of a series at one origin.
 #[derive(Clone, Debug)]
 pub struct Outlook {
@@ -38,6 +45,8 @@ pub struct Outlook {
     pub adjusted: Vec<f32>,
     pub level: Level,
     season: Season,
+    /// Seasonal naive's typical error lately.
+    naive_error: Option<f32>,
 }
 
 /// What is left of a series without its season.
@@ -65,8 +74,8 @@ pub struct Expectation {
 impl Outlook {
     /// What is expected at a step from the origin on.
     pub fn expect(&self, step: usize) -> Expectation {
-        let Prospect { level, error, wander } = self.ahead(step + 1 - self.origin);
-        let season = self.season_at(step) + self.hedge(step, level);
+        let prospect @ Prospect { level, error, wander } = self.ahead(step + 1 - self.origin);
+        let season = self.season_at(step) + self.hedge(step, prospect);
         Expectation {
             level,
             season,
@@ -76,18 +85,22 @@ impl Outlook {
         }
     }
 
-    /// A season that has used up a share of the data's freedom may be wrong, and level and trend
-    /// with it. The forecast is pulled by that share towards the latest value of the step's phase.
-    fn hedge(&self, step: usize, level: f32) -> f32 {
-        let (period, known) = (self.season.profile.len(), self.adjusted.len());
-        let latest =
-            (known + (step - self.origin) % period).checked_sub(period).map(|at| self.adjusted[at]);
-        match (&self.level, latest) {
-            (Level::Smooth(_), Some(latest)) if latest.is_finite() => {
-                (self.season.freedom / known as f32).min(1.0) * (latest - level)
-            }
-            _ => 0.0,
-        }
+    /// The pull towards the latest value of a step's phase, which is seasonal naive's forecast. It
+    /// is the share of the data's freedom that the season has used up or, in a series of few
+    /// cycles, the share of the expected squared error that seasonal naive would save.
+    fn hedge(&self, step: usize, prospect: Prospect) -> f32 {
+        let (period, known, ahead) = (self.subject.period, self.adjusted.len(), step - self.origin);
+        let latest = (known + ahead % period).checked_sub(period).map(|at| self.adjusted[at]);
+        let (Level::Smooth(_), Some(latest)) = (&self.level, latest.filter(|it| it.is_finite()))
+        else {
+            return 0.0;
+        };
+        let naive = |error: f32| (error / prospect.error).powi(2) * (1 + ahead / period) as f32;
+        let most = (FEW_CYCLES * period as f32 / known as f32).powi(2).min(MOST_HEDGE);
+        let saved = self.naive_error.map_or(0.0, |error| (1.0 - naive(error).min(1.0)).min(most));
+        let reach = FARTHEST_HEDGE * prospect.error;
+        let pull = (latest - prospect.level).min(reach).max(-reach);
+        (self.season.freedom / known as f32).clamp(saved, 1.0) * pull
     }
 
     /// The level at the last value.
@@ -148,8 +161,15 @@ impl Tracker {
         let at_end = |subject: Subject| {
             let end = subject.values.len();
             let (level, season) = (Level::Intermittent(Demand::default()), Season::default());
-            let outlook =
-                Outlook { subject, origin: 0, start: 0, adjusted: Vec::new(), level, season };
+            let outlook = Outlook {
+                subject,
+                origin: 0,
+                start: 0,
+                adjusted: Vec::new(),
+                level,
+                season,
+                naive_error: None,
+            };
             let mut tracker = Self {
                 outlook,
                 follower: Follower::Rates(Rates::default()),
@@ -198,6 +218,7 @@ impl Tracker {
             }
         };
         outlook.origin = origin;
+        outlook.naive_error = season::naive_error(&outlook.adjusted, outlook.subject.period);
         outlook
     }
 

@@ -1,7 +1,7 @@
 //! The seasonal profile and the effects of events, each shrunk to what the data can vouch for.
 
 /// The profile is a blend of means that forget at these half-lives, in cycles.
-const HALF_LIVES: [f32; 3] = [1.5, 5.0, 26.0];
+const HALF_LIVES: [f32; 3] = [0.8, 4.0, 26.0];
 /// How sharply the blend leans to the half-life that predicted best, per observation.
 const SHARPNESS: f32 = 0.3;
 /// Deviations from a phase's median are clipped to this many mean deviations.
@@ -75,6 +75,16 @@ impl Season {
             uncertainty: kept * noise,
         }
     }
+}
+
+/// The mean absolute change from one cycle to the next, if the latest cycles show enough of them.
+pub fn naive_error(values: &[f32], period: usize) -> Option<f32> {
+    const CYCLES: usize = 9;
+    const FEWEST_CHANGES: usize = 6;
+    let recent = &values[values.len().saturating_sub(CYCLES * period)..];
+    let changes = recent.iter().zip(recent.get(period..)?).map(|(a, b)| (a - b).abs());
+    let error = mean(changes);
+    (period > 1 && recent.len() >= period + FEWEST_CHANGES && error > 0.0).then_some(error)
 }
 
 /// The mean of the values that are finite, or 0.

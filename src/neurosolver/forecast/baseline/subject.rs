@@ -45,6 +45,8 @@ pub struct Subject {
     unit: f64,
     /// The phases in which the series is always zero, as a shop is on Sundays.
     closed: Vec<bool>,
+    /// Single steps ahead at which it will be, in ascending order.
+    closures: Vec<usize>,
 }
 
 impl Subject {
@@ -75,6 +77,7 @@ impl Subject {
             centre: 0.0,
             unit: 1.0,
             closed,
+            closures: Vec::new(),
         };
 
         if is_non_negative && is_intermittent(&open, period) {
@@ -134,7 +137,13 @@ impl Subject {
     }
 
     pub fn is_closed(&self, step: usize) -> bool {
-        self.closed[step % self.period]
+        self.closed[step % self.period] || self.closures.binary_search(&step).is_ok()
+    }
+
+    /// Marks steps of the whole series at which it will be zero.
+    pub fn close(&mut self, steps: Vec<usize>) {
+        self.closures.extend(steps.into_iter().map(|step| step - self.first));
+        self.closures.sort_unstable();
     }
 
     /// The names of the events at a step.

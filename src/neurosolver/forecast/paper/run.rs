@@ -62,8 +62,8 @@ impl<'a> Run<'a> {
             let share = sent[fired] / activity[fired].activation.max(f64::MIN_POSITIVE);
             let cause = match degree {
                 1 if matches!(remedy, Some(Remedy::Boost(_))) => "The boosted node".into(),
-                1 => format!("1 {unit} before"),
-                _ => format!("{degree} {unit}s before"),
+                1 => format!("From 1 {unit} ago"),
+                _ => format!("From {degree} {unit}s ago"),
             };
             Input { push: Part { cause, amount: share * (prediction.value - before) }, sent }
         };
@@ -80,6 +80,7 @@ impl<'a> Run<'a> {
             senders: Vec::new(),
             activity: vec![Activity {
                 node: self.latest as usize,
+                value: self.value(self.latest),
                 activation: 0.0,
                 is_inhibited: false,
             }],
@@ -100,6 +101,7 @@ impl<'a> Run<'a> {
         signals.sort_by_key(|&(node, _)| node);
         let sum = |signals: &[(Node, f64)]| Activity {
             node: signals[0].0 as usize,
+            value: self.value(signals[0].0),
             activation: signals.iter().map(|&(_, strength)| strength).sum(),
             is_inhibited: !self.is_free(signals[0].0),
         };
@@ -147,11 +149,7 @@ impl<'a> Run<'a> {
                 passed += active.activation;
                 passed >= share * total
             };
-            contest
-                .activity
-                .iter()
-                .find(reaches)
-                .map_or(value, |active| self.centres()[active.node])
+            contest.activity.iter().find(reaches).map_or(value, |active| active.value)
         })
     }
 }

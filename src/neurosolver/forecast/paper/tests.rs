@@ -28,7 +28,7 @@ fn fired(trace: &Trace) -> String {
 
 fn activations(trace: &Trace) -> Vec<(f64, f64)> {
     let activity = trace.firings[0].activity.iter();
-    activity.map(|active| (trace.nodes[active.node], active.activation)).collect()
+    activity.map(|active| (active.value, active.activation)).collect()
 }
 
 #[test]

@@ -204,7 +204,7 @@ impl<'a> View<'a> {
             _ if AGES.contains(&band) => "The longer past".into(),
             _ if (PHASES.start..PHASES.start + 3).contains(&band) => format!("{phases} lately"),
             _ if PHASES.contains(&band) => format!("{phases} before"),
-            _ if LONG_PHASES.contains(&band) => format!("This {unit}, past {cycle}s"),
+            _ if LONG_PHASES.contains(&band) => format!("A {cycle} earlier"),
             _ if WINDOWS.contains(&band) => format!("This time of {cycle}"),
             HOLIDAY => self.calendar.holiday(step as isize).map(Holiday::name).unwrap_or_default(),
             TREND => "Similar trends".into(),

@@ -81,8 +81,9 @@ impl Context {
         match self {
             Self::Always | Self::Lead(_) => "This far ahead".into(),
             Self::Weekday(weekday) => format!("Any {weekday:?}"),
-            Self::DayOfMonth(-1) => "Last day of month".into(),
-            Self::DayOfMonth(day @ ..0) => format!("{} to month end", days(-1 - day)),
+            Self::DayOfMonth(-1) => "Month's last day".into(),
+            Self::DayOfMonth(-2) => "Eve of month end".into(),
+            Self::DayOfMonth(day @ ..0) => format!("{} days to month end", -1 - day),
             Self::DayOfMonth(day) => format!("Day {day} of month"),
             Self::Month(month) => format!("Any {}", month_name(month)),
             Self::Week(week) => format!("Week {week}"),
@@ -92,10 +93,6 @@ impl Context {
             Self::Event(name) => events[usize::from(name)].clone(),
         }
     }
-}
-
-fn days(count: i8) -> String {
-    format!("{count} day{}", if count == 1 { "" } else { "s" })
 }
 
 /// The name of a month, from 1.

@@ -5,6 +5,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::bands::View;
 use super::calendar::Calendar;
+use super::closures::closures;
 use super::learning::Example;
 use super::nodes::{Nodes, node_at};
 use crate::neurosolver::forecast::Problem;
@@ -53,8 +54,12 @@ impl Study {
     /// Studies a series, unless it has no values. Each series has a random stream of its own.
     pub fn new(problem: &Problem, series: usize, density: f32, seed: u64) -> Option<Self> {
         let (history, horizon) = (problem.history(series), problem.horizon());
-        let mut tracker = Tracker::new(history, &problem.events_of(series), horizon)?;
-        let outlook = tracker.outlook().clone();
+        let events = problem.events_of(series);
+        let mut tracker = Tracker::new(history, &events, horizon)?;
+        let mut outlook = tracker.outlook().clone();
+        if let Level::Smooth(_) = outlook.level {
+            outlook.subject.close(closures(history, &events, horizon));
+        }
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ (series as u64).rotate_left(32));
         let (values, mut examples) = (&outlook.subject.values, Vec::new());
         let possible = origins(values.len(), history.period);

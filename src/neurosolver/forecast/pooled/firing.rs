@@ -53,11 +53,18 @@ impl<'a> Moment<'a> {
     /// be planned on, so there it is the mean.
     fn forecast(&self, chances: &[f64; NODES]) -> f64 {
         if let Level::Intermittent(_) = self.view.outlook.level {
-            let value = |node: usize| self.value_between(node as f32, node as f32 + 1.0);
-            return chances.iter().enumerate().map(|(node, chance)| chance * value(node)).sum();
+            return chances
+                .iter()
+                .enumerate()
+                .map(|(node, chance)| chance * self.value_of(node))
+                .sum();
         }
         let place = nodes::place_of(MEDIAN, chances);
         self.value_between(place, place)
+    }
+
+    fn value_of(&self, node: usize) -> f64 {
+        self.value_between(node as f32, node as f32 + 1.0)
     }
 
     /// What the nodes between two places stand for, in the series' units.
@@ -79,7 +86,12 @@ impl<'a> Moment<'a> {
     pub fn explain(&self, events: &[String]) -> Firing {
         let prediction = self.predict();
         let activations = self.activations();
-        let activity = |(node, activation)| Activity { node, activation, is_inhibited: false };
+        let activity = |(node, activation)| Activity {
+            node,
+            value: self.value_of(node),
+            activation,
+            is_inhibited: false,
+        };
         let (baseline, own_effects) = self.baseline(events);
         let expected: f64 = baseline.iter().chain(&own_effects).map(|part| part.amount).sum();
         let drives = self.drives(events);
@@ -119,9 +131,9 @@ impl<'a> Moment<'a> {
     fn fired(&self, chances: &[f64; NODES], value: f64) -> usize {
         let node = match self.view.outlook.level {
             Level::Smooth(_) => nodes::place_of(MEDIAN, chances) as usize,
-            Level::Intermittent(_) => (0..NODES)
-                .take_while(|&node| self.value_between(node as f32, node as f32 + 1.0) < value)
-                .count(),
+            Level::Intermittent(_) => {
+                (0..NODES).take_while(|&node| self.value_of(node) < value).count()
+            }
         };
         node.min(NODES - 1)
     }
@@ -143,7 +155,7 @@ impl<'a> Moment<'a> {
         let baseline = vec![
             part("Level", subject.unscaled(outlook.level_now())),
             part("Trend", subject.unscaled(self.expected.level)),
-            part("Season", with(effects)),
+            part(if subject.is_closed(self.step) { "Closed" } else { "Season" }, with(effects)),
         ];
         let own = subject.events_at(self.step).map(|event| {
             effects += outlook.effect_of(event);

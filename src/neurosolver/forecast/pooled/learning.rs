@@ -1,5 +1,5 @@
 //! How strengths are learned: Adam maximises the mean of ln p(the node that really fired), less a
-//! penalty on θ².
+//! penalty on each θ.
 
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 
@@ -15,6 +15,9 @@ const SHAPE_CAUTIONS: [f32; SHAPES] = [1.0, 0.01, 0.7, 0.01];
 /// With this many observations, those shapes are held twice as firmly. A short series alone has
 /// only its baseline's first, poor forecasts to learn from.
 const SCANT_EVIDENCE: f32 = 300.0;
+/// Past this size a strength's penalty grows in a line, so that a shop's closing at Christmas
+/// is believed after a few years.
+const BOLD: f32 = 0.25;
 /// Adam's usual constants.
 const MOMENTUM: f32 = 0.9;
 const SMOOTHING: f32 = 0.999;
@@ -38,7 +41,7 @@ impl Restraint {
         Self { penalty, caution: 0.0 }
     }
 
-    /// The factor on each θ²/2 of a row.
+    /// The factor on the penalty of each θ of a row, which is θ²/2 up to [`BOLD`].
     fn row(self, evidence: f32) -> Row {
         std::array::from_fn(|at| {
             let (roughness, care) = (SHAPE_PENALTIES[at % SHAPES], SHAPE_CAUTIONS[at % SHAPES]);
@@ -97,8 +100,9 @@ impl Optimiser {
         for (at, row) in rows.iter_mut().enumerate() {
             let theta = f32x8::load_array_ref(simd, row);
             let gradient = f32x8::load_array(simd, std::mem::take(&mut self.gradient[at]));
-            let slope =
-                gradient * share + theta * f32x8::load_array(simd, self.penalties[at]) + FLOOR;
+            let slope = gradient * share
+                + theta.min(BOLD).max(-BOLD) * f32x8::load_array(simd, self.penalties[at])
+                + FLOOR;
             let mean =
                 f32x8::load_array(simd, self.means[at]) * MOMENTUM + slope * (1.0 - MOMENTUM);
             let square = f32x8::load_array(simd, self.squares[at]) * SMOOTHING

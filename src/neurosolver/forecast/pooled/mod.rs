@@ -5,6 +5,7 @@
 
 mod bands;
 mod calendar;
+mod closures;
 mod context;
 mod examples;
 mod firing;
@@ -38,9 +39,10 @@ const BATCH: usize = 256;
 /// Learning goes through the examples this many times..
 const PASSES: f32 = 2.0;
 /// ..but takes at least this many steps.
-const FEWEST_STEPS: f32 = 300.0;
-/// The rate of learning falls in a straight line from this to 0.
-const FIRST_RATE: f32 = 0.016;
+const FEWEST_STEPS: f32 = 500.0;
+/// The rate of learning falls in a straight line to 0, from this divided by the number of steps.
+/// A strength can then grow as large in a short course of learning as in a long one.
+const TRAVEL: f32 = 24.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Learner {
@@ -137,10 +139,9 @@ impl Learner {
     }
 
     pub fn trace(&self, problem: &Problem, series: usize, steps: Range<usize>) -> Trace {
-        let distance = |node| f64::from(nodes::distance(node as f32 + 0.5));
         Trace {
             method: Method::Default,
-            nodes: (0..nodes::NODES).map(distance).collect(),
+            nodes: Vec::new(),
             first: steps.start,
             firings: self
                 .fire(problem, series, steps, |moment| moment.explain(problem.events().names())),
@@ -191,7 +192,7 @@ impl Pool {
         let (count, batches) = (self.examples.len(), self.examples.len().div_ceil(BATCH));
         let batch = self.taken % batches;
         let batch = &self.examples[batch * count / batches..(batch + 1) * count / batches];
-        let rate = FIRST_RATE * (1.0 - self.taken as f32 / self.steps as f32);
+        let rate = TRAVEL * (self.steps - self.taken) as f32 / (self.steps as f32).powi(2);
         let surprise = optimiser.step(&mut self.strengths, batch, rate);
         self.taken += 1;
         if self.taken == self.steps {
