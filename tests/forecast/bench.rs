@@ -1,0 +1,104 @@
+//! The Forecast bench on the screen.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+
+use crate::sales;
+use crate::support::{Home, Screen};
+
+fn open(home: &Home, contents: &str, options: &str) -> Screen {
+    Screen::open(home, &format!("forecast {} {options}", home.write("sales.csv", contents)))
+}
+
+fn shops(home: &Home) -> Screen {
+    open(home, &sales(90, |_| 1.0), "--horizon 7 --holdout")
+}
+
+#[test]
+fn the_example_shows_each_method_and_each_view() {
+    let home = Home::new();
+    let mut screen = Screen::open(&home, "example:ridership");
+    screen.shows("Learning").draws_at_any_size();
+    let views = [("default", "g 1 2 enter"), ("paper", "m"), ("series", "m O"), ("scores", "v")];
+    for (name, keys) in views {
+        insta::assert_snapshot!(format!("{name}_80x24"), screen.press(keys).text());
+        if matches!(name, "default" | "paper") {
+            insta::assert_snapshot!(format!("{name}_160x48"), screen.resize(160, 48).text());
+        }
+        screen.resize(80, 24).draws_at_any_size();
+    }
+}
+
+#[test]
+fn it_learns_and_fires_by_itself_and_then_rests() {
+    let home = Home::new();
+    let mut screen = shops(&home);
+    screen.shows("Learning:").wait(3000).shows("fires.").wait(5000).shows("step 7/7");
+    screen.shows("paused").press("space").shows("step 0/7").press("L").shows("Learning:");
+}
+
+#[test]
+fn stepping_back_and_forward_gives_the_same_screen() {
+    let home = Home::new();
+    let mut screen = shops(&home);
+    let there = screen.press("g 3 enter").shows("step 3/7").text();
+    for keys in ["left left right right", "home right right", "end g 3 enter", "down up"] {
+        assert_eq!(screen.press(keys).text(), there, "{keys}");
+    }
+}
+
+#[test]
+fn series_are_searched_and_sorted_by_error() {
+    let home = Home::new();
+    let mut screen = shops(&home);
+    screen.press("O").shows("worst first").shows(" kiosk  SMAPE");
+    screen.press("O").shows("best first").shows(" market  SMAPE");
+    screen.press("/ A L").hides("kiosk").press("enter enter end").shows(" mall  SMAPE");
+    screen.press("/ x").shows("none").press("esc").click_on("kiosk").shows(" kiosk  SMAPE");
+}
+
+#[test]
+fn the_papers_settings_change_live_and_its_remedies_are_marked() {
+    let home = Home::new();
+    let paper = "--method paper --clustering raw --degree 1 --horizon 2";
+    open(&home, "y\n1\n7\n2\n3\n9\n", paper).press("home").shows("A dead end").shows("▲ boost");
+    let mut screen = open(&home, &"1\n2\n".repeat(6), paper);
+    screen.press("home").shows("inhibition yields").shows("◆ cycle");
+    screen.press("s").press(&"down ".repeat(8)).press("left left esc").shows("the most activated");
+}
+
+#[test]
+fn a_setting_that_cannot_be_run_is_taken_back() {
+    let home = Home::new();
+    let mut screen = open(&home, "y\n1\n7\n2\n", "--horizon 3");
+    screen.press("s down down down right").shows("leaves no series").press("esc esc end");
+    screen.hides("leaves no series").shows("step 3/3").press("O").shows("Nothing is scored");
+}
+
+#[test]
+fn a_table_reaches_the_bench_from_its_preview_and_exports_what_the_command_prints() {
+    let home = Home::new();
+    let mut screen = Screen::open(&home, &home.write("sales.csv", sales(90, |_| 1.0)));
+    screen.press("enter down enter end").shows("step 28/28").press("e down down enter enter");
+    assert_eq!(home.read("forecast.csv"), home.run("forecast sales.csv"));
+}
+
+#[test]
+fn a_long_horizon_is_traced_where_the_animation_stands() {
+    let home = Home::new();
+    let mut screen = open(&home, &"1\n2\n4\n".repeat(9), "--horizon 1000");
+    screen.press("end").shows("step 1027: 1.0").press("g 5 0 0 enter").shows("step 527: 2.0");
+}
+
+#[test]
+fn random_keys_never_panic() {
+    let keys = "left right up down space m m v V O / a esc esc enter s home end w L r z f + - g 3";
+    let (keys, home): (Vec<_>, _) = (keys.split(' ').collect(), Home::new());
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut screen =
+        open(&home, "a,b,c\n1,0,\n2,0,\n4,3,\n3,0,-1\n5,,\n7,,\n", "--horizon 3 --holdout");
+    for _ in 0..600 {
+        screen.press(keys.choose(&mut rng).unwrap()).wait(100).text();
+    }
+}
