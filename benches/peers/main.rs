@@ -3,6 +3,7 @@
 //! `TACIT_DATA=FOLDER cargo bench --bench peers [-- PART..]`; docs/benchmarks.md has the set-up.
 #![allow(clippy::unwrap_used, dead_code, reason = "a benchmark that cannot run should stop")]
 
+mod forecast;
 mod measure;
 mod rate;
 mod solve;
@@ -16,7 +17,7 @@ const PARTS: &[(&str, fn())] = &[
     // Training.
 
     // Forecasting.
-
+    ("forecast", forecast::run),
     // Rating.
     ("rate", rate::run),
     // Solving.
