@@ -7,7 +7,7 @@ use std::str::FromStr;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use serde::Deserialize;
 
-use super::Action;
+use super::{Action, Markers};
 
 /// Keys that are not written as themselves: the name in a file, and the label on screen.
 const NAMED: [(&str, &str, KeyCode); 15] = [
@@ -46,6 +46,13 @@ impl Key {
     /// The character that the key types, if it types one.
     pub fn text(self) -> Option<char> {
         self.code.as_char().filter(|_| self.modifiers.is_empty())
+    }
+
+    /// Its label on screen. In ASCII an arrow is spelled out, since `<` and `>` are other keys.
+    pub fn label(self, markers: Markers) -> String {
+        let label = self.to_string();
+        let named = NAMED.iter().find(|key| key.2 == self.code && !key.1.is_ascii());
+        named.filter(|_| markers == Markers::Ascii).map_or(label.clone(), |key| label.replace(key.1, key.0))
     }
 }
 

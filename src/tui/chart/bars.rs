@@ -41,22 +41,16 @@ pub fn draw(bars: &Bars, shown: Range<usize>, area: Rect, buffer: &mut Buffer, t
             put(to, "┤", Ink::Plain);
         }
         let value = if bar.value.is_finite() { bar.value } else { 0.0 };
-        let halves = ((place(value) - place(0.0)).abs() * 2.0).round() as usize;
-        if halves == 0 {
+        let length = (place(value) - place(0.0)).abs().round() as usize;
+        if length == 0 {
             put(zero, "▏", bar.ink);
         }
-        for cell in 0..halves.div_ceil(2) {
+        for cell in 0..length {
             let column = if value > 0.0 { Some(zero + cell) } else { zero.checked_sub(cell + 1) };
             let Some(column) = column else { break };
             let is_in_doubt =
                 ends.is_some_and(|(from, to)| from < to && (from..=to).contains(&column));
-            let symbol = match (2 * cell + 1 == halves, value > 0.0) {
-                _ if is_in_doubt || bar.ink == Ink::Faint => "▒",
-                (true, true) => "▌",
-                (true, false) => "▐",
-                (false, _) => "█",
-            };
-            put(column, symbol, bar.ink);
+            put(column, if is_in_doubt || bar.ink == Ink::Faint { "▒" } else { "▇" }, bar.ink);
         }
     }
 }

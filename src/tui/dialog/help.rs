@@ -6,7 +6,7 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
 use super::overlay;
-use crate::config::Action;
+use crate::config::{Action, Key};
 use crate::report::{Ink, text};
 use crate::tui::{Pane, Workbench, move_in_list};
 
@@ -54,7 +54,8 @@ pub fn draw(scroll: usize, area: Rect, buffer: &mut Buffer, shell: &Workbench) {
 
 fn lines(shell: &Workbench) -> Vec<Line<'static>> {
     let config = shell.config();
-    let line = |keys: Vec<String>, words: String| {
+    let line = |keys: Vec<Key>, words: String| {
+        let keys: Vec<_> = keys.iter().map(|key| key.label(config.theme.markers)).collect();
         let keys = text::left(&keys.join(" "), KEYS_WIDTH);
         Line::from(vec![
             Span::styled(keys, config.theme.ink(Ink::Accent).bold()),
@@ -64,14 +65,13 @@ fn lines(shell: &Workbench) -> Vec<Line<'static>> {
     let purpose = shell.bench().map_or("", |bench| bench.status(config).purpose);
     let mut lines = vec![purpose.bold().into()];
     for hint in shell.bench().map_or_else(Vec::new, |bench| bench.keys()) {
-        let keys = hint.actions.iter().map(|&action| config.keys.label(action)).collect();
+        let keys = hint.actions.iter().filter_map(|&it| config.keys.of(it).first().copied()).collect();
         let (initial, rest) = hint.label.split_at(hint.label.ceil_char_boundary(1));
         lines.push(line(keys, initial.to_uppercase() + rest));
     }
     lines.extend([Line::default(), "Everywhere".bold().into()]);
     for action in EVERYWHERE {
-        let keys = config.keys.of(action).iter().map(ToString::to_string).collect();
-        lines.push(line(keys, action.help().into()));
+        lines.push(line(config.keys.of(action).to_vec(), action.help().into()));
     }
     lines.extend([Line::default(), "The mouse selects tabs, views and panes, and scrolls.".into()]);
     lines.push("tacit config prints the file that changes keys and colours.".into());

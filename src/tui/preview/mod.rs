@@ -164,7 +164,7 @@ impl Bench for Preview {
         };
         Status {
             input: self.source.title().into(),
-            purpose: "Check a table, and pick its bench",
+            purpose: "Check its columns",
             state: format!(
                 "{}  {}",
                 text::count(table.rows(), "row"),
@@ -178,7 +178,7 @@ impl Bench for Preview {
 
     fn panes(&self, area: Rect, _: &Config) -> Vec<(Rect, Pane<'_>)> {
         let mut sheet = Sheet::new(["column", "role", "type", "gaps", "values"]);
-        let room = usize::from(area.width).saturating_sub(50).max(12);
+        let room = usize::from(area.width).saturating_sub(44).max(12);
         for (name, column) in self.names().zip(&self.sample.columns) {
             let role = match column.role {
                 Role::Input => "input",

@@ -58,14 +58,10 @@ impl Train {
             Diagnosis::Memorising(_) => {
                 (Ink::Plain, "It will stop, and keep its best epoch.".into())
             }
-            Diagnosis::Stopped(_) => (
-                Ink::Good,
-                format!(
-                    "Press {} for more views, or {} to save it.",
-                    key(Action::NextView),
-                    key(Action::Export)
-                ),
-            ),
+            Diagnosis::Stopped(_) => {
+                let (skill, save) = (text::fixed(view.scores.skill(), 3), key(Action::Export));
+                (Ink::Good, format!("Test skill is {skill}. Press {save} to save the model."))
+            }
             _ if view.peeked => {
                 (Ink::Plain, "The test rows chose this epoch, so they flatter it.".into())
             }
