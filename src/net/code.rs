@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::engine::Patterns;
+use super::engine::{Knot, Patterns};
 use crate::explain::{Input, InputKind};
 
 /// A number's ramps run between its quantiles, of which there are this many.
-const RAMPS: usize = 8;
+const RAMPS: usize = 16;
+/// How far each rises, beside a z-score's 1. Lower ramps favour a smooth effect.
+const RAMP_HEIGHT: f32 = 0.6;
 /// A z-score stops here, so that one wild value cannot swamp a prediction.
 const MAX_SCORE: f64 = 5.0;
 
@@ -21,7 +23,8 @@ pub enum Code {
     /// The unit of each level, and last of a gap. One without a unit acts as the average level.
     OneHot { units: Vec<Option<usize>> },
     /// The two knots around the value share it. Gaps, if training had any, have one more unit.
-    Knots { knots: Vec<f64>, mean: f64, deviation: f64, gaps: bool },
+    /// `cliffs` are the knots at the top of a sharp step.
+    Knots { knots: Vec<f64>, cliffs: Vec<f64>, mean: f64, deviation: f64, gaps: bool },
 }
 
 /// The mean and standard deviation of some values. The deviation is never zero.
@@ -63,8 +66,8 @@ impl Code {
         Self::Scaled { zero, step, gap: zero }
     }
 
-    /// The default method's coding.
-    pub fn ramps(input: &Input, values: Vec<f64>) -> Self {
+    /// The default method's coding. For a number, `cliffs` gives the two ends of each sharp step.
+    pub fn ramps(input: &Input, values: Vec<f64>, cliffs: impl FnOnce() -> Vec<[f64; 2]>) -> Self {
         if let InputKind::Levels { levels, ordered } = &input.kind {
             return Self::one_hot(levels.len(), *ordered, &values);
         }
@@ -75,10 +78,17 @@ impl Code {
         let last = values.len().saturating_sub(1);
         let quantiles = (0..=RAMPS).filter_map(|ramp| values.get(ramp * last / RAMPS).copied());
         let reach = [-MAX_SCORE, MAX_SCORE].map(|score| mean + score * deviation);
-        let mut knots: Vec<f64> = quantiles.chain(reach).collect();
+        let cliffs = cliffs();
+        let mut knots: Vec<f64> = quantiles.chain(reach).chain(cliffs.concat()).collect();
         knots.sort_by(f64::total_cmp);
         knots.dedup();
-        Self::Knots { knots, mean, deviation, gaps }
+        Self::Knots {
+            knots,
+            cliffs: cliffs.iter().map(|ends| ends[1]).collect(),
+            mean,
+            deviation,
+            gaps,
+        }
     }
 
     /// A unit for each level that occurs. An absent level with an order borrows its neighbour's.
@@ -140,11 +150,18 @@ impl Code {
         }
     }
 
-    /// For knots, the z-score of each.
-    pub fn scores(&self) -> Vec<f32> {
-        let Self::Knots { knots, mean, deviation, .. } = self else { return Vec::new() };
-        let score = |knot: &f64| ((knot - mean) / deviation).clamp(-MAX_SCORE, MAX_SCORE) as f32;
-        knots.iter().map(score).collect()
+    /// A number's knots, as learning needs them.
+    pub fn knots(&self) -> Vec<Knot> {
+        let Self::Knots { knots, cliffs, mean, deviation, .. } = self else { return Vec::new() };
+        let knot = |(at, value): (usize, &f64)| Knot {
+            score: ((value - mean) / deviation).clamp(-MAX_SCORE, MAX_SCORE) as f32,
+            height: match at {
+                0 => 0.0,
+                _ if cliffs.contains(value) => 1.0,
+                _ => RAMP_HEIGHT,
+            },
+        };
+        knots.iter().enumerate().map(knot).collect()
     }
 
     /// What each of its units stands for.

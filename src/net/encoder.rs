@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array2, ArrayView1, Axis};
+use ndarray::{Array1, Array2, ArrayView1, Axis};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::cliffs::{cliffs, standardised};
 use super::code::{Code, low_and_range, mean_and_deviation};
 use super::engine::{Block, Examples, Head, Patterns, Units};
+use super::lesson::sample;
 use super::{Problem, Schema, Task};
+
+/// Sharp steps are looked for in a sample of about this many outcomes.
+const CLIFF_OUTCOMES: usize = 50_000;
 
 /// Whose way of coding a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,22 +36,29 @@ pub struct Encoder {
 impl Encoder {
     pub fn fit(coding: Coding, problem: &Problem, rows: &[usize]) -> Self {
         let Problem { schema, known, .. } = problem;
-        let values =
-            |column: ArrayView1<f64>| rows.iter().map(|&row| column[row]).collect::<Vec<_>>();
-        let code = match coding {
-            Coding::Paper => Code::paper,
-            Coding::Default => Code::ramps,
-            Coding::Linear => Code::linear,
+        let values = |column: ArrayView1<f64>, rows: &[usize]| {
+            rows.iter().map(|&row| column[row]).collect::<Vec<_>>()
         };
-        let inputs = schema.inputs.par_iter().enumerate();
-        let codes = inputs.map(|(at, input)| code(input, values(known.cases.column(at)))).collect();
         let mut scales = vec![(0.0, 1.0); schema.width()];
         for (_, span) in schema.spans().filter(|(target, _)| target.task() == Task::Number) {
-            let mut outcomes = values(known.outcomes.column(span.start));
+            let mut outcomes = values(known.outcomes.column(span.start), rows);
             outcomes.retain(|outcome| !outcome.is_nan());
             let scale = if coding == Coding::Paper { low_and_range } else { mean_and_deviation };
             scales[span.start] = scale(&outcomes);
         }
+        let some = sample(rows, CLIFF_OUTCOMES / schema.width());
+        let steps = Array1::from_iter(scales.iter().map(|scale| scale.1));
+        let outcomes = standardised(known.outcomes.select(Axis(0), &some) / steps);
+        let code = |(at, input)| {
+            let column = known.cases.column(at);
+            let cliffs = || cliffs(&values(column, &some), outcomes.view());
+            match coding {
+                Coding::Paper => Code::paper(input, values(column, rows)),
+                Coding::Default => Code::ramps(input, values(column, rows), cliffs),
+                Coding::Linear => Code::linear(input, values(column, rows)),
+            }
+        };
+        let codes = schema.inputs.par_iter().enumerate().map(code).collect();
         Self { coding, codes, scales }
     }
 
@@ -107,18 +119,23 @@ impl Encoder {
     /// The columns that are learned in another basis, with their activity in these patterns.
     pub fn blocks(&self, patterns: &Patterns) -> Arc<[Block]> {
         let totals = patterns.totals();
-        let block = |(code, start): (&Code, usize)| {
+        let mut blocks = Vec::new();
+        for (code, start) in self.codes.iter().zip(self.starts()) {
             let units = match code {
                 Code::OneHot { .. } => code.width(),
                 Code::Knots { knots, .. } => knots.len(),
-                Code::Bits { .. } | Code::Scaled { .. } => return None,
+                Code::Bits { .. } | Code::Scaled { .. } => continue,
             };
             let totals = &totals[start..start + units];
             let sum = totals.iter().sum::<f64>().max(1.0);
             let shares = totals.iter().map(|total| (total / sum) as f32).collect();
-            (units > 0).then(|| Block { start, shares, scores: code.scores() })
-        };
-        self.codes.iter().zip(self.starts()).filter_map(block).collect()
+            blocks.push(Block { start, shares, knots: code.knots() });
+            if units < code.width() {
+                // That a number is missing may matter though its value does not, or the reverse.
+                blocks.push(Block { start: start + units, shares: vec![0.0], knots: Vec::new() });
+            }
+        }
+        blocks.into()
     }
 
     /// Output activations as probabilities, or as quantities in the user's units.

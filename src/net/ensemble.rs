@@ -2,21 +2,29 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array2, ArrayView1, Axis};
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::index};
+use ndarray::{Array2, Axis};
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use rayon::prelude::*;
 
-use super::engine::{Adam, Examples, Head, Stride, Units};
+use super::engine::{Adam, Examples, Frozen, Stride};
 use super::lesson::{Lesson, base_biases, sample};
 use super::problem::Ties;
-use super::{Settings, Split, Weights};
+use super::{Settings, Split, Weights, gates};
 
 /// More networks than this gain little.
 const MEMBERS: usize = 8;
-/// The fewest rows in a batch, unless the table is tiny.
-const BATCH: usize = 32;
-/// Training stops after this many epochs without a better held-out loss.
+/// The rows in a batch, unless the table is tiny, long or sparse.
+const BATCH: usize = 64;
+/// The fewest and the most batches in an epoch.
+const BATCHES: (usize, usize) = (4, 128);
+/// The penalty on the inputs' weights, against the loss summed over the rows.
+const PENALTY: f32 = 0.5;
+/// A network answers with a running mean of its weights, in which an epoch has at least this share.
+const NEWEST_SHARE: f32 = 0.15;
+/// Training stops after this many epochs in which the held-out error has not fallen by [`GAIN`].
 const PATIENCE: usize = 20;
+/// A smaller share of the error is not worth the wait.
+const GAIN: f64 = 0.002;
 /// In a large table, each network draws this many rows for an epoch.
 const EPOCH_ROWS: usize = 32_768;
 /// Each network is judged on at most this many of the rows that it holds out.
@@ -26,15 +34,18 @@ const JUDGED_ROWS: usize = 4096;
 #[derive(Clone, Debug)]
 pub struct Ensemble {
     members: Vec<Member>,
-    units: Units,
+    gates: Vec<f32>,
     epoch: usize,
-    /// The state with the least held-out loss so far.
+    /// The epoch and the held-out error of the last gain that was worth waiting for.
+    last_gain: (usize, f64),
+    /// The state with the least held-out error so far.
     pub best: Arc<Best>,
 }
 
 #[derive(Clone, Debug)]
 struct Member {
-    net: Adam,
+    learner: Adam,
+    average: Frozen,
     /// Places among the lesson's examples.
     rows: Arc<Split>,
     random: Xoshiro256PlusPlus,
@@ -44,8 +55,8 @@ struct Member {
 #[derive(Debug, Default)]
 pub struct Best {
     pub epoch: usize,
-    pub nets: Vec<Weights>,
-    loss: f64,
+    pub nets: Vec<Frozen>,
+    error: f64,
     /// Examples, each with the activations of the network that held it out.
     pub held_out: (Vec<usize>, Array2<f32>),
 }
@@ -59,11 +70,17 @@ impl Ensemble {
         let member = |rows| {
             let mut random = Xoshiro256PlusPlus::from_rng(&mut seeds);
             let shape = (encoder.width(), settings.hidden());
-            let net = Adam::new(shape, units.clone(), &biases, blocks.clone(), &mut random);
-            Member { net, rows: Arc::new(rows), random }
+            let learner = Adam::new(shape, units.clone(), &biases, blocks.clone(), &mut random);
+            let average = Frozen::new(&learner.weights(), units.clone());
+            Member { learner, average, rows: Arc::new(rows), random }
         };
-        let members = rotation(lesson, settings.seed()).into_iter().map(member).collect();
-        let mut ensemble = Self { members, units, epoch: 0, best: Arc::default() };
+        let mut ensemble = Self {
+            members: rotation(lesson, settings.seed()).into_iter().map(member).collect(),
+            gates: gates::first(&blocks, examples),
+            epoch: 0,
+            last_gain: (0, f64::INFINITY),
+            best: Arc::default(),
+        };
         let outputs = ensemble.members.iter().map(|member| member.judge(examples)).collect();
         ensemble.keep_if_best(examples, outputs);
         ensemble
@@ -71,54 +88,63 @@ impl Ensemble {
 
     /// One epoch of every network.
     pub fn step(&mut self, examples: &Examples, rate: f64) {
-        let batch = batch_size(examples);
-        let step = |member: &mut Member| {
-            let train = &member.rows.train;
-            let drawn = index::sample(&mut member.random, train.len(), train.len().min(EPOCH_ROWS));
-            let rows: Vec<usize> = drawn.into_iter().map(|at| train[at]).collect();
-            let stride = Stride { rate: rate as f32, decay: 1.0 / train.len() as f32, batch };
-            member.net.learn(examples, &rows, stride);
-            member.judge(examples)
-        };
-        let outputs = self.members.par_iter_mut().map(step).collect();
         self.epoch += 1;
+        let (batch, share) = (batch_size(examples), NEWEST_SHARE.max((self.epoch as f32).recip()));
+        let step = |member: &mut Member| {
+            let Member { learner, average, rows, random } = member;
+            let mut train = rows.train.clone();
+            let decay = PENALTY / train.len() as f32;
+            let (drawn, _) = train.partial_shuffle(random, EPOCH_ROWS);
+            learner.set_gates(&self.gates);
+            learner.learn(examples, drawn, Stride { rate: rate as f32, decay, batch });
+            learner.add_to(average, share);
+            (learner.gate_slopes(examples, &rows.test), member.judge(examples))
+        };
+        let (slopes, outputs): (Vec<_>, _) = self.members.par_iter_mut().map(step).unzip();
+        gates::adjust(&mut self.gates, &slopes);
         self.keep_if_best(examples, outputs);
     }
 
-    /// Whether the held-out loss has stopped falling.
+    /// Whether the held-out error has stopped falling.
     pub fn has_stopped(&self) -> bool {
-        self.epoch >= self.best.epoch + PATIENCE
+        self.epoch >= self.last_gain.0 + PATIENCE
     }
 
-    /// The weights of each network as they are now.
+    /// The weights that each network would answer with now.
     pub fn nets(&self) -> impl Iterator<Item = Weights> {
-        self.members.iter().map(|member| member.net.weights())
+        self.members.iter().map(|member| member.average.weights())
     }
 
     fn keep_if_best(&mut self, examples: &Examples, outputs: Vec<Array2<f32>>) {
         let rows: Vec<usize> = self.members.iter().flat_map(|m| &m.rows.test).copied().collect();
         let views: Vec<_> = outputs.iter().map(|own| own.view()).collect();
         let outputs = ndarray::concatenate(Axis(0), &views).unwrap_or_default();
-        let losses = rows.iter().zip(outputs.rows());
-        let loss = losses.map(|(&row, got)| loss(&self.units, got, examples.wanted.row(row))).sum();
-        if self.epoch == 0 || loss < self.best.loss {
-            let nets = self.nets().collect();
-            self.best = Arc::new(Best { epoch: self.epoch, nets, loss, held_out: (rows, outputs) });
+        let pairs = outputs.iter().zip(rows.iter().flat_map(|&row| examples.wanted(row)));
+        let known = pairs.filter(|(_, wanted)| !wanted.is_nan());
+        let error: f64 = known.map(|(got, wanted)| f64::from(got - wanted).powi(2)).sum();
+        let error = error * gates::optimism(self.gates.len(), rows.len(), self.epoch);
+        if error < (1.0 - GAIN) * self.last_gain.1 {
+            self.last_gain = (self.epoch, error);
+        }
+        if self.epoch == 0 || error < self.best.error {
+            let nets = self.members.iter().map(|member| member.average.clone()).collect();
+            self.best =
+                Arc::new(Best { epoch: self.epoch, nets, error, held_out: (rows, outputs) });
         }
     }
 }
 
 impl Member {
     fn judge(&self, examples: &Examples) -> Array2<f32> {
-        self.net.outputs(&examples.patterns, &self.rows.test)
+        self.average.outputs_of(&examples.patterns, &self.rows.test)
     }
 }
 
-/// Enough rows that a batch's update, which visits every unit, costs no more than its patterns.
+/// The rows in a batch. Its update visits every unit, and should cost no more than its patterns.
 pub fn batch_size(examples: &Examples) -> usize {
-    let patterns = &examples.patterns;
-    let balanced = BATCH.max(2 * patterns.units() / patterns.activity().max(1));
-    balanced.min(patterns.len().div_ceil(4))
+    let (patterns, rows) = (&examples.patterns, examples.patterns.len().min(EPOCH_ROWS));
+    let balanced = 2 * patterns.units() / patterns.activity().max(1);
+    BATCH.max(balanced).clamp(rows / BATCHES.1, rows.div_ceil(BATCHES.0))
 }
 
 /// What each network learns from and holds out, as places among the lesson's examples.
@@ -139,19 +165,4 @@ fn rotation(lesson: &Lesson, seed: u64) -> Vec<Split> {
         test: placed(&sample(&split.test, JUDGED_ROWS)),
     };
     splits.iter().map(split).collect()
-}
-
-/// The loss that the output units learn by, for one example.
-fn loss(units: &Units, got: ArrayView1<f32>, wanted: ArrayView1<f32>) -> f64 {
-    let Units::Rectified(heads) = units else { return 0.0 };
-    let heads = heads.iter().flat_map(|&head| std::iter::repeat_n(head, head.width()));
-    let surprise = |probability: f32| -probability.max(1e-7).ln();
-    let loss = |(head, (&got, &wanted)): (Head, (&f32, &f32))| match head {
-        _ if wanted.is_nan() => 0.0,
-        Head::Linear => (got - wanted).powi(2) / 2.0,
-        _ if wanted == 1.0 => surprise(got),
-        Head::Logistic => surprise(1.0 - got),
-        Head::Softmax(_) => 0.0,
-    };
-    heads.zip(got.iter().zip(wanted)).map(loss).map(f64::from).sum()
 }

@@ -65,9 +65,8 @@ impl Lesson {
     /// Refuses a hidden layer that would not fit in memory.
     pub fn allow(&self, hidden: usize) -> Result<(), SettingsError> {
         let (inputs, outputs) = (self.encoder.width(), self.base_rates.len());
-        // The linear model repeats each output's weights across a vector.
-        let weights =
-            ((inputs + outputs) * hidden).max(inputs * outputs * super::engine::LANES / 4);
+        // The linear model beside it has a weight for each input and output.
+        let weights = ((inputs + outputs) * hidden).max(inputs * outputs);
         if weights <= MAX_WEIGHTS {
             return Ok(());
         }
@@ -139,7 +138,7 @@ fn fit_linear(problem: &Problem, rows: &[usize]) -> Committee {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let (biases, blocks) = (base_biases(&units, &examples), encoder.blocks(&examples.patterns));
     let mut net = Adam::new((encoder.width(), 0), units, &biases, blocks, &mut random);
-    let batch = super::ensemble::batch_size(&examples);
+    let batch = super::ensemble::batch_size(&examples).div_ceil(2);
     let order = (0..LINEAR_PATTERNS.div_ceil(rows.len()).max(2))
         .flat_map(|_| index::sample(&mut random, rows.len(), rows.len()));
     let order: Vec<usize> = order.collect();

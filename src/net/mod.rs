@@ -22,11 +22,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cliffs;
 mod code;
 mod committee;
 mod encoder;
 mod engine;
 mod ensemble;
+mod gates;
 mod groups;
 mod lesson;
 mod network;
@@ -39,7 +41,7 @@ mod verify;
 mod watch;
 
 pub use code::Label;
-pub(crate) use engine::lanes;
+pub(crate) use engine::lanes::narrow as lanes;
 pub use engine::{Backprop, Examples, Pace, Weights};
 pub use groups::groups;
 pub use network::{Network, Provenance};

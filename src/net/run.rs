@@ -6,7 +6,7 @@ use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::committee::Committee;
-use super::engine::LANES;
+use super::engine::{Frozen, LANES};
 use super::ensemble::Ensemble;
 use super::lesson::{Lesson, sample};
 use super::network::{Parts, Provenance};
@@ -116,7 +116,7 @@ impl Run {
         self.epoch >= self.start.epochs() || self.has_stopped()
     }
 
-    /// Whether the default method's held-out loss has stopped falling.
+    /// Whether the default method's held-out error has stopped falling.
     pub fn has_stopped(&self) -> bool {
         matches!(&self.learner, Learner::Default(ensemble) if ensemble.has_stopped())
     }
@@ -127,7 +127,7 @@ impl Run {
     }
 
     /// The epoch whose weights [`network`](Self::network) has: the latest for the paper's method,
-    /// and for the default method the one with the least held-out loss.
+    /// and for the default method the one with the least held-out error.
     pub fn kept_epoch(&self) -> usize {
         match &self.learner {
             Learner::Paper(_) => self.epoch,
@@ -205,7 +205,7 @@ impl Run {
     pub(super) fn bytes(&self) -> usize {
         let (inputs, outputs) = (self.lesson.encoder.width() + 1, self.lesson.base_rates.len());
         let weights = match self.start.hidden() {
-            0 => inputs * outputs * LANES,
+            0 => inputs * outputs.next_multiple_of(LANES),
             hidden => (inputs + outputs) * hidden.next_multiple_of(LANES),
         };
         let copies = match &self.learner {
@@ -219,7 +219,7 @@ impl Run {
     pub(super) fn kept(&self) -> Committee {
         let nets = match &self.learner {
             Learner::Paper(net) => vec![net.weights(0)],
-            Learner::Default(ensemble) => ensemble.best.nets.clone(),
+            Learner::Default(ensemble) => ensemble.best.nets.iter().map(Frozen::weights).collect(),
         };
         Committee::new(self.lesson.encoder.clone(), nets)
     }

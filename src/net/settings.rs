@@ -56,7 +56,7 @@ impl Settings {
                 Self { method, hidden: 9, rate, momentum: Some(momentum), epochs: 12, seed }
             }
             Method::Default => {
-                Self { method, hidden: 32, rate: 0.003, momentum: None, epochs: 300, seed }
+                Self { method, hidden: 32, rate: 0.015, momentum: None, epochs: 300, seed }
             }
         }
     }

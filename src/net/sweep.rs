@@ -41,8 +41,8 @@ impl Choices {
     /// A grid around a method's usual values.
     pub fn usual(method: Method) -> Self {
         let (hidden, rates, seeds) = match method {
-            Method::Paper => (vec![0, 3, 9, 17], vec![0.05, 0.1, 0.2, 0.5, 2.0], LANES),
-            Method::Default => (vec![0, 8, 32, 64], vec![0.003, 0.01, 0.03], 2),
+            Method::Paper => (vec![0, 3, 9, 17], vec![0.05, 0.1, 0.2, 0.5, 2.0], 8),
+            Method::Default => (vec![0, 8, 32, 64], vec![0.005, 0.015, 0.05], 2),
         };
         Self { hidden, rates, seeds, ..Self::default() }
     }

@@ -8,7 +8,7 @@ use super::Confusion;
 /// Enough for each end of a 95% interval to rest on 25 resamples.
 const RESAMPLES: usize = 1000;
 /// The bootstrap redraws at most this many stretches of the curve, however many rows there are.
-const STRETCHES: usize = 200;
+const STRETCHES: usize = 100;
 
 /// The confusion table at every threshold. The curve that is drawn, its area and the threshold
 /// table all come from this one list, so they cannot disagree.

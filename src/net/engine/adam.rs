@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use ndarray::Array2;
 use rand::{Rng, RngExt};
 
 use super::frozen::Plain;
-use super::kernel::Learn;
+use super::kernel::{Learn, Pass};
 use super::lanes::{Lanes, Vector, flush};
 use super::pack::{Pack, Pair};
-use super::{Block, Examples, Patterns, Units, Weights};
+use super::{Block, Examples, Frozen, Units, Weights};
 
 /// How much of the running mean of the gradient, and of its square, each batch leaves.
 const MEMORY: (f32, f32) = (0.9, 0.999);
+/// Weights into the outputs start within this, over the root of the number of hidden units.
+const OUTPUT_START: f32 = 0.5;
 
 /// Sums gradients, and leaves the weights alone until the batch ends.
 impl<S: Simd> Learn<S> for Plain {
@@ -35,7 +36,7 @@ struct Moments {
 #[derive(Clone, Copy, Debug)]
 pub struct Stride {
     pub rate: f32,
-    /// The pull of each weight toward zero, for each row.
+    /// The pull of each input's weights toward zero, for each row.
     pub decay: f32,
     pub batch: usize,
 }
@@ -45,6 +46,8 @@ pub struct Stride {
 pub struct Adam {
     pack: Pack<Pair>,
     blocks: Arc<[Block]>,
+    /// What each block's weights are multiplied by.
+    gates: Vec<f32>,
     /// For the pack's lower cells, then its upper ones.
     moments: Vec<Moments>,
     /// For each input unit and the bias, the share of the rate that it learns at.
@@ -76,14 +79,15 @@ impl Adam {
             if unit == below {
                 *weight = biases[output];
             } else if hidden > 0 {
-                *weight = random.random_range(-0.1..0.1) / (hidden as f32).sqrt();
+                *weight = OUTPUT_START * random.random_range(-1.0..1.0) / (hidden as f32).sqrt();
             }
         }
         let pack = Pack::<Pair>::new(&[start], units);
         let cells = pack.lower.iter().chain(&pack.upper);
         let moments = cells.map(|cell| Moments { weights: cell.weights, ..Moments::default() });
-        let mut adam = Self { moments: moments.collect(), pack, blocks, gains, batches: 0 };
-        dispatch!(Level::new(), simd => adam.expand(simd));
+        let (moments, gates) = (moments.collect(), vec![1.0; blocks.len()]);
+        let mut adam = Self { pack, blocks, gates, moments, gains, batches: 0 };
+        adam.expand();
         adam
     }
 
@@ -92,19 +96,50 @@ impl Adam {
         let mut pass = self.pack.pass();
         // Batches of nearly one size: a short last one would take a noisy step.
         let batch = rows.len().div_ceil(rows.len().div_ceil(stride.batch).max(1)).max(1);
-        dispatch!(Level::new(), simd => for rows in rows.chunks(batch) {
-            for &row in rows {
-                let pattern = examples.patterns.get(row);
-                self.pack.forward(simd, &Plain, pattern, &mut pass);
-                self.pack.backward(simd, &Plain, pattern, examples.wanted(row), &mut pass);
-            }
-            self.update(simd, rows.len(), stride);
-        });
+        for rows in rows.chunks(batch) {
+            examples.patterns.fetch(rows);
+            self.sum_gradients(examples, rows, &mut pass);
+            dispatch!(Level::new(), simd => self.update(simd, rows.len(), stride));
+            self.expand();
+        }
     }
 
-    /// The output units' activations for these patterns.
-    pub fn outputs(&self, patterns: &Patterns, rows: &[usize]) -> Array2<f32> {
-        self.pack.outputs(patterns, rows.iter().copied())
+    /// For each block, how fast the loss on these examples falls with the logarithm of its gate.
+    pub fn gate_slopes(&mut self, examples: &Examples, rows: &[usize]) -> Vec<f32> {
+        self.sum_gradients(examples, rows, &mut self.pack.pass());
+        let mut slopes = Vec::with_capacity(self.blocks.len());
+        dispatch!(Level::new(), simd => for block in self.blocks.iter() {
+            let mut slope = Lanes::default();
+            for cell in &self.pack.lower[block.cells(self.pack.width)] {
+                slope.add_product(cell.weights.load(simd), cell.changes.load(simd));
+            }
+            slopes.push(slope.load(simd).reduce_sum());
+        });
+        for cell in self.pack.lower.iter_mut().chain(&mut self.pack.upper) {
+            cell.changes = Lanes::default();
+        }
+        slopes
+    }
+
+    /// Sets what each block's weights are multiplied by.
+    pub fn set_gates(&mut self, gates: &[f32]) {
+        self.gates.copy_from_slice(gates);
+        for (cell, moments) in self.pack.lower.iter_mut().zip(&self.moments) {
+            cell.weights = moments.weights;
+        }
+        self.expand();
+    }
+
+    /// Moves the weights of `average` this share of the way to the network's own.
+    pub fn add_to(&self, Frozen(average): &mut Frozen, share: f32) {
+        let layers =
+            [(&mut average.lower, &self.pack.lower), (&mut average.upper, &self.pack.upper)];
+        dispatch!(Level::new(), simd => for (means, cells) in layers {
+            for (mean, cell) in means.iter_mut().zip(cells) {
+                let old = mean.load(simd);
+                mean.store(flush((cell.weights.load(simd) - old).mul_add(share, old)));
+            }
+        });
     }
 
     /// The weights of the sparse input units, and of the output layer.
@@ -112,11 +147,20 @@ impl Adam {
         self.pack.weights(0)
     }
 
+    fn sum_gradients(&mut self, examples: &Examples, rows: &[usize], pass: &mut Pass) {
+        dispatch!(Level::new(), simd => for &row in rows {
+            let pattern = examples.patterns.get(row);
+            self.pack.forward(simd, &Plain, pattern, pass);
+            self.pack.backward(simd, &Plain, pattern, examples.wanted(row), pass);
+        });
+    }
+
+    /// Uses up the gradients, and leaves the learned weights in the cells.
     #[inline(always)]
     fn update<S: Simd>(&mut self, simd: S, rows: usize, Stride { rate, decay, .. }: Stride) {
         let Pack { lower, upper, width, .. } = &mut self.pack;
-        for block in self.blocks.iter() {
-            block.pull_back(simd, lower, *width);
+        for (block, &gate) in self.blocks.iter().zip(&self.gates) {
+            block.pull_back(simd, lower, *width, gate);
         }
         self.batches = self.batches.saturating_add(1);
         let unbias = |memory: f32| 1.0 - memory.powi(self.batches);
@@ -130,18 +174,15 @@ impl Adam {
                 moments.step(simd, cell, rows, rate * self.gains[input], decay);
             }
         }
-        for (at, (cell, moments)) in upper.iter_mut().zip(of_upper).enumerate() {
-            let is_bias = at % (*width + 1) == *width;
-            moments.step(simd, cell, rows, rate, if is_bias { 0.0 } else { decay });
+        for (cell, moments) in upper.iter_mut().zip(of_upper) {
+            moments.step(simd, cell, rows, rate, 0.0);
         }
-        self.expand(simd);
     }
 
-    #[inline(always)]
-    fn expand<S: Simd>(&mut self, simd: S) {
-        for block in self.blocks.iter() {
-            block.expand(simd, &mut self.pack.lower, self.pack.width);
-        }
+    fn expand(&mut self) {
+        dispatch!(Level::new(), simd => for (block, &gate) in self.blocks.iter().zip(&self.gates) {
+            block.expand(simd, &mut self.pack.lower, self.pack.width, gate);
+        });
     }
 }
 

@@ -5,6 +5,8 @@
 //! inputs: a level's own unit, or the two knots around a number. So patterns pass through the
 //! sparse weights, which are worked out from the learned ones once a batch.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::lanes::Vector;
@@ -15,32 +17,46 @@ use super::pack::Pair;
 pub struct Block {
     /// The first of its units.
     pub start: usize,
-    /// Each unit's share of the column's activity in training. They sum to one.
+    /// Each unit's share of the column's activity in training.
     pub shares: Vec<f32>,
-    /// For a number, the z-score of each unit's knot. The first learned weight is then that of the
-    /// z-score, and each other is that of the ramp which rises to its knot. Empty for levels.
-    pub scores: Vec<f32>,
+    /// For a number, each unit's knot. The first learned weight is then that of the z-score, and
+    /// each other is that of the ramp which rises to its knot. Empty for levels.
+    pub knots: Vec<Knot>,
+}
+
+/// One of the values between which a number's effect is a straight line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Knot {
+    /// Its z-score.
+    pub score: f32,
+    /// The height of the ramp that rises to it; zero for the first knot, which has none.
+    pub height: f32,
 }
 
 impl Block {
-    /// Turns the learned weights in `cells` into those of the sparse units.
+    /// Its cells, among those of all input units.
+    pub(super) fn cells(&self, width: usize) -> Range<usize> {
+        self.start * width..(self.start + self.shares.len()) * width
+    }
+
+    /// Turns the learned weights in `cells` into those of the sparse units, times the `gate`.
     #[inline(always)]
-    pub(super) fn expand<S: Simd>(&self, simd: S, cells: &mut [Pair], width: usize) {
-        let cells = &mut cells[self.start * width..][..self.shares.len() * width];
+    pub(super) fn expand<S: Simd>(&self, simd: S, cells: &mut [Pair], width: usize, gate: f32) {
+        let cells = &mut cells[self.cells(width)];
         for at in 0..width {
             let (slope, zero) = (cells[at].weights.load(simd), Vector::splat(simd, 0.0));
-            let (mut ramps, mut mean) = (-slope, zero);
+            let (mut ramps, mut mean) = (zero, zero);
             for (unit, &share) in self.shares.iter().enumerate() {
                 let weights = &mut cells[unit * width + at].weights;
-                if let Some(&score) = self.scores.get(unit) {
-                    ramps += weights.load(simd);
-                    weights.store(slope.mul_add(score, ramps));
+                if let Some(knot) = self.knots.get(unit) {
+                    ramps = weights.load(simd).mul_add(knot.height, ramps);
+                    weights.store(slope.mul_add(knot.score, ramps));
                 }
                 mean = weights.load(simd).mul_add(share, mean);
             }
             for unit in 0..self.shares.len() {
                 let weights = &mut cells[unit * width + at].weights;
-                weights.store(weights.load(simd) - mean);
+                weights.store((weights.load(simd) - mean) * gate);
             }
         }
     }
@@ -48,8 +64,8 @@ impl Block {
     /// Turns the sparse units' gradients into those of the learned weights: the transpose of
     /// [`expand`](Self::expand).
     #[inline(always)]
-    pub(super) fn pull_back<S: Simd>(&self, simd: S, cells: &mut [Pair], width: usize) {
-        let cells = &mut cells[self.start * width..][..self.shares.len() * width];
+    pub(super) fn pull_back<S: Simd>(&self, simd: S, cells: &mut [Pair], width: usize, gate: f32) {
+        let cells = &mut cells[self.cells(width)];
         for at in 0..width {
             let zero = Vector::splat(simd, 0.0);
             let (mut total, mut above, mut slope) = (zero, zero, zero);
@@ -58,22 +74,24 @@ impl Block {
             }
             for (unit, &share) in self.shares.iter().enumerate().rev() {
                 let changes = &mut cells[unit * width + at].changes;
-                changes.store(total.mul_add(-share, changes.load(simd)));
-                if let Some(&score) = self.scores.get(unit) {
-                    slope = changes.load(simd).mul_add(score, slope);
+                changes.store(total.mul_add(-share, changes.load(simd)) * gate);
+                if let Some(knot) = self.knots.get(unit) {
+                    slope = changes.load(simd).mul_add(knot.score, slope);
                     above += changes.load(simd);
-                    changes.store(if unit == 0 { slope } else { above });
+                    changes.store(if unit == 0 { slope } else { above * knot.height });
                 }
             }
         }
     }
 
     /// Whether training can tell anything about one of the block's learned weights. It cannot
-    /// about a ramp that lies beyond all the training values.
+    /// about a ramp that lies beyond all the training values, or a number that never varies.
     pub(super) fn is_informed(&self, unit: usize) -> bool {
-        let any = |shares: &[f32]| shares.iter().any(|&share| share > 0.0);
-        self.scores.is_empty()
-            || unit == 0
-            || any(&self.shares[..unit]) && any(&self.shares[unit..])
+        let seen = |shares: &[f32]| shares.iter().filter(|&&share| share > 0.0).count();
+        match unit {
+            _ if self.knots.is_empty() => true,
+            0 => seen(&self.shares) > 1,
+            _ => seen(&self.shares[..unit]) > 0 && seen(&self.shares[unit..]) > 0,
+        }
     }
 }

@@ -4,7 +4,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Lanes, Vector};
+use super::lanes::{LANES, Lanes, Vector};
 use super::pack::{Pack, Pair};
 use super::patterns::Active;
 
@@ -20,9 +20,10 @@ pub trait Learn<S: Simd>: Read<S, Pair> {
 
 /// The state of the units while a pattern passes.
 pub struct Pass {
-    /// Activations after the forward pass, and errors after the backward pass.
-    pub hidden: Vec<Lanes>,
-    /// Likewise.
+    /// The layer above the inputs: activations after the forward pass, and errors after the
+    /// backward pass.
+    pub first: Vec<Lanes>,
+    /// Likewise, with a vector for each output unit.
     pub outputs: Vec<Lanes>,
 }
 
@@ -49,7 +50,7 @@ macro_rules! in_tiles {
 impl<C> Pack<C> {
     pub fn pass(&self) -> Pass {
         let vectors = |count| vec![Lanes::default(); count];
-        Pass { hidden: vectors(self.live.len()), outputs: vectors(self.shape.2) }
+        Pass { first: vectors(self.width), outputs: vectors(self.shape.2) }
     }
 
     /// Sets the activation of every unit.
@@ -59,10 +60,19 @@ impl<C> Pack<C> {
         simd: S,
         rule: &impl Read<S, C>,
         pattern: &[Active],
-        Pass { hidden, outputs }: &mut Pass,
+        Pass { first, outputs }: &mut Pass,
     ) {
-        let first = if hidden.is_empty() { &mut *outputs } else { &mut *hidden };
         in_tiles!(first, |start, tile| self.gather(simd, rule, pattern, start, tile));
+        if self.upper.is_empty() {
+            for (at, output) in outputs.iter_mut().enumerate() {
+                *output = if self.alone {
+                    Lanes([first[at / LANES].0[at % LANES]; LANES])
+                } else {
+                    first[at]
+                };
+            }
+        }
+        let hidden = &mut first[..self.live.len()];
         for (unit, live) in hidden.iter_mut().zip(&self.live) {
             unit.store(self.units.hidden(unit.load(simd)) * live.load(simd));
         }
@@ -117,13 +127,13 @@ impl Pack<Pair> {
         rule: &impl Learn<S>,
         pattern: &[Active],
         wanted: &[f32],
-        Pass { hidden, outputs }: &mut Pass,
+        Pass { first, outputs }: &mut Pass,
     ) {
         for (output, &wanted) in outputs.iter_mut().zip(wanted) {
             output.store(self.units.output_error(output.load(simd), wanted));
         }
         let (upper, stride) = (&mut self.upper[..], self.width + 1);
-        for (at, unit) in hidden.iter_mut().enumerate() {
+        for (at, unit) in first[..self.live.len()].iter_mut().enumerate() {
             let (activation, mut above) = (unit.load(simd), Vector::splat(simd, 0.0));
             for (output, error) in outputs.iter().enumerate() {
                 let (cell, error) = (&mut upper[output * stride + at], error.load(simd));
@@ -135,7 +145,14 @@ impl Pack<Pair> {
         for (error, cells) in outputs.iter().zip(upper.chunks_mut(stride)) {
             rule.learn(&mut cells[stride - 1], Vector::splat(simd, 1.0), error.load(simd));
         }
-        let first = if hidden.is_empty() { outputs } else { hidden };
+        if upper.is_empty() {
+            for (at, error) in outputs.iter().enumerate() {
+                match self.alone {
+                    true => first[at / LANES].0[at % LANES] = error.0[0],
+                    false => first[at] = *error,
+                }
+            }
+        }
         in_tiles!(first, |start, tile| self.scatter(simd, rule, pattern, start, tile));
     }
 

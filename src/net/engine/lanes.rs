@@ -1,13 +1,10 @@
 //! The vector that the engine computes with, and its elementary functions.
 //!
-//! The width is eight on every processor, so that sums are taken in one order everywhere.
+//! A width is the same on every processor, so that sums are taken in one order everywhere.
 
 use std::f32::consts::{LN_2, LOG2_E};
 
-use fearless_simd::{f32x8, prelude::*};
-
-/// The numbers in one vector.
-pub const LANES: usize = 8;
+use fearless_simd::prelude::*;
 
 /// Beyond this a logistic unit is within 2e-9 of its bound. Stopping here keeps the product of
 /// three such factors, which is a saturated unit's error, out of the slow subnormal range.
@@ -15,55 +12,72 @@ const SATURATION: f32 = 20.0;
 /// Adding this leaves the nearest whole number in a float's lowest bits.
 const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 
-/// A vector in a register.
-pub type Vector<S> = f32x8<S>;
+macro_rules! vectors {
+    ($vector:ident, $lanes:literal, $bytes:literal) => {
+        /// The numbers in one vector.
+        pub const LANES: usize = $lanes;
 
-/// A vector in memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[repr(align(32))]
-pub struct Lanes(pub [f32; LANES]);
+        /// A vector in a register.
+        pub type Vector<S> = fearless_simd::$vector<S>;
 
-impl Lanes {
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> Vector<S> {
-        Vector::load_array_ref(simd, &self.0)
-    }
+        /// A vector in memory.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[repr(align($bytes))]
+        pub struct Lanes(pub [f32; LANES]);
 
-    #[inline(always)]
-    pub fn store<S: Simd>(&mut self, vector: Vector<S>) {
-        vector.store_array(&mut self.0);
-    }
+        impl Lanes {
+            #[inline(always)]
+            pub fn load<S: Simd>(&self, simd: S) -> Vector<S> {
+                Vector::load_array_ref(simd, &self.0)
+            }
 
-    /// Adds `a` times `b`.
-    #[inline(always)]
-    pub fn add_product<S: Simd>(&mut self, a: Vector<S>, b: Vector<S>) {
-        self.store(a.mul_add(b, self.load(a.simd)));
-    }
+            #[inline(always)]
+            pub fn store<S: Simd>(&mut self, vector: Vector<S>) {
+                vector.store_array(&mut self.0);
+            }
+
+            /// Adds `a` times `b`.
+            #[inline(always)]
+            pub fn add_product<S: Simd>(&mut self, a: Vector<S>, b: Vector<S>) {
+                self.store(a.mul_add(b, self.load(a.simd)));
+            }
+        }
+
+        /// e to the `x`, within 4 parts in a million, for `x` held to ±[`SATURATION`].
+        #[inline(always)]
+        pub fn exp<S: Simd>(x: Vector<S>) -> Vector<S> {
+            let x = x.max(-SATURATION).min(SATURATION);
+            // e^x = 2^n e^r, where r is small enough for six terms of Taylor's series.
+            let rounded = x.mul_add(LOG2_E, ROUNDER);
+            let r = (rounded - ROUNDER).mul_add(-LN_2, x);
+            let square = r * r;
+            let tail = r.mul_add(1.0 / 120.0, 1.0 / 24.0);
+            let tail = tail.mul_add(square, r.mul_add(1.0 / 6.0, 0.5));
+            let series = tail.mul_add(square, r + 1.0);
+            (series.to_bits() + (rounded.to_bits() << 23)).bitcast()
+        }
+
+        /// The paper's equation 1: a unit's activation from its total input.
+        #[inline(always)]
+        pub fn logistic<S: Simd>(x: Vector<S>) -> Vector<S> {
+            Vector::splat(x.simd, 1.0) / (exp(-x) + 1.0)
+        }
+
+        /// The slope of [`logistic`] where its value is `y`.
+        #[inline(always)]
+        pub fn logistic_slope<S: Simd>(y: Vector<S>) -> Vector<S> {
+            (-y).mul_add(y, y)
+        }
+    };
 }
 
-/// e to the `x`, within 4 parts in a million, for `x` held to ±[`SATURATION`].
-#[inline(always)]
-pub fn exp<S: Simd>(x: Vector<S>) -> Vector<S> {
-    let x = x.max(-SATURATION).min(SATURATION);
-    // e^x = 2^n e^r, where r is small enough for six terms of Taylor's series.
-    let rounded = x.mul_add(LOG2_E, ROUNDER);
-    let r = (rounded - ROUNDER).mul_add(-LN_2, x);
-    let square = r * r;
-    let tail = r.mul_add(1.0 / 120.0, 1.0 / 24.0).mul_add(square, r.mul_add(1.0 / 6.0, 0.5));
-    let series = tail.mul_add(square, r + 1.0);
-    Vector::from_bits(series.to_bits() + (rounded.to_bits() << 23))
-}
+vectors!(f32x16, 16, 64);
 
-/// The paper's equation 1: a unit's activation from its total input.
-#[inline(always)]
-pub fn logistic<S: Simd>(x: Vector<S>) -> Vector<S> {
-    Vector::splat(x.simd, 1.0) / (exp(-x) + 1.0)
-}
+/// The same at half the width, for a model that has only eight networks to run.
+pub mod narrow {
+    use super::*;
 
-/// The slope of [`logistic`] where its value is `y`.
-#[inline(always)]
-pub fn logistic_slope<S: Simd>(y: Vector<S>) -> Vector<S> {
-    (-y).mul_add(y, y)
+    vectors!(f32x8, 8, 32);
 }
 
 /// `x`, or zero where it is so small that further decay would make it subnormal.

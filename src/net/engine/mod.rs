@@ -1,6 +1,6 @@
 //! The one back-propagation engine.
 //!
-//! A [`pack`] lays the weights of one network, or of eight, out in vectors. The [`kernel`] passes a
+//! A [`pack`] lays the weights of one network, or of sixteen, out in vectors. The [`kernel`] passes a
 //! pattern forward and its errors back, in the widest instructions that the processor has. A
 //! learning rule says what a connection does with its error: [`momentum`] is the paper's, and
 //! [`adam`] the default method's.
@@ -19,7 +19,7 @@ mod units;
 mod weights;
 
 pub(crate) use adam::{Adam, Stride};
-pub(crate) use basis::Block;
+pub(crate) use basis::{Block, Knot};
 pub(crate) use frozen::Frozen;
 pub(crate) use lanes::LANES;
 pub use momentum::{Backprop, Pace};

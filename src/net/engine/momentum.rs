@@ -47,7 +47,7 @@ pub struct Backprop {
 }
 
 impl Backprop {
-    /// Networks that start from these weights. Eight cost about as much as three alone.
+    /// Networks that start from these weights. Sixteen cost about as much as three alone.
     ///
     /// # Panics
     /// If they differ in shape.

@@ -10,28 +10,31 @@ pub trait Cell: Copy + Default {
 }
 
 impl Cell for Lanes {
+    #[inline(always)]
     fn weights(&self) -> &Lanes {
         self
     }
 
+    #[inline(always)]
     fn weights_mut(&mut self) -> &mut Lanes {
         self
     }
 }
 
-/// Weights beside their recent changes or their gradients, in one cache line.
+/// Weights beside their recent changes or their gradients.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
 pub struct Pair {
     pub weights: Lanes,
     pub changes: Lanes,
 }
 
 impl Cell for Pair {
+    #[inline(always)]
     fn weights(&self) -> &Lanes {
         &self.weights
     }
 
+    #[inline(always)]
     fn weights_mut(&mut self) -> &mut Lanes {
         &mut self.weights
     }
@@ -39,8 +42,8 @@ impl Cell for Pair {
 
 /// One network, or up to [`LANES`] of one shape that see the same patterns.
 ///
-/// Alone, a network fills each vector with eight hidden units, and repeats each output unit in all
-/// lanes. In company, each network has one lane of every vector. The kernels are the same either
+/// Alone, a network fills each vector with units of the layer above the inputs, and repeats each
+/// output unit in all lanes. In company, each network has one lane of every vector. The kernels are the same either
 /// way, but for one sum across lanes.
 #[derive(Clone, Debug)]
 pub struct Pack<C> {
@@ -64,7 +67,7 @@ impl<C: Cell> Pack<C> {
         assert!(nets.iter().all(|net| net.shape() == shape), "packed networks have one shape");
         let alone = nets.len() == 1;
         let per_vector = if alone { LANES } else { 1 };
-        let width = if hidden == 0 { outputs } else { hidden.div_ceil(per_vector) };
+        let width = if hidden == 0 { outputs } else { hidden }.div_ceil(per_vector);
         let live = |vector: usize| {
             Lanes(std::array::from_fn(|lane| f32::from(!alone || vector * LANES + lane < hidden)))
         };
@@ -105,25 +108,22 @@ impl<C: Cell> Pack<C> {
     /// Where each of a network's weights is kept, in the order of [`Weights::iter`].
     fn places(&self, net: usize) -> impl Iterator<Item = Place> + use<C> {
         let (&Self { alone, width, .. }, (inputs, hidden, outputs)) = (self, self.shape);
-        let hidden_unit = move |unit: usize| match alone {
+        let first_unit = move |unit: usize| match alone {
             true => (unit / LANES, Some(unit % LANES)),
             false => (unit, Some(net)),
         };
-        let own_lane = (!alone).then_some(net);
         let grid = |rows, columns| (0..rows).flat_map(move |r| (0..columns).map(move |c| (r, c)));
-        let into_hidden = grid(inputs + 1, hidden).map(move |(input, unit)| {
-            let (vector, lane) = hidden_unit(unit);
+        let (first, second) = if hidden == 0 { (outputs, 0) } else { (hidden, outputs) };
+        let lower = grid(inputs + 1, first).map(move |(input, unit)| {
+            let (vector, lane) = first_unit(unit);
             Place { upper: false, cell: input * width + vector, lane }
         });
-        let below = if hidden == 0 { inputs } else { hidden };
-        let into_outputs = grid(below + 1, outputs).map(move |(unit, output)| {
-            if hidden == 0 {
-                return Place { upper: false, cell: unit * width + output, lane: own_lane };
-            }
-            let (vector, lane) = if unit < hidden { hidden_unit(unit) } else { (width, own_lane) };
+        let upper = grid(hidden + 1, second).map(move |(unit, output)| {
+            let bias = (width, (!alone).then_some(net));
+            let (vector, lane) = if unit < hidden { first_unit(unit) } else { bias };
             Place { upper: true, cell: output * (width + 1) + vector, lane }
         });
-        into_hidden.chain(into_outputs)
+        lower.chain(upper)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the input layer is clamped to.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView2};
 
 /// One input unit that is not zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -66,6 +66,28 @@ impl Patterns {
         totals
     }
 
+    /// Sums over the patterns, which each have a row of `others`: for each unit, of its products
+    /// with those, and of its square.
+    pub fn products(&self, others: ArrayView2<f64>) -> (Array2<f64>, Array1<f64>) {
+        let (mut products, mut squares) =
+            (Array2::zeros((self.units, others.ncols())), Array1::zeros(self.units));
+        for (row, others) in others.rows().into_iter().enumerate() {
+            for active in self.get(row) {
+                let (unit, value) = (active.unit as usize, f64::from(active.value));
+                others.indexed_iter().for_each(|(at, other)| products[[unit, at]] += value * other);
+                squares[unit] += value * value;
+            }
+        }
+        (products, squares)
+    }
+
+    /// Brings these patterns into the cache. Asked for all at once, they arrive together.
+    pub fn fetch(&self, rows: &[usize]) {
+        const CACHE_LINE: usize = 64;
+        let lines = |&row: &usize| self.get(row).iter().step_by(CACHE_LINE / size_of::<Active>());
+        std::hint::black_box(rows.iter().flat_map(lines).fold(0, |all, active| all ^ active.unit));
+    }
+
     #[inline(always)]
     pub fn get(&self, row: usize) -> &[Active] {
         &self.active[self.starts[row]..self.starts[row + 1]]
@@ -92,7 +114,7 @@ impl Examples {
     }
 
     #[inline(always)]
-    pub(super) fn wanted(&self, row: usize) -> &[f32] {
+    pub(crate) fn wanted(&self, row: usize) -> &[f32] {
         let width = self.wanted.ncols();
         self.wanted.as_slice().map_or(&[], |all| &all[row * width..][..width])
     }

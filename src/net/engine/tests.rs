@@ -7,7 +7,7 @@ use super::*;
 
 /// Shapes that use every tile size, padding, and no hidden layer.
 const SHAPES: [(usize, usize, usize); 6] =
-    [(5, 5, 1), (17, 9, 3), (6, 0, 2), (4, 23, 2), (9, 38, 7), (3, 0, 5)];
+    [(5, 5, 1), (17, 9, 3), (6, 0, 2), (4, 39, 2), (9, 70, 7), (3, 0, 19)];
 
 /// The paper's network, written as the paper writes it.
 #[derive(Clone)]
@@ -81,13 +81,13 @@ fn outputs_agree_with_the_reference() {
 #[test]
 fn learning_agrees_with_the_reference_alone_in_company_and_across_a_change_of_pace() {
     let pace = |net: usize, epoch: usize| Pace {
-        rate: 0.05 + 0.01 * (net + 3 * epoch) as f64,
+        rate: 0.05 + 0.005 * (net + 3 * epoch) as f64,
         momentum: if net == 1 { 0.0 } else { [0.9, 0.5, 0.01][(net + epoch) % 3] },
     };
     for (inputs, hidden, outputs) in SHAPES {
         let (x, y) = (sparse(70, inputs, 3), sparse(70, outputs, 4));
-        // Nine make one full pack and one network alone.
-        let nets: Vec<_> = (0..9).map(|n| Weights::random(inputs, hidden, outputs, n)).collect();
+        // Seventeen make one full pack and one network alone.
+        let nets: Vec<_> = (0..17).map(|n| Weights::random(inputs, hidden, outputs, n)).collect();
         let mut references: Vec<_> = nets.iter().map(Reference::new).collect();
         let mut engine = Backprop::new(&nets, Pace::PAPER);
         for epoch in 0..2 {
@@ -121,6 +121,73 @@ fn one_update_is_the_gradient_by_finite_differences() {
             let slope = (loss(index, 1e-5) - loss(index, -1e-5)) / 2e-5;
             assert!((f64::from(before - after) - slope).abs() < 1e-5);
         }
+    }
+}
+
+/// A network on a number with four knots and a category with three levels, with an output of each
+/// kind, its examples, and its loss.
+fn rectified(hidden: usize) -> (Adam, Examples, impl Fn(&Adam) -> f64) {
+    let knot = |(score, height)| Knot { score, height };
+    let knots = [(-1.0, 0.0), (0.0, 0.6), (0.5, 1.0), (2.0, 0.6)].map(knot).into();
+    let blocks = [
+        Block { start: 0, shares: vec![0.1, 0.4, 0.3, 0.2], knots },
+        Block { start: 4, shares: vec![0.5, 0.3, 0.2], knots: Vec::new() },
+    ];
+    let units = Units::Rectified(vec![Head::Linear, Head::Logistic, Head::Softmax(2)]);
+    let wanted = |(row, output): (usize, usize)| {
+        [0.3 * row as f64, f64::from(row < 5), f64::from(row % 2 == 0), f64::from(row % 2 == 1)]
+            [output]
+    };
+    let y = Array2::from_shape_fn((12, 4), wanted);
+    let examples = Examples::new(sparse(12, 7, 1).view(), y.view());
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    let mut net = Adam::new((7, hidden), units.clone(), &[0.0; 4], blocks.into(), &mut random);
+    net.learn(&examples, &[0, 1, 2, 3], Stride { rate: 0.1, decay: 0.0, batch: 2 });
+    let patterns = examples.patterns.clone();
+    let loss = move |net: &Adam| {
+        let got = Frozen::new(&net.weights(), units.clone()).outputs(&patterns).mapv(f64::from);
+        let loss = |(got, y): (ArrayView1<f64>, ArrayView1<f64>)| {
+            let likelihood = (1.0 - y[1] - got[1]).abs() * (y[2] * got[2] + y[3] * got[3]);
+            (got[0] - y[0]).powi(2) / 2.0 - likelihood.ln()
+        };
+        got.rows().into_iter().zip(y.rows()).map(loss).sum()
+    };
+    (net, examples, loss)
+}
+
+#[test]
+fn a_gates_slope_is_the_gradient_by_finite_differences() {
+    for hidden in [0, 20] {
+        let (mut net, examples, loss) = rectified(hidden);
+        let slopes = net.gate_slopes(&examples, &Vec::from_iter(0..12));
+        for (block, slope) in slopes.into_iter().enumerate() {
+            let [below, above] = [0.995, 1.005].map(|gate| {
+                net.set_gates(&[0, 1].map(|at| if at == block { gate } else { 1.0 }));
+                loss(&net)
+            });
+            let expected = (below - above) / 0.01;
+            assert!(expected.abs() > 0.05 && (f64::from(slope) / expected - 1.0).abs() < 0.03);
+        }
+    }
+}
+
+#[test]
+fn pulling_gradients_back_is_the_transpose_of_expanding_weights() {
+    let knots = [(-1.0, 0.0), (0.3, 0.6), (2.0, 1.0)].map(|(score, height)| Knot { score, height });
+    let (weights, gradients) = ([0.7, -0.2, 0.4], [0.5, 0.9, -1.3]);
+    for knots in [knots.into(), Vec::new()] {
+        let block = Block { start: 0, shares: vec![0.2, 0.5, 0.3], knots };
+        let lanes = |value| lanes::Lanes([value; LANES]);
+        let cell =
+            |at: usize| pack::Pair { weights: lanes(weights[at]), changes: lanes(gradients[at]) };
+        let mut cells = [0, 1, 2].map(cell);
+        fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
+            block.expand(simd, &mut cells, 1, 0.8);
+            block.pull_back(simd, &mut cells, 1, 0.8);
+        });
+        let sparse: f32 = (0..3).map(|at| cells[at].weights.0[0] * gradients[at]).sum();
+        let learned: f32 = (0..3).map(|at| weights[at] * cells[at].changes.0[0]).sum();
+        assert!(sparse.abs() > 0.1 && (sparse - learned).abs() < 1e-6);
     }
 }
 

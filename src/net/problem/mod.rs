@@ -21,7 +21,7 @@ pub(crate) use split::Ties;
 pub use target::{Target, TargetKind};
 
 /// Rows times inputs and outputs. Each takes some 50 bytes, between the table and the patterns.
-const MAX_CELLS: usize = 50_000_000;
+const MAX_CELLS: usize = 100_000_000;
 
 /// Everything about a training job but the method.
 #[derive(Clone, Debug)]

@@ -76,7 +76,7 @@ impl fmt::Display for Diagnosis {
             }
             Self::JustSayingNo => write!(f, "Just saying no: every output is near zero."),
             Self::Stopped(kept) => {
-                write!(f, "Done: held-out loss was least at epoch {kept}, which is kept.")
+                write!(f, "Done: held-out error was least at epoch {kept}, which is kept.")
             }
         }
     }
