@@ -9,13 +9,17 @@ mod rate;
 mod solve;
 #[path = "../../tests/support/mod.rs"]
 mod support;
+mod train;
 #[cfg(target_os = "linux")]
 mod workbench;
 
 /// Each part's name, and the function that prints its rows.
 const PARTS: &[(&str, fn())] = &[
     // Training.
-
+    ("backprop", train::backprop),
+    ("fit", train::fit),
+    ("predict", train::predict),
+    ("train-growth", train::growth),
     // Forecasting.
     ("forecast", forecast::run),
     // Rating.
