@@ -52,7 +52,9 @@ impl Key {
     pub fn label(self, markers: Markers) -> String {
         let label = self.to_string();
         let named = NAMED.iter().find(|key| key.2 == self.code && !key.1.is_ascii());
-        named.filter(|_| markers == Markers::Ascii).map_or(label.clone(), |key| label.replace(key.1, key.0))
+        named
+            .filter(|_| markers == Markers::Ascii)
+            .map_or(label.clone(), |key| label.replace(key.1, key.0))
     }
 }
 

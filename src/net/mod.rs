@@ -38,6 +38,7 @@ mod settings;
 mod sweep;
 mod trial;
 mod verify;
+mod walk;
 mod watch;
 
 pub use code::Label;

@@ -148,6 +148,10 @@ impl Predictor for Network {
         self.0.committee.predict(self.schema(), cases.nrows(), |row| cases.row(row))
     }
 
+    fn walker(&self) -> crate::explain::Walker<'_> {
+        super::walk::walker(&self.0.committee, self.schema())
+    }
+
     fn known(&self) -> &Known {
         &self.0.known
     }

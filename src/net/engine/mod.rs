@@ -16,6 +16,7 @@ mod patterns;
 #[cfg(test)]
 mod tests;
 mod units;
+mod walk;
 mod weights;
 
 pub(crate) use adam::{Adam, Stride};
@@ -26,4 +27,5 @@ pub use momentum::{Backprop, Pace};
 pub use patterns::Examples;
 pub(crate) use patterns::Patterns;
 pub(crate) use units::{Head, Units};
+pub(crate) use walk::Followers;
 pub use weights::Weights;

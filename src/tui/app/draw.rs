@@ -179,8 +179,11 @@ impl Workbench {
         let field = self.field();
         let works = |key: &&crate::config::Key| !field.is_some_and(|field| field.takes(**key));
         let first = |&action: &Action| self.config.keys.of(action).iter().find(works);
-        let labels: Vec<String> =
-            actions.iter().filter_map(first).map(|key| key.label(self.config.theme.markers)).collect();
+        let labels: Vec<String> = actions
+            .iter()
+            .filter_map(first)
+            .map(|key| key.label(self.config.theme.markers))
+            .collect();
         let are_short = labels.iter().all(|label| label.chars().count() == 1);
         (!labels.is_empty()).then(|| labels.join(if are_short { "" } else { "/" }))
     }

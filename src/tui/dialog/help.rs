@@ -65,7 +65,8 @@ fn lines(shell: &Workbench) -> Vec<Line<'static>> {
     let purpose = shell.bench().map_or("", |bench| bench.status(config).purpose);
     let mut lines = vec![purpose.bold().into()];
     for hint in shell.bench().map_or_else(Vec::new, |bench| bench.keys()) {
-        let keys = hint.actions.iter().filter_map(|&it| config.keys.of(it).first().copied()).collect();
+        let keys =
+            hint.actions.iter().filter_map(|&it| config.keys.of(it).first().copied()).collect();
         let (initial, rest) = hint.label.split_at(hint.label.ceil_char_boundary(1));
         lines.push(line(keys, initial.to_uppercase() + rest));
     }
