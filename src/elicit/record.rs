@@ -177,18 +177,9 @@ impl<C: PartialEq> Record<C> {
     /// The record with each case in another form. What `convert` refuses is left out; it is told
     /// whether the case has a rating.
     pub fn convert<D>(self, mut convert: impl FnMut(&C, bool) -> Option<D>) -> Record<D> {
-        let rating = |Rating {
-                          id,
-                          case,
-                          value,
-                          first,
-                          origin,
-                          expected,
-                          is_flagged,
-                          is_kept,
-                          remark,
-                      }| {
-            let case = convert(&case, true)?;
+        let rating = |it: Rating<C>| {
+            let Rating { id, value, first, origin, expected, is_flagged, is_kept, remark, .. } = it;
+            let case = convert(&it.case, true)?;
             Some(Rating { id, case, value, first, origin, expected, is_flagged, is_kept, remark })
         };
         let ratings = self.ratings.into_iter().filter_map(rating).collect();

@@ -5,7 +5,8 @@ mod effects;
 mod monotone;
 mod radial;
 
-use ndarray::{Array1, Array2, Axis};
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array1, Array2, Axis, concatenate};
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
@@ -83,9 +84,10 @@ impl Blend {
 
     /// Each case's score, and the variance of that.
     pub fn scores_with_doubt(&self, cases: &[Case]) -> (Array1<f64>, Array1<f64>) {
-        let ((first, deviations), second) =
-            (centre(self.monotone.scores(cases)), self.radial.scores(cases));
-        let within = self.mix(deviations.pow2().sum_axis(Axis(1)), self.radial.variances(cases));
+        let ((first, deviations), radial) =
+            (centre(self.monotone.scores(cases)), self.radial.respond(cases));
+        let (within, second) =
+            (self.mix(squares(&deviations), radial.variances()), radial.scores());
         let between = (&first - &second).pow2() * self.share * (1.0 - self.share);
         (self.mix(first, second), within + between)
     }
@@ -108,18 +110,17 @@ impl Blend {
 
     /// The place of the candidate whose rating would remove most variance from the others.
     pub fn most_telling(&self, candidates: &[Case]) -> usize {
-        let others = &candidates[..candidates.len().min(BENEFICIARIES)];
+        let others = candidates.len().min(BENEFICIARIES);
         let (means, deviations) = centre(self.monotone.scores(candidates));
-        let gaps = (means - self.radial.scores(candidates)).insert_axis(Axis(1));
-        let with_others =
-            |rows: &Array2<f64>| rows.dot(&rows.view().split_at(Axis(0), others.len()).0.t());
-        let covariances = self
-            .mix(with_others(&deviations), self.radial.covariances(candidates, others))
-            + with_others(&gaps) * DISAGREEMENT;
-        let variances = self
-            .mix(deviations.pow2().sum_axis(Axis(1)), self.radial.variances(candidates))
-            + gaps.column(0).pow2() * DISAGREEMENT;
-        let gains = covariances.pow2().sum_axis(Axis(1)) / (variances + self.noise());
+        let radial = self.radial.respond(candidates);
+        // The networks' disagreement is one more way in which all the scores may be off together.
+        let gaps = (means - radial.scores()).insert_axis(Axis(1)) * DISAGREEMENT.sqrt();
+        let ways = concatenate![Axis(1), deviations * self.share.sqrt(), gaps];
+        let (mut covariances, rest) = (radial.covariances(others), 1.0 - self.share);
+        let of_others = ways.view().split_at(Axis(0), others).0;
+        general_mat_mul(1.0, &ways, &of_others.t(), rest, &mut covariances);
+        let gains =
+            squares(&covariances) / (squares(&ways) + radial.variances() * rest + self.noise());
         (0..gains.len()).max_by(|&a, &b| gains[a].total_cmp(&gains[b])).unwrap_or_default()
     }
 
@@ -141,6 +142,11 @@ impl Blend {
 
 fn shape(domain: &Domain) -> Vec<(usize, bool)> {
     domain.criteria().iter().map(|criterion| (criterion.levels.len(), criterion.ordered)).collect()
+}
+
+/// Each row's sum of squares.
+fn squares(rows: &Array2<f64>) -> Array1<f64> {
+    rows.map_axis(Axis(1), |row| row.dot(&row))
 }
 
 /// Each row's mean, and its deviations, scaled so that the product of two rows is their covariance.

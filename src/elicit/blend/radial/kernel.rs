@@ -4,6 +4,7 @@
 //!
 //! The terms are a constant, straight lines, curves, and interactions.
 
+use fearless_simd::{Level, dispatch};
 use ndarray::{Array1, Array2};
 use serde::{Deserialize, Serialize};
 
@@ -73,35 +74,51 @@ impl Kernel {
         self.shape.iter().zip(&self.logs[REACH..]).map(terms).collect()
     }
 
-    /// The kernel between two lists of cases: its interactions, and the rest.
-    pub fn split(&self, terms: &[Terms], rows: &[Case], columns: &[Case]) -> [Array2<f64>; 2] {
-        let shape = (rows.len(), columns.len());
-        let (mut product, mut sum) =
-            (Array2::from_elem(shape, self.interactions()), Array2::ones(shape));
-        for (criterion, terms) in terms.iter().enumerate() {
-            let [factors, sums] = [&terms.factor, &terms.sum].map(|table| {
-                let entry = |(level, at): (usize, usize)| table[[level, columns[at][criterion]]];
-                Array2::from_shape_fn((table.nrows(), columns.len()), entry)
-            });
-            for (at, case) in rows.iter().enumerate() {
-                product
-                    .row_mut(at)
-                    .zip_mut_with(&factors.row(case[criterion]), |all, one| *all *= one);
-                sum.row_mut(at).zip_mut_with(&sums.row(case[criterion]), |all, one| *all += one);
+    /// The kernel between two lists of cases: `combine` gets its interactions, and the rest.
+    pub fn between(
+        &self,
+        terms: &[Terms],
+        rows: &[Case],
+        columns: &[Case],
+        combine: impl Fn(f64, f64) -> f64,
+    ) -> Array2<f64> {
+        // For each criterion and level, its factors and its terms with each of the columns.
+        let spread = |(criterion, terms): (usize, &Terms)| -> Vec<[Vec<f64>; 2]> {
+            let of = |table: &Array2<f64>, level| {
+                columns.iter().map(|it| table[[level, it[criterion]]]).collect()
+            };
+            (0..terms.sum.nrows())
+                .map(|level| [of(&terms.factor, level), of(&terms.sum, level)])
+                .collect()
+        };
+        let tables: Vec<_> = terms.iter().enumerate().map(spread).collect();
+        let (gamma, mut entries) =
+            (self.interactions(), Vec::with_capacity(rows.len() * columns.len()));
+        let [mut product, mut sum] = [(); 2].map(|()| vec![0.0; columns.len()]);
+        dispatch!(Level::new(), _simd => for case in rows {
+            product.fill(gamma);
+            sum.fill(1.0);
+            for (table, &level) in tables.iter().zip(case) {
+                let [factors, terms] = &table[level];
+                product.iter_mut().zip(factors).for_each(|(all, one)| *all *= one);
+                sum.iter_mut().zip(terms).for_each(|(all, one)| *all += one);
             }
-        }
-        [product, sum]
+            entries.extend(product.iter().zip(&sum).map(|(&product, &sum)| combine(product, sum)));
+        });
+        Array2::from_shape_vec((rows.len(), columns.len()), entries)
+            .expect("each row met each column")
     }
 
     /// The slope of the log posterior along each of `logs`. `by_entry` is the likelihood's slope
-    /// along each entry of the Gram matrix, of which `product` is the interactions.
+    /// along each entry of the Gram matrix, whose terms are `terms`.
     pub fn slopes(
         &self,
         cases: &[Case],
         weights: &Array1<f64>,
         by_entry: &Array2<f64>,
-        product: Array2<f64>,
+        terms: &[Terms],
     ) -> Vec<f64> {
+        let product = self.between(terms, cases, cases, |product, _| product);
         let (by_product, mut slopes) = (product * by_entry, vec![0.0; self.logs.len()]);
         slopes[INTERACTIONS] = by_product.sum() / self.interactions();
         slopes[NOISE] = (&by_entry.diag() / weights).sum();

@@ -3,7 +3,11 @@
 
 mod kernel;
 
-use ndarray::{Array1, Array2, Axis};
+use std::ops::Add;
+
+use fearless_simd::{Level, dispatch};
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array1, Array2, Axis, s};
 use serde::{Deserialize, Serialize};
 
 pub use self::kernel::Kernel;
@@ -68,7 +72,8 @@ impl RadialNet {
     }
 
     fn new(units: Units) -> Self {
-        let (terms, inverse) = (units.kernel.terms(), units.solve().0);
+        let terms = units.kernel.terms();
+        let inverse = units.solve(&terms);
         Self { outgoing: inverse.dot(&units.scores), units, terms, inverse }
     }
 
@@ -89,26 +94,12 @@ impl RadialNet {
     }
 
     pub fn scores(&self, cases: &[Case]) -> Array1<f64> {
-        let outputs = self.between(cases, &self.units.cases).dot(&self.outgoing);
-        outputs.mapv(|output| (output + 0.5).clamp(0.0, 1.0))
+        self.respond(cases).scores()
     }
 
-    /// The variance of each case's score.
-    pub fn variances(&self, cases: &[Case]) -> Array1<f64> {
-        let prior = |case: &Case| {
-            let sums =
-                case.iter().zip(&self.terms).map(|(&level, terms)| terms.sum[[level, level]]);
-            1.0 + self.kernel().interactions() + sums.sum::<f64>()
-        };
-        let activations = self.between(cases, &self.units.cases);
-        let learned = (activations.dot(&self.inverse) * activations).sum_axis(Axis(1));
-        (Array1::from_iter(cases.iter().map(prior)) - learned).mapv(|variance| variance.max(0.0))
-    }
-
-    /// The covariance between the scores of two lists of cases.
-    pub fn covariances(&self, rows: &[Case], columns: &[Case]) -> Array2<f64> {
-        let [left, right] = [rows, columns].map(|cases| self.between(cases, &self.units.cases));
-        self.between(rows, columns) - left.dot(&self.inverse.dot(&right.t()))
+    /// The units' response to some cases, which all that is known of their scores follows from.
+    pub fn respond<'a>(&'a self, cases: &'a [Case]) -> Response<'a> {
+        Response { net: self, cases, activations: self.between(cases, &self.units.cases) }
     }
 
     /// A criterion's effects, averaged over all levels of the others. The kernel is a sum and a
@@ -136,25 +127,57 @@ impl RadialNet {
     }
 
     fn between(&self, rows: &[Case], columns: &[Case]) -> Array2<f64> {
-        let [product, sum] = self.kernel().split(&self.terms, rows, columns);
-        product + sum
+        self.kernel().between(&self.terms, rows, columns, Add::add)
+    }
+}
+
+/// A row of activations for each of some cases.
+pub struct Response<'a> {
+    net: &'a RadialNet,
+    cases: &'a [Case],
+    activations: Array2<f64>,
+}
+
+impl Response<'_> {
+    pub fn scores(&self) -> Array1<f64> {
+        self.activations.dot(&self.net.outgoing).mapv(|output| (output + 0.5).clamp(0.0, 1.0))
+    }
+
+    /// The variance of each case's score.
+    pub fn variances(&self) -> Array1<f64> {
+        let Self { net, cases, activations } = self;
+        let prior = |case: &Case| {
+            let sums = case.iter().zip(&net.terms).map(|(&level, terms)| terms.sum[[level, level]]);
+            1.0 + net.kernel().interactions() + sums.sum::<f64>()
+        };
+        let learned = (activations.dot(&net.inverse) * activations).sum_axis(Axis(1));
+        (Array1::from_iter(cases.iter().map(prior)) - learned).mapv(|variance| variance.max(0.0))
+    }
+
+    /// The covariance of each case's score with that of the first so many.
+    pub fn covariances(&self, first: usize) -> Array2<f64> {
+        let Self { net, cases, activations } = self;
+        let mut covariances = net.between(cases, &cases[..first]);
+        let learned = net.inverse.dot(&activations.view().split_at(Axis(0), first).0.t());
+        general_mat_mul(-1.0, activations, &learned, 1.0, &mut covariances);
+        covariances
     }
 }
 
 impl Units {
-    /// The inverse of the Gram matrix, and that matrix's interactions.
-    fn solve(&self) -> (Array2<f64>, Array2<f64>) {
-        let [product, sum] = self.kernel.split(&self.kernel.terms(), &self.cases, &self.cases);
-        let mut gram = sum + &product;
+    /// The inverse of the Gram matrix.
+    fn solve(&self, terms: &[Terms]) -> Array2<f64> {
+        let mut gram = self.kernel.between(terms, &self.cases, &self.cases, Add::add);
         gram.diag_mut().scaled_add(self.kernel.noise(), &self.weights.recip());
-        (invert(gram), product)
+        invert(gram)
     }
 
     fn slopes(&self) -> Vec<f64> {
-        let (inverse, product) = self.solve();
+        let terms = self.kernel.terms();
+        let inverse = self.solve(&terms);
         let outgoing = inverse.dot(&self.scores).insert_axis(Axis(1));
         let by_entry = (&outgoing * &outgoing.t() - inverse) / 2.0;
-        self.kernel.slopes(&self.cases, &self.weights, &by_entry, product)
+        self.kernel.slopes(&self.cases, &self.weights, &by_entry, &terms)
     }
 }
 
@@ -193,89 +216,26 @@ fn spread(count: usize, most: usize) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Gauss and Jordan's inverse, which needs no pivoting on a positive definite matrix.
-fn invert(mut matrix: Array2<f64>) -> Array2<f64> {
-    for at in 0..matrix.nrows() {
-        let pivot = std::mem::replace(&mut matrix[[at, at]], 1.0);
-        let row = &matrix.row(at) / pivot;
-        for mut other in matrix.rows_mut() {
-            let factor = std::mem::take(&mut other[at]);
-            other.scaled_add(-factor, &row);
+/// The inverse of a positive definite matrix, by Goodnight's sweeps. They need no pivoting and keep
+/// the matrix symmetric, so only its lower half is worked on.
+fn invert(matrix: Array2<f64>) -> Array2<f64> {
+    let size = matrix.nrows();
+    let mut rows = Vec::from_iter((0..size).map(|at| matrix.slice(s![at, ..=at]).to_vec()));
+    let entry = |rows: &[Vec<f64>], a: usize, b: usize| rows[a.max(b)][a.min(b)];
+    dispatch!(Level::new(), _simd => for at in 0..size {
+        let column = Vec::from_iter((0..size).map(|other| entry(&rows, at, other)));
+        let pivot = column[at];
+        for (row, own) in rows.iter_mut().zip(&column) {
+            let factor = own / pivot;
+            row.iter_mut().zip(&column).for_each(|(cell, other)| *cell -= factor * other);
         }
-        matrix.row_mut(at).assign(&row);
-    }
-    matrix
+        for (other, own) in column.iter().enumerate() {
+            rows[at.max(other)][at.min(other)] = own / pivot;
+        }
+        rows[at][at] = -1.0 / pivot;
+    });
+    Array2::from_shape_fn((size, size), |(a, b)| -entry(&rows, a, b))
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::elicit::Domain;
-    use crate::elicit::judgment::Role;
-
-    fn judgments() -> Vec<Judgment> {
-        let judge = |case: Case| {
-            let score = 0.3 + 0.04 * (case[0] * case[2]) as f64 + 0.1 * (case[1] % 2) as f64;
-            Judgment { case, score, role: Role::Given }
-        };
-        Domain::with_levels(&[4, 3, 3]).unwrap().every_case().step_by(2).map(judge).collect()
-    }
-
-    fn fit(judgments: &[Judgment]) -> RadialNet {
-        let kernel = Kernel::usual(vec![(4, true), (3, false), (3, true)]);
-        RadialNet::fit(kernel, 0, judgments, &vec![1.0; judgments.len()])
-    }
-
-    #[test]
-    fn a_held_out_score_is_that_of_a_network_without_the_judgment() {
-        let all = judgments();
-        let without = fit(&all[1..]).scores(&[all[0].case.clone()])[0];
-        assert!((fit(&all).held_out(&all)[0] - without).abs() < 1e-9);
-    }
-
-    #[test]
-    fn effects_are_averages_over_every_case() {
-        let net = fit(&judgments());
-        let cases: Vec<Case> = Domain::with_levels(&[4, 3, 3]).unwrap().every_case().collect();
-        let contrast = |case: &Case| (f64::from(case[0] == 3) - f64::from(case[0] == 0)) / 9.0;
-        let contrast: Array1<f64> = cases.iter().map(contrast).collect();
-        let variance = contrast.dot(&net.covariances(&cases, &cases).dot(&contrast));
-        let (rise, sd) = net.effects(0).rise(0, 3);
-        assert!((rise - contrast.dot(&net.scores(&cases))).abs() < 1e-9);
-        assert!((sd - variance.sqrt()).abs() < 1e-7);
-    }
-
-    #[test]
-    fn the_slopes_agree_with_finite_differences_of_the_likelihood() {
-        let likelihood = |units: &Units| {
-            let mut inverse = units.solve().0;
-            let mut sum = -units.scores.dot(&inverse.dot(&units.scores));
-            // The pivots of Gaussian elimination multiply to the determinant.
-            for at in 0..inverse.nrows() {
-                sum += inverse[[at, at]].ln();
-                let row = &inverse.row(at) / inverse[[at, at]];
-                for mut other in inverse.rows_mut() {
-                    let factor = other[at];
-                    other.scaled_add(-factor, &row);
-                }
-            }
-            sum / 2.0
-        };
-        let units = fit(&judgments()).units;
-        for (at, slope) in units.slopes().into_iter().enumerate() {
-            let mut nudged = units.clone();
-            nudged.kernel.logs[at] += 1e-5;
-            assert!(
-                ((likelihood(&nudged) - likelihood(&units)) / 1e-5 - slope).abs() < 1e-3,
-                "{at}"
-            );
-        }
-    }
-
-    #[test]
-    fn units_are_distinct_and_include_the_newest_judgment() {
-        assert!(spread(7, 9).eq(0..7));
-        let places: Vec<usize> = spread(1728, 600).collect();
-        assert!(places.is_sorted_by(|a, b| a < b) && places[599] == 1727);
-    }
-}
+mod tests;
