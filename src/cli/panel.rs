@@ -55,7 +55,7 @@ impl Panel {
         let study = Study::open(&path, None, &shell.config.studies_folder())?;
         options.check_destinations(&study, &[&path])?;
         let shortlist = options.shortlist(study.domain())?;
-        if shell.is_interactive(&options.output) && options.model.is_none() {
+        if shell.on_terminal && !options.asks_for_results() {
             shell.open(Tab::Rate, Rate::new(study, recipe, shortlist).at_panel());
             return Ok(());
         }
@@ -121,6 +121,14 @@ impl Options {
         let others = own.iter().chain(&self.rank).map(PathBuf::as_path);
         let inputs: Vec<&Path> = others.chain(inputs.iter().copied()).collect();
         check_destinations([&self.model, &self.output.report], &inputs)
+    }
+
+    pub fn asks_for_files(&self) -> bool {
+        self.model.is_some() || self.output.report.is_some()
+    }
+
+    pub fn asks_for_results(&self) -> bool {
+        self.asks_for_files() || self.output.format.is_some()
     }
 
     pub fn shortlist(&self, domain: &Domain) -> Result<Option<Shortlist>> {

@@ -13,6 +13,7 @@ use super::shell::{Shell, notice, print, progress, read_table, show, wrong_call}
 use crate::data::{Source, fold};
 use crate::elicit::{Import, MIN_RATINGS, Question, Returns, Session};
 use crate::report::rate::{Findings, Shortlist, ratings_sheet, words};
+use crate::report::{Page, text};
 use crate::store;
 use crate::store::study::{Journal, Study};
 use crate::tui::Tab;
@@ -65,6 +66,14 @@ impl Rate {
         if let Some(sheet) = &self.import {
             return match self.import(&study, sheet)? {
                 Some(expert) => self.report(&recall(&study, &blank, &expert)?, shortlist, shell),
+                None if shortlist.is_none() && !self.options.asks_for_results() => {
+                    let folder = study.folder().to_string_lossy();
+                    notice(format!(
+                        "To compare the experts, run {}",
+                        text::command(["panel", &folder])
+                    ));
+                    Ok(())
+                }
                 None => panel::report(&study, recipe, shortlist.as_ref(), &self.options, shell),
             };
         }
@@ -163,8 +172,10 @@ impl Rate {
     fn report(&self, session: &Session, shortlist: Option<Shortlist>, shell: &Shell) -> Result<()> {
         let (output, shortlist) = (&self.options.output, shortlist.as_ref());
         let Some(mut findings) = self.findings(session)? else {
-            notice(format!("A knowledge base needs at least {MIN_RATINGS} ratings."));
-            return Ok(());
+            let mut page = Page::new(session.domain().title());
+            page.text(format!("A knowledge base needs at least {MIN_RATINGS} ratings."));
+            let json = json!({"expert": session.expert(), "ratings": session.ratings().len()});
+            return shell.emit(output, Format::Text, || page, || ratings_sheet(session), || json);
         };
         if output.report.is_some() {
             findings = findings.with_rival()?;
@@ -183,8 +194,7 @@ impl Rate {
 
     /// Learns from the ratings, and saves the model. Too few are a fault only if a file was asked for.
     fn findings(&self, session: &Session) -> Result<Option<Findings>> {
-        let is_wanted = self.options.model.is_some() || self.options.output.report.is_some();
-        if session.ratings().len() < MIN_RATINGS && !is_wanted {
+        if session.ratings().len() < MIN_RATINGS && !self.options.asks_for_files() {
             return Ok(None);
         }
         let findings = Findings::new(session)?;

@@ -38,6 +38,8 @@ impl Session {
         let rating = &self.ratings()[place];
         let mut gaps: Vec<_> =
             self.inversions(&rating.case, rating.value).filter(|it| it.1 > SLIGHT_GAP).collect();
+        // An earlier rating that is itself in doubt is no witness.
+        gaps.retain(|(it, _)| it.place > place || !self.ratings()[it.place].is_in_doubt());
         gaps.sort_by(|a, b| b.1.total_cmp(&a.1));
         match gaps[..] {
             [] => Vec::from_iter(self.similar(rating)),

@@ -133,7 +133,8 @@ impl Valuation {
         sheet
     }
 
-    fn worths_sheet(&self) -> Sheet {
+    /// The numbers of every value curve.
+    pub fn worths_sheet(&self) -> Sheet {
         let mut sheet = Sheet::new(["criterion", "level", "adds", "low", "high", "note"]);
         for (criterion, value) in self.criteria() {
             for (level, &worth) in value.worths.iter().enumerate() {

@@ -4,13 +4,18 @@ use std::sync::Arc;
 
 use ndarray::{Array1, ArrayView1};
 use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Line;
 
+use super::card::{MARGINS, height};
 use crate::elicit::Case;
 use crate::report::rate::Valuation;
 use crate::report::text;
 use crate::tui::Pane;
 use crate::tui::consult::{Consult, stacked};
 use crate::tui::insight::Insight;
+
+/// The value curves are also given as numbers if so many rows are left.
+const SHEET_HEIGHT: u16 = 12;
 
 pub struct Results {
     valuation: Valuation,
@@ -59,14 +64,23 @@ impl Results {
         let [left, right] =
             Layout::horizontal([Constraint::Fill(3), Constraint::Fill(2)]).areas(area);
         let bars = (counts.len() as u16 + 2).min(area.height * 2 / 3);
-        let [top, bottom] =
-            Layout::vertical([Constraint::Length(bars), Constraint::Fill(1)]).areas(left);
+        let remarks = self.valuation.remarks().into_iter();
         let remarks =
-            self.valuation.remarks().into_iter().map(|it| text::printable(&it).into_owned());
+            Vec::from_iter(remarks.map(|it| Line::from(text::printable(&it).into_owned())));
+        let rest = area.height - bars;
+        let spare =
+            rest.saturating_sub(height(&remarks, left.width.saturating_sub(MARGINS).into()));
+        let spare = if spare >= SHEET_HEIGHT { spare } else { 0 };
+        let [top, middle, bottom] = Layout::vertical([bars, rest - spare, spare]).areas(left);
         let mut panes = vec![
             (top, self.valuation.importance_figure().into()),
-            (bottom, Pane::text("What stands out", remarks)),
+            (middle, Pane::text("What stands out", remarks)),
         ];
+        panes.extend(
+            (spare > 0).then(|| {
+                (bottom, Pane::sheet("What each level adds", self.valuation.worths_sheet()))
+            }),
+        );
         let tallest = counts.iter().max().map_or(0, |&levels| levels as u16) + 2;
         let curves = stacked(right, tallest, self.criterion, counts.len());
         panes.extend(
