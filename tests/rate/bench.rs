@@ -69,7 +69,7 @@ fn every_view_draws() {
     let mut screen = slipped(&home);
     insta::assert_snapshot!("counter_example_80x24", screen.hides("What matters").text());
     insta::assert_snapshot!("analyst_160x48", screen.press("a").resize(160, 48).text());
-    screen.resize(80, 24).draws_at_any_size();
+    insta::assert_snapshot!("analyst_80x24", screen.resize(80, 24).draws_at_any_size().text());
     for view in ["review", "values", "accuracy", "rules", "what_if", "rank", "panel"] {
         screen.press("v").draws_at_any_size();
         if !["rules", "what_if"].contains(&view) {
@@ -134,7 +134,7 @@ fn an_overrule_in_what_if_or_the_ranking_becomes_a_counter_example() {
     import_panel(&home);
     home.write("real.csv", ALTERNATIVES);
     let mut screen = open(&home, "--expert Ann");
-    screen.click_on("What if").press("c 7 enter").press("down").shows("rating is 7.0");
+    screen.click_on("What if").press("c 7 enter").press("down").shows("Rating is 7.0");
     screen.press("v enter").paste("real.csv").press("enter").shows("Kettle ranks first");
     screen.press("c 2 0 enter").shows("nearest case").press("up").hides("Kettle ranks first");
     screen.press("w").shows("Most similar known cases");

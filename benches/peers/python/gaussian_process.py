@@ -13,7 +13,14 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
 CANDIDATES = 600
-OTHER_COLUMNS = ["expert", "case", "holdout", "rating", "rating_expected", "rating_note"]
+OTHER_COLUMNS = [
+    "expert",
+    "case",
+    "holdout",
+    "rating",
+    "rating_expected",
+    "rating_note",
+]
 
 
 def main(path: str) -> None:

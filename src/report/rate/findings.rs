@@ -71,7 +71,8 @@ impl Findings {
     /// The expected error as ratings came in, by each method.
     pub fn error_figure(&self) -> Figure {
         let series = |outlook: &Outlook, method: Method, ink| {
-            let shape = if outlook.errors.len() == 1 { Shape::Symbol('•') } else { Shape::Line };
+            let symbol = if method == Method::Default { '•' } else { '+' };
+            let shape = if outlook.errors.len() == 1 { Shape::Symbol(symbol) } else { Shape::Line };
             let points = outlook.errors.iter().map(|&(count, error)| (count as f64, error));
             Series::new(method.to_string(), shape, ink, points)
         };
@@ -79,6 +80,7 @@ impl Findings {
         plot.series
             .extend(self.rival.iter().map(|it| series(it, self.method().other(), Ink::Hue(1))));
         plot.series.push(series(&self.outlook, self.method(), Ink::Accent));
+        plot.series.retain(|series| !series.points.is_empty());
         let error = self.outlook.error().map(|it| words::error(self.session.domain().scale(), it));
         Figure::new("Expected error", plot).note(error.unwrap_or("after 5 checks".into()))
     }

@@ -111,7 +111,7 @@ impl Consensus {
         let columns = ["mean", "spread", "lowest", "highest", "raters"].into_iter();
         let mut sheet = Sheet::new(columns.chain(criteria(domain)));
         for Dispute { case, ratings, raters, mean, spread } in
-            self.panel.disputes.iter().take(DISPUTES)
+            self.panel.disputes.iter().take(DISPUTES).filter(|it| it.spread > 0.0)
         {
             let mut voices: Vec<_> = ratings.iter().zip(&self.panel.members).collect();
             voices.sort_by(|a, b| a.0.total_cmp(b.0));

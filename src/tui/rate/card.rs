@@ -220,6 +220,14 @@ fn padded(words: &'static str, rows: usize) -> Vec<Line<'static>> {
     [words.into()].into_iter().chain(std::iter::repeat(Line::default())).take(rows.max(1)).collect()
 }
 
+/// How a case's level is set beside its criterion.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    AmongAll,
+    Alone,
+    AtTheRight,
+}
+
 /// A line for each criterion, with the case's level among all of them. Where that does not fit,
 /// the level stands alone, and then in columns. No name is ever cut.
 fn case_lines(
@@ -231,25 +239,36 @@ fn case_lines(
     let criteria = domain.criteria();
     let names =
         criteria.iter().map(|it| text::width(&text::printable(&it.name))).max().unwrap_or(0);
-    let line = |(criterion, &chosen): (&Criterion, &usize), shows_all: bool| {
-        let name = text::printable(&criterion.name);
-        let mut line =
-            Line::from(text::left(&name, text::width(&name).max(names.min(width * 2 / 3)) + 1));
+    let columns = criteria.len().div_ceil(room.max(1));
+    let across = (width / columns).saturating_sub(usize::from(columns > 1));
+    let line = |(criterion, &chosen): (&Criterion, &usize), form: Form| {
+        let mut levels = Line::default();
         for (level, name) in criterion.levels.iter().map(|name| text::printable(name)).enumerate() {
             if level == chosen {
-                line.push_span(Span::styled(format!("[{name}]"), theme.selected().bold()));
-            } else if shows_all {
-                line.push_span(Span::styled(format!(" {name} "), theme.ink(Ink::Faint)));
+                levels.push_span(Span::styled(format!("[{name}]"), theme.selected().bold()));
+            } else if form == Form::AmongAll {
+                levels.push_span(Span::styled(format!(" {name} "), theme.ink(Ink::Faint)));
             }
         }
-        line
+        let name = text::printable(&criterion.name);
+        let start = if form == Form::AtTheRight {
+            across.saturating_sub(levels.width())
+        } else {
+            names + 1
+        };
+        let name = Span::raw(text::left(&name, start.max(text::width(&name) + 1)));
+        Line::from_iter([name].into_iter().chain(levels))
     };
-    let columns = criteria.len().div_ceil(room.max(1));
-    let lines = |shows_all| Vec::from_iter(criteria.iter().zip(case).map(|it| line(it, shows_all)));
-    let fits = |lines: &Vec<Line>| {
-        lines.iter().all(|line| line.width() + usize::from(columns > 1) <= width / columns)
+    let lines = |form| Vec::from_iter(criteria.iter().zip(case).map(|it| line(it, form)));
+    // The form must suit every case, or the card would change its shape from one to the next.
+    let longest =
+        criteria.iter().flat_map(|it| &it.levels).map(|it| text::width(it)).max().unwrap_or(0);
+    let alone =
+        if names + longest + " []".len() <= across { Form::Alone } else { Form::AtTheRight };
+    let fits = |lines: &Vec<Line>| lines.iter().all(|line| line.width() <= across);
+    let Some(lines) = [Form::AmongAll, alone].into_iter().map(lines).find(fits) else {
+        return lines(alone);
     };
-    let Some(lines) = [true, false].into_iter().map(lines).find(fits) else { return lines(false) };
     let mut rows = vec![Line::default(); criteria.len().div_ceil(columns)];
     for (at, line) in lines.into_iter().enumerate() {
         let (column, row) = (at / rows.len(), at % rows.len());

@@ -88,7 +88,9 @@ impl Rate {
 
     pub(super) fn lay_out(&self, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)> {
         if let Some(bench) = self.embedded() {
-            return bench.panes(area, config);
+            let mut panes = bench.panes(area, config);
+            panes.iter_mut().for_each(|(_, pane)| pane.title = capitalised(&pane.title));
+            return panes;
         }
         let findings = self.desk.as_ref().and_then(Desk::findings);
         match (self.view, &self.desk, &self.results, findings) {
@@ -126,7 +128,7 @@ impl Rate {
                         "The domain forbids this combination, so the answer is a guess.".into(),
                     )
                 }
-                _ => (status.tone, status.sentence),
+                _ => (status.tone, capitalised(&status.sentence)),
             };
         }
         let sentence = match (self.view, &self.desk) {
@@ -202,6 +204,11 @@ impl Rate {
             ),
         ]
     }
+}
+
+/// The shared screens may begin with an output's name as it is spelled, and this one is a word.
+fn capitalised(words: &str) -> String {
+    words.strip_prefix("rating ").map_or_else(|| words.into(), |rest| format!("Rating {rest}"))
 }
 
 fn analyst_panes(findings: &Findings, area: Rect) -> Vec<(Rect, Pane<'_>)> {
