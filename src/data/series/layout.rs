@@ -1,5 +1,6 @@
 //! Which columns of a table hold the times, the names of the series, and their values.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::SeriesOptions;
@@ -165,20 +166,32 @@ impl Keys {
         Self::one(column.cells().len()).split_by(column)
     }
 
-    /// Splits each group by a column's cells. Names that differ in case stay apart, as codes do.
+    /// Splits each group by a column's cells. Names that differ in case stay apart, as codes do,
+    /// but not those that differ only in spacing.
     pub fn split_by(&self, column: Column) -> Self {
-        let mut numbers = HashMap::new();
+        let (mut as_written, mut numbers) = (HashMap::new(), HashMap::new());
         let mut last = None;
-        let mut number = |key| match last {
+        let mut number = |key @ (group, cell)| match last {
             // Long tables come in runs, which saves most of the hashing.
             Some((same, number)) if same == key => number,
             _ => {
                 let next = numbers.len() as u32;
-                last.insert((key, *numbers.entry(key).or_insert(next))).1
+                let tidied = || *numbers.entry((group, tidy(cell))).or_insert(next);
+                last.insert((key, *as_written.entry(key).or_insert_with(tidied))).1
             }
         };
         let of_row = self.of_row.iter().copied().zip(column.cells()).map(&mut number).collect();
         Self { of_row, count: numbers.len() }
+    }
+}
+
+/// A name with one plain space between its words.
+pub(super) fn tidy(name: &str) -> Cow<'_, str> {
+    let is_plain = name.is_ascii() && !name.contains("  ") && !name.contains(['\t', '\n', '\r']);
+    if is_plain {
+        name.into()
+    } else {
+        name.split_whitespace().collect::<Vec<_>>().join(" ").into()
     }
 }
 

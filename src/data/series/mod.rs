@@ -198,9 +198,38 @@ impl<'a> Gathering<'a> {
             }
             Err(fault) => self.faults.push((name.to_owned(), fault)),
         }
+        self.check_size()
+    }
+
+    fn check_size(&self) -> Result<(), Error> {
         if self.points > MAX_POINTS {
             let message = format!("the series are over the limit of {MAX_POINTS} points in all");
             return Err(Error::new(self.file, message));
+        }
+        Ok(())
+    }
+
+    /// Dated series that stop before the others run on with zeros if gaps are zero, and are
+    /// otherwise pointed out: an item may have been dropped, or its name mistyped.
+    fn settle_early_ends(&mut self) -> Result<(), Error> {
+        let end = |series: &Series| series.timeline.moment(series.values.len() - 1);
+        let Some(latest) = self.set.series.iter().filter_map(end).max() else { return Ok(()) };
+        let shortfall = |series: &Series| {
+            let last = series.timeline.place(latest).unwrap_or_default() as usize;
+            (last + 1).saturating_sub(series.values.len())
+        };
+        if self.gaps_are_zero {
+            self.points += self.set.series.iter().map(shortfall).sum::<usize>();
+            self.check_size()?;
+            for series in &mut self.set.series {
+                series.values.resize(series.values.len() + shortfall(series), 0.0);
+            }
+        }
+        let mut early = self.set.series.iter().filter(|series| shortfall(series) > 0);
+        if let Some(Series { name, .. }) = early.next() {
+            let others = Some(early.count()).filter(|&others| others > 0);
+            let others = others.map(|others| format!(" So do {others} more.")).unwrap_or_default();
+            self.notice(format!("\"{name}\" stops before the other series, and is forecast from its own end.{others}"));
         }
         Ok(())
     }

@@ -93,6 +93,7 @@ fn read_down(
         }
     }
     report_repairs(table, repairs, options, gathering);
+    gathering.settle_early_ends()?;
     let is_spare = |column: &Column| layout.is_free(column) && column.kind() == Kind::Number;
     if let ([value], true) = (&layout.values[..], options.values.is_empty())
         && table.columns().any(|column| is_spare(&column))
@@ -157,7 +158,7 @@ fn read_across(
 }
 
 fn join<'a>(parts: impl Iterator<Item = &'a str>) -> String {
-    let name = parts.collect::<Vec<_>>().join(" / ");
+    let name = parts.map(layout::tidy).collect::<Vec<_>>().join(" / ");
     if name.is_empty() { "(no name)".into() } else { name }
 }
 

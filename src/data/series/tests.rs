@@ -140,6 +140,18 @@ fn columns_can_be_named() {
 }
 
 #[test]
+fn a_series_that_stops_early_is_pointed_out_or_runs_on_with_zeros() {
+    let text =
+        "day,item,y\n2024-01-01,a b,1\n2024-01-02,a\u{a0} b,2\n2024-01-02,c,3\n2024-01-03,c,4\n";
+    assert!(read(text).notices[0].starts_with("\"a b\" stops before"));
+    let options = SeriesOptions { gaps_are_zero: true, ..SeriesOptions::default() };
+    assert_eq!(
+        outline(&read_with(text, &options).unwrap()),
+        "a b [1.0, 2.0, 0.0] 2024-01-04; c [3.0, 4.0] 2024-01-04"
+    );
+}
+
+#[test]
 fn a_damaged_tsf_file_is_refused_with_its_line() {
     assert!(refusal(&TSF.replace("daily", "often")).starts_with("t.csv, line 5: \"often\""));
     assert!(refusal(&TSF.replace("@data\n", "")).starts_with("t.csv, line 7"));
