@@ -14,13 +14,13 @@ const KINDS: [Trend; TRENDS] = [
     // A faint drift.
     Trend { damping: 0.99, first_variance: 0.08, shock: 0.0, log_odds: [0.5, 0.7] },
     // A steady slope of any size.
-    Trend { damping: 1.0, first_variance: 4.0, shock: 0.0, log_odds: [-0.3, -2.0] },
+    Trend { damping: 1.0, first_variance: 4.0, shock: 0.0, log_odds: [0.7, -2.0] },
     // A slope that changes slowly.
-    Trend { damping: 0.98, first_variance: 2.0, shock: 0.0005, log_odds: [-1.0, -2.0] },
+    Trend { damping: 0.98, first_variance: 4.0, shock: 0.0005, log_odds: [-1.0, -2.0] },
     // One that changes within a few years' worth of months.
-    Trend { damping: 0.95, first_variance: 2.0, shock: 0.01, log_odds: [-1.5, -2.5] },
+    Trend { damping: 0.95, first_variance: 20.0, shock: 0.015, log_odds: [-1.5, -2.5] },
     // A passing one.
-    Trend { damping: 0.85, first_variance: 1.0, shock: 0.15, log_odds: [-0.7, -2.0] },
+    Trend { damping: 0.85, first_variance: 4.0, shock: 0.15, log_odds: [-0.7, -2.0] },
 ];
 /// A random walk's log-odds over a fixed line's, before any data. Short series mostly wander.
 const RESPONSE_ODDS: f32 = 1.5;

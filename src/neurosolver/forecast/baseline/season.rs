@@ -66,7 +66,9 @@ impl Season {
         let (mut profile, noise) = recent_means(&phases);
         let centre = mean(profile.iter().copied());
         profile.iter_mut().for_each(|s| *s = if s.is_finite() { *s - centre } else { 0.0 });
-        let noise = noise.unwrap_or_else(|| UNKNOWN_NOISE * mean(profile.iter().map(|s| s * s)));
+        // One cycle of intermittent demand is all noise.
+        let unknown = if clips { UNKNOWN_NOISE } else { 1.0 };
+        let noise = noise.unwrap_or_else(|| unknown * mean(profile.iter().map(|s| s * s)));
         let kept = shrink(&mut profile, noise);
         Self {
             profile,
