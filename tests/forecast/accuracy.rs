@@ -26,7 +26,7 @@ fn sum(scores: impl Iterator<Item = Scores>) -> Scores {
 fn the_default_method_beats_ets_and_theta() {
     // Where the peers are slow, every few series are scored, though all are learned from.
     for (name, horizon, every, peers) in [
-        ("nn5", 56, 1, [22.05, 21.75]),
+        ("nn5", 56, 1, [21.62, 21.76]),
         ("tourism-quarterly", 8, 1, [14.84, 15.25]),
         ("m4-hourly", 48, 4, [15.99, 19.43]),
         ("hospital", 12, 3, [18.19, 17.82]),

@@ -51,10 +51,10 @@ fn evaluate(problem: Problem, settings: Settings) -> Evaluation {
     Evaluation::new(problem, settings).unwrap().finish()
 }
 
-/// The default method's forecast of the last `horizon` steps.
+/// The default method's forecast of the last `horizon` steps, with the command's seed.
 fn held_out(set: SeriesSet, horizon: usize, period: Option<usize>) -> Evaluation {
     let problem = Problem::new(set, Some(horizon), period).unwrap();
-    evaluate(problem.hiding(horizon).unwrap(), Settings::default())
+    evaluate(problem.hiding(horizon).unwrap(), Settings { seed: 1, ..Settings::default() })
 }
 
 /// The cells of each row of some CSV, without the header.

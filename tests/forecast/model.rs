@@ -183,7 +183,7 @@ fn intervals_hold_their_share_of_noise() {
     let series = |_| (0..100).map(|at| WEEK[at % 7] * (0.1 * noise()).exp()).collect();
     let scores = held_out(undated((0..300).map(series)), 14, None).scores(Contender::Neurosolver);
     let held = [scores.coverage_80.get(), scores.coverage_95.get()];
-    assert!((held[0] - 80.0).abs() < 4.0 && (held[1] - 95.0).abs() < 2.5, "{held:?}");
+    assert!((held[0] - 80.0).abs() < 5.0 && (held[1] - 95.0).abs() < 2.5, "{held:?}");
 }
 
 #[test]

@@ -130,7 +130,7 @@ pub(super) fn cell(output: &Output, amount: f64) -> Cell {
 }
 
 /// The ink of a step up or down. Up is as often bad news as good, so neither is red or green.
-pub(super) fn ink(step: f64) -> Ink {
+pub(crate) fn ink(step: f64) -> Ink {
     Ink::Hue(usize::from(step >= 0.0))
 }
 

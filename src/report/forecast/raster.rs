@@ -48,7 +48,7 @@ pub fn raster(trace: &Trace, reveal: Reveal, most_rows: usize, most_steps: usize
         shades.fill(0.0);
         for (at, (node, share)) in firing.activity.iter().zip(shares).enumerate() {
             let Some(row) = bins.row(node.node) else { continue };
-            shades[row] += share;
+            shades[row] = share.max(shades[row]);
             let mark = match firing.remedy {
                 _ if at != firing.fired || !has_fired => node.is_inhibited.then_some(0),
                 None => Some(1),

@@ -3,6 +3,7 @@
 use super::words;
 use crate::Method;
 use crate::neurosolver::forecast::{Activity, Firing};
+use crate::report::explain::words::ink;
 use crate::report::{Bar, Bars, Figure, Ink, text};
 
 /// At most so many of the nodes that did not fire are listed.
@@ -20,10 +21,7 @@ pub fn reasons(method: Method, firing: &Firing, most_bars: usize) -> Figure {
 /// The parts of the forecast in the series' units, and their sum.
 fn pushes(firing: &Firing, most_bars: usize) -> Vec<Bar> {
     let units = words::Units::of(firing);
-    let push = |label: &str, amount: f64| {
-        let ink = if amount < 0.0 { Ink::Bad } else { Ink::Good };
-        bar(label, amount, units.signed(amount), ink)
-    };
+    let push = |label: &str, amount: f64| bar(label, amount, units.signed(amount), ink(amount));
     let mut bars = Vec::new();
     for part in &firing.baseline {
         if bars.is_empty() {
@@ -48,7 +46,7 @@ fn contest(firing: &Firing, most_bars: usize) -> Vec<Bar> {
     let strength = |label: &str, value: f64, ink| bar(label, value, text::brief(value), ink);
     let fired = firing.activity[firing.fired];
     let mut bars: Vec<Bar> = (firing.inputs.iter())
-        .map(|input| strength(&input.push.cause, input.sent[firing.fired], Ink::Good))
+        .map(|input| strength(&input.push.cause, input.sent[firing.fired], ink(1.0)))
         .collect();
     let winner = format!("● {} fires", units.plain(firing.prediction.value));
     bars.push(strength(&winner, fired.activation, Ink::Accent));

@@ -150,17 +150,24 @@ pub fn firing(method: Method, firing: &Firing) -> String {
 
 /// How a finished trial did over all series, if anything was scored.
 pub fn verdict(trial: &Trial) -> Option<String> {
+    /// Any forecast above an actual zero scores 200, so only zeros give a SMAPE this high.
+    const MISLEADING: f64 = 100.0;
     let (ours, naive) =
         (trial.scores(Contender::Neurosolver), trial.scores(Contender::SeasonalNaive));
-    ours.smape.get().is_finite().then(|| {
-        format!(
-            "SMAPE {:.1} against {:.1} for seasonal naive, MASE {}; the 80% intervals held {:.0}%.",
-            ours.smape.get(),
+    let errors = match ours.smape.get() {
+        smape if smape.is_nan() => return None,
+        MISLEADING.. => format!(
+            "RMSSE {} against {} for seasonal naive (SMAPE misleads near zero)",
+            text::fixed(ours.rmsse.get(), 2),
+            text::fixed(naive.rmsse.get(), 2)
+        ),
+        smape => format!(
+            "SMAPE {smape:.1} against {:.1} for seasonal naive, MASE {}",
             naive.smape.get(),
-            text::fixed(ours.mase.get(), 2),
-            ours.coverage_80.get(),
-        )
-    })
+            text::fixed(ours.mase.get(), 2)
+        ),
+    };
+    Some(format!("{errors}; the 80% intervals held {:.0}%.", ours.coverage_80.get()))
 }
 
 /// What the readers skipped or assumed, and the series and events that can be of no use.
