@@ -1,7 +1,22 @@
-//! A workbench for small neural expert systems.
+//! Small neural expert systems: the library under the `tacit` program.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Read a table or time series, as people save them | [`data::Table`], [`data::series`] |
+//! | Learn a table, and verify the network | [`net`] |
+//! | Draw a knowledge base out of an expert | [`elicit::Session`] |
+//! | Forecast series | [`neurosolver::forecast`] |
+//! | Plan in a state space | [`neurosolver::solve`] |
+//! | Ask any of the trained models why | [`explain`] |
+//! | Forecast solar flares from a region report | [`flare`] |
+//! | Score predictions | [`score`] |
+//! | Save and load models and studies | [`store`] |
+//!
+//! Each model has an example. The models know no terminal, file or clock, and the same
+//! input and seed give the same result.
 
-pub mod cli;
-pub mod config;
+mod cli;
+mod config;
 pub mod data;
 pub mod elicit;
 pub mod explain;
@@ -9,9 +24,20 @@ pub mod flare;
 mod method;
 pub mod net;
 pub mod neurosolver;
-pub mod report;
+mod report;
 pub mod score;
 pub mod store;
-pub mod tui;
+mod tui;
 
 pub use method::Method;
+
+/// What `main` and the program's own tests need. It is no part of the library's interface.
+#[doc(hidden)]
+pub mod program {
+    pub use crate::cli::{main, run};
+    pub use crate::config::{Action, Config, Key};
+    pub use crate::report::rate::ratings_sheet;
+    pub use crate::report::text;
+    pub use crate::report::train::{Account, hinton};
+    pub use crate::tui::Workbench;
+}

@@ -1,5 +1,5 @@
 //! The `tacit` command.
 
 fn main() -> std::process::ExitCode {
-    tacit::cli::main()
+    tacit::program::main()
 }

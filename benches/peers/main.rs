@@ -1,7 +1,7 @@
 //! Times Tacit and its peers on the same work, in one run, and prints the ratios.
 //!
 //! `TACIT_DATA=FOLDER cargo bench --bench peers [-- PART..]`; docs/benchmarks.md has the set-up.
-#![allow(clippy::unwrap_used, dead_code, reason = "a benchmark that cannot run should stop")]
+#![allow(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
 
 mod forecast;
 mod measure;
@@ -15,16 +15,12 @@ mod workbench;
 
 /// Each part's name, and the function that prints its rows.
 const PARTS: &[(&str, fn())] = &[
-    // Training.
     ("backprop", train::backprop),
     ("fit", train::fit),
     ("predict", train::predict),
     ("train-growth", train::growth),
-    // Forecasting.
     ("forecast", forecast::run),
-    // Rating.
     ("rate", rate::run),
-    // Solving.
     ("solve", solve::run),
     // It prints a table of its own, so it comes last.
     #[cfg(target_os = "linux")]

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
-use tacit::report::text;
+use tacit::program::text;
 
 /// The variables that hold Tacit and the peers' libraries to one thread.
 pub const ONE_THREAD: [(&str, &str); 4] = [

@@ -3,7 +3,7 @@
 
 use tacit::Method;
 use tacit::elicit::{Domain, Recipe, Session};
-use tacit::report::rate::ratings_sheet;
+use tacit::program::ratings_sheet;
 
 use crate::measure;
 use crate::support::{Home, data};

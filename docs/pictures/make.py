@@ -120,12 +120,13 @@ def running(program: Path, *arguments: str) -> Iterator[Terminal]:
 def main() -> None:
     program, folder = Path(sys.argv[1]).resolve(), Path(__file__).parent
 
-    def save(name: str, terminal: Terminal) -> None:
-        terminal.picture().quantize(64).save(folder / f"{name}.png", optimize=True)
-
     with running(program) as terminal:
         frames = terminal.film("", 3) + terminal.film("]]", 3)
-        save("train", terminal)
+        frames[-1].quantize(64).save(folder / "train.png", optimize=True)
+        frames += terminal.press("\t").film("Ann\r", 1)
+        for rating in ("70", "35"):
+            frames += terminal.film(rating, 0.6) + terminal.film("\r", 0.6)
+        frames += terminal.press("\t", 1).film("+", 4) + terminal.press("\t").film("+", 5)
     first, *rest = (frame.quantize(48) for frame in frames)
     first.save(folder / "tour.gif", save_all=True, append_images=rest, duration=200, loop=0)
 

@@ -20,6 +20,6 @@ pub mod train;
 
 pub use axis::{Axis, Scale, Ticks, day_number};
 pub use csv::CsvWriter;
-pub use figure::{Bar, Bars, Drawing, Figure, Grid, Ink, Mark, Plot, Series, Shade, Shape};
+pub use figure::{Bar, Bars, Drawing, Figure, Grid, Ink, Plot, Series, Shade, Shape};
 pub use page::{Block, Page};
 pub use sheet::{Cell, Sheet};

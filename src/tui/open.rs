@@ -38,48 +38,29 @@ pub fn example(tab: Tab, config: &Config) -> Result<Opening> {
 
 /// The bench that fits the input at `path`. A table goes to its preview.
 pub fn open(path: &Path, options: &ReadOptions, config: &Config) -> Result<Opening> {
-    // Puzzles (hanoi:4) and studies, which are folders.
-    if let Some(puzzle) = Terrain::puzzle(&path.to_string_lossy()) {
-        return Ok(Opening::at(
-            Tab::Solve,
-            solve::from_world(&path.to_string_lossy(), puzzle?, config)?,
-        ));
+    let name = path.to_string_lossy();
+    if let Some(puzzle) = Terrain::puzzle(&name) {
+        return Ok(Opening::at(Tab::Solve, solve::from_world(&name, puzzle?, config)?));
     }
-
+    // A study is a folder.
     if path.is_dir() {
         return Ok(Opening::at(Tab::Rate, rate::from_path(path, None, config)?));
     }
-
     let source = Source::read(path)?;
-
-    if source.example() == Some(Example::Flares) {
-        return Ok(Opening::at(Tab::Train, train::example(&source, config)?));
-    }
-
-    // Domains.
-    if source.example() == Some(Example::Proposals) || source.extension() == "toml" {
-        return Ok(Opening::at(Tab::Rate, rate::from_path(path, None, config)?));
-    }
-
-    // Models and region reports.
-    if Model::is_in(&source) {
-        let model = Model::read(&source)?.predictor();
-        return Ok(Opening::at(Tab::Train, SavedModel::new(&source, model)));
-    }
-    if Summary::is_in(&source) {
-        return Ok(Opening::at(Tab::Train, Flares::of_report(&source, config)?));
-    }
-
-    // Series.
-    if SeriesSet::is_in(&source) {
-        return Ok(Opening::at(Tab::Forecast, forecast::from_source(&source, options, config)?));
-    }
-
-    // Mazes.
-    if Maze::is_in(&source) {
+    Ok(if source.example() == Some(Example::Flares) {
+        Opening::at(Tab::Train, train::example(&source, config)?)
+    } else if source.example() == Some(Example::Proposals) || source.extension() == "toml" {
+        Opening::at(Tab::Rate, rate::from_path(path, None, config)?)
+    } else if Model::is_in(&source) {
+        Opening::at(Tab::Train, SavedModel::new(&source, Model::read(&source)?.predictor()))
+    } else if Summary::is_in(&source) {
+        Opening::at(Tab::Train, Flares::of_report(&source, config)?)
+    } else if SeriesSet::is_in(&source) {
+        Opening::at(Tab::Forecast, forecast::from_source(&source, options, config)?)
+    } else if Maze::is_in(&source) {
         let terrain = Terrain::new(Maze::read(&source)?);
-        return Ok(Opening::at(Tab::Solve, solve::from_world(source.name(), terrain, config)?));
-    }
-
-    Ok(Opening { tab: None, bench: Box::new(Preview::new(source, options)?) })
+        Opening::at(Tab::Solve, solve::from_world(source.name(), terrain, config)?)
+    } else {
+        Opening { tab: None, bench: Box::new(Preview::new(source, options)?) }
+    })
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tacit::config::{Action, Config};
+use tacit::program::{Action, Config};
 
 use crate::support::Home;
 

@@ -11,7 +11,6 @@ mod random;
 mod support;
 #[cfg(unix)]
 mod terminal;
-mod train;
 
 /// A table as a person might keep it. Rain follows from humidity, and nothing else matters.
 fn weather(rows: usize) -> String {

@@ -7,7 +7,7 @@ use crossterm::event::{Event, KeyCode, KeyEvent, MouseButton, MouseEventKind};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use tacit::config::{Action, Config};
+use tacit::program::{Action, Config, Key};
 
 use crate::support::{Home, Screen};
 
@@ -68,7 +68,7 @@ fn batter(arguments: &str) {
     let stays = |action: &&Action| !matches!(action, Action::NextBench | Action::PreviousBench);
     let keys = Action::ALL.iter().filter(stays).map(|&action| bindings.of(action)[0].into());
     let keys: Vec<KeyEvent> = keys.filter(|key: &KeyEvent| !key.code.is_char('/')).collect();
-    let keys = [keys, vec!["ctrl-f".parse::<tacit::config::Key>().unwrap().into()]].concat();
+    let keys = [keys, vec!["ctrl-f".parse::<Key>().unwrap().into()]].concat();
     for seed in 0..STREAMS {
         let (home, mut random) = (Home::new(), Xoshiro256PlusPlus::seed_from_u64(seed));
         home.write("weather.csv", crate::weather(60));

@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use tacit::config::Key;
-use tacit::tui::Workbench;
+use tacit::program::{Key, Workbench};
 use unicode_width::UnicodeWidthStr;
 
 use super::Home;
@@ -31,7 +30,8 @@ impl Screen {
         let config = home.write(".screen.toml", format!("studies = {studies:?}\n{settings}"));
         let words = ["tacit".into()].into_iter().chain(super::words(arguments));
         let words = words.chain(["--config".into(), config]);
-        let mut workbench = tacit::cli::run(words, true).unwrap().expect("it opens the workbench");
+        let mut workbench =
+            tacit::program::run(words, true).unwrap().expect("it opens the workbench");
         workbench.folder = home.folder().to_owned();
         let (area, now) = (Rect::new(0, 0, 80, 24), Instant::now());
         let mut screen = Self { workbench, area, now, is_hurried: false };

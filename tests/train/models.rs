@@ -6,7 +6,7 @@ use tacit::Method;
 use tacit::data::Source;
 use tacit::explain::Predictor;
 use tacit::net::{Question, Run, Settings, Verification};
-use tacit::report::train::{Account, hinton};
+use tacit::program::{Account, hinton};
 use tacit::store::model::Model;
 
 use crate::support::{Home, fixture};

@@ -76,19 +76,6 @@ pub fn confusion(table: Confusion) -> Sheet {
     sheet
 }
 
-/// The confusion table and its scores at round thresholds, and at the model's own.
-pub fn threshold_table(detection: &Detection) -> Sheet {
-    let mut thresholds = vec![0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9, detection.threshold];
-    thresholds.sort_by(f64::total_cmp);
-    let mut sheet = Sheet::new(["threshold"].into_iter().chain(COUNTS).chain(RATES));
-    for threshold in thresholds {
-        let table = detection.roc.at(threshold);
-        sheet
-            .push([Cell::fixed(threshold, 3)].into_iter().chain(counts(table)).chain(rates(table)));
-    }
-    sheet
-}
-
 pub(super) const COUNTS: [&str; 4] = ["hits", "misses", "false alarms", "correct noes"];
 pub(super) const RATES: [&str; 5] =
     ["hit rate", "false-alarm rate", "false-alarm ratio", "TSS", "HSS"];

@@ -9,10 +9,10 @@ mod scores;
 mod sweep;
 mod weights;
 
-pub use detection::{confusion, precision_recall, reliability, roc, threshold_table};
+pub use detection::{confusion, precision_recall, reliability, roc};
 pub use learning::{error_curves, live_roc};
 pub use numbers::{predicted_against_actual, residuals};
-pub use page::{Account, network_summary};
+pub use page::Account;
 pub use predictions::Predictions;
 pub use scores::{breakdown, score_sheets, scores_in_full};
 pub use sweep::{Measure, cell_name, sweep_grid, sweep_section, sweep_sheet};

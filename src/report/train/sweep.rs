@@ -10,8 +10,6 @@ use crate::report::{Cell, Figure, Grid, Ink, Page, Series, Shade, Shape, Sheet, 
 pub enum Measure {
     /// Held-out skill.
     Skill,
-    /// Held-out a'.
-    Area,
     /// Oscillation.
     Oscillation,
 }
@@ -20,7 +18,6 @@ impl Measure {
     fn of(self, run: &Finding) -> Option<f64> {
         match self {
             Self::Skill => Some(run.skill),
-            Self::Area => run.area,
             Self::Oscillation => Some(run.oscillation),
         }
     }
@@ -48,7 +45,6 @@ pub fn sweep_grid(cells: &[SweepCell], measure: Measure) -> Figure {
     symbols.retain(|symbol| !symbol.points.is_empty());
     let (title, unit) = match measure {
         Measure::Skill => ("Held-out skill", "skill"),
-        Measure::Area => ("Held-out a'", "a'"),
         Measure::Oscillation => ("Oscillation", "oscillation"),
     };
     let grid = Grid {

@@ -87,7 +87,7 @@ fn a_zoomed_pane_has_a_cursor_that_reads_what_is_exported() {
     screen.press("e down enter enter").shows("Saved").press("z left left").shows("epoch 10 ");
     let numbers = home.read("prediction-error.csv");
     let error = numbers.lines().find_map(|row| row.strip_prefix("C test,10,")).unwrap();
-    screen.shows(&format!("C test {}", tacit::report::text::brief(error.parse().unwrap())));
+    screen.shows(&format!("C test {}", tacit::program::text::brief(error.parse().unwrap())));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_threshold_that_is_kept_is_saved_with_the_model() {
     screen.press("e page-down enter enter").shows("Saved");
     let saved: serde_json::Value = serde_json::from_str(&home.read("model.json")).unwrap();
     let saved = saved["model"]["network"]["thresholds"][0].as_f64().unwrap();
-    assert_eq!(tacit::report::text::brief(saved), threshold);
+    assert_eq!(tacit::program::text::brief(saved), threshold);
 }
 
 #[test]
