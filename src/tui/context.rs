@@ -32,6 +32,8 @@ pub struct Context {
     pub config: Arc<Config>,
     /// The time of the event. Benches read no other clock, so that tests can set it.
     pub now: Instant,
+    /// The folder that files are opened from and saved in.
+    pub folder: PathBuf,
     pub(super) waker: Waker,
     pub(super) wake_at: Option<Instant>,
     pub(super) requests: Vec<Request>,
@@ -147,6 +149,7 @@ impl Context {
     pub(super) fn alone() -> (Self, crossbeam_channel::Receiver<super::run::Event>) {
         let (sender, events) = crossbeam_channel::unbounded();
         let (config, waker) = (Arc::new(Config::defaults().unwrap()), Waker::new(sender));
-        (Self { config, now: Instant::now(), waker, wake_at: None, requests: Vec::new() }, events)
+        let (now, folder) = (Instant::now(), PathBuf::new());
+        (Self { config, now, folder, waker, wake_at: None, requests: Vec::new() }, events)
     }
 }

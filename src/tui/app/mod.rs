@@ -206,7 +206,8 @@ impl Workbench {
 
     fn context(&self) -> Context {
         let (config, waker) = (self.config.clone(), self.waker.clone());
-        Context { config, now: self.now, waker, wake_at: self.wake_at, requests: Vec::new() }
+        let (now, folder, wake_at) = (self.now, self.folder.clone(), self.wake_at);
+        Context { config, now, folder, waker, wake_at, requests: Vec::new() }
     }
 
     fn slot(&self) -> &Slot {

@@ -96,14 +96,14 @@ impl Rate {
     /// Opens a domain in the user's editor, and then in the bench. A new one starts as the template.
     pub(super) fn write_domain(&self, cx: &mut Context) {
         let own = self.study.source();
-        let field = Field::text(
+        let field = Field::suggesting(
             self.drafted.as_deref().or(own).map_or("domain.toml".into(), Path::to_string_lossy),
         );
         cx.ask(
             "The domain's file. A new name starts from a template.",
             field,
             |bench: &mut Self, name, cx| {
-                let path = resolve(Path::new(""), name);
+                let path = resolve(&cx.folder, name);
                 ensure!(
                     path.extension().is_some_and(|it| it == "toml"),
                     "A domain's name ends in .toml."
