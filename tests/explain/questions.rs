@@ -35,10 +35,10 @@ fn areas(home: &Home, training: &str) -> Vec<f64> {
 #[ignore = "needs TACIT_DATA"]
 fn twelve_rules_a_class_agree_with_the_network_on_held_out_rows() {
     let home = Home::new();
-    for (training, table, seeds, bar) in [
-        ("example:flares --method paper", "", SEEDS, 0.95),
-        ("example:flares --method default", "", SEEDS, 0.95),
-        (&modern(), &later_years(), 1, 0.94),
+    for (training, table, seeds) in [
+        ("example:flares --method paper", "", SEEDS),
+        ("example:flares --method default", "", SEEDS),
+        (&modern(), &later_years(), 1),
     ] {
         let mut agreements = [const { Vec::new() }; 3];
         for seed in 1..=seeds {
@@ -55,7 +55,7 @@ fn twelve_rules_a_class_agree_with_the_network_on_held_out_rows() {
         let least = agreements.each_ref().map(|shares| shares.iter().copied().fold(1.0, f64::min));
         let mean = agreements.map(|shares| shares.iter().sum::<f64>() / f64::from(seeds));
         println!("{training}: agreement, mean {mean:.3?}, least {least:.3?}");
-        assert!(least.iter().all(|&share| share >= bar));
+        assert!(least.iter().all(|&share| share >= 0.95));
     }
 }
 
