@@ -178,6 +178,21 @@ fn trends_are_followed_nearly_to_the_noise() {
 }
 
 #[test]
+fn a_short_curve_alone_is_followed_as_it_levels_off() {
+    for damping in [0.84f64, 0.88, 0.92] {
+        let (mut noise, curve) = (noise(9), |t| 300.0 - 200.0 * damping.powi(t));
+        let error = |_| {
+            let values = (0..50).map(|t| curve(t) + 2.0 * noise()).collect();
+            let forecast = held_out(undated([values]), 10, Some(1)).forecasts.remove(0);
+            let misses = forecast.iter().zip(40..).map(|(it, t)| it.value - curve(t));
+            misses.map(f64::abs).sum::<f64>() / 10.0
+        };
+        let error = (0..20).map(error).sum::<f64>() / 20.0;
+        assert!(error < 1.2, "a damping of {damping} is missed by {error}");
+    }
+}
+
+#[test]
 fn intervals_hold_their_share_of_noise() {
     let mut noise = noise(6);
     let series = |_| (0..100).map(|at| WEEK[at % 7] * (0.1 * noise()).exp()).collect();

@@ -4,7 +4,7 @@
 use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 
 use super::course::{Course, Doubts, FLOOR, GROWTH, LINEAR, Line, to_linear, to_logarithm};
-use super::gains::{Each, Gains, MODELS, Model, Trend};
+use super::gains::{Each, GENERAL, Gains, MODELS, Model, Trend};
 use super::spikes::Spikes;
 use super::subject::{Form, Subject};
 
@@ -27,6 +27,11 @@ const ERRORS_BEFORE_CLIPPING: usize = 8;
 const REFERENCE_RESPONSE: f32 = 0.3;
 /// The typical error of a series too short to show one, as a share of its size.
 const UNKNOWN_ERROR: f32 = 0.2;
+
+/// How many models each bank runs. Curves of the logarithms made yearly forecasts worse.
+const IN_BANK: [usize; 2] = [MODELS, GENERAL];
+/// A curve has three unknowns and a vague first slope, so it has no say on fewer values than this.
+const FEWEST_FOR_CURVES: usize = 8;
 
 const LANES: usize = 16;
 
@@ -112,7 +117,7 @@ impl Filters {
         let clip =
             if self.observed > ERRORS_BEFORE_CLIPPING { CLIP / self.counts[0] } else { f32::NAN };
         for (space, bank) in self.banks.iter_mut().enumerate() {
-            for at in (0..MODELS).step_by(LANES) {
+            for at in (0..IN_BANK[space]).step_by(LANES) {
                 let load = |each: &Each| f32x16::from_slice(simd, &each[at..at + LANES]);
                 let store = |lanes: f32x16<S>, each: &mut Each| {
                     lanes.store_slice(&mut each[at..at + LANES])
@@ -168,10 +173,12 @@ impl Filters {
         (seen, if is_logarithm { [size.recip(), 1.0] } else { [1.0, size] })
     }
 
-    /// The logarithm of the best filter's typical error, in units that both forms share.
+    /// The logarithm of the best filter's typical error, in units that both forms share. The curves
+    /// are left out, since the best of so many fits a short series by luck.
     pub fn log_error(&self) -> f32 {
         let count = self.counts[0].max(1.0);
-        let errors = self.banks.iter().flat_map(|bank| bank.near.iter().zip(self.log_spread));
+        let errors =
+            self.banks.iter().flat_map(|bank| bank.near[..GENERAL].iter().zip(self.log_spread));
         let least = errors
             .map(|(near, spread)| (near / count).ln() + spread / count)
             .fold(f32::MAX, f32::min);
@@ -219,7 +226,8 @@ impl Filters {
         let log = |sum: f32| sum.max(f32::MIN_POSITIVE).ln();
         let mut weights = [[f32::MIN; MODELS]; 2];
         for ((space, bank), weights) in self.banks.iter().enumerate().zip(&mut weights) {
-            for (index, weight) in weights.iter_mut().enumerate() {
+            let models = if self.observed < FEWEST_FOR_CURVES { GENERAL } else { IN_BANK[space] };
+            for (index, weight) in weights[..models].iter_mut().enumerate() {
                 let surprise = self.counts[0] * log(bank.near[index]) + self.log_spread[index];
                 *weight = Model::new(index).log_odds(space)
                     - near * surprise

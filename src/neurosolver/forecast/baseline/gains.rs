@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 /// The share of an error that the level takes up, from a fixed line to a random walk.
 const RESPONSES: [f32; 8] = [0.0, 0.025, 0.07, 0.17, 0.35, 0.55, 0.8, 1.0];
-/// The kinds of trend. Variances are in units of the one-step noise.
-const KINDS: [Trend; TRENDS] = [
+/// The kinds of trend that are tried at every response. Variances are in units of the one-step noise.
+const KINDS: [Trend; 6] = [
     // None.
     Trend { damping: 1.0, first_variance: 0.0, shock: 0.0, log_odds: [0.0, 0.0] },
     // A faint drift.
@@ -22,15 +22,29 @@ const KINDS: [Trend; TRENDS] = [
     // A passing one.
     Trend { damping: 0.85, first_variance: 4.0, shock: 0.15, log_odds: [-0.7, -2.0] },
 ];
+/// The number of curves that level off smoothly. A filter with the wrong φ must chase such a curve,
+/// and so follows its noise too. These have a rung of φ each, and no shock to the level.
+const CURVES: usize = 16;
+/// The first rung's √(1 - φ), and the gap to the next: φ runs from 0.98 to 0.82.
+const RUNGS: [f32; 2] = [0.14, 0.019];
+/// A curve's first slope may be many times the noise.
+const CURVE_VARIANCE: f32 = 1600.0;
+/// A true φ lies between rungs, and so misses the next slope by a share of the slope itself. That is
+/// a shock of this × (1 - φ), which goes with the squared gap, and it fades as the slope does.
+const BETWEEN_RUNGS: f32 = 0.4;
+/// A curve's lasting shock. It only keeps a spent slope from the slow, subnormal numbers.
+const CURVE_SHOCK: f32 = 1e-9;
 /// A random walk's log-odds over a fixed line's, before any data. Short series mostly wander.
 const RESPONSE_ODDS: f32 = 1.5;
 /// The gains have settled after this many observations.
 const SETTLED: usize = 400;
 
-/// The number of kinds of trend.
-pub const TRENDS: usize = 6;
-/// The number of models: each response under each kind of trend.
-pub const MODELS: usize = 8 * TRENDS;
+/// The number of kinds of trend, of which the curves come last.
+pub const TRENDS: usize = KINDS.len() + CURVES;
+/// The number of models before the curves: each response under each of the other kinds.
+pub const GENERAL: usize = RESPONSES.len() * KINDS.len();
+/// The number of models.
+pub const MODELS: usize = GENERAL + CURVES;
 /// A number for each model.
 pub type Each = [f32; MODELS];
 
@@ -47,20 +61,27 @@ pub struct Trend {
 }
 
 impl Trend {
+    fn new(kind: usize) -> Self {
+        let Some(rung) = kind.checked_sub(KINDS.len()) else { return KINDS[kind] };
+        let damping = 1.0 - (RUNGS[0] + RUNGS[1] * rung as f32).powi(2);
+        Self { damping, first_variance: CURVE_VARIANCE, shock: CURVE_SHOCK, log_odds: [0.0; 2] }
+    }
+
     /// D(h) = φ + φ² + .. + φʰ for each kind: how many slopes the level gains in `steps`.
     pub fn reaches(steps: usize) -> [f32; TRENDS] {
         /// By then, a damped trend has added all that it will.
         const SPENT: usize = 1000;
         static TABLE: LazyLock<Vec<[f32; TRENDS]>> = LazyLock::new(|| {
             let next = |reaches: &[f32; TRENDS]| {
-                Some(std::array::from_fn(|kind| KINDS[kind].damping * (1.0 + reaches[kind])))
+                Some(std::array::from_fn(|kind| Trend::new(kind).damping * (1.0 + reaches[kind])))
             };
             std::iter::successors(Some([0.0; TRENDS]), next).take(SPENT + 1).collect()
         });
-        let damped = TABLE[steps.min(SPENT)];
-        std::array::from_fn(
-            |kind| if KINDS[kind].damping < 1.0 { damped[kind] } else { steps as f32 },
-        )
+        let mut reaches = TABLE[steps.min(SPENT)];
+        for (reach, _) in reaches.iter_mut().zip(KINDS).filter(|(_, kind)| kind.damping == 1.0) {
+            *reach = steps as f32;
+        }
+        reaches
     }
 }
 
@@ -74,11 +95,23 @@ pub struct Model {
 
 impl Model {
     pub fn new(index: usize) -> Self {
-        Self { kind: index / RESPONSES.len(), response: RESPONSES[index % RESPONSES.len()] }
+        match index.checked_sub(GENERAL) {
+            Some(rung) => Self { kind: KINDS.len() + rung, response: 0.0 },
+            None => {
+                Self { kind: index / RESPONSES.len(), response: RESPONSES[index % RESPONSES.len()] }
+            }
+        }
     }
 
     pub fn trend(self) -> Trend {
-        KINDS[self.kind]
+        Trend::new(self.kind)
+    }
+
+    /// The variance of the slope's shock, so many observations after the first.
+    fn slope_shock(self, age: i32) -> f32 {
+        let Trend { damping, shock, .. } = self.trend();
+        let doubt = if self.kind < KINDS.len() { 0.0 } else { BETWEEN_RUNGS * (1.0 - damping) };
+        shock + doubt * damping.powi(2 * age)
     }
 
     /// The variances of the noise and of the level's shock, under which the gain settles at the
@@ -110,7 +143,8 @@ impl Gains {
     /// The gains for each observation from the first, up to where they have settled.
     pub fn table() -> &'static [Self] {
         static TABLE: LazyLock<Vec<Gains>> = LazyLock::new(|| {
-            std::iter::successors(Some(Gains::first()), |gains| Some(gains.next()))
+            let mut ages = 1..;
+            std::iter::successors(Some(Gains::first()), |gains| Some(gains.next(ages.next()?)))
                 .take(SETTLED)
                 .collect()
         });
@@ -129,15 +163,15 @@ impl Gains {
         Self { level: [1.0; MODELS], slope: zero, precision: zero, log_spread: zero, covariance }
     }
 
-    fn next(&self) -> Self {
+    fn next(&self, age: i32) -> Self {
         let mut next = self.clone();
         for index in 0..MODELS {
             let model = Model::new(index);
-            let ((noise, shock), trend) = (model.noise_and_shock(), model.trend());
-            let phi = trend.damping;
+            let ((noise, shock), phi) = (model.noise_and_shock(), model.trend().damping);
             let [level, both, slope] = [0, 1, 2].map(|part| self.covariance[part][index]);
             let level = level + 2.0 * phi * both + phi * phi * slope + shock;
-            let (both, slope) = (phi * (both + phi * slope), phi * phi * slope + trend.shock);
+            let (both, slope) =
+                (phi * (both + phi * slope), phi * phi * slope + model.slope_shock(age));
             let variance = level + noise;
             (next.level[index], next.slope[index]) = (level / variance, both / variance);
             next.precision[index] = variance.sqrt().recip();

@@ -52,7 +52,7 @@ pub struct Outlook {
 /// What is left of a series without its season.
 #[derive(Clone, Debug)]
 pub enum Level {
-    Smooth(Course),
+    Smooth(Box<Course>),
     Intermittent(Demand),
 }
 
@@ -207,7 +207,7 @@ impl Tracker {
             Follower::Filters(filters) => {
                 outlook.adjusted.extend(seen.into_iter().map(|(value, effects)| value - effects));
                 filters.follow(&outlook.adjusted[followed - outlook.start..]);
-                Level::Smooth(filters.course(outlook.season.freedom))
+                Level::Smooth(Box::new(filters.course(outlook.season.freedom)))
             }
             Follower::Rates(rates) => {
                 outlook.adjusted.extend(seen.iter().map(|&(value, _)| value));
