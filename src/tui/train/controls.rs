@@ -155,7 +155,8 @@ impl Train {
         if self.trainer.has_ended() || self.pause_at.take_if(|&mut last| epoch >= last).is_some() {
             self.pace.is_playing = false;
         }
-        let due = self.pace.due(cx);
+        // Flat out, the worker's pictures set the pace, and a timer would only draw them twice.
+        let due = if self.trainer.goal() == usize::MAX { 0 } else { self.pace.due(cx) };
         if due > 0 {
             // Epochs that a slow machine could not keep up with are not owed.
             let goal = self.trainer.goal().max(epoch.saturating_add(due));
