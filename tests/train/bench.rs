@@ -121,3 +121,14 @@ fn a_cell_of_a_sweep_opens_as_a_run() {
     screen.shows("4 cells").shows("no part in choosing").press("up up left left down right");
     screen.press("enter").wait(1000).shows("17-3-3  rate 0.1 ").shows("epoch 4 ");
 }
+
+#[test]
+fn a_long_sweep_can_be_stopped() {
+    let home = Home::new();
+    let mut screen = flares_at(&home, 0).hurried();
+    screen
+        .press("V s")
+        .wait_for("Seeds")
+        .press("right right right right down right right right esc");
+    screen.wait_for("esc stop").press("esc").shows("stopped").press("r").wait_for("esc stop");
+}

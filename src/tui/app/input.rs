@@ -51,7 +51,8 @@ impl Workbench {
     pub(super) fn hints(&self) -> Vec<Hint> {
         use Action::*;
         let focus = self.slot().focus;
-        let mut hints = Vec::new();
+        let mut hints =
+            Vec::from_iter(self.opening.is_running().then_some(Hint::new(&[Back], "cancel")));
         if focus.is_zoomed {
             hints.extend(self.zoom_keys().map(|keys| Hint::new(keys, "move")));
             hints.push(Hint::new(&[Zoom], "unzoom"));

@@ -10,7 +10,7 @@ use crate::net::{Run, Tuning};
 use crate::tui::{Bench, Context, Field, Hint, Pace, Setting, step_through};
 
 const PAPER_RATES: [f64; 11] = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 5.0];
-const ADAM_RATES: [f64; 8] = [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3];
+const ADAM_RATES: [f64; 7] = [0.0005, 0.0015, 0.005, 0.015, 0.05, 0.15, 0.5];
 const MOMENTA: [f64; 8] = [0.0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99];
 const HIDDEN: [usize; 13] = [0, 1, 2, 3, 5, 7, 9, 12, 17, 24, 32, 64, 128];
 

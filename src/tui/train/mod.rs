@@ -270,6 +270,9 @@ impl Bench for Train {
 
     fn show(&mut self, view: usize, cx: &mut Context) -> Result<()> {
         (self.view, self.told) = (VIEWS[view].0, None);
+        if self.view != View::Sweep {
+            self.sweeper.hide();
+        }
         // The other views are for reading, so the paper's method, which never ends, holds still.
         if self.part().is_some() && self.trainer.settings().method() == Method::Paper {
             self.pause();

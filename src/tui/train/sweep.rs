@@ -15,6 +15,8 @@ use crate::tui::{Bench, Click, Context, Hint, Job, Pane, Progress, Setting, Stat
 const SEEDS: [usize; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
 const EPOCHS: [usize; 8] = [6, 12, 25, 50, 100, 300, 1000, 3000];
 const MOMENTA: [f64; 3] = [0.0, 0.5, 0.9];
+/// In percent.
+const BARELY_BEGUN: usize = 5;
 /// The place of the list of cells among the panes.
 const LIST: usize = 2;
 
@@ -55,6 +57,14 @@ impl Sweeper {
         self.is_due |= before.is_none_or(|before| !Arc::ptr_eq(&before, run.problem()));
     }
 
+    /// Puts off a sweep that has barely begun, so that passing through the view costs nothing.
+    pub fn hide(&mut self) {
+        if self.job.is_running() && self.job.percent() < BARELY_BEGUN {
+            self.job.cancel();
+            self.is_due = true;
+        }
+    }
+
     pub fn selected(&self) -> Option<Settings> {
         Some(self.filled.cells.get(self.place())?.settings)
     }
@@ -92,8 +102,11 @@ impl Bench for Sweeper {
             ),
             None => "Each cell learns from part of the training rows, and is judged on the rest of them.".into(),
         };
-        let done =
-            if self.job.is_running() { format!("{}%", self.job.percent()) } else { "done".into() };
+        let done = match tested {
+            _ if self.job.is_running() => format!("{}%", self.job.percent()),
+            Some(_) => "done".into(),
+            None => "stopped".into(),
+        };
         let state = self.plan.as_ref().map(|(settings, _)| {
             format!("{}  {}  {done}", settings.method(), text::count(cells.len(), "cell"))
         });
@@ -122,6 +135,10 @@ impl Bench for Sweeper {
         vec![
             Hint::new(&[Left, Right, Up, Down], "cell"),
             Hint::new(&[Accept], "run it"),
+            match self.job.is_running() {
+                true => Hint::new(&[Back], "stop"),
+                false => Hint::new(&[Restart], "again"),
+            },
             Hint::new(&[Best], "best"),
         ]
     }
@@ -129,6 +146,11 @@ impl Bench for Sweeper {
     fn act(&mut self, action: Action, _: &mut Context) -> Result<()> {
         let (place, width) = (self.place(), self.width());
         let moved = match action {
+            Action::Back | Action::Restart => {
+                self.job.cancel();
+                self.is_due = action == Action::Restart;
+                None
+            }
             Action::Left => place.checked_sub(1),
             Action::Right => Some(place + 1),
             Action::Up => place.checked_sub(width),
