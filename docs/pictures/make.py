@@ -127,7 +127,9 @@ def main() -> None:
         for rating in ("70", "35"):
             frames += terminal.film(rating, 0.6) + terminal.film("\r", 0.6)
         frames += terminal.press("\t", 1).film("+", 4) + terminal.press("\t").film("+", 5)
-    first, *rest = (frame.quantize(48) for frame in frames)
+    # With one palette for all, a frame need hold only what has changed.
+    palette = frames[10].quantize(48, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(folder / "tour.gif", save_all=True, append_images=rest, duration=200, loop=0)
 
 
