@@ -9,12 +9,13 @@ import sys
 import time
 import warnings
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from statsforecast import models
 
-Values = NDArray[np.float64]
+Values: TypeAlias = NDArray[np.float64]
 PERIODS = {"hourly": 24, "daily": 7, "monthly": 12, "quarterly": 4, "yearly": 1}
 LEVELS = [80, 95]
 
