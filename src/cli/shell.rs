@@ -71,6 +71,7 @@ impl Shell {
             store::write(path, page.html(&self.command).as_bytes())?;
         }
         match self.format(output, piped) {
+            Format::Text if self.on_terminal => show(&wrapped(&page.to_string())),
             Format::Text => print(|out| write!(out, "{}", *page)),
             Format::Csv if self.on_terminal => show(&String::from_utf8(sheet().csv()?)?),
             Format::Csv => print(|out| sheet().write_csv(out)),
@@ -78,6 +79,18 @@ impl Shell {
             Format::Json => print(|out| writeln!(out, "{:#}", json())),
         }
     }
+}
+
+/// A page with its sentences broken between words to suit the terminal. Its tables are indented,
+/// and stay as they are.
+fn wrapped(page: &str) -> String {
+    let width =
+        crossterm::terminal::size().map_or(usize::MAX, |(columns, _)| columns.max(40).into());
+    let line = |line: &str| match line.starts_with(' ') {
+        true => format!("{line}\n"),
+        false => textwrap::fill(line, width) + "\n",
+    };
+    page.lines().map(line).collect()
 }
 
 /// Writes to standard output through a buffer.

@@ -83,3 +83,12 @@ fn no_color_means_no_colour_and_ascii_means_ascii() {
     assert!(cells.into_iter().all(|cell| cell.fgcolor() == vt100::Color::Default));
     assert!(pty.text().is_ascii(), "{}", pty.text());
 }
+
+#[test]
+fn printed_sentences_break_between_words() {
+    let home = Home::new();
+    let mut pty = Pty::with(&home, "train example:flares --format text", (56, 60), &[]);
+    assert!(pty.finish().success());
+    let rows: Vec<String> = pty.terminal.screen().rows(0, 56).collect();
+    assert!(rows.iter().any(|row| row == "yes."), "{rows:#?}");
+}

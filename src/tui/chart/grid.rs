@@ -99,7 +99,13 @@ pub fn draw(
         let (rows, y) =
             (rows.start + shown.start..rows.end + shown.start, 1 + down.span(slot).start);
         let label = grid.rows.get(rows.start).map_or("", String::as_str);
-        write(buffer, area, (0, y), &text::right(label, gutter - 1), Style::new());
+        write(
+            buffer,
+            area,
+            (0, y),
+            &text::right(&shortened(label, gutter - 1), gutter - 1),
+            Style::new(),
+        );
         for slot in 0..across.slots {
             // Where several values share a cell, the strongest shows, so that no spike is lost.
             let values = grid.values.slice(s![rows.clone(), across.members(slot)]);
@@ -143,6 +149,18 @@ pub fn draw(
     if let Some((x, y)) = cursor.and_then(|(column, row)| place(column, row)) {
         let cell = Rect::new(area.x + x as u16, area.y + y as u16, across.size() as u16, 1);
         buffer.set_style(cell.intersection(area), Style::new().reversed());
+    }
+}
+
+/// A label such as `column = level` in at most `cells`. Neighbours differ in the level, so the
+/// column gives way first.
+fn shortened(label: &str, cells: usize) -> String {
+    match label.split_once(" = ").filter(|_| text::width(label) > cells) {
+        Some((column, level)) => {
+            let room = cells.saturating_sub(text::width(level) + 1).max(cells / 3);
+            format!("{} {level}", text::cut(column, room))
+        }
+        None => label.into(),
     }
 }
 
