@@ -5,8 +5,8 @@
 //! | Read a table or time series, as people save them | [`data::Table`], [`data::series`] |
 //! | Learn a table, and verify the network | [`net`] |
 //! | Draw a knowledge base out of an expert | [`elicit::Session`] |
-//! | Forecast series | [`neurosolver::forecast`] |
-//! | Plan in a state space | [`neurosolver::solve`] |
+//! | Forecast series | [`forecast`] |
+//! | Plan in a state space | [`solve`] |
 //! | Ask any of the trained models why | [`explain`] |
 //! | Forecast solar flares from a region report | [`flare`] |
 //! | Score predictions | [`score`] |
@@ -15,23 +15,36 @@
 //! Each model has an example. The models know no terminal, file or clock, and the same
 //! input and seed give the same result.
 
+// Without the program, some of what only it calls is left unused.
+#![cfg_attr(not(feature = "program"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "program")]
 mod cli;
+#[cfg(feature = "program")]
 mod config;
 pub mod data;
 pub mod elicit;
 pub mod explain;
+mod finding;
 pub mod flare;
+pub mod forecast;
+mod math;
 mod method;
 pub mod net;
 pub mod neurosolver;
+#[cfg(feature = "program")]
 mod report;
 pub mod score;
+pub mod solve;
 pub mod store;
+#[cfg(feature = "program")]
 mod tui;
 
+pub use finding::{Error, ErrorKind, Finding, Remedy, Setting};
 pub use method::Method;
 
 /// What `main` and the program's own tests need. It is no part of the library's interface.
+#[cfg(feature = "program")]
 #[doc(hidden)]
 pub mod program {
     pub use crate::cli::{main, run};

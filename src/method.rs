@@ -1,13 +1,24 @@
 //! The choice that every learner offers.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 /// Which of a learner's two methods to use.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumMessage,
+    strum::VariantArray,
 )]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     /// The most accurate method that Tacit has
@@ -24,14 +35,5 @@ impl Method {
             Self::Default => Self::Paper,
             Self::Paper => Self::Default,
         }
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Self::Default => "default",
-            Self::Paper => "paper",
-        })
     }
 }

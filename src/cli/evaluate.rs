@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::options::{Format, Output, Reading};
-use super::shell::{Shell, check_destinations, notice, read_table, wrong_call};
+use super::shell::{Shell, check_destinations, read_table, wrong_call};
 use crate::data::{Source, Table};
 use crate::net::{Network, Verification, groups};
 use crate::report::rate::evaluation;
@@ -48,7 +48,7 @@ impl Evaluate {
             Model::KnowledgeBase(knowledge) => {
                 let mut notices = Vec::new();
                 let (page, sheet) = evaluation(&knowledge, &table, &mut notices)?;
-                notices.iter().for_each(notice);
+                notices.iter().for_each(super::shell::tell);
                 shell.emit(&self.output, Format::Text, || page, || sheet.clone(), || sheet.json())
             }
         }
@@ -61,7 +61,7 @@ impl Evaluate {
         }
         let (schema, mut notices) = (network.schema(), Vec::new());
         let (known, rows) = schema.known(table, &mut notices)?;
-        notices.iter().for_each(notice);
+        notices.iter().for_each(super::shell::tell);
         let answers = [network.answers(&known, &Vec::from_iter(0..known.len()))];
         let scores = Verification::new(schema, &answers).with_intervals(shell.config.seed);
         let by = self.by.as_deref().map(|name| groups(table, name, &rows)).transpose()?;

@@ -7,9 +7,8 @@ use clap::{Args, ValueEnum};
 use ndarray::{ArrayView2, Axis};
 
 use super::options::{Format, Output, Reading};
-use super::shell::{
-    Shell, check_destinations, notice, print, progress, read_table, show, wrong_call,
-};
+use super::shell::{Shell, check_destinations, print, progress, read_table, show, wrong_call};
+use crate::Finding;
 use crate::data::{Source, Table};
 use crate::explain::{Explainer, Importance, Predictor, Rules, Unit, Watcher};
 use crate::report::explain::{Account, Reasons, why_section};
@@ -118,7 +117,7 @@ impl Explain {
             }
         }
         notices.dedup();
-        notices.iter().for_each(notice);
+        notices.iter().for_each(super::shell::tell);
         let sheet = || account.sheets().next().map(|(_, sheet)| sheet).unwrap_or_default();
         shell.emit(&self.output, Format::Text, || account.page(name), sheet, || account.json())
     }
@@ -133,7 +132,7 @@ impl Explain {
         }
         let mut notices = Vec::new();
         let cases = saved.cases(table, &mut notices)?;
-        notices.iter().for_each(notice);
+        notices.iter().for_each(super::shell::tell);
         let rows: Vec<usize> = match self.rows.is_empty() {
             true => (0..table.rows()).collect(),
             false => self.rows.iter().map(|row| row - 1).collect(),
@@ -167,7 +166,7 @@ impl Explain {
 fn importance_on(
     saved: &Model,
     table: &Table,
-    notices: &mut Vec<String>,
+    notices: &mut Vec<Finding>,
     watcher: Watcher,
 ) -> Result<Option<Importance>> {
     let network = saved.network().context(

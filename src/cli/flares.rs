@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::options::{Format, Output};
-use super::shell::{Shell, check_destinations, notice, progress, wrong_call};
+use super::shell::{Shell, check_destinations, progress, wrong_call};
 use crate::Method;
 use crate::data::Source;
 use crate::flare::{Forecaster, Summary};
@@ -63,7 +63,10 @@ impl Flares {
             shell.open(Tab::Train, tui::flares::Flares::new(forecaster, model, forecasts));
             return Ok(());
         }
-        forecasts.iter().flat_map(|forecast| &forecast.summary.notices).for_each(notice);
+        forecasts
+            .iter()
+            .flat_map(|forecast| &forecast.summary.notices)
+            .for_each(super::shell::tell);
         let page = || flare::page(&forecaster, model, &forecasts, self.output.report.is_some());
         shell.emit(
             &self.output,

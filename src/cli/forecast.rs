@@ -12,8 +12,8 @@ use super::shell::{self, Shell, notice, wrong_call};
 use crate::Method;
 use crate::data::Source;
 use crate::data::series::{Duplicates, Events, SeriesOptions, SeriesSet};
+use crate::forecast::{Clustering, PaperSettings, Trial};
 use crate::neurosolver::Learning;
-use crate::neurosolver::forecast::{Clustering, Error, PaperSettings, Trial};
 use crate::report::forecast::{page, words, write_csv, write_json};
 use crate::store;
 use crate::tui::Tab;
@@ -129,12 +129,12 @@ impl Forecast {
             (setup.holdout, setup.backtests) = (self.holdout, Some(self.backtest.unwrap_or(0)));
         }
 
-        let mut trial = setup.trial().map_err(blame)?;
+        let mut trial = setup.trial()?;
         if is_interactive {
             shell.open(Tab::Forecast, forecast::Forecast::new(setup, &shell.config));
             return Ok(());
         }
-        words::notices(trial.forecast.problem()).iter().for_each(notice);
+        words::notices(trial.forecast.problem()).iter().for_each(super::shell::tell);
         finish(&mut trial)?;
         self.emit(&trial, shell)
     }
@@ -208,9 +208,4 @@ fn stream(shell: &Shell, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     let mut bytes = Vec::new();
     write(&mut bytes)?;
     shell::show(&String::from_utf8(bytes)?)
-}
-
-/// A setting out of its range is a wrong call; what the data cannot bear is a failed job.
-fn blame(error: Error) -> anyhow::Error {
-    if matches!(error, Error::Range { .. }) { wrong_call(error.to_string()) } else { error.into() }
 }

@@ -24,9 +24,10 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use self::options::Reading;
-use self::shell::{Shell, WrongCall};
+use self::shell::Shell;
 use crate::config::Config;
 use crate::tui::{self, Workbench};
+use crate::{Error, ErrorKind};
 
 /// A terminal workbench for small neural expert systems
 ///
@@ -133,8 +134,11 @@ pub fn main() -> ExitCode {
     if causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    shell::notice(format!("error: {error:#}"));
-    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+    let fault = error.downcast_ref::<Error>();
+    let context = error.chain().take_while(|cause| !cause.is::<Error>()).map(|it| it.to_string());
+    let faults = fault.map(|it| Vec::from_iter(it.faults().iter().map(shell::worded)).join("\n"));
+    shell::notice(format!("error: {}", Vec::from_iter(context.chain(faults)).join(": ")));
+    ExitCode::from(if fault.is_some_and(|it| it.kind() == ErrorKind::Setting) { 2 } else { 1 })
 }
 
 /// Runs a command line, the program's name first. A command that opens the workbench returns it,

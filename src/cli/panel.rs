@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::options::{Format, Output, Reading};
-use super::shell::{Shell, check_destinations, notice, progress, read_table, wrong_call};
+use super::shell::{Shell, check_destinations, progress, read_table, wrong_call};
 use crate::Method;
 use crate::data::Source;
 use crate::elicit::{self, Domain, KnowledgeBase, Recipe, Settings};
@@ -73,7 +73,7 @@ pub fn report(
 ) -> Result<()> {
     let mut notices = Vec::new();
     let experts = study.records(&mut notices)?;
-    notices.iter().for_each(notice);
+    notices.iter().for_each(super::shell::tell);
     let bar = progress("Learning", STEPS);
     let watcher = |share: f64| {
         bar.set_position((share * STEPS as f64) as u64);
@@ -83,7 +83,7 @@ pub fn report(
     bar.finish_and_clear();
     let consensus = Consensus::new(panel.with_context(|| study.folder().display().to_string())?);
     if shell.format(&options.output, Format::Text) != Format::Text {
-        consensus.notices().iter().for_each(notice);
+        consensus.notices().iter().for_each(super::shell::tell);
     }
     options.save(&consensus.valuation.knowledge)?;
     shell.emit(
@@ -134,7 +134,7 @@ impl Options {
     pub fn shortlist(&self, domain: &Domain) -> Result<Option<Shortlist>> {
         let Some(path) = &self.rank else { return Ok(None) };
         let shortlist = Shortlist::new(domain, read_table(&Source::read(path)?, &self.reading)?)?;
-        shortlist.alternatives.notices().iter().for_each(notice);
+        shortlist.alternatives.notices().iter().for_each(super::shell::tell);
         Ok(Some(shortlist))
     }
 

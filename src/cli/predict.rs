@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::options::{Format, Output, Reading};
-use super::shell::{Shell, check_destinations, notice, print, read_table};
+use super::shell::{Shell, check_destinations, print, read_table};
 use crate::data::Source;
 use crate::elicit::Alternatives;
 use crate::explain::Predictor;
@@ -44,9 +44,10 @@ impl Predict {
                 Predictions::of_numbers(&table, &names, answers.into())
             }
         };
-        notices
-            .extend(predictions.replaced().map(|name| format!("Replaced the column \"{name}\".")));
-        notices.iter().for_each(notice);
+        notices.extend(
+            predictions.replaced().map(|name| format!("Replaced the column \"{name}\".").into()),
+        );
+        notices.iter().for_each(super::shell::tell);
 
         let format = shell.format(&self.output, Format::Csv);
         if shell.on_terminal || format == Format::Text {

@@ -83,7 +83,7 @@ impl Rate {
             return self.report(&recall(&study, &blank, expert)?, shortlist, shell);
         }
         let (journal, contents) = study.journal(expert)?;
-        contents.notices.iter().for_each(notice);
+        contents.notices.iter().for_each(super::shell::tell);
         let mut session = blank.resume(&contents.expert, contents.record);
         self.interview(&mut session, journal, shell)?;
         self.conclude(&session, shortlist, shell)
@@ -209,7 +209,7 @@ fn recall(study: &Study, blank: &Session, expert: &str) -> Result<Session> {
     let contents = study.recall(expert)?;
     let contents = contents
         .with_context(|| format!("{expert} has no ratings in {}", study.folder().display()))?;
-    contents.notices.iter().for_each(notice);
+    contents.notices.iter().for_each(super::shell::tell);
     Ok(blank.resume(&contents.expert, contents.record))
 }
 

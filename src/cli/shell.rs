@@ -14,14 +14,11 @@ use crate::data::{Source, Table};
 use crate::report::{Page, Sheet, text};
 use crate::store;
 use crate::tui::{Bench, Opening, Tab};
+use crate::{Error, Finding, Remedy};
 
 /// Options that make no sense together. The exit status is 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct WrongCall(String);
-
 pub fn wrong_call(message: impl Into<String>) -> anyhow::Error {
-    WrongCall(message.into()).into()
+    Error::setting(message).into()
 }
 
 pub struct Shell {
@@ -113,6 +110,19 @@ pub fn notice(message: impl AsRef<str>) {
     }
 }
 
+/// A finding, with each remedy as the option to pass.
+pub fn worded(finding: &Finding) -> String {
+    finding.worded(|Remedy { setting, value, .. }| {
+        let words = [Some(format!("--{}", setting.name())), value.clone()];
+        Some(text::command(words.into_iter().flatten()).replacen("tacit", "pass", 1))
+    })
+}
+
+/// Tells the user of a finding, on standard error.
+pub fn tell(finding: &Finding) {
+    notice(worded(finding));
+}
+
 /// A bar on standard error, if that is a terminal. It clears itself when it is dropped.
 pub fn progress(label: &'static str, total: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}");
@@ -125,7 +135,7 @@ pub fn progress(label: &'static str, total: usize) -> ProgressBar {
 /// Reads a table, and passes on the reader's notices.
 pub fn read_table(source: &Source, reading: &Reading) -> Result<Table> {
     let table = Table::read(source, &reading.options())?;
-    table.notices().iter().for_each(notice);
+    table.notices().iter().for_each(super::shell::tell);
     Ok(table)
 }
 

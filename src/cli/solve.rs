@@ -8,15 +8,16 @@ use clap::{Args, value_parser};
 
 use super::options::{Format, Output, Reading};
 use super::shell::{self, Shell, notice, wrong_call};
+use crate::Finding;
 use crate::Method;
 use crate::data::Source;
 use crate::neurosolver::Learning;
-use crate::neurosolver::solve::{
-    ColumnNames, Error, Knowledge, MAX_EXPLORATION, Plan, Planner, Prefer, Problem, Settings,
-    Shape, Terrain, World, read_scenario,
-};
 use crate::report::Page;
 use crate::report::solve::{Tally, plan_page, words, write_csv, write_json, write_trace};
+use crate::solve::{
+    ColumnNames, Knowledge, MAX_EXPLORATION, Plan, Planner, Prefer, Problem, Settings, Shape,
+    Terrain, World, read_scenario,
+};
 use crate::store;
 use crate::tui::Tab;
 use crate::tui::solve::{self, Setup};
@@ -78,7 +79,7 @@ impl Solve {
         shell::check_destinations([&self.output.report, &self.trace], &inputs)?;
         let is_interactive = shell.is_interactive(&self.output) && self.trace.is_none();
         let (terrain, notices) = self.terrain()?;
-        notices.iter().for_each(notice);
+        notices.iter().for_each(super::shell::tell);
         if self.columns() != ColumnNames::default()
             && !matches!(terrain.world().shape(), Shape::Graph)
         {
@@ -120,9 +121,9 @@ impl Solve {
     }
 
     /// The world, and the notices that reading it raised.
-    fn terrain(&self) -> Result<(Terrain, Vec<String>)> {
+    fn terrain(&self) -> Result<(Terrain, Vec<Finding>)> {
         if let Some(puzzle) = Terrain::puzzle(&self.world.to_string_lossy()) {
-            return Ok((puzzle.map_err(blame)?, Vec::new()));
+            return Ok((puzzle?, Vec::new()));
         }
         Ok(Terrain::read(&Source::read(&self.world)?, &self.reading.options(), &self.columns())?)
     }
@@ -138,7 +139,7 @@ impl Solve {
             return Ok(read_scenario(&Source::read(path)?, terrain)?);
         }
         let pose = if is_interactive { Terrain::suggest } else { Terrain::problem };
-        Ok(vec![pose(terrain, self.from.as_deref(), &self.to).map_err(blame)?])
+        Ok(vec![pose(terrain, self.from.as_deref(), &self.to)?])
     }
 
     fn solve_one(&self, setup: &Setup, shell: &Shell) -> Result<()> {
@@ -216,15 +217,5 @@ impl Solve {
             Format::Text => shell::print(|out| write!(out, "{}", *page)),
             Format::Csv | Format::Json => Ok(()),
         }
-    }
-}
-
-/// Tells a fault in the call from one in the world.
-fn blame(error: Error) -> anyhow::Error {
-    match error {
-        Error::NoStart => wrong_call("this world has no usual start; give one with --from"),
-        Error::NoGoal => wrong_call("this world has no usual goal; give one with --to"),
-        Error::NoSize { .. } | Error::NoSuchState { .. } => wrong_call(error.to_string()),
-        _ => error.into(),
     }
 }

@@ -7,13 +7,12 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::options::{Format, Output, Reading};
-use super::shell::{Shell, check_destinations, notice, progress, read_table, wrong_call};
+use super::shell::{Shell, check_destinations, progress, read_table, wrong_call};
+use crate::Error;
 use crate::Method;
 use crate::data::{Example, ReadOptions, Source};
 use crate::flare;
-use crate::net::{
-    Extras, Holdout, Problem, Question, Settings, SettingsError, Task, Trial, Tuning,
-};
+use crate::net::{Extras, Holdout, Problem, Question, Settings, Task, Trial, Tuning};
 use crate::report::train::{Account, scores_in_full};
 use crate::store::model::Model;
 use crate::tui::Tab;
@@ -153,7 +152,7 @@ impl Job {
         let test =
             self.test.as_ref().map(|path| read_table(&Source::read(path)?, reading)).transpose()?;
         let problem = Problem::new(&table, test.as_ref(), &question, shell.config.seed)?;
-        problem.notices.iter().for_each(notice);
+        problem.notices.iter().for_each(super::shell::tell);
         let test = test.map(|test| test.name().to_owned());
         Ok(Loaded {
             problem: Arc::new(problem),
@@ -240,6 +239,6 @@ impl Loaded {
     }
 }
 
-pub fn wrong_setting(error: SettingsError) -> anyhow::Error {
+pub fn wrong_setting(error: Error) -> anyhow::Error {
     wrong_call(error.to_string())
 }

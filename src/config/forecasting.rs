@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, de};
 
 use crate::Method;
-use crate::neurosolver::forecast::{PaperSettings, Settings};
+use crate::forecast::{PaperSettings, Settings};
 
 /// The settings of the Forecast bench and command.
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -20,7 +20,8 @@ pub use solve::Solving;
 pub use theme::{Markers, Theme};
 pub use train::Training;
 
-use crate::data::{Error, Source};
+use crate::Error;
+use crate::data::Source;
 
 /// The default settings, with a comment on each.
 pub const DEFAULTS: &str = include_str!("../../config.toml");
@@ -139,8 +140,8 @@ mod tests {
             ("\n[keys]\nzoom = [\"q\"]", 2, "both quit and zoom"),
         ] {
             let error = read(text).unwrap_err();
-            assert_eq!(error.line, Some(line), "{error}");
-            assert!(error.message.contains(cause), "{error}");
+            assert_eq!(error.first().line, Some(line), "{error}");
+            assert!(error.first().message.contains(cause), "{error}");
         }
     }
 }

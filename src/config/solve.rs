@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::neurosolver::Learning;
-use crate::neurosolver::solve::{Prefer, Settings};
+use crate::solve::{Prefer, Settings};
 
 /// How plans are chosen, and how fast their bench plays.
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -62,6 +62,9 @@ mod tests {
     fn a_setting_that_the_method_lacks_is_refused() {
         let file = Source::new("mine.toml", "\n[train.default]\nmomentum = 0.5".as_bytes());
         let error = Config::read(&file).unwrap_err();
-        assert!(error.line == Some(2) && error.message.contains("no momentum"), "{error}");
+        assert!(
+            error.first().line == Some(2) && error.first().message.contains("no momentum"),
+            "{error}"
+        );
     }
 }

@@ -6,7 +6,9 @@ use jiff::{SignedDuration, civil::DateTime};
 use unicode_normalization::UnicodeNormalization;
 
 use super::date::Moment;
-use super::{DateOrder, DecimalMark, Error, Table, parse_number};
+use super::{DateOrder, DecimalMark, Table, parse_number};
+use crate::Error;
+use crate::Setting;
 
 /// Spellings of "no value" in any column, ignoring case.
 const GAPS: [&str; 8] = ["", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"];
@@ -167,16 +169,17 @@ impl<'a> Column<'a> {
         Ok(self.cells().enumerate().map(move |(row, cell)| match mark.parse(cell) {
             Some(number) => Ok(number),
             None if is_quantity_gap(cell) => Ok(f64::NAN),
-            None => Err(self.error(row, self.not_a_number(cell))),
+            None => Err(self.not_a_number(row, cell)),
         }))
     }
 
-    fn not_a_number(self, cell: &str) -> String {
+    fn not_a_number(self, row: usize, cell: &str) -> Error {
         if parse_number(cell).is_some() {
-            return format!("\"{cell}\" has another decimal mark than the rest; correct it");
+            let fault = format!("\"{cell}\" has another decimal mark than the rest");
+            return self.error(row, fault).advising("correct it");
         }
-        let advice = format!("pass --text \"{}\" if the column holds labels", self.name());
-        format!("\"{cell}\" is not a number; correct it, or {advice}")
+        let fault = self.error(row, format!("\"{cell}\" is not a number")).advising("correct it");
+        fault.offering(Setting::Text, self.name(), "if the column holds labels")
     }
 
     fn decimal_mark(self) -> Result<DecimalMark, Error> {
@@ -197,12 +200,10 @@ impl<'a> Column<'a> {
             readings(cell).filter(|(point, comma)| point != comma).map(|both| (row, cell, both))
         });
         match doubt {
-            Some((row, cell, (point, comma))) if has_comma || table.semicolons => Err(self.error(
-                row,
-                format!(
-                    "\"{cell}\" is ambiguous: pass --decimal point for {point}, or --decimal comma for {comma}"
-                ),
-            )),
+            Some((row, cell, (point, comma))) if has_comma || table.semicolons => Err(self
+                .error(row, format!("\"{cell}\" is ambiguous"))
+                .offering(Setting::Decimal, DecimalMark::Point, format!("for {point}"))
+                .offering(Setting::Decimal, DecimalMark::Comma, format!("for {comma}"))),
             _ => Ok(DecimalMark::Point),
         }
     }
@@ -225,9 +226,11 @@ impl<'a> Column<'a> {
                 [Ok(one), Ok(other)] => match one.iter().zip(&other).position(|(a, b)| a != b) {
                     None => Ok(one),
                     Some(row) => {
-                        let advice = "pass --dates day-first or --dates month-first";
                         let cell = self.cell(row);
-                        return Err(self.error(row, format!("\"{cell}\" is ambiguous: {advice}")));
+                        return Err(self
+                            .error(row, format!("\"{cell}\" is ambiguous"))
+                            .offering(Setting::Dates, DateOrder::DayFirst, "")
+                            .offering(Setting::Dates, DateOrder::MonthFirst, ""));
                     }
                 },
                 [Ok(moments), _] | [_, Ok(moments)] => Ok(moments),

@@ -6,7 +6,11 @@ use jiff::civil::{Date, DateTime, ISOWeekDate, Time, Weekday};
 use super::parse_number;
 
 /// Which of day and month comes first in a date such as `03/04/2024`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray,
+)]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 pub enum DateOrder {
     /// `03/04/2024` is the third of April.
     DayFirst,

@@ -6,7 +6,6 @@
 
 mod column;
 mod date;
-mod error;
 mod number;
 pub mod series;
 mod source;
@@ -14,7 +13,6 @@ mod table;
 
 pub use column::{Column, Kind, Levels, fold};
 pub use date::{DateOrder, parse_date};
-pub use error::Error;
 pub use number::{DecimalMark, parse_number};
 pub use source::{Example, Source};
 pub use table::{ReadOptions, Table, is_formula};

@@ -1,7 +1,11 @@
 //! Numbers as people write them: `1,234.5`, `1.234,5`, `$ 12`, `12 %`, `(3)`.
 
 /// The character between a number's whole part and its fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray,
+)]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 pub enum DecimalMark {
     /// `1,234.5`
     Point,

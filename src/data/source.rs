@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::Error;
+use crate::Error;
 
 /// Inputs are held in memory. This is some ten million rows of a typical table.
 const MAX_BYTES: u64 = 1 << 30;

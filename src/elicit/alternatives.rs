@@ -6,7 +6,9 @@ use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 
 use super::{Case, Criterion, Domain, Estimate, KnowledgeBase, Position};
-use crate::data::{Column, Error, Table};
+use crate::Error;
+use crate::Finding;
+use crate::data::{Column, Table};
 
 /// Rows that are rated together. Equal cases among them are rated once.
 const BATCH: usize = 4096;
@@ -17,7 +19,7 @@ pub struct Alternatives {
     /// For each criterion: its distinct positions, and which of them each row has.
     columns: Vec<(Vec<Position>, Vec<u32>)>,
     rows: usize,
-    notices: Vec<String>,
+    notices: Vec<Finding>,
 }
 
 impl Alternatives {
@@ -32,11 +34,11 @@ impl Alternatives {
                 let others = Some(rows.count())
                     .filter(|&count| count > 0)
                     .map(|count| format!(" and {count} more"));
-                notices.push(format!(
+                notices.push(Finding::new(format!(
                     "Line {}{}: {what}.",
                     table.line(first),
                     others.unwrap_or_default()
-                ));
+                )));
             }
         };
         for (criterion, (positions, codes)) in domain.criteria().iter().zip(&read.columns) {
@@ -53,7 +55,7 @@ impl Alternatives {
     }
 
     /// What was assumed, for the user to see.
-    pub fn notices(&self) -> &[String] {
+    pub fn notices(&self) -> &[Finding] {
         &self.notices
     }
 

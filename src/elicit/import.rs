@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Case, Domain, Event, MAX_RATINGS, Origin, Rating, Record};
-use crate::data::{Error, Table, fold};
+use crate::Error;
+use crate::Setting;
+use crate::data::{Table, fold};
 
 /// Each has a journal, and a panel learns a knowledge base for each.
 const MAX_EXPERTS: usize = 5000;
@@ -42,15 +44,13 @@ impl Returns {
             });
             let case: Case = levels.collect::<Result<_, _>>()?;
             if !domain.allows(&case) {
-                return Err(refuse(format!(
-                    "{}; remove the row, or the rule",
-                    super::Error::Forbidden
-                )));
+                return Err(refuse(format!("{}; remove the row, or the rule", super::FORBIDDEN)));
             }
             let name =
                 names.map(|names| names.cell(row)).filter(|name| !name.is_empty()).or(default);
-            let name =
-                name.ok_or_else(|| refuse("the row names no expert; pass --expert NAME".into()))?;
+            let name = name.ok_or_else(|| {
+                refuse("the row names no expert".into()).asking(Setting::Expert, "to name one")
+            })?;
             let place = *places.entry(fold(name)).or_insert_with(|| {
                 returns.experts.push((name.into(), Vec::new()));
                 returns.experts.len() - 1
@@ -59,7 +59,7 @@ impl Returns {
             if place >= MAX_EXPERTS {
                 return Err(refuse(format!("a sheet can have at most {MAX_EXPERTS} experts")));
             } else if returns.experts[place].1.len() > MAX_RATINGS {
-                return Err(refuse(super::Error::TooManyRatings.to_string()));
+                return Err(refuse(super::too_many_ratings().to_string()));
             }
         }
         if returns.experts.is_empty() {
@@ -86,7 +86,7 @@ pub struct Import {
 impl Import {
     /// Every row of a new sheet counts, repeated or not. Of a sheet that was imported before, only
     /// the rows that were filled in or changed since then do.
-    pub fn new(record: &Record, rows: &[(Case, f64)]) -> Result<Self, super::Error> {
+    pub fn new(record: &Record, rows: &[(Case, f64)]) -> Result<Self, Error> {
         let mut sheets: BTreeMap<u32, Vec<&Rating>> = BTreeMap::new();
         for rating in record.ratings() {
             if let Origin::Sheet(number) = rating.origin {
@@ -118,7 +118,7 @@ impl Import {
             });
         }
         let fits = record.ratings().len() + import.added() <= MAX_RATINGS;
-        fits.then_some(import).ok_or(super::Error::TooManyRatings)
+        fits.then_some(import).ok_or_else(super::too_many_ratings)
     }
 
     /// How many ratings are new.

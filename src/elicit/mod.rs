@@ -17,6 +17,7 @@ mod record;
 mod session;
 mod settings;
 
+use crate::Error;
 use serde::{Deserialize, Serialize};
 
 pub use alternatives::Alternatives;
@@ -48,43 +49,10 @@ pub enum Order {
     Free,
 }
 
-/// What a domain or a session refuses.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Error {
-    /// Criteria that make no domain.
-    #[error("{0}")]
-    Domain(String),
-    /// Text where a rating was expected.
-    #[error("\"{text}\" is not a rating; give a number from {scale}")]
-    NotARating {
-        /// What was typed.
-        text: String,
-        /// What was expected.
-        scale: Scale,
-    },
-    /// A number beyond the scale.
-    #[error("{rating} is off the scale; give a number from {scale}")]
-    OffScale {
-        /// The number.
-        rating: f64,
-        /// What was expected.
-        scale: Scale,
-    },
-    /// A case that the domain rules out.
-    #[error("that combination is forbidden by the domain, so it cannot be rated")]
-    Forbidden,
-    /// Fewer than [`MIN_RATINGS`].
-    #[error("a knowledge base needs at least {MIN_RATINGS} ratings, and {0} has {1}")]
-    TooFewRatings(String, usize),
-    /// More than [`MAX_RATINGS`].
-    #[error("an expert can have at most {MAX_RATINGS} ratings")]
-    TooManyRatings,
-    /// Fewer than two experts with ratings.
-    #[error(
-        "a panel needs two experts with at least {MIN_RATINGS} ratings each, and this study has {0}"
-    )]
-    TooFewExperts(usize),
-    /// Work that its watcher stopped.
-    #[error("cancelled")]
-    Cancelled,
+/// Why a case that the domain rules out is refused.
+pub(crate) const FORBIDDEN: &str =
+    "that combination is forbidden by the domain, so it cannot be rated";
+
+fn too_many_ratings() -> Error {
+    Error::input(format!("an expert can have at most {MAX_RATINGS} ratings"))
 }

@@ -11,7 +11,8 @@ use ndarray::{Array1, Array2, ArrayView1, Axis};
 use rayon::prelude::*;
 
 use super::judgment::{Judgment, Role};
-use super::{Case, Domain, Error, KnowledgeBase, MIN_RATINGS, Order, Recipe, Record, Value};
+use super::{Case, Domain, KnowledgeBase, MIN_RATINGS, Order, Recipe, Record, Value};
+use crate::Error;
 use crate::explain::Watcher;
 
 /// The most cases that experts are compared on. Those that most of them rated come first.
@@ -75,7 +76,10 @@ impl Panel {
         let (experts, left_out): (Vec<_>, Vec<_>) =
             experts.iter().partition(|(_, record)| record.ratings().len() >= MIN_RATINGS);
         if experts.len() < 2 {
-            return Err(Error::TooFewExperts(experts.len()));
+            return Err(Error::input(format!(
+                "a panel needs two experts with at least {MIN_RATINGS} ratings each, and this study has {}",
+                experts.len()
+            )));
         }
         let (cases, done) = (most_rated(&experts), AtomicUsize::new(0));
         let hear = |(name, record): &&(String, Record)| {
@@ -83,7 +87,7 @@ impl Panel {
             if watcher(share) {
                 hear(domain, name, record, recipe, &cases)
             } else {
-                Err(Error::Cancelled)
+                Err(Error::stopped())
             }
         };
         let (mut members, rows): (Vec<Member>, Vec<Vec<f64>>) =

@@ -52,6 +52,7 @@ pub(crate) mod toy;
 mod units;
 mod walk;
 
+use crate::math::{mean, variance};
 use ndarray::ArrayView1;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -69,12 +70,6 @@ pub use walk::{Step, Walker};
 /// stop gives `None`.
 pub type Watcher<'a> = &'a (dyn Fn(f64) -> bool + Sync);
 
-/// The option that leaves these inputs out of training, as a shell takes it.
-pub(crate) fn ignore_option(names: &[&str]) -> String {
-    let quoted: Vec<_> = names.iter().filter_map(|name| shlex::try_quote(name).ok()).collect();
-    format!("--ignore {}", quoted.join(","))
-}
-
 /// Explanations draw on fixed streams, so that one model always gives the same reasons.
 fn stream(number: usize) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(number as u64)
@@ -90,17 +85,4 @@ fn bits(case: ArrayView1<f64>) -> Vec<u64> {
     case.iter()
         .map(|&value| if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() })
         .collect()
-}
-
-/// The mean of the values that are known, or NaN if none is.
-fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let known = values.into_iter().filter(|value| !value.is_nan());
-    let (sum, count) = known.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / count
-}
-
-/// The variance of the values that are known.
-fn variance(values: impl IntoIterator<Item = f64> + Clone) -> f64 {
-    let centre = mean(values.clone());
-    mean(values.into_iter().map(|value| (value - centre).powi(2)))
 }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use ndarray::{Array2, ArrayView2, Axis};
 
 use super::{CLASSES, Summary, example};
+use crate::Error;
+use crate::Finding;
 use crate::Method;
-use crate::data::{Error, Example, ReadOptions, Table};
-use crate::explain::{Input, InputKind, Known, Output, Predictor, ignore_option};
+use crate::data::{Example, ReadOptions, Table};
+use crate::explain::{Input, InputKind, Known, Output, Predictor};
 use crate::net::{Network, Problem, Question, Run, Schema, Settings};
 
 /// The columns of the three McIntosh letters: all that the bundled rows share with a report.
@@ -70,7 +72,7 @@ impl Forecaster {
             names.partition(|name| report.column(name).is_some());
         if !lacking.is_empty() {
             let mend = match held.is_empty() {
-                false => format!("train it again, adding {}", ignore_option(&lacking)),
+                false => "train it again without them".into(),
                 true => format!("train one on some of {}", Summary::COLUMNS[2..].join(", ")),
             };
             return Err(Error::new(
@@ -90,7 +92,7 @@ impl Forecaster {
         if columns == [None; 3] {
             return Err(Error::new(
                 name,
-                "the model gives no chance of a flare; train it with --target C,M,X --task event",
+                "the model gives no chance of a flare; train it on the events C, M and X",
             ));
         }
         let mut schema = network.schema().clone();
@@ -107,7 +109,9 @@ impl Forecaster {
     pub fn forecast(&self, mut summary: Summary) -> Result<Forecast, Error> {
         let mut unseen = Vec::new();
         let cases = self.schema.cases(&summary.table(), &mut unseen)?;
-        summary.notices.extend(unseen.iter().map(|notice| format!("{}: {notice}", summary.name)));
+        summary
+            .notices
+            .extend(unseen.into_iter().map(|it: Finding| it.located(&summary.name, None)));
         let answers = self.predict(cases.view());
         let chances =
             |region| self.columns.map(|column| column.map_or(f64::NAN, |at| answers[[region, at]]));

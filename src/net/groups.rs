@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::data::{Column, Error, Kind, Table, fold};
+use crate::Error;
+use crate::data::{Column, Kind, Table, fold};
 
 /// Numbers with more distinct values than this go in bands.
 const MOST_VALUES: usize = 50;

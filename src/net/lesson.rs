@@ -9,7 +9,8 @@ use super::committee::Committee;
 use super::encoder::{Coding, Encoder};
 use super::engine::{Adam, Examples, Head, Stride, Units};
 use super::problem::fingerprint;
-use super::{Problem, Settings, SettingsError, Split, Weights};
+use super::{Problem, Settings, Split, Weights};
+use crate::Error;
 use crate::Method;
 use crate::explain::Known;
 
@@ -63,14 +64,14 @@ impl Lesson {
     }
 
     /// Refuses a hidden layer that would not fit in memory.
-    pub fn allow(&self, hidden: usize) -> Result<(), SettingsError> {
+    pub fn allow(&self, hidden: usize) -> Result<(), Error> {
         let (inputs, outputs) = (self.encoder.width(), self.base_rates.len());
         // The linear model beside it has a weight for each input and output.
         let weights = ((inputs + outputs) * hidden).max(inputs * outputs);
         if weights <= MAX_WEIGHTS {
             return Ok(());
         }
-        Err(SettingsError(format!(
+        Err(Error::setting(format!(
             "a {inputs}-{hidden}-{outputs} network is past the limit of {MAX_WEIGHTS} weights; use fewer hidden units, inputs or classes"
         )))
     }

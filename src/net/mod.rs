@@ -42,13 +42,12 @@ mod walk;
 mod watch;
 
 pub use code::Label;
-pub(crate) use engine::lanes::narrow as lanes;
 pub use engine::{Backprop, Examples, Pace, Weights};
 pub use groups::groups;
 pub use network::{Network, Provenance};
 pub use problem::{Holdout, Problem, Question, Role, Schema, Split, Target, TargetKind, Task};
 pub use run::{Change, Run};
-pub use settings::{Settings, SettingsError, Tuning};
+pub use settings::{Settings, Tuning};
 pub use sweep::{Choices, Finding, Sweep, SweepCell};
 pub use trial::{Extras, Trial};
 pub use verify::{

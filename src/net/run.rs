@@ -11,7 +11,8 @@ use super::ensemble::Ensemble;
 use super::lesson::{Lesson, sample};
 use super::network::{Parts, Provenance};
 use super::verify::FEW_EVENTS;
-use super::{Answers, Backprop, Network, Problem, Settings, SettingsError, Split, Tuning, Weights};
+use super::{Answers, Backprop, Network, Problem, Settings, Split, Tuning, Weights};
+use crate::Error;
 use crate::Method;
 use crate::score::Roc;
 
@@ -48,21 +49,17 @@ enum Learner {
 
 impl Run {
     /// An untrained network for the problem's first split.
-    pub fn new(problem: Arc<Problem>, settings: Settings) -> Result<Self, SettingsError> {
+    pub fn new(problem: Arc<Problem>, settings: Settings) -> Result<Self, Error> {
         let split = problem.splits[0].clone();
         Self::on(problem, split, settings)
     }
 
     /// An untrained network for any split of the problem's rows.
-    pub fn on(
-        problem: Arc<Problem>,
-        split: Split,
-        settings: Settings,
-    ) -> Result<Self, SettingsError> {
+    pub fn on(problem: Arc<Problem>, split: Split, settings: Settings) -> Result<Self, Error> {
         Self::of(Arc::new(Lesson::new(problem, split, settings.method())), settings)
     }
 
-    pub(super) fn of(lesson: Arc<Lesson>, settings: Settings) -> Result<Self, SettingsError> {
+    pub(super) fn of(lesson: Arc<Lesson>, settings: Settings) -> Result<Self, Error> {
         lesson.allow(settings.hidden())?;
         let learner = match settings.method() {
             Method::Paper => {
@@ -74,7 +71,7 @@ impl Run {
     }
 
     /// A new run on the same rows. With the same method, it does not encode them again.
-    pub fn restart(&self, settings: Settings) -> Result<Self, SettingsError> {
+    pub fn restart(&self, settings: Settings) -> Result<Self, Error> {
         if settings.method() == self.start.method() {
             return Self::of(self.lesson.clone(), settings);
         }
@@ -82,7 +79,7 @@ impl Run {
     }
 
     /// An untrained run that will do on other rows what this one has done on its own.
-    pub(super) fn repeat_on(&self, split: Split) -> Result<Self, SettingsError> {
+    pub(super) fn repeat_on(&self, split: Split) -> Result<Self, Error> {
         // A default run that stopped by itself leaves the new one to find its own best epoch.
         let epochs = (!self.has_stopped()).then_some(self.epoch.max(1));
         let settings = self.start.with(Tuning { epochs, ..Tuning::default() })?;
@@ -158,11 +155,7 @@ impl Run {
     }
 
     /// Changes the rate or the momentum from the next epoch on.
-    pub fn set_pace(
-        &mut self,
-        rate: Option<f64>,
-        momentum: Option<f64>,
-    ) -> Result<(), SettingsError> {
+    pub fn set_pace(&mut self, rate: Option<f64>, momentum: Option<f64>) -> Result<(), Error> {
         let wanted = self.settings().with(Tuning { rate, momentum, ..Tuning::default() })?;
         self.changes.retain(|change| change.epoch < self.epoch);
         if wanted != self.settings() {

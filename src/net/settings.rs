@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Pace;
 use crate::Method;
+use crate::{Error, Setting};
 
 /// Far above what a table needs, and small enough that eight such networks fit in memory.
 const MAX_HIDDEN: usize = 1024;
@@ -15,11 +16,6 @@ const MAX_ADAM_RATE: f64 = 1.0;
 const MAX_MOMENTUM: f64 = 0.999;
 /// Some hours of training on the smallest table.
 const MAX_EPOCHS: usize = 100_000_000;
-
-/// A setting that its method does not have, or that is out of range.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SettingsError(pub(super) String);
 
 /// Changes to [`Settings`]. What is not set stays as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -62,7 +58,7 @@ impl Settings {
     }
 
     /// These settings with some changed, if the result is one that the method can use.
-    pub fn with(self, tuning: Tuning) -> Result<Self, SettingsError> {
+    pub fn with(self, tuning: Tuning) -> Result<Self, Error> {
         let tuned = Self {
             hidden: tuning.hidden.unwrap_or(self.hidden),
             rate: tuning.rate.unwrap_or(self.rate),
@@ -72,21 +68,24 @@ impl Settings {
         };
         let is_paper = self.method == Method::Paper;
         let max_rate = if is_paper { MAX_PAPER_RATE } else { MAX_ADAM_RATE };
-        let fault = if tuned.momentum.is_some() && !is_paper {
-            "the default method learns by Adam and has no momentum to set; use --method paper"
-                .into()
-        } else if tuned.momentum.is_some_and(|momentum| !(0.0..=MAX_MOMENTUM).contains(&momentum)) {
-            format!("momentum must be from 0 to {MAX_MOMENTUM}")
-        } else if !(tuned.rate > 0.0 && tuned.rate <= max_rate) {
-            format!("the {} method's rate must be above 0 and at most {max_rate}", self.method)
-        } else if tuned.hidden > MAX_HIDDEN {
-            format!("the limit is {MAX_HIDDEN} hidden units")
-        } else if !(1..=MAX_EPOCHS).contains(&tuned.epochs) {
-            format!("epochs must be from 1 to {MAX_EPOCHS}")
-        } else {
-            return Ok(tuned);
-        };
-        Err(SettingsError(fault))
+        if tuned.momentum.is_some() && !is_paper {
+            let refusal =
+                Error::setting("the default method learns by Adam and has no momentum to set");
+            return Err(refusal.offering(Setting::Method, Method::Paper, ""));
+        }
+        let fault =
+            if tuned.momentum.is_some_and(|momentum| !(0.0..=MAX_MOMENTUM).contains(&momentum)) {
+                format!("momentum must be from 0 to {MAX_MOMENTUM}")
+            } else if !(tuned.rate > 0.0 && tuned.rate <= max_rate) {
+                format!("the {} method's rate must be above 0 and at most {max_rate}", self.method)
+            } else if tuned.hidden > MAX_HIDDEN {
+                format!("the limit is {MAX_HIDDEN} hidden units")
+            } else if !(1..=MAX_EPOCHS).contains(&tuned.epochs) {
+                format!("epochs must be from 1 to {MAX_EPOCHS}")
+            } else {
+                return Ok(tuned);
+            };
+        Err(Error::setting(fault))
     }
 
     /// These settings with another seed.

@@ -10,7 +10,8 @@ use super::committee::Committee;
 use super::engine::LANES;
 use super::lesson::{Lesson, mean, sample};
 use super::watch::{Path, WINDOW, says_no};
-use super::{Answers, Backprop, Problem, Run, Settings, SettingsError, Tuning, Verification};
+use super::{Answers, Backprop, Problem, Run, Settings, Tuning, Verification};
+use crate::Error;
 use crate::Method;
 
 /// The share of the training rows that the cells are judged on.
@@ -48,12 +49,12 @@ impl Choices {
     }
 
     /// Each cell's settings, if the method can use them all: by hidden size, momentum, then rate.
-    pub fn settings(&self, rest: Settings) -> Result<Vec<Settings>, SettingsError> {
+    pub fn settings(&self, rest: Settings) -> Result<Vec<Settings>, Error> {
         let lists = [self.hidden.len(), self.rates.len(), self.momenta.len()];
         let runs =
             lists.into_iter().fold(self.runs(), |runs, list| runs.saturating_mul(list.max(1)));
         if !(1..=MAX_RUNS).contains(&runs) {
-            return Err(SettingsError(format!(
+            return Err(Error::setting(format!(
                 "a sweep has from 1 to {MAX_RUNS} runs, not {runs}"
             )));
         }
@@ -154,13 +155,12 @@ impl Sweep {
         problem: &Arc<Problem>,
         settings: Settings,
         choices: &Choices,
-    ) -> Result<Self, SettingsError> {
+    ) -> Result<Self, Error> {
         let cell = |settings| SweepCell { settings, planned: choices.runs(), runs: Vec::new() };
         let cells: Vec<_> = choices.settings(settings)?.into_iter().map(cell).collect();
         let rows = &problem.splits[0].train;
         let splits = problem.ties.splits(rows, JUDGED_SHARE, choices.folds, settings.seed());
-        let splits =
-            splits.ok_or_else(|| SettingsError("too few rows to compare settings on".into()))?;
+        let splits = splits.ok_or_else(|| Error::setting("too few rows to compare settings on"))?;
         let lesson = |split| Arc::new(Lesson::new(problem.clone(), split, settings.method()));
         let lessons: Vec<_> = splits.into_iter().map(lesson).collect();
         let runs = cells.iter().enumerate().flat_map(|(at, cell)| {

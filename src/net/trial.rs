@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Network, Problem, Run, Settings, SettingsError, Verification, View, Watch};
+use super::{Network, Problem, Run, Settings, Verification, View, Watch};
+use crate::Error;
 use crate::explain::{Importance, Watcher};
 
 /// Importance is measured on at most this many held-out rows.
@@ -37,7 +38,7 @@ impl Trial {
         settings: Settings,
         extras: Extras,
         watcher: Watcher,
-    ) -> Result<Option<Self>, SettingsError> {
+    ) -> Result<Option<Self>, Error> {
         let stages = problem.splits.len() + usize::from(extras.model && problem.can_refit());
         let stage =
             |stage: usize| move |share: f64| watcher((stage as f64 + share) / stages as f64);
@@ -66,7 +67,7 @@ impl Trial {
 impl Run {
     /// The scores on held-out rows, with intervals. If the problem has other folds, the run is
     /// repeated on each and their answers are pooled. It gives nothing if the `watcher` stops it.
-    pub fn scores(&self, watcher: Watcher) -> Result<Option<Verification>, SettingsError> {
+    pub fn scores(&self, watcher: Watcher) -> Result<Option<Verification>, Error> {
         let problem = self.problem();
         let others: Vec<_> = problem.splits.iter().filter(|&split| split != self.split()).collect();
         let mut folds = vec![self.answers()];
@@ -82,7 +83,7 @@ impl Run {
 
     /// The model to save: refitted on all rows unless there is a test table, and with the importance
     /// of its inputs as this run's test rows show it. It gives nothing if the `watcher` stops it.
-    pub fn model(&self, watcher: Watcher) -> Result<Option<Network>, SettingsError> {
+    pub fn model(&self, watcher: Watcher) -> Result<Option<Network>, Error> {
         let (problem, scored) = (self.problem(), self.network());
         let held_out =
             problem.known.select(&super::lesson::sample(&self.split().test, IMPORTANCE_ROWS));

@@ -4,8 +4,6 @@
 //! j's upper division back to i's. Both carry the same count, so the lower one holds the count
 //! and the upper one holds the cost of the move.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::links::{Links, Packer};
@@ -14,7 +12,21 @@ use super::links::{Links, Packer};
 pub type Node = u32;
 
 /// How counts of transitions become strengths (section 4.1 of the paper).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumMessage,
+    strum::VariantArray,
+)]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Learning {
     /// Each transition adds one step to its connection
@@ -32,15 +44,6 @@ impl Learning {
             // Equation 1: (T_out / S_out) · (T_in / S_in).
             Self::Statistical => (count / sent) * (count / received),
         }
-    }
-}
-
-impl fmt::Display for Learning {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Self::Incremental => "incremental",
-            Self::Statistical => "statistical",
-        })
     }
 }
 
@@ -66,7 +69,7 @@ impl Transition {
 
 /// The transitions at one column.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Around {
+pub(crate) struct Around {
     pub leaving: Vec<Transition>,
     pub arriving: Vec<Transition>,
 }
@@ -91,7 +94,7 @@ impl Connections {
 
     /// `nodes` columns that have learned a whole world. For each column, `around` lists the
     /// transitions that leave it and those that arrive at it.
-    pub(super) fn of(nodes: usize, around: impl Fn(Node, &mut Around)) -> Self {
+    pub(crate) fn of(nodes: usize, around: impl Fn(Node, &mut Around)) -> Self {
         let (mut lower, mut upper) = (Packer::new(nodes), Packer::new(nodes));
         let (mut sent, mut received) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
         let total = |moves: &[Transition]| moves.iter().fold(0.0, |sum, each| sum + each.count);
@@ -112,7 +115,7 @@ impl Connections {
     }
 
     /// Adds a transition's count to its connection, making the connection if it is new.
-    pub(super) fn strengthen(&mut self, Transition { from, to, cost, count }: Transition) {
+    pub(crate) fn strengthen(&mut self, Transition { from, to, cost, count }: Transition) {
         let total = self.count(from, to) + count;
         if total > 0.0 {
             self.lower.set(from, to, total);
@@ -126,7 +129,7 @@ impl Connections {
     }
 
     /// Takes a transition's count away, and drops a connection that is left with none.
-    pub(super) fn weaken(&mut self, transition: Transition) {
+    pub(crate) fn weaken(&mut self, transition: Transition) {
         self.strengthen(Transition { count: -transition.count, ..transition });
     }
 
@@ -171,12 +174,12 @@ impl Connections {
     }
 
     /// Every cost that some connection has, at least once.
-    pub(super) fn costs(&self) -> impl Iterator<Item = f64> + '_ {
+    pub(crate) fn costs(&self) -> impl Iterator<Item = f64> + '_ {
         self.upper.values()
     }
 
     /// Every count that some connection has, at least once.
-    pub(super) fn counts(&self) -> impl Iterator<Item = f64> + '_ {
+    pub(crate) fn counts(&self) -> impl Iterator<Item = f64> + '_ {
         self.lower.values()
     }
 }

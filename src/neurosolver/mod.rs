@@ -2,8 +2,6 @@
 //! connections record the transitions that it has seen.
 
 pub mod connections;
-pub mod forecast;
 mod links;
-pub mod solve;
 
 pub use connections::{Connections, Learning, Node, Transition};

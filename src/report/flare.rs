@@ -165,7 +165,7 @@ pub fn page(
         page.sheet(listing(forecast, true));
         let Some(explainer) = &explainer else { continue };
         for notice in &summary.notices {
-            page.text(notice);
+            page.text(notice.to_string());
         }
         page.figure(disk(forecast));
         for (region, case) in summary.regions.iter().zip(forecast.cases.rows()) {

@@ -1,23 +1,15 @@
 //! Writing a file whole or not at all.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 
-/// A file that could not be written. What it held before is untouched.
-#[derive(Debug, thiserror::Error)]
-#[error("{} cannot be written: {cause}", path.display())]
-pub struct WriteError {
-    /// The file.
-    pub path: PathBuf,
-    /// What the system said.
-    pub cause: io::Error,
-}
+use crate::Error;
 
 /// Replaces the file at `path` with `bytes` in one step, so that a crash or a full disk leaves
 /// the earlier file whole.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let replace = || {
         // Renaming would replace a link, or a device such as /dev/stdout, rather than write to it.
         if path.metadata().is_ok_and(|target| !target.is_file()) {
@@ -27,5 +19,5 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
         file.write_all(bytes)?;
         file.commit()
     };
-    replace().map_err(|cause| WriteError { path: path.to_owned(), cause })
+    replace().map_err(|cause| Error::write(path, cause))
 }

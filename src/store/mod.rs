@@ -5,4 +5,4 @@ pub mod model;
 mod predictor;
 pub mod study;
 
-pub use file::{WriteError, write};
+pub use file::write;

@@ -7,8 +7,8 @@ use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::WriteError;
-use crate::data::{Error, Source};
+use crate::Error;
+use crate::data::Source;
 use crate::elicit::KnowledgeBase;
 use crate::net::Network;
 
@@ -78,8 +78,8 @@ impl Model {
     }
 
     /// Writes the model's file, whole or not at all.
-    pub fn save(&self, path: &Path) -> Result<(), WriteError> {
-        let bytes = self.to_json().map_err(|cause| WriteError { path: path.to_owned(), cause })?;
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let bytes = self.to_json().map_err(|cause| Error::write(path, cause))?;
         super::write(path, &bytes)
     }
 }

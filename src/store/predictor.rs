@@ -5,7 +5,9 @@ use std::sync::Arc;
 use ndarray::Array2;
 
 use super::model::Model;
-use crate::data::{Error, Table};
+use crate::Error;
+use crate::Finding;
+use crate::data::Table;
 use crate::elicit::{Alternatives, KnowledgeBase};
 use crate::explain::Predictor;
 use crate::net::Network;
@@ -28,7 +30,7 @@ impl Model {
     }
 
     /// A case for each of a table's rows. What the user should know of them is added to `notices`.
-    pub fn cases(&self, table: &Table, notices: &mut Vec<String>) -> Result<Array2<f64>, Error> {
+    pub fn cases(&self, table: &Table, notices: &mut Vec<Finding>) -> Result<Array2<f64>, Error> {
         match self {
             Self::Network(network) => network.schema().cases(table, notices),
             Self::KnowledgeBase(knowledge) => {

@@ -15,6 +15,7 @@ pub(crate) mod flares;
 pub(crate) mod forecast;
 mod insight;
 mod job;
+mod notice;
 mod open;
 mod pace;
 mod pane;

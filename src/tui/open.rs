@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::data::series::SeriesSet;
 use crate::data::{Example, ReadOptions, Source};
 use crate::flare::Summary;
-use crate::neurosolver::solve::{Maze, Terrain};
+use crate::solve::{Maze, Terrain};
 use crate::store::model::Model;
 
 /// Inputs that are no files, for the picker to offer.

@@ -6,7 +6,7 @@ use std::path::Path;
 use tacit::Method;
 use tacit::data::Source;
 use tacit::data::series::{Series, SeriesSet};
-use tacit::neurosolver::forecast::{Contender, Problem, Settings};
+use tacit::forecast::{Contender, Problem, Settings};
 use tacit::score::forecast::{Outcome, Scores};
 
 use crate::support::data;

@@ -14,7 +14,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use tacit::data::series::{Series, SeriesSet};
-use tacit::neurosolver::forecast::{Evaluation, Problem, Settings};
+use tacit::forecast::{Evaluation, Problem, Settings};
 
 /// A Monday.
 const START: Date = date(2023, 1, 2);

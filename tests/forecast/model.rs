@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use tacit::Method;
 use tacit::data::series::{Cadence, Events, Series, SeriesSet, Timeline};
 use tacit::data::{ReadOptions, Source};
-use tacit::neurosolver::forecast::{Contender, Evaluation, Forecaster, Problem, Settings, Trial};
+use tacit::forecast::{Contender, Evaluation, Forecaster, Problem, Settings, Trial};
 
 use crate::{START, WEEK, day, evaluate, held_out, noise, undated};
 

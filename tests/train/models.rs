@@ -18,7 +18,7 @@ fn stored(method: &str) -> Vec<u8> {
     std::fs::read(fixture(&format!("model-1/{method}.json"))).unwrap()
 }
 
-fn read(bytes: Vec<u8>) -> Result<Model, tacit::data::Error> {
+fn read(bytes: Vec<u8>) -> Result<Model, tacit::Error> {
     Model::read(&Source::new("model.json", bytes))
 }
 
@@ -55,7 +55,9 @@ fn indenting_does_no_harm_but_a_newer_version_is_refused() {
     let mut file: Value = serde_json::from_slice(&stored("paper")).unwrap();
     read(format!("{file:#}").replace('\n', "\r\n").into_bytes()).unwrap();
     file["version"] = 2.into();
-    assert!(read(file.to_string().into_bytes()).unwrap_err().message.contains("update Tacit"));
+    assert!(
+        read(file.to_string().into_bytes()).unwrap_err().first().message.contains("update Tacit")
+    );
 }
 
 #[test]

@@ -7,7 +7,9 @@ use jiff::civil::Time;
 use super::layout::{ID_NAMES, TIME_NAMES, named};
 use super::observations::Times;
 use super::{Cadence, Series, SeriesSet, Timeline};
-use crate::data::{Column, Error, Kind, ReadOptions, Source, Table, fold};
+use crate::Error;
+use crate::Finding;
+use crate::data::{Column, Kind, ReadOptions, Source, Table, fold};
 
 /// Each name becomes a context node, and an effect in every series.
 const MAX_NAMES: usize = 1000;
@@ -24,7 +26,7 @@ pub struct Events {
     codes: Vec<u32>,
     /// The rows for each series by its folded name; those for all series are under the empty name.
     rows: HashMap<String, Vec<usize>>,
-    notices: Vec<String>,
+    notices: Vec<Finding>,
 }
 
 impl Events {
@@ -73,11 +75,11 @@ impl Events {
         }
         if let Some(&row) = strangers.values().flatten().min() {
             let (line, name) = (table.line(row), series.cell(row));
-            self.notices.push(format!(
+            self.notices.push(Finding::new(format!(
                 "Ignored the events of {} series that {} does not have, such as \"{name}\" on line {line}.",
                 strangers.len(),
                 set.title
-            ));
+            )));
         }
     }
 
@@ -87,7 +89,7 @@ impl Events {
     }
 
     /// What the reader skipped or assumed, for the user to see.
-    pub fn notices(&self) -> &[String] {
+    pub fn notices(&self) -> &[Finding] {
         &self.notices
     }
 

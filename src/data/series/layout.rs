@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::SeriesOptions;
-use crate::data::{Column, Error, Kind, Table, fold};
+use crate::Error;
+use crate::Setting;
+use crate::data::{Column, Kind, Table, fold};
 
 /// What people call these columns, the likeliest first.
 pub(super) const TIME_NAMES: &str =
@@ -122,16 +124,13 @@ impl<'a> Layout<'a> {
             named(table, AMOUNT_NAMES).filter(|column| self.is_free(column)).collect();
         match numbers.as_slice() {
             [_, _, ..] if !self.ids.is_empty() && amounts.len() == 1 => Ok(amounts),
-            [] => Err(Error::new(
-                table.name(),
-                "no column of numbers to forecast; name one with --value",
-            )),
+            [] => Err(Error::new(table.name(), "no column of numbers to forecast")
+                .asking(Setting::Value, "to name one")),
             [first, second, ..] if !self.ids.is_empty() => {
                 let (first, second) = (first.name(), second.name());
-                let message = format!(
-                    "both \"{first}\" and \"{second}\" hold numbers; name the column to forecast with --value"
-                );
-                Err(Error::new(table.name(), message))
+                let message = format!("both \"{first}\" and \"{second}\" hold numbers");
+                Err(Error::new(table.name(), message)
+                    .asking(Setting::Value, "to name the column to forecast"))
             }
             _ => Ok(numbers),
         }

@@ -15,7 +15,9 @@ mod tsf;
 pub use events::Events;
 pub use timeline::{Cadence, Timeline};
 
-use super::{Error, Example, ReadOptions, Source, Table};
+use super::{Example, ReadOptions, Source, Table};
+use crate::Error;
+use crate::Finding;
 
 /// In one series, gaps included: five centuries of hours, or nine years of minutes.
 const MAX_LENGTH: usize = 5_000_000;
@@ -59,7 +61,11 @@ impl Series {
 }
 
 /// What to make of two rows for the same series and time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray,
+)]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 pub enum Duplicates {
     /// Add them up, as for a list of sales
     Sum,
@@ -111,7 +117,7 @@ impl SeriesOptions {
 /// let tea = &set.series[0];
 /// assert_eq!((tea.values.len(), tea.period), (4, Some(12)));
 /// assert_eq!(tea.timeline.stamp(4), "2024-05-01");
-/// # Ok::<(), tacit::data::Error>(())
+/// # Ok::<(), tacit::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SeriesSet {
@@ -122,7 +128,7 @@ pub struct SeriesSet {
     /// How far ahead the file asks to be forecast.
     pub horizon: Option<usize>,
     /// What the reader skipped or assumed, for the user to see.
-    pub notices: Vec<String>,
+    pub notices: Vec<Finding>,
 }
 
 impl SeriesSet {
@@ -185,8 +191,8 @@ impl<'a> Gathering<'a> {
         }
     }
 
-    fn notice(&mut self, notice: String) {
-        self.set.notices.push(notice);
+    fn notice(&mut self, notice: impl Into<Finding>) {
+        self.set.notices.push(notice.into());
     }
 
     /// Takes a series in, or notes why it is left out. Fails only past the limit for a whole file.
@@ -257,9 +263,16 @@ impl<'a> Gathering<'a> {
             return Err(fault.unwrap_or_else(|| Error::new(self.file, "it holds no series")));
         }
         let named = self.faults.iter().take(FAULTS_NAMED);
-        self.set
-            .notices
-            .extend(named.map(|(name, fault)| format!("Left out \"{name}\": {fault}.")));
+        self.set.notices.extend(named.map(|(name, fault)| {
+            let fault = fault.first().clone();
+            let cause = Finding { advice: None, remedies: Vec::new(), ..fault.clone() };
+            Finding {
+                source: None,
+                line: None,
+                message: format!("Left out \"{name}\": {cause}."),
+                ..fault
+            }
+        }));
         if self.faults.len() > FAULTS_NAMED {
             self.notice(format!("Left out {} more series.", self.faults.len() - FAULTS_NAMED));
         }

@@ -3,7 +3,9 @@
 use jiff::civil::DateTime;
 
 use super::{Cadence, Duplicates, MAX_LENGTH, Timeline};
-use crate::data::{Column, Error, Kind};
+use crate::Error;
+use crate::Setting;
+use crate::data::{Column, Kind};
 
 /// A series with this many steps, of which this share agree, has a cadence of its own.
 const OWN_CADENCE: (usize, f64) = (6, 0.9);
@@ -142,12 +144,11 @@ impl Schedule {
                 Some(Duplicates::Mean) => known.iter().sum::<f64>() / known.len() as f64,
                 None if known.iter().any(|&value| value != last) => {
                     let stamp = self.timeline.stamp(step);
-                    let advice = "remove one, name the series' column with --id, \
-                                  or pass --duplicates sum, mean or last";
-                    return Err(fault(
-                        row,
-                        format!("duplicate rows for {stamp} disagree; {advice}"),
-                    ));
+                    let fault: Error = fault(row, format!("duplicate rows for {stamp} disagree"));
+                    return Err(fault
+                        .advising("remove one")
+                        .asking(Setting::Id, "to name the series' column")
+                        .asking(Setting::Duplicates, "to take their sum, mean or last"));
                 }
                 _ => last,
             };

@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use super::layout::{self, Keys, Layout};
 use super::observations::{Repairs, Schedule, Times};
 use super::{Gathering, Series, SeriesOptions, Timeline};
-use crate::data::{Column, Error, Kind, Table, fold};
+use crate::Error;
+use crate::Finding;
+use crate::Setting;
+use crate::data::{Column, Kind, Table, fold};
 
 /// Whole numbers in this range, one step apart, are years, which have no season.
 const YEARS: std::ops::Range<i64> = 1700..2200;
@@ -99,7 +102,10 @@ fn read_down(
         && table.columns().any(|column| is_spare(&column))
     {
         let name = value.name();
-        gathering.notice(format!("Forecasting the column \"{name}\"; --value names another."));
+        gathering.notice(
+            Finding::new(format!("Forecasting the column \"{name}\"."))
+                .asking(Setting::Value, "to name another"),
+        );
     }
     let is_passed_over = |column: &Column| layout.is_free(column) && column.kind() == Kind::Text;
     if let Some(column) = table.columns().find(is_passed_over).filter(|_| layout.ids.is_empty()) {
@@ -202,10 +208,13 @@ fn report_repairs(
     }
     if repairs.missing > 0 && !options.gaps_are_zero {
         let times = if repairs.missing == 1 { "time has" } else { "times have" };
-        to.notice(format!(
-            "{} {times} no row. A missing row counts as unknown; pass --gaps zero if it means zero.",
-            repairs.missing
-        ));
+        to.notice(
+            Finding::new(format!(
+                "{} {times} no row. A missing row counts as unknown.",
+                repairs.missing
+            ))
+            .offering(Setting::Gaps, "zero", "if it means zero"),
+        );
     }
 }
 

@@ -102,7 +102,10 @@ fn duplicate_times_get_a_message_or_are_merged() {
         assert_eq!(read_with(text, &options).unwrap().series[0].values, [1.0, merged]);
     }
     let repeated = read("ds,y\n2024-01-01,1\n2024-01-02,2\n2024-01-02,2\n");
-    assert_eq!(repeated.notices, ["Skipped line 4 with a duplicate time and nothing new."]);
+    assert_eq!(
+        repeated.notices,
+        [crate::Finding::new("Skipped line 4 with a duplicate time and nothing new.")]
+    );
 }
 
 #[test]
@@ -117,7 +120,8 @@ fn a_bad_series_is_left_out_and_the_rest_are_kept() {
         let set = read(&format!("unique_id,ds,y\na,2024-01-01,1\na,2024-01-02,2\n{bad}\n"));
         assert_eq!(outline(&set), "a [1.0, 2.0] 2024-01-03");
         assert!(
-            set.notices[0].contains("Left out \"b\"") && set.notices[0].contains(cause),
+            set.notices[0].to_string().contains("Left out \"b\"")
+                && set.notices[0].to_string().contains(cause),
             "{set:?}"
         );
     }
@@ -129,9 +133,12 @@ fn columns_can_be_named() {
                 2024-01-03,2,x,6,9\n";
     let names = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
     let mut options = SeriesOptions { id: names(&["shop", "item"]), ..SeriesOptions::default() };
-    assert!(read_with(text, &options).unwrap_err().message.contains("--value"));
+    assert!(read_with(text, &options).unwrap_err().to_string().contains("`value`"));
     let sold = read_with(&text.replace("boxes", "Qty"), &options).unwrap();
-    assert!(sold.notices.iter().any(|notice| notice.contains("the column \"Qty\"")), "{sold:?}");
+    assert!(
+        sold.notices.iter().any(|notice| notice.to_string().contains("the column \"Qty\"")),
+        "{sold:?}"
+    );
     (options.values, options.gaps_are_zero) = (names(&["boxes"]), true);
     assert_eq!(
         outline(&read_with(text, &options).unwrap()),
@@ -143,7 +150,7 @@ fn columns_can_be_named() {
 fn a_series_that_stops_early_is_pointed_out_or_runs_on_with_zeros() {
     let text =
         "day,item,y\n2024-01-01,a b,1\n2024-01-02,a\u{a0} b,2\n2024-01-02,c,3\n2024-01-03,c,4\n";
-    assert!(read(text).notices[0].starts_with("\"a b\" stops before"));
+    assert!(read(text).notices[0].to_string().starts_with("\"a b\" stops before"));
     let options = SeriesOptions { gaps_are_zero: true, ..SeriesOptions::default() };
     assert_eq!(
         outline(&read_with(text, &options).unwrap()),
@@ -155,7 +162,7 @@ fn a_series_that_stops_early_is_pointed_out_or_runs_on_with_zeros() {
 fn a_damaged_tsf_file_is_refused_with_its_line() {
     assert!(refusal(&TSF.replace("daily", "often")).starts_with("t.csv, line 5: \"often\""));
     assert!(refusal(&TSF.replace("@data\n", "")).starts_with("t.csv, line 7"));
-    assert!(read(&TSF.replace("6.5", "six")).notices[0].contains("line 9: \"six\""));
+    assert!(read(&TSF.replace("6.5", "six")).notices[0].to_string().contains("line 9: \"six\""));
 }
 
 #[test]
@@ -208,5 +215,5 @@ fn events_fall_on_the_steps_that_hold_them() {
 
     let undated = Series::undated("a", vec![1.0]);
     assert_eq!(events("ds,name\n3,Sale\n", &undated).unwrap(), [(2, 0)]);
-    assert!(events(text, &undated).unwrap_err().message.contains("no dates"));
+    assert!(events(text, &undated).unwrap_err().first().message.contains("no dates"));
 }

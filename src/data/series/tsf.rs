@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use jiff::civil::DateTime;
 
 use super::{Cadence, Gathering, Series, SeriesOptions, Timeline};
-use crate::data::{Error, Source, parse_date};
+use crate::Error;
+use crate::data::{Source, parse_date};
 
 /// A file without the extension is known by a header line within this many bytes of its start.
 const HEAD: usize = 8192;
@@ -22,7 +23,7 @@ pub(super) fn read(
 ) -> Result<(), Error> {
     let file = source.name();
     if !options.id.is_empty() || options.time.is_some() || !options.values.is_empty() {
-        return Err(Error::new(file, "it has no columns for --id, --time or --value to name"));
+        return Err(Error::new(file, "it has no columns to name as its id, time or value"));
     }
     let text = source.text();
     let ending = if text.contains('\n') { '\n' } else { '\r' };

@@ -4,7 +4,8 @@ use csv::StringRecord;
 
 use super::layout::{self, Record, Records};
 use super::{ReadOptions, Table};
-use crate::data::{DecimalMark, Error, Source};
+use crate::Error;
+use crate::data::{DecimalMark, Source};
 
 /// In order of preference. The comma is last because it also occurs inside numbers, so that
 /// `1,5;2,5` splits just as evenly on it.

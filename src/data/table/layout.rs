@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use csv::StringRecord;
 
 use super::{MAX_COLUMNS, MAX_ROWS, Table};
-use crate::data::{Error, Kind, fold, parse_number};
+use crate::Error;
+use crate::Finding;
+use crate::data::{Kind, fold, parse_number};
 
 /// The title and the header are judged on this many records.
 const SAMPLE: usize = 200;
@@ -203,8 +205,8 @@ struct Body<'a> {
 }
 
 impl Body<'_> {
-    fn notice(&mut self, notice: String) {
-        self.table.notices.push(notice);
+    fn notice(&mut self, notice: impl Into<Finding>) {
+        self.table.notices.push(notice.into());
     }
 
     fn add(&mut self, record: &Record) -> Result<(), Error> {

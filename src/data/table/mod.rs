@@ -8,7 +8,9 @@ mod workbook;
 
 use std::collections::HashSet;
 
-use super::{Column, DateOrder, DecimalMark, Error, Source, fold};
+use super::{Column, DateOrder, DecimalMark, Source, fold};
+use crate::Error;
+use crate::Finding;
 
 /// Above what a spreadsheet holds by a factor of twenty.
 const MAX_ROWS: usize = 20_000_000;
@@ -56,7 +58,7 @@ impl ReadOptions {
 /// let file = Source::new("prices.csv", "Spring prices\n\nitem;price\ntea;1,5\nrye;2,25\n".as_bytes());
 /// let table = Table::read(&file, &ReadOptions::default())?;
 /// assert_eq!(table.require("Price")?.numbers()?, [1.5, 2.25]);
-/// # Ok::<(), tacit::data::Error>(())
+/// # Ok::<(), tacit::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Table {
@@ -65,7 +67,7 @@ pub struct Table {
     pub(super) cells: Vec<Cells>,
     lines: Vec<u32>,
     has_header: bool,
-    notices: Vec<String>,
+    notices: Vec<Finding>,
     pub(super) options: ReadOptions,
     /// The mark for a column whose own cells don't settle it.
     pub(super) usual_mark: Option<DecimalMark>,
@@ -133,7 +135,7 @@ impl Table {
     }
 
     /// What the reader skipped or assumed, for the user to see.
-    pub fn notices(&self) -> &[String] {
+    pub fn notices(&self) -> &[Finding] {
         &self.notices
     }
 
@@ -196,7 +198,9 @@ impl Table {
             }
             while !taken.insert(name.clone()) {
                 let renamed = format!("{name} ({place})");
-                self.notices.push(format!("The second column \"{name}\" is called \"{renamed}\"."));
+                self.notices.push(Finding::new(format!(
+                    "The second column \"{name}\" is called \"{renamed}\"."
+                )));
                 *name = renamed;
             }
         }

@@ -78,14 +78,14 @@ fn a_workbook_gives_its_fullest_sheet_or_the_one_named() {
     let table = read(workbook);
     assert_is_the_clean_table(&table, "xlsx");
     assert_eq!(table.line(0), 4);
-    assert!(table.notices()[0].contains("--sheet"));
+    assert!(table.notices()[0].to_string().contains("`sheet`"));
 
     let sheet = |name: &str| {
         read_with(workbook, &ReadOptions { sheet: Some(name.into()), ..Default::default() })
     };
     assert_eq!(sheet("about").unwrap().require("by").unwrap().cell(0), "Jo");
     assert_eq!(sheet("2").unwrap().rows(), 3);
-    assert!(sheet("May").unwrap_err().message.contains("About, Sales"));
+    assert!(sheet("May").unwrap_err().first().message.contains("About, Sales"));
 }
 
 #[test]
@@ -114,15 +114,15 @@ fn a_typo_is_reported_with_its_line() {
     let text = "title\r\n\r\nx,y\r\n1,\"a\r\nb\"\r\n\r\n2O,c\r\n3,d\r\n4,e\r\n";
     assert_eq!(read(text).require("x").unwrap().kind(), Kind::Number);
     let error = numbers(text, "x").unwrap_err();
-    assert_eq!(error.line, Some(7));
-    assert!(error.message.contains("\"2O\""));
+    assert_eq!(error.first().line, Some(7));
+    assert!(error.first().message.contains("\"2O\""));
 }
 
 #[test]
 fn what_is_ambiguous_names_the_option_that_settles_it() {
     let text = "d;n\n01/02/2024;1.234\n03/02/2024;2.500\n";
-    assert!(read(text).require("d").unwrap().dates().unwrap_err().message.contains("--dates"));
-    assert!(numbers(text, "n").unwrap_err().message.contains("--decimal"));
+    assert!(read(text).require("d").unwrap().dates().unwrap_err().to_string().contains("`dates`"));
+    assert!(numbers(text, "n").unwrap_err().to_string().contains("`decimal`"));
 
     let (dates, decimal) = (Some(DateOrder::DayFirst), Some(DecimalMark::Comma));
     let table = read_with(text, &ReadOptions { dates, decimal, ..Default::default() }).unwrap();
@@ -164,7 +164,7 @@ fn rows_that_cannot_be_lined_up_are_refused() {
         ("a,b\n1,2\n3,\"x\n5,6\n7,8\n", 3),
     ] {
         assert_eq!(
-            read_with(text, &ReadOptions::default()).unwrap_err().line,
+            read_with(text, &ReadOptions::default()).unwrap_err().first().line,
             Some(line),
             "{text}"
         );

@@ -6,7 +6,9 @@ use calamine::{Data, Range, Reader, SheetVisible, Sheets};
 
 use super::layout::{self, Record, Records};
 use super::{ReadOptions, Table};
-use crate::data::{Error, Source, fold};
+use crate::Error;
+use crate::data::{Source, fold};
+use crate::{Finding, Setting};
 
 /// How xlsx and ods files begin, and how xls files do.
 const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
@@ -43,7 +45,11 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Table, Erro
     let mut table = layout::assemble(source.name(), &mut Sheet { range, row: 0 }, options.header)?;
     if options.sheet.is_none() && names.len() > 1 {
         let all = names.join(", ");
-        table.notices.insert(0, format!("Read the sheet \"{name}\"; --sheet chooses among {all}."));
+        table.notices.insert(
+            0,
+            Finding::new(format!("Read the sheet \"{name}\"."))
+                .asking(Setting::Sheet, format!("to choose among {all}")),
+        );
     }
     Ok(table)
 }

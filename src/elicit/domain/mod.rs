@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 pub use criterion::{Criterion, Position};
 use forbidden::Forbidden;
 
-use super::{Error, Order};
+use super::Order;
+use crate::Error;
 use crate::data::{fold, parse_number};
 
 /// Twice what an expert can weigh on one card, and within what plans are built for at once.
@@ -48,9 +49,14 @@ pub struct Scale {
 }
 
 /// What is wrong with a draft, and in which part of it.
-#[derive(Debug, thiserror::Error)]
-#[error("{1}")]
+#[derive(Debug)]
 struct Fault(Part, String);
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.1)
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 enum Part {
@@ -78,7 +84,7 @@ impl Domain {
             criteria: counts.iter().zip(1..).map(criterion).collect(),
             forbidden: Vec::new(),
         };
-        Self::try_from(draft).map_err(|fault| Error::Domain(fault.1))
+        Self::try_from(draft).map_err(|fault| Error::setting(fault.1))
     }
 
     /// What is being judged.
@@ -206,14 +212,18 @@ impl Scale {
 
     /// Reads a rating as a person typed it, and refuses one that is off the scale.
     pub fn parse(self, text: &str) -> Result<f64, Error> {
-        let not_a_number = || Error::NotARating { text: text.trim().into(), scale: self };
+        let not_a_number = || {
+            Error::input(format!("\"{}\" is not a rating; give a number from {self}", text.trim()))
+        };
         self.check(parse_number(text).ok_or_else(not_a_number)?)
     }
 
     /// Refuses a rating that is off the scale.
     pub fn check(self, rating: f64) -> Result<f64, Error> {
         let on_scale = (self.low..=self.high).contains(&rating);
-        on_scale.then_some(rating).ok_or(Error::OffScale { rating, scale: self })
+        on_scale.then_some(rating).ok_or_else(|| {
+            Error::input(format!("{rating} is off the scale; give a number from {self}"))
+        })
     }
 
     /// The number of decimals that tell apart about a hundredth of the scale.

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::{Criterion, Domain, Draft, Fault, Forbidden, Part, Scale};
-use crate::data::{Error, Source};
+use crate::Error;
+use crate::data::Source;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -182,7 +183,10 @@ mod tests {
             (forbidding(""), 9, "at least one criterion"),
         ] {
             let error = read(&text).unwrap_err();
-            assert!(error.line == Some(line) && error.message.contains(words), "{error}");
+            assert!(
+                error.first().line == Some(line) && error.first().message.contains(words),
+                "{error}"
+            );
         }
     }
 }

@@ -10,7 +10,8 @@ pub use self::values::{Value, Veto};
 use super::blend::Blend;
 use super::judgment::{Judgment, Role};
 use super::paper::PaperNet;
-use super::{Case, Domain, Error, MIN_RATINGS, Order, Recipe};
+use super::{Case, Domain, MIN_RATINGS, Order, Recipe};
+use crate::Error;
 use crate::Method;
 use crate::explain::{Input, Known};
 
@@ -83,7 +84,10 @@ impl KnowledgeBase {
         earlier: Option<&Self>,
     ) -> Result<Self, Error> {
         if judgments.len() < MIN_RATINGS {
-            return Err(Error::TooFewRatings(expert.into(), judgments.len()));
+            return Err(Error::input(format!(
+                "a knowledge base needs at least {MIN_RATINGS} ratings, and {expert} has {}",
+                judgments.len()
+            )));
         }
         let (network, held_out) = match recipe.method {
             Method::Default => {

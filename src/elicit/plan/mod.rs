@@ -33,7 +33,7 @@ const MAX_STARTS: usize = 20;
 /// let plan = Plan::new(&Domain::with_levels(&[5, 5, 3, 3, 3])?, 1);
 /// assert_eq!(plan.cases().len(), 25);
 /// assert!(plan.is_orthogonal());
-/// # Ok::<(), tacit::elicit::Error>(())
+/// # Ok::<(), tacit::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {

@@ -13,8 +13,10 @@ use std::sync::Arc;
 pub use self::conflicts::{Conflict, Relation};
 pub use self::outlook::{Check, Outlook};
 use super::judgment::Judgment;
-use super::{Case, Domain, Error, Event, Expected, KnowledgeBase, MAX_RATINGS, MIN_RATINGS};
+use super::{Case, Domain, Event, Expected, KnowledgeBase, MAX_RATINGS, MIN_RATINGS};
+use super::{FORBIDDEN, too_many_ratings};
 use super::{Origin, Plan, Rating, Recipe, Record};
+use crate::Error;
 use crate::Method;
 
 /// The default method predicts from this many ratings on, though a large plan is not done.
@@ -34,7 +36,7 @@ const ENOUGH_TO_PREDICT: usize = 25;
 /// }
 /// let estimate = session.knowledge()?.estimates(&[vec![2, 2, 1, 0, 0]])[0];
 /// assert!((estimate.rating - 50.0).abs() < 3.0);
-/// # Ok::<(), tacit::elicit::Error>(())
+/// # Ok::<(), tacit::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Session {
@@ -133,9 +135,9 @@ impl Session {
         let (Question { case, origin }, method) = (question.clone(), self.recipe.method);
         let rating = self.domain.scale().check(rating)?;
         if !self.domain.allows(&case) {
-            return Err(Error::Forbidden);
+            return Err(Error::input(FORBIDDEN));
         } else if self.ratings().len() >= MAX_RATINGS {
-            return Err(Error::TooManyRatings);
+            return Err(too_many_ratings());
         }
         let is_overrule = origin == Origin::Overrule;
         let knowledge = self.latest().filter(|_| self.is_predicting() || is_overrule);

@@ -12,7 +12,9 @@ use std::collections::HashSet;
 use jiff::civil::Date;
 
 use super::Region;
-use crate::data::{Error, Source, Table, fold};
+use crate::Error;
+use crate::Finding;
+use crate::data::{Source, Table, fold};
 
 /// Reports give the last four digits of a region's number.
 const NUMBERS: u32 = 10_000;
@@ -34,7 +36,7 @@ const HEAD_BYTES: usize = 4096;
 /// IA. H-alpha Plages without Spots.";
 /// let days = Summary::read(&Source::new("SRS.txt", report.as_bytes()))?;
 /// assert_eq!((days[0].regions[0].number, days[0].regions[0].area), (13601, Some(920)));
-/// # Ok::<(), tacit::data::Error>(())
+/// # Ok::<(), tacit::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Summary {
@@ -45,7 +47,7 @@ pub struct Summary {
     /// The regions with sunspots, in the report's order.
     pub regions: Vec<Region>,
     /// What the report leaves out, for the user to see.
-    pub notices: Vec<String>,
+    pub notices: Vec<Finding>,
 }
 
 impl Summary {
@@ -91,7 +93,7 @@ impl Summary {
             let mut summary = Self::from_section(source.name(), date, number, section)?;
             if !lines.peek().is_some_and(|(line, _)| opens_later_section(&fold(line))) {
                 let notice = "the report ends inside its list of regions, so some may be missing.";
-                summary.notices.push(format!("{}: {notice}", source.name()));
+                summary.notices.push(Finding::new(notice).located(source.name(), None));
             }
             summaries.push(summary);
         }
@@ -153,9 +155,10 @@ impl Summary {
             }
             let gaps = region.gaps().join(", ");
             if !gaps.is_empty() {
-                summary.notices.push(format!(
-                    "{name}, line {line}: region {number} is forecast without its {gaps}."
-                ));
+                summary.notices.push(
+                    Finding::new(format!("region {number} is forecast without its {gaps}."))
+                        .located(name, Some(line)),
+                );
             }
             summary.regions.push(Region { number, line, ..region });
         }

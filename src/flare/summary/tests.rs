@@ -43,7 +43,7 @@ fn only_regions_with_spots_are_read_and_a_gap_is_named() {
     assert_eq!(summary.date, date(2024, 3, 14));
     assert_eq!(summary.regions[0], Region { number: 13601, line: 10, ..whole() });
     assert_eq!(
-        summary.notices,
+        Vec::from_iter(summary.notices.iter().map(ToString::to_string)),
         ["srs, line 14: region 13606 is forecast without its number of spots."]
     );
     let table = summary.table();
@@ -137,7 +137,7 @@ fn a_fault_is_named_with_its_line() {
 fn a_report_that_is_cut_short_anywhere_in_its_regions_says_so() {
     for end in 0..REPORT.find("IA.").unwrap() {
         if let Ok(days) = read(&REPORT[..end]) {
-            assert!(days[0].notices.last().unwrap().contains("ends inside"), "{end}");
+            assert!(days[0].notices.last().unwrap().message.contains("ends inside"), "{end}");
         }
     }
 }

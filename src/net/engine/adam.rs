@@ -7,12 +7,11 @@ use rand::{Rng, RngExt};
 
 use super::frozen::Plain;
 use super::kernel::{Learn, Pass};
-use super::lanes::{Lanes, Vector, flush};
 use super::pack::{Pack, Pair};
 use super::{Block, Examples, Frozen, Units, Weights};
+use crate::math::adam::{Moments, corrected_rate};
+use crate::math::lanes::{Lanes, Vector, flush};
 
-/// How much of the running mean of the gradient, and of its square, each batch leaves.
-const MEMORY: (f32, f32) = (0.9, 0.999);
 /// Weights into the outputs start within this, over the root of the number of hidden units.
 const OUTPUT_START: f32 = 0.5;
 
@@ -22,14 +21,6 @@ impl<S: Simd> Learn<S> for Plain {
     fn learn(&self, cell: &mut Pair, activation: Vector<S>, error: Vector<S>) {
         cell.changes.add_product(activation, error);
     }
-}
-
-/// A vector of learned weights, with its running means.
-#[derive(Clone, Copy, Debug, Default)]
-struct Moments {
-    weights: Lanes,
-    first: Lanes,
-    second: Lanes,
 }
 
 /// What one call of [`Adam::learn`] does with its rows.
@@ -84,7 +75,7 @@ impl Adam {
         }
         let pack = Pack::<Pair>::new(&[start], units);
         let cells = pack.lower.iter().chain(&pack.upper);
-        let moments = cells.map(|cell| Moments { weights: cell.weights, ..Moments::default() });
+        let moments = cells.map(|cell| Moments::new(cell.weights));
         let (moments, gates) = (moments.collect(), vec![1.0; blocks.len()]);
         let mut adam = Self { pack, blocks, gates, moments, gains, batches: 0 };
         adam.expand();
@@ -163,19 +154,18 @@ impl Adam {
             block.pull_back(simd, lower, *width, gate);
         }
         self.batches = self.batches.saturating_add(1);
-        let unbias = |memory: f32| 1.0 - memory.powi(self.batches);
-        let rate = rate * unbias(MEMORY.1).sqrt() / unbias(MEMORY.0);
+        let rate = corrected_rate(rate, self.batches);
         let (of_lower, of_upper) = self.moments.split_at_mut(lower.len());
         let rows = rows as f32;
         let of_inputs = lower.chunks_mut(*width).zip(of_lower.chunks_mut(*width));
         for (input, (cells, moments)) in of_inputs.enumerate() {
             let decay = if input + 1 == self.gains.len() { 0.0 } else { decay };
             for (cell, moments) in cells.iter_mut().zip(moments) {
-                moments.step(simd, cell, rows, rate * self.gains[input], decay);
+                step(simd, moments, cell, rows, rate * self.gains[input], decay);
             }
         }
         for (cell, moments) in upper.iter_mut().zip(of_upper) {
-            moments.step(simd, cell, rows, rate, 0.0);
+            step(simd, moments, cell, rows, rate, 0.0);
         }
     }
 
@@ -186,18 +176,17 @@ impl Adam {
     }
 }
 
-impl Moments {
-    /// Kingma and Ba's update, which uses up the cell's gradient and leaves it the new weights.
-    #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, cell: &mut Pair, rows: f32, rate: f32, decay: f32) {
-        let weights = self.weights.load(simd);
-        let descent = flush(cell.changes.load(simd).mul_add(rows.recip(), weights * -decay));
-        let first = flush((self.first.load(simd) - descent).mul_add(MEMORY.0, descent));
-        let square = descent * descent;
-        let second = (self.second.load(simd) - square).mul_add(MEMORY.1, square).max(1e-16);
-        self.first.store(first);
-        self.second.store(second);
-        self.weights.store(flush((first / second.sqrt()).mul_add(rate, weights)));
-        *cell = Pair { weights: self.weights, changes: Lanes::default() };
-    }
+/// Uses up the gradient that a cell has summed over `rows`, and leaves it the new weights.
+#[inline(always)]
+fn step<S: Simd>(
+    simd: S,
+    moments: &mut Moments,
+    cell: &mut Pair,
+    rows: f32,
+    rate: f32,
+    decay: f32,
+) {
+    let pull = moments.weights.load(simd) * -decay;
+    moments.step(cell.changes.load(simd).mul_add(rows.recip(), pull), rate);
+    *cell = Pair { weights: moments.weights, changes: Lanes::default() };
 }

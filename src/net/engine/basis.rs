@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::lanes::Vector;
 use super::pack::Pair;
+use crate::math::lanes::Vector;
 
 /// The input units of one column.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,9 +4,9 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use ndarray::Array2;
 
 use super::kernel::{Pass, Read};
-use super::lanes::{Lanes, Vector};
 use super::pack::{Cell, Pack};
 use super::{Patterns, Units, Weights};
+use crate::math::lanes::{Lanes, Vector};
 
 /// One network's weights, packed for the forward pass.
 #[derive(Clone, Debug)]

@@ -4,9 +4,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{LANES, Lanes, Vector};
 use super::pack::{Pack, Pair};
 use super::patterns::Active;
+use crate::math::lanes::{LANES, Lanes, Vector};
 
 /// How weights are read from their cells.
 pub trait Read<S: Simd, C> {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::kernel::{Learn, Read};
-use super::lanes::{LANES, Lanes, Vector, flush};
 use super::pack::{Pack, Pair};
 use super::{Examples, Units, Weights};
+use crate::math::lanes::{LANES, Lanes, Vector, flush};
 
 /// Momentum may decay this far before the weights are brought up to date. A change divided by it
 /// is still far from overflow.

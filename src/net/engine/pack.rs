@@ -1,7 +1,7 @@
 //! Weights laid out in vectors: the axis along which many networks run at once.
 
-use super::lanes::{LANES, Lanes};
 use super::{Units, Weights};
+use crate::math::lanes::{LANES, Lanes};
 
 /// What the engine keeps for one vector of weights: the weights, and what a rule needs with them.
 pub trait Cell: Copy + Default {

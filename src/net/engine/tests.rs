@@ -177,7 +177,7 @@ fn pulling_gradients_back_is_the_transpose_of_expanding_weights() {
     let (weights, gradients) = ([0.7, -0.2, 0.4], [0.5, 0.9, -1.3]);
     for knots in [knots.into(), Vec::new()] {
         let block = Block { start: 0, shares: vec![0.2, 0.5, 0.3], knots };
-        let lanes = |value| lanes::Lanes([value; LANES]);
+        let lanes = |value| crate::math::lanes::Lanes([value; LANES]);
         let cell =
             |at: usize| pack::Pair { weights: lanes(weights[at]), changes: lanes(gradients[at]) };
         let mut cells = [0, 1, 2].map(cell);

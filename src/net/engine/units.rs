@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Lanes, Vector, exp, logistic, logistic_slope};
+use crate::math::lanes::{Lanes, Vector, exp, logistic, logistic_slope};
 
 /// The kinds of unit in a network.
 #[derive(Clone, Debug, PartialEq)]

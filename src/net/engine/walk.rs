@@ -4,9 +4,9 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use ndarray::Array2;
 
 use super::frozen::Plain;
-use super::lanes::{LANES, Lanes, Vector};
 use super::pack::Pack;
 use super::{Patterns, Units, Weights};
+use crate::math::lanes::{LANES, Lanes, Vector};
 
 /// Networks of one shape, whose activations are averaged.
 pub struct Followers {

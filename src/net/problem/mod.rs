@@ -10,7 +10,10 @@ mod target;
 use ndarray::Axis;
 use rayon::prelude::*;
 
-use crate::data::{Column, Error, Kind, Table};
+use crate::Error;
+use crate::Finding;
+use crate::Setting;
+use crate::data::{Column, Kind, Table};
 use crate::explain::{InputKind, Known};
 use levels::{counted, listed};
 pub(crate) use overlap::{copied_share, fingerprint};
@@ -39,7 +42,7 @@ pub struct Problem {
     /// Whether the test rows are training rows, so that the scores flatter.
     pub repeats_training: bool,
     /// What was set aside or assumed, for the user to see.
-    pub notices: Vec<String>,
+    pub notices: Vec<Finding>,
     /// How many of the known rows come from the table itself.
     own_rows: usize,
     pub(super) ties: Ties,
@@ -58,10 +61,9 @@ impl Problem {
         let cells =
             (table.rows() + test.map_or(0, Table::rows)) * (schema.inputs.len() + schema.width());
         if cells > MAX_CELLS {
-            let message = format!(
-                "{cells} values are more than the limit of {MAX_CELLS}; use fewer rows, or fewer --inputs"
-            );
-            return Err(Error::new(table.name(), message));
+            let message = format!("{cells} values are more than the limit of {MAX_CELLS}");
+            let refusal = Error::new(table.name(), message).advising("use fewer rows");
+            return Err(refusal.asking(Setting::Inputs, "to name fewer columns"));
         }
         let (known, rows) = schema.known(table, &mut notices)?;
         for (input, values) in schema.inputs.iter_mut().zip(known.cases.columns()) {
@@ -114,11 +116,11 @@ impl Problem {
         let copied = copied_share(&self.known, &more);
         self.repeats_training = copied >= 0.5;
         if copied > 0.0 {
-            self.notices.push(format!(
+            self.notices.push(Finding::new(format!(
                 "About {:.0}% of the rows of {} repeat training rows, so its scores flatter the model.",
                 100.0 * copied,
                 test.name()
-            ));
+            )));
         }
         self.held_out = format!("the {} of {}", counted(more.len(), "row"), test.name());
         let rows = self.own_rows..self.own_rows + more.len();
@@ -156,9 +158,10 @@ impl Problem {
                     splits(&times).map(|_| (column, times))
                 }
                 Some(column) => {
-                    self.notices.push(format!(
-                        "The folds mix early and late rows; --time \"{}\" tests on later rows only.",
-                        column.name()
+                    self.notices.push(Finding::new("The folds mix early and late rows.").offering(
+                        Setting::Time,
+                        column.name(),
+                        "to test on later rows only",
                     ));
                     None
                 }
@@ -171,11 +174,12 @@ impl Problem {
         }
         self.splits = splits(&self.ties).ok_or_else(|| {
             let what = name.map_or("rows".into(), |name| format!("values of \"{name}\""));
-            let advice = if question.folds.is_some() { "fewer --folds" } else { "a --test table" };
-            Error::new(
-                table.name(),
-                format!("too few {what} to hold some out; add rows, or pass {advice}"),
-            )
+            let refusal = Error::new(table.name(), format!("too few {what} to hold some out"))
+                .advising("add rows");
+            match question.folds {
+                Some(_) => refusal.asking(Setting::Folds, "with a smaller number"),
+                None => refusal.asking(Setting::Test, "to score on another table"),
+            }
         })?;
         let tested = counted(self.splits.iter().map(|split| split.test.len()).sum(), "row");
         let (name, share) = (name.unwrap_or_default(), share_in_words(question.test_share));
@@ -207,8 +211,10 @@ impl Problem {
         let undated = rows.iter().filter(|&&row| all[row].is_nan()).count();
         if undated > 0 {
             let undated = counted(undated, "row");
-            self.notices
-                .push(format!("Kept {undated} without a \"{}\" for training.", column.name()));
+            self.notices.push(Finding::new(format!(
+                "Kept {undated} without a \"{}\" for training.",
+                column.name()
+            )));
         }
         Ok(Ties::Times(rows.iter().map(|&row| all[row].max(f64::MIN)).collect()))
     }
@@ -231,15 +237,16 @@ fn share_in_words(share: f64) -> String {
 fn choose_columns(
     table: &Table,
     question: &Question,
-    notices: &mut Vec<String>,
+    notices: &mut Vec<Finding>,
 ) -> Result<Schema, Error> {
     let refuse = |message: String| Error::new(table.name(), message);
     let roles = question.roles(table)?;
+    let locate = |fault: Finding| Error::from(fault.located(table.name(), None));
     let mut targets: Vec<Target> = Vec::new();
     for name in &question.targets {
         let column = table.require(name)?;
         if targets.iter().all(|target| target.name != column.name()) {
-            targets.push(Target::infer(column, question, notices).map_err(refuse)?);
+            targets.push(Target::infer(column, question, notices).map_err(locate)?);
         }
     }
     let (mut columns, mut aside) = (Vec::new(), Vec::new());
@@ -251,18 +258,21 @@ fn choose_columns(
         }
     }
     if !aside.is_empty() {
-        notices.push(format!("Set aside {}; --inputs chooses otherwise.", listed(&aside)));
+        notices.push(
+            Finding::new(format!("Set aside {}.", listed(&aside)))
+                .asking(Setting::Inputs, "to choose otherwise"),
+        );
     }
     if targets.is_empty() {
-        return Err(refuse("there is nothing to predict; name a column with --target".into()));
+        return Err(refuse("there is nothing to predict".into())
+            .asking(Setting::Target, "to name a column"));
     }
     if columns.is_empty() {
         let why = if aside.is_empty() { String::new() } else { format!(" but {}", listed(&aside)) };
-        return Err(refuse(format!(
-            "there is no column to predict from{why}; name some with --inputs"
-        )));
+        return Err(refuse(format!("there is no column to predict from{why}"))
+            .asking(Setting::Inputs, "to name some"));
     }
     let inputs: Vec<_> =
         columns.into_par_iter().map(|column| schema::input(column, question)).collect();
-    Ok(Schema { inputs: inputs.into_iter().collect::<Result<_, _>>().map_err(refuse)?, targets })
+    Ok(Schema { inputs: inputs.into_iter().collect::<Result<_, _>>().map_err(locate)?, targets })
 }

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::data::{Column, Error, Kind, Table, fold};
+use crate::Error;
+use crate::data::{Column, Kind, Table, fold};
 
 /// With fewer rows than this, values that never repeat are no sign of an id.
 const FEWEST_FOR_IDS: usize = 12;
@@ -12,7 +13,11 @@ const MOSTLY_NEW: f64 = 0.8;
 const SENTENCE: usize = 4;
 
 /// The kind of answer that a target wants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray,
+)]
+#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
+#[strum(serialize_all = "kebab-case")]
 pub enum Task {
     /// The probability of a yes
     Event,

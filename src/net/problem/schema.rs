@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::levels::{self, Found, counted, key, listed};
 use super::{Question, Target};
-use crate::data::{Column, Error, Kind, Table, fold};
+use crate::Error;
+use crate::Finding;
+use crate::Setting;
+use crate::data::{Column, Kind, Table, fold};
 use crate::explain::{Input, InputKind, Known};
 
 /// A network keeps a weight for each level and hidden unit, several times over while it learns.
@@ -45,7 +48,7 @@ impl Schema {
     }
 
     /// A case for each of the table's rows. Levels unseen in training are counted in a notice.
-    pub fn cases(&self, table: &Table, notices: &mut Vec<String>) -> Result<Array2<f64>, Error> {
+    pub fn cases(&self, table: &Table, notices: &mut Vec<Finding>) -> Result<Array2<f64>, Error> {
         let columns = find_all(table, self.inputs.iter().map(|input| &input.name))?;
         let read = |(input, column): (&Input, Column)| match &input.kind {
             InputKind::Number { .. } => Ok((numbers(column)?, None)),
@@ -60,7 +63,7 @@ impl Schema {
         for (mut column, read) in cases.columns_mut().into_iter().zip(read) {
             let (values, unseen) = read?;
             column.assign(&ArrayView1::from(&values));
-            notices.extend(unseen.map(|unseen| format!("{unseen}; they count as missing.")));
+            notices.extend(unseen.map(|unseen| format!("{unseen}; they count as missing.").into()));
         }
         Ok(cases)
     }
@@ -70,7 +73,7 @@ impl Schema {
     pub fn known(
         &self,
         table: &Table,
-        notices: &mut Vec<String>,
+        notices: &mut Vec<Finding>,
     ) -> Result<(Known, Vec<usize>), Error> {
         let columns = find_all(table, self.targets.iter().map(|target| &target.name))?;
         let mut outcomes = Array2::zeros((table.rows(), self.width()));
@@ -88,22 +91,25 @@ impl Schema {
             return Ok((known, rows));
         }
         let left_out = counted(table.rows() - rows.len(), "row");
-        notices.push(format!("Left out {left_out} of {} without an outcome.", table.name()));
+        notices.push(Finding::new(format!(
+            "Left out {left_out} of {} without an outcome.",
+            table.name()
+        )));
         Ok((known.select(&rows), rows))
     }
 }
 
 /// Describes a column as an input. A number's range is left for the training rows to set.
-pub(super) fn input(column: Column, question: &Question) -> Result<Input, String> {
+pub(super) fn input(column: Column, question: &Question) -> Result<Input, Finding> {
     let name = column.name().to_owned();
     let order = question.orders.iter().find(|(ordered, _)| fold(ordered) == fold(&name));
     let kind = match column.kind() {
         Kind::Date => {
             return Err(format!(
                 "\"{name}\" holds dates, which cannot be an input; add a column for the month or the weekday"
-            ));
+            ).into());
         }
-        Kind::Empty => return Err(format!("\"{name}\" is empty, so it cannot be an input")),
+        Kind::Empty => return Err(format!("\"{name}\" is empty, so it cannot be an input").into()),
         Kind::Number if order.is_none() => InputKind::Number { low: 0.0, high: 0.0 },
         Kind::Number | Kind::Text => {
             let mut levels = order.map(|(_, levels)| levels.clone()).unwrap_or_default();
@@ -111,10 +117,11 @@ pub(super) fn input(column: Column, question: &Question) -> Result<Input, String
             let seen = levels::sorted(column).into_iter();
             levels.extend(seen.filter(|level| named.is_empty() || !named.contains(&key(level))));
             if levels.len() > MAX_LEVELS {
-                return Err(format!(
-                    "\"{name}\" has {} levels, and the limit is {MAX_LEVELS}; pass --ignore \"{name}\"",
+                let fault = format!(
+                    "\"{name}\" has {} levels, and the limit is {MAX_LEVELS}",
                     levels.len()
-                ));
+                );
+                return Err(Finding::new(fault).offering(Setting::Ignore, name, "to leave it out"));
             }
             InputKind::Levels { levels, ordered: order.is_some() }
         }

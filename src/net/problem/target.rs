@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::levels::{self, Found, key, listed};
 use super::{Question, Task};
-use crate::data::{Column, Error, Kind, parse_number};
+use crate::Error;
+use crate::Finding;
+use crate::Setting;
+use crate::data::{Column, Kind, parse_number};
 
 /// Each class has an output unit and its own scores. Past this the column is most likely an id.
 const MAX_CLASSES: usize = 500;
@@ -45,8 +48,8 @@ impl Target {
     pub(super) fn infer(
         column: Column,
         question: &Question,
-        notices: &mut Vec<String>,
-    ) -> Result<Self, String> {
+        notices: &mut Vec<Finding>,
+    ) -> Result<Self, Finding> {
         let name = column.name();
         let is_number = column.kind() == Kind::Number;
         let as_labels = question.task == Some(Task::Class) || question.positive.is_some();
@@ -55,7 +58,10 @@ impl Target {
         } else {
             of_labels(levels::sorted(column), column, question)
         };
-        let kind = kind.map_err(|fault| format!("target \"{name}\" {fault}"))?;
+        let kind = kind.map_err(|fault| Finding {
+            message: format!("target \"{name}\" {}", fault.message),
+            ..fault
+        })?;
         Ok(Self { name: name.to_owned(), kind })
     }
 
@@ -98,7 +104,7 @@ impl Target {
         &self,
         column: Column,
         mut outcomes: ArrayViewMut2<f64>,
-        notices: &mut Vec<String>,
+        notices: &mut Vec<Finding>,
     ) -> Result<(), Error> {
         let (values, otherwise, advice) = match &self.kind {
             TargetKind::Count | TargetKind::Number => {
@@ -115,7 +121,9 @@ impl Target {
             TargetKind::Class(classes) => (classes.clone(), 0.0, Some("those rows count as wrong")),
         };
         let (found, unseen) = levels::find(column, &values);
-        notices.extend(unseen.zip(advice).map(|(unseen, advice)| format!("{unseen}; {advice}.")));
+        notices.extend(
+            unseen.zip(advice).map(|(unseen, advice)| format!("{unseen}; {advice}.").into()),
+        );
         for ((row, output), outcome) in outcomes.indexed_iter_mut() {
             *outcome = match found[row] {
                 Found::Level(level) => f64::from(level == output),
@@ -130,8 +138,8 @@ impl Target {
 fn of_numbers(
     column: Column,
     task: Option<Task>,
-    notices: &mut Vec<String>,
-) -> Result<TargetKind, String> {
+    notices: &mut Vec<Finding>,
+) -> Result<TargetKind, Finding> {
     // A cell that is no number is reported, with its line, when the outcomes are read.
     let Ok(mut numbers) = column.numbers() else { return Ok(TargetKind::Number) };
     numbers.retain(|number| !number.is_nan());
@@ -149,14 +157,18 @@ fn of_numbers(
         (_, Some(_)) if numbers[0] < 0.0 && numbers[numbers.len() - 1] > 0.0 => {
             Ok(TargetKind::Count)
         }
-        (_, Some(_)) => Err("is never zero; name the value that is a yes with --positive".into()),
+        (_, Some(_)) => Err(no_yes("is never zero")),
         ([zeros, ..], None) => {
             let is_whole = numbers.iter().all(|number| number.fract() == 0.0);
             if is_count && is_whole && 2 * zeros.len() > numbers.len() {
-                notices.push(format!(
-                    "\"{}\" is a count that is mostly zero; --task event predicts whether it is above zero.",
-                    column.name()
-                ));
+                notices.push(
+                    Finding::new(format!("\"{}\" is a count that is mostly zero.", column.name()))
+                        .offering(
+                            Setting::Task,
+                            Task::Event,
+                            "to predict whether it is above zero",
+                        ),
+                );
             }
             Ok(TargetKind::Number)
         }
@@ -167,7 +179,7 @@ fn of_labels(
     values: Vec<String>,
     column: Column,
     question: &Question,
-) -> Result<TargetKind, String> {
+) -> Result<TargetKind, Finding> {
     match (values.len(), question.task, &question.positive) {
         (count @ (0 | 1), ..) => Err(one_value(count)),
         (count, _, Some(positive)) => {
@@ -178,33 +190,36 @@ fn of_labels(
             Ok(TargetKind::Value { yes: values[at].clone(), no })
         }
         (2, None | Some(Task::Event), _) => of_two(values, column),
-        (_, Some(Task::Event), _) => {
-            Err(format!("is {}; name the one that is a yes with --positive", listed(&values)))
-        }
+        (_, Some(Task::Event), _) => Err(no_yes(format!("is {}", listed(&values)))),
         (count, ..) if count > MAX_CLASSES => {
-            Err(format!("has {count} classes, and the limit is {MAX_CLASSES}; merge the rare ones"))
+            Err(format!("has {count} classes, and the limit is {MAX_CLASSES}; merge the rare ones")
+                .into())
         }
-        (count, None, _) if count > 10 && count == column.cells().len() - column.gaps() => {
-            Err("is different in every row, so there is nothing to learn; choose another".into())
-        }
+        (count, None, _) if count > 10 && count == column.cells().len() - column.gaps() => Err(
+            Finding::new("is different in every row, so there is nothing to learn; choose another"),
+        ),
         _ => Ok(TargetKind::Class(values)),
     }
 }
 
 /// Which of two values is the yes: one that says so, or else the rarer.
-fn of_two(mut values: Vec<String>, column: Column) -> Result<TargetKind, String> {
+fn of_two(mut values: Vec<String>, column: Column) -> Result<TargetKind, Finding> {
     let (found, _) = levels::find(column, &values);
     let count = |level| found.iter().filter(|&&found| found == Found::Level(level)).count();
     let is_one = |value: &str| parse_number(value) == Some(1.0) && key(&values[0]) == "0";
     let said = values.iter().position(|value| YESES.contains(&&*key(value)) || is_one(value));
     if values.len() != 2 {
-        return Err("spells a value in several ways; name the yes with --positive".into());
+        return Err(no_yes("spells a value in several ways"));
     }
     let yes = values.remove(said.unwrap_or_else(|| usize::from(count(1) <= count(0))));
     Ok(TargetKind::Value { yes, no: values.pop() })
 }
 
-fn one_value(count: usize) -> String {
+fn no_yes(fault: impl Into<String>) -> Finding {
+    Finding::new(fault).asking(Setting::Positive, "to name the value that is a yes")
+}
+
+fn one_value(count: usize) -> Finding {
     let has = if count == 0 { "no values" } else { "only one value" };
-    format!("has {has}, so there is nothing to learn; choose another, or add rows")
+    format!("has {has}, so there is nothing to learn; choose another, or add rows").into()
 }

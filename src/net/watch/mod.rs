@@ -11,7 +11,8 @@ use ndarray::{Array2, Axis};
 use super::committee::Committee;
 use super::engine::Patterns;
 use super::lesson::{mean, sample};
-use super::{Change, Network, Problem, Run, Settings, SettingsError, Verification};
+use super::{Change, Network, Problem, Run, Settings, Verification};
+use crate::Error;
 use crate::Method;
 use crate::score::Errors;
 pub use diagnosis::Diagnosis;
@@ -144,11 +145,7 @@ impl Watch {
     }
 
     /// See [`Run::set_pace`]. The change leaves a mark.
-    pub fn set_pace(
-        &mut self,
-        rate: Option<f64>,
-        momentum: Option<f64>,
-    ) -> Result<(), SettingsError> {
+    pub fn set_pace(&mut self, rate: Option<f64>, momentum: Option<f64>) -> Result<(), Error> {
         self.run.set_pace(rate, momentum)
     }
 

@@ -1,7 +1,7 @@
 //! Which inputs matter.
 
 use super::words;
-use crate::explain::{Importance, Input, ignore_option};
+use crate::explain::{Importance, Input};
 use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet, text};
 
 /// A page lists this many inputs.
@@ -77,6 +77,7 @@ pub fn importance_section(page: &mut Page, inputs: &[Input], importance: &Import
     if importance.is_held_out && (1..=LISTED).contains(&importance.redundant.len()) {
         let names: Vec<&str> =
             importance.redundant.iter().map(|&input| &*inputs[input].name).collect();
-        page.text(format!("To compare, train again, adding {}", ignore_option(&names)));
+        let option = text::command(["--ignore", &names.join(",")]);
+        page.text(option.replacen("tacit", "To compare, train again, adding", 1));
     }
 }

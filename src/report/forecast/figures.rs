@@ -2,7 +2,7 @@
 
 use crate::Method;
 use crate::data::series::Timeline;
-use crate::neurosolver::forecast::{Prediction, Problem};
+use crate::forecast::{Prediction, Problem};
 use crate::report::{Axis, Figure, Ink, Plot, Series, Shape, day_number};
 use crate::score::forecast::{Outcome, Scores};
 

@@ -3,7 +3,7 @@
 use super::sheets::{backtest_sheet, forecast_sheet, score_sheet, series_sheet};
 use super::{Chart, Reveal, learning_curve, raster, reasons, words};
 use crate::Method;
-use crate::neurosolver::forecast::Trial;
+use crate::forecast::Trial;
 use crate::report::{Page, text};
 
 /// The table of series stops here; the CSV has them all.

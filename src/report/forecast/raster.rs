@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use super::words::Units;
 use crate::Method;
-use crate::neurosolver::forecast::{Firing, Remedy, Trace};
+use crate::forecast::{Firing, Remedy, Trace};
 use crate::report::{Figure, Grid, Ink, Series, Shade, Shape, text};
 
 /// A node with less than this share of the leading node's activity does not show.

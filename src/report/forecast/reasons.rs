@@ -2,7 +2,7 @@
 
 use super::words;
 use crate::Method;
-use crate::neurosolver::forecast::{Activity, Firing};
+use crate::forecast::{Activity, Firing};
 use crate::report::explain::words::ink;
 use crate::report::{Bar, Bars, Figure, Ink, text};
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 
 use crate::data::series::Timeline;
-use crate::neurosolver::forecast::{Contender, Evaluation, Trial};
+use crate::forecast::{Contender, Evaluation, Trial};
 use crate::report::CsvWriter;
 use crate::score::forecast::Scores;
 

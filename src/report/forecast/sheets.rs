@@ -1,7 +1,7 @@
 //! Tables of scores and of series.
 
 use super::words;
-use crate::neurosolver::forecast::{Contender, Evaluation, Trial};
+use crate::forecast::{Contender, Evaluation, Trial};
 use crate::report::{Cell, Sheet};
 use crate::score::forecast::Scores;
 

@@ -1,11 +1,10 @@
 //! Forecasts, firings and scores in sentences.
 
+use crate::Finding;
 use crate::Method;
 use crate::data::series::Timeline;
+use crate::forecast::{Clustering, Contender, Firing, PaperSettings, Problem, Remedy, Trial};
 use crate::neurosolver::Learning;
-use crate::neurosolver::forecast::{
-    Clustering, Contender, Firing, PaperSettings, Problem, Remedy, Trial,
-};
 use crate::report::text;
 
 /// What a method is called in a legend or a table.
@@ -171,19 +170,19 @@ pub fn verdict(trial: &Trial) -> Option<String> {
 }
 
 /// What the readers skipped or assumed, and the series and events that can be of no use.
-pub fn notices(problem: &Problem) -> Vec<String> {
+pub fn notices(problem: &Problem) -> Vec<Finding> {
     let mut notices = [&problem.set().notices[..], problem.events().notices()].concat();
     let is_empty = |&series: &usize| problem.history(series).observed().next().is_none();
     let empty: Vec<usize> = (0..problem.count()).filter(is_empty).collect();
     if let Some(&first) = empty.first() {
-        notices.push(format!(
+        notices.push(Finding::new(format!(
             "Left out {} with no value before the hidden steps, such as \"{}\".",
             text::count(empty.len(), "series"),
             problem.set().series[first].name
-        ));
+        )));
     }
     notices.extend(problem.unseen_events().map(|name| {
-        format!("The event \"{name}\" never falls in the history, so it has no effect; add its past dates.")
+        format!("The event \"{name}\" never falls in the history, so it has no effect; add its past dates.").into()
     }));
     notices
 }

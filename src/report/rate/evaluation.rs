@@ -1,7 +1,9 @@
 //! A knowledge base's predictions against ratings that are known.
 
 use super::words;
-use crate::data::{Error, Table};
+use crate::Error;
+use crate::Finding;
+use crate::data::Table;
 use crate::elicit::{Alternatives, KnowledgeBase};
 use crate::report::{Cell, Page, Sheet};
 use crate::score::Errors;
@@ -10,7 +12,7 @@ use crate::score::Errors;
 pub fn evaluation(
     knowledge: &KnowledgeBase,
     table: &Table,
-    notices: &mut Vec<String>,
+    notices: &mut Vec<Finding>,
 ) -> Result<(Page, Sheet), Error> {
     let (ratings, scale) = (table.require("rating")?, knowledge.domain().scale());
     let rows = Alternatives::read(knowledge.domain(), table)?;

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Shortlist, Valuation, review_sheet, words};
+use crate::Error;
 use crate::Method;
-use crate::elicit::{Check, Error, Outlook, Session};
+use crate::elicit::{Check, Outlook, Session};
 use crate::report::{Axis, Figure, Ink, Page, Plot, Series, Shape, text};
 
 /// A page lists so many ratings, the questioned ones first if there are more.

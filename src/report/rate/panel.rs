@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::valuation::importance_figure;
 use super::{Shortlist, Valuation, criteria, levels, points, words};
+use crate::Finding;
 use crate::elicit::{Dispute, Domain, Member, Order, Panel};
 use crate::report::explain::words::some;
 use crate::report::{Cell, Figure, Grid, Page, Sheet, text};
@@ -68,7 +69,7 @@ impl Consensus {
     }
 
     /// Who was left out, and whose ratings contradict a declared order.
-    pub fn notices(&self) -> Vec<String> {
+    pub fn notices(&self) -> Vec<Finding> {
         let left_out = Some(&self.panel.left_out).filter(|names| !names.is_empty());
         let mut notices =
             Vec::from_iter(left_out.map(|names| {
@@ -82,7 +83,7 @@ impl Consensus {
                 format!("The declared order of \"{}\" is freed for {names}.", criterion.name)
             }));
         }
-        notices
+        notices.into_iter().map(Finding::new).collect()
     }
 
     /// A row for each expert: their agreement with the rest, how much higher they rate, and the
@@ -130,7 +131,7 @@ impl Consensus {
     pub fn page(&self, shortlist: Option<&Shortlist>) -> Page {
         let mut page = Page::new(format!("{}, as the panel rates them", self.domain().title()));
         page.text(self.verdict());
-        self.notices().into_iter().for_each(|notice| _ = page.text(notice));
+        self.notices().into_iter().for_each(|notice| _ = page.text(notice.message));
         page.heading("Experts").text(
             "Agreement is the correlation with the others' mean, and leniency how much higher the \
              expert rates. The rest is each criterion's importance.",

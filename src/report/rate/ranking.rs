@@ -2,7 +2,9 @@
 
 use super::valuation::bar;
 use super::{criteria, points, words};
-use crate::data::{Column, Error, Kind, Table};
+use crate::Error;
+use crate::Finding;
+use crate::data::{Column, Kind, Table};
 use crate::elicit::{Alternatives, Domain, Estimate, KnowledgeBase};
 use crate::report::{Bars, Figure, Sheet, text};
 
@@ -39,7 +41,7 @@ impl Shortlist {
     }
 
     /// What was skipped or assumed in reading it.
-    pub fn notices(&self) -> Vec<String> {
+    pub fn notices(&self) -> Vec<Finding> {
         [self.table.notices(), self.alternatives.notices()].concat()
     }
 

@@ -1,10 +1,10 @@
 //! Pages for people: one plan move by move, or a summary of many.
 
 use super::{picture, rows, words};
-use crate::neurosolver::solve::{Activity, Event, Phase, Plan, Preference, Problem, Solver, World};
 use crate::neurosolver::{Connections, Transition};
 use crate::report::text::{count, fixed};
 use crate::report::{Cell, Page, Sheet};
+use crate::solve::{Activity, Event, Phase, Plan, Preference, Problem, Solver, World};
 
 /// The run of `solver` up to its present step, in the world called `name`.
 pub fn plan_page(name: &str, solver: &Solver) -> Page {

@@ -3,8 +3,8 @@
 use ndarray::Array2;
 
 use crate::neurosolver::Node;
-use crate::neurosolver::solve::{self, Plan, Solver};
 use crate::report::{Axis, Figure, Grid, Ink, Plot, Series, Shape};
+use crate::solve::{self, Plan, Solver};
 
 /// A picture has at most this many squares a side. In a larger maze each stands for several cells.
 const SQUARES: usize = 128;

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::neurosolver::Node;
-use crate::neurosolver::solve::{Plan, Problem, World};
 use crate::report::CsvWriter;
+use crate::solve::{Plan, Problem, World};
 
 /// Writes problems and their plans as CSV. Where there is no way, the last three cells are empty.
 pub fn write_csv<'a>(

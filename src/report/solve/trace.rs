@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde_json::Value;
 
 use super::words;
-use crate::neurosolver::solve::{Event, Solver};
 use crate::neurosolver::{Node, Transition};
+use crate::solve::{Event, Solver};
 
 /// Writes every step of a run, from the first to the last.
 pub fn write_trace(out: impl Write, mut solver: Solver) -> io::Result<()> {

@@ -1,11 +1,11 @@
 //! A run in plain sentences.
 
-use crate::neurosolver::solve::{
+use crate::neurosolver::{Node, Transition};
+use crate::report::text::{self, count};
+use crate::solve::{
     Activity, Column, Event, Hanoi, Knowledge, Phase, Plan, Preference, Shape, Solver, World,
     letter,
 };
-use crate::neurosolver::{Node, Transition};
-use crate::report::text::{self, count};
 
 /// A sentence names this many goals, and counts the rest.
 const NAMED_GOALS: usize = 3;
@@ -187,7 +187,7 @@ fn why_fired(solver: &Solver, made: Transition) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::neurosolver::solve::Terrain;
+    use crate::solve::Terrain;
 
     fn solver(puzzle: &str, from: Option<&str>, to: &[String]) -> Solver {
         let terrain = Terrain::puzzle(puzzle).unwrap().unwrap();

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Contents;
 use super::format::{NamedCase, Written};
+use crate::Finding;
 use crate::data::fold;
 use crate::elicit::{Case, Criterion, Domain, Event};
 
@@ -42,6 +43,7 @@ pub fn to(domain: &Domain, written: Written) -> (Contents, BTreeMap<String, usiz
             "{expert} rated on a scale of {old}; those ratings are converted to {scale}."
         ));
     }
+    let notices = notices.into_iter().map(Finding::new).collect();
     (Contents { expert, record, notices }, misfits)
 }
 

@@ -9,7 +9,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::data::{Error, Source};
+use crate::Error;
+use crate::data::Source;
 use crate::elicit::{Domain, Event, Record, Scale};
 
 /// What a journal calls itself.

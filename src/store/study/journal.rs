@@ -4,10 +4,10 @@ use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Contents, Error, fit, format};
+use super::{Contents, fit, format};
+use crate::Error;
 use crate::data::Source;
 use crate::elicit::{Domain, Event, Record};
-use crate::store::WriteError;
 
 /// An expert's journal, locked until this is dropped or its process ends.
 #[derive(Debug)]
@@ -27,11 +27,11 @@ impl Journal {
         expert: &str,
         domain: &Domain,
     ) -> Result<(Self, Contents), Error> {
-        let refused = |cause| WriteError { path: path.clone(), cause };
+        let refused = |cause: io::Error| Error::write(&path, cause);
         let options = File::options().read(true).write(true).create(true).truncate(false).clone();
         let mut file = options.open(&path).map_err(refused)?;
         file.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::Locked { expert: expert.into(), path: path.clone() },
+            TryLockError::WouldBlock => Error::input(format!("{expert} is being rated in another Tacit, which has locked {}; close that one first", path.display())),
             TryLockError::Error(cause) => refused(cause).into(),
         })?;
         let mut bytes = Vec::new();
@@ -69,11 +69,11 @@ impl Journal {
     }
 
     /// Returns once the events are on disk. If that fails, none of them is in the journal.
-    pub fn append(&mut self, events: &[Event]) -> Result<(), WriteError> {
+    pub fn append(&mut self, events: &[Event]) -> Result<(), Error> {
         self.write(events).map_err(|cause| {
             // If this fails too, the next write tries again, and a reader drops the torn line.
             let _ = self.file.set_len(self.whole);
-            WriteError { path: self.path.clone(), cause }
+            Error::write(&self.path, cause)
         })
     }
 

@@ -8,9 +8,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use self::journal::Journal;
-use super::WriteError;
-use crate::data::{self, Source, fold};
+use crate::Finding;
+use crate::data::{Source, fold};
 use crate::elicit::{Domain, Record};
+use crate::{Error, Setting};
 
 /// The study's own copy of its domain.
 const DOMAIN: &str = "domain.toml";
@@ -19,28 +20,6 @@ const EARLIER_DOMAIN: &str = "domain.earlier.toml";
 const JOURNAL_EXTENSION: &str = "jsonl";
 /// File systems allow 255 bytes in a name.
 const MAX_NAME_BYTES: usize = 200;
-
-/// What can go wrong with a study. Nothing that was saved before is lost.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// A file that makes no sense.
-    #[error(transparent)]
-    Read(#[from] data::Error),
-    /// A full disk, or a folder that is read-only.
-    #[error(transparent)]
-    Write(#[from] WriteError),
-    /// A second session for one expert.
-    #[error("{expert} is being rated in another Tacit, which has locked {}; close that one first", path.display())]
-    Locked {
-        /// The expert.
-        expert: String,
-        /// Their journal.
-        path: PathBuf,
-    },
-    /// A name that no journal can have.
-    #[error("an expert needs a name, of up to about 60 characters")]
-    Name,
-}
 
 /// A domain, and the folder that its ratings go in. The folder is made with the first journal.
 #[derive(Clone, Debug)]
@@ -61,7 +40,7 @@ pub struct Contents {
     /// What fits the domain as it is now.
     pub record: Record,
     /// What was torn, converted or set aside, for the user to see.
-    pub notices: Vec<String>,
+    pub notices: Vec<Finding>,
 }
 
 impl Study {
@@ -92,10 +71,8 @@ impl Study {
         } else if path.join(DOMAIN).is_file() {
             Self::new(&Source::read(path.join(DOMAIN))?, folder.or(Some(path)), studies)
         } else {
-            let message = format!(
-                "not a study, since it has no {DOMAIN}; `tacit rate DOMAIN --study FOLDER` makes one"
-            );
-            Err(data::Error::new(path.to_string_lossy(), message).into())
+            let message = format!("not a study, since it has no {DOMAIN}");
+            Err(Error::new(path.to_string_lossy(), message).advising("rate a domain's file first"))
         }
     }
 
@@ -133,7 +110,7 @@ impl Study {
     }
 
     /// Each expert's name and record, as a panel takes them.
-    pub fn records(&self, notices: &mut Vec<String>) -> Result<Vec<(String, Record)>, Error> {
+    pub fn records(&self, notices: &mut Vec<Finding>) -> Result<Vec<(String, Record)>, Error> {
         let record = |journal: Contents| {
             notices.extend(journal.notices);
             (journal.expert, journal.record)
@@ -171,7 +148,7 @@ impl Study {
         let path = self.folder.join(DOMAIN);
         let Ok(stored) = Source::read(&path) else {
             std::fs::create_dir_all(&self.folder)
-                .map_err(|cause| WriteError { path: self.folder.clone(), cause })?;
+                .map_err(|cause| Error::write(&self.folder, cause))?;
             return Ok(super::write(&path, self.text.as_bytes())?);
         };
         if stored.text() == self.text {
@@ -188,24 +165,24 @@ impl Study {
             reasons.extend(misfits.into_keys());
         }
         if let Some(reason) = reasons.first() {
-            let message = format!(
-                "none of this study's ratings fits the domain as it is now: {reason}. Undo that edit, \
-                 or start a new study with another title or with --study FOLDER"
-            );
-            return Err(data::Error::new(self.folder.to_string_lossy(), message).into());
+            let message =
+                format!("none of this study's ratings fits the domain as it is now: {reason}");
+            return Err(Error::new(self.folder.to_string_lossy(), message)
+                .advising("undo that edit, or give the domain another title")
+                .asking(Setting::Study, "to start a new study"));
         }
         super::write(&self.folder.join(EARLIER_DOMAIN), stored.bytes())?;
         Ok(super::write(&path, self.text.as_bytes())?)
     }
 }
 
-fn journals(folder: &Path) -> Result<Vec<PathBuf>, data::Error> {
+fn journals(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let paths =
         folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = match paths {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
         other => other.map_err(|cause| {
-            data::Error::new(folder.to_string_lossy(), format!("cannot be read: {cause}"))
+            Error::new(folder.to_string_lossy(), format!("cannot be read: {cause}"))
         })?,
     };
     paths.retain(|path| {
@@ -223,7 +200,10 @@ fn file_name(expert: &str) -> Result<String, Error> {
         _ => format!("%{:x}%", u32::from(character)),
     };
     let name: String = fold(expert).chars().map(spell).collect();
-    (1..=MAX_NAME_BYTES).contains(&name.len()).then_some(name).ok_or(Error::Name)
+    (1..=MAX_NAME_BYTES)
+        .contains(&name.len())
+        .then_some(name)
+        .ok_or_else(|| Error::setting("an expert needs a name, of up to about 60 characters"))
 }
 
 #[cfg(test)]

@@ -95,7 +95,7 @@ fn one_expert_has_one_session_at_a_time() {
     let (home, _) = begun();
     let study = study(&home, SHOES);
     let first = study.journal("Ann").unwrap();
-    assert!(matches!(study.journal(" ANN "), Err(Error::Locked { .. })));
+    assert!(study.journal(" ANN ").unwrap_err().to_string().contains("has locked"));
     assert!(study.journal("Bob").is_ok() && study.read().is_ok());
     drop(first);
 }
@@ -128,7 +128,10 @@ fn an_edit_sets_aside_what_no_longer_fits_until_it_is_undone() {
         ),
     ] {
         let contents = study(&home, &domain).journal("Ann").unwrap().1;
-        assert!(values(&contents) == kept && contents.notices[0].contains(words), "{contents:?}");
+        assert!(
+            values(&contents) == kept && contents.notices[0].to_string().contains(words),
+            "{contents:?}"
+        );
     }
     let reordered = study(&home, &SHOES.replace("\"small\", \"large\"", "\"Large\", \"small\""));
     let contents = reordered.journal("Ann").unwrap().1;

@@ -11,6 +11,7 @@ use ratatui::text::Line;
 
 use super::consult::Consult;
 use super::{Bench, Click, Context, Export, Field, Hint, Pane, Status, move_in_list};
+use crate::Finding;
 use crate::Method;
 use crate::config::{Action, Config};
 use crate::data::Source;
@@ -89,8 +90,7 @@ impl Flares {
         let summary = &self.forecast().summary;
         // The header says which report this is, and a long path would fill the pane.
         let notices = summary.notices.iter().map(|notice| {
-            let notice =
-                notice.trim_start_matches(&summary.name).trim_start_matches([',', ':', ' ']);
+            let notice = &Finding { source: None, ..notice.clone() }.to_string();
             Line::styled(format!("Note: {}", text::printable(notice)), config.theme.ink(Ink::Bad))
         });
         let lines = [

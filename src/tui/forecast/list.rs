@@ -3,7 +3,7 @@
 use crate::config::Action;
 use crate::data::fold;
 use crate::data::series::SeriesSet;
-use crate::neurosolver::forecast::Trial;
+use crate::forecast::Trial;
 use crate::report::forecast::series_sheet;
 use crate::report::{Cell, Sheet, text};
 use crate::tui::{Field, move_in_list};

@@ -26,7 +26,7 @@ use crate::Method;
 use crate::config::{Action, Config};
 use crate::data::series::{SeriesOptions, SeriesSet};
 use crate::data::{ReadOptions, Source, Table};
-use crate::neurosolver::forecast::Trial;
+use crate::forecast::Trial;
 use crate::report::forecast::{page, write_csv};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use ratatui::layout::{Layout, Rect};
 
 use super::{Detail, Forecast, Place, View};
 use crate::Method;
-use crate::neurosolver::forecast::{Firing, Trial};
+use crate::forecast::{Firing, Trial};
 use crate::report::forecast::{
     Chart, Reveal, backtest_sheet, learning_curve, raster, reasons, score_sheet, words,
 };
@@ -161,7 +161,11 @@ impl Forecast {
             );
         }
         let mut notes = vec![words::problem(detail.problem())];
-        notes.extend(self.run(self.method()).into_iter().flat_map(|run| run.notices.clone()));
+        notes.extend(
+            self.run(self.method())
+                .into_iter()
+                .flat_map(|run| run.notices.iter().map(crate::tui::notice::worded)),
+        );
         notes.extend(MEASURES.map(String::from));
 
         let heights =

@@ -6,8 +6,8 @@ use super::Forecast;
 use crate::Method;
 use crate::data::series::Events;
 use crate::data::{ReadOptions, Source};
+use crate::forecast::Clustering;
 use crate::neurosolver::Learning;
-use crate::neurosolver::forecast::Clustering;
 use crate::report::forecast::words;
 use crate::tui::{Context, Setting, step_through};
 

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::Error;
 use crate::Method;
 use crate::data::series::{Events, SeriesSet};
 use crate::data::{Example, Source};
-use crate::neurosolver::forecast::{Clustering, Error, Problem, Settings, Trial};
+use crate::forecast::{Clustering, Problem, Settings, Trial};
 use crate::report::forecast::words;
 use crate::report::text;
 

@@ -3,7 +3,7 @@
 use super::{Detail, Forecast, Place, View};
 use crate::Method;
 use crate::config::{Action, Config};
-use crate::neurosolver::forecast::Clustering;
+use crate::forecast::Clustering;
 use crate::report::forecast::words;
 use crate::report::{Ink, text};
 

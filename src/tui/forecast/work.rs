@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Setup;
+use crate::Finding;
 use crate::Method;
-use crate::neurosolver::forecast::{Forecaster, Prediction, Problem, Trace, Trial};
+use crate::forecast::{Forecaster, Prediction, Problem, Trace, Trial};
 use crate::report::forecast::words;
 use crate::tui::Progress;
 
@@ -26,7 +27,7 @@ pub struct Run {
     pub learned: Option<Arc<Forecaster>>,
     /// Every series' forecast and scores, once they are all made.
     pub trial: Option<Arc<Trial>>,
-    pub notices: Vec<String>,
+    pub notices: Vec<Finding>,
 }
 
 impl Run {

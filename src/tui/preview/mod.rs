@@ -200,7 +200,7 @@ impl Bench for Preview {
         let height = if notices.is_empty() { 0 } else { notices.len().min(4) as u16 + 2 };
         let [above, below] = Layout::vertical([Fill(1), Length(height)]).areas(area);
         let mut panes = vec![(above, Pane::list("Columns", sheet, self.selected))];
-        let lines = notices.iter().map(String::as_str);
+        let lines = notices.iter().map(crate::tui::notice::worded);
         panes.extend((height > 0).then(|| (below, Pane::text("While reading", lines))));
         panes
     }

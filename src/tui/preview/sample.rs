@@ -58,6 +58,7 @@ fn summary(column: Column, role: Role) -> Summary {
         }
     }
     let fault = fault.map(|it| {
+        let it = it.first();
         it.line.map_or(it.message.clone(), |line| format!("Line {line}, {}", it.message))
     });
     Summary { kind, holds, gaps: column.gaps(), examples: examples.join(", "), fault, role }

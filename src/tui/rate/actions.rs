@@ -8,7 +8,7 @@ use super::desk::{Card, Desk};
 use super::results::nearest_case;
 use super::{Rate, View};
 use crate::config::Action::{self, *};
-use crate::elicit::{Error, Event, Recipe};
+use crate::elicit::{Event, FORBIDDEN, Recipe};
 use crate::explain::Predictor;
 use crate::report::rate::words;
 use crate::tui::{Context, Field, Hint, move_in_list};
@@ -175,7 +175,7 @@ impl Rate {
         let (knowledge, case) = (&valuation.knowledge, nearest_case(point.view()));
         let predicted = knowledge.predict(point.view().insert_axis(Axis(0)))[[0, 0]];
         let gap = knowledge.ratings(std::slice::from_ref(&case))[0] - predicted;
-        ensure!(self.study.domain().allows(&case), Error::Forbidden);
+        ensure!(self.study.domain().allows(&case), FORBIDDEN);
         let question =
             format!("{name} is predicted to get {}. Your rating, {scale}:", scale.show(predicted));
         cx.ask(question, Field::number(""), move |bench: &mut Self, typed, cx| {

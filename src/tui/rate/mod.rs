@@ -27,6 +27,7 @@ use self::ranking::RankView;
 use self::results::Results;
 use self::views::View;
 use super::{Bench, Click, Context, Export, Field, Hint, Pane, Setting, Status, step_through};
+use crate::Finding;
 use crate::Method;
 use crate::config::{Action, Config};
 use crate::elicit::{Recipe, Session};
@@ -49,7 +50,7 @@ pub struct Rate {
     /// The row that is selected in the review.
     reviewed: usize,
     /// What was torn or set aside in the journal, until it has been shown.
-    notices: Vec<String>,
+    notices: Vec<Finding>,
     /// The domain that was last given to the editor, which may have faults to mend.
     drafted: Option<PathBuf>,
     lobby: Lobby,
@@ -168,7 +169,7 @@ impl Bench for Rate {
     fn tick(&mut self, cx: &mut Context) -> Result<()> {
         if !self.notices.is_empty() {
             cx.choose(
-                std::mem::take(&mut self.notices).join(" "),
+                crate::tui::notice::paragraph(&std::mem::take(&mut self.notices)),
                 vec!["Go on".into()],
                 |_: &mut Self, _, _| Ok(()),
             );

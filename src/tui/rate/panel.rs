@@ -5,7 +5,9 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 
 use super::card::{MARGINS, height};
-use crate::elicit::{Error, Panel, Recipe};
+use crate::Error;
+use crate::Finding;
+use crate::elicit::{Panel, Recipe};
 use crate::report::rate::{Consensus, folded};
 use crate::report::text;
 use crate::store::study::Study;
@@ -29,7 +31,7 @@ pub struct PanelView {
 struct Hearing {
     consensus: Consensus,
     /// What was set aside, who was left out, and which orders were freed.
-    notices: Vec<String>,
+    notices: Vec<Finding>,
 }
 
 impl PanelView {
@@ -79,7 +81,8 @@ impl PanelView {
         let Some(Hearing { consensus, notices }) = self.heard() else {
             return vec![(area, Pane::text("Panel", [self.sentence()]))];
         };
-        let notices = Vec::from_iter(notices.iter().map(|it| Line::from(text::printable(it))));
+        let notices =
+            Vec::from_iter(notices.iter().map(|it| Line::from(text::printable(&it.message))));
         let listed = self.rows().min(usize::from(area.height / 4)) as u16 + FRAME;
         let notes = height(&notices, area.width.saturating_sub(MARGINS).into());
         let notes = if notices.is_empty() { 0 } else { notes.min(area.height / 4) };

@@ -46,7 +46,7 @@ impl RankView {
     pub fn tick(&mut self, valuation: &Valuation, cx: &mut Context) -> Result<()> {
         if let Some(shortlist) = self.reading.take()? {
             if !shortlist.notices().is_empty() {
-                cx.say(shortlist.notices().join(" "));
+                cx.say(crate::tui::notice::paragraph(&shortlist.notices()));
             }
             *self = Self::new(Some(shortlist.into()));
         }

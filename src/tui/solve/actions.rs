@@ -4,13 +4,14 @@ use anyhow::Context as _;
 
 use super::playback::Skip;
 use super::{Solve, scene};
+use crate::Error;
 use crate::Method;
 use crate::config::{Action, Config};
 use crate::data::parse_number;
 use crate::neurosolver::Node;
-use crate::neurosolver::solve::{Error, Knowledge, Planner, Problem, Shape, Solver};
 use crate::report::solve::words;
 use crate::report::text;
+use crate::solve::{Knowledge, Planner, Problem, Shape, Solver};
 use crate::tui::{Click, Context, Field};
 
 impl Solve {

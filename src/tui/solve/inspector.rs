@@ -7,10 +7,10 @@ use ratatui::text::{Line, Span};
 use super::Solve;
 use super::scene::{LOWER, UPPER};
 use crate::config::Theme;
-use crate::neurosolver::solve::{Activity, Column, Event, Preference, Solver};
 use crate::neurosolver::{Node, Transition};
 use crate::report::solve::words;
 use crate::report::{Cell, Ink, Sheet, text};
+use crate::solve::{Activity, Column, Event, Preference, Solver};
 use crate::tui::Pane;
 
 /// The rows of the divisions' pane, with its borders.

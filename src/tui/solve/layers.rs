@@ -10,8 +10,8 @@ use ratatui::widgets::Widget;
 
 use super::scene::{LOWER, Mark, Scene};
 use crate::neurosolver::Node;
-use crate::neurosolver::solve::{Shape, Terrain};
 use crate::report::{Ink, text};
+use crate::solve::{Shape, Terrain};
 use crate::tui::chart::{Canvas, Pen};
 
 /// The width of each margin: the left has a row's distance, the right how many states don't fit.

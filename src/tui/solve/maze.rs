@@ -9,7 +9,7 @@ use ratatui::style::Style;
 
 use super::scene::{Mark, Scene};
 use crate::neurosolver::Node;
-use crate::neurosolver::solve::Maze;
+use crate::solve::Maze;
 use crate::tui::chart::{Canvas, Pen};
 
 /// The largest scale, at which a cell is six characters by three.

@@ -22,14 +22,15 @@ pub use self::open::{from_world, open_table};
 use self::playback::Playback;
 use self::scene::Scene;
 use super::{Bench, Click, Context, Export, Hint, Job, Pace, Pane, Setting, Status};
+use crate::Finding;
 use crate::Method;
 use crate::config::{Action, Config};
 use crate::neurosolver::Node;
-use crate::neurosolver::solve::{
-    ColumnNames, Event, Knowledge, Phase, Problem, Settings, Shape, Solver, Terrain,
-};
 use crate::report::solve::words;
 use crate::report::{Ink, text};
+use crate::solve::{
+    ColumnNames, Event, Knowledge, Phase, Problem, Settings, Shape, Solver, Terrain,
+};
 
 /// The inspector's width on a small screen and on a large one.
 const INSPECTOR_WIDTHS: (u16, u16) = (28, 48);
@@ -81,7 +82,7 @@ pub struct Solve {
     /// Each method's result, for as long as the problem stands.
     comparison: String,
     /// What reading the world raised, until it has been said.
-    notices: Vec<String>,
+    notices: Vec<Finding>,
     learning: Job<Solver>,
     layering: Job<Layers>,
     comparing: Job<String>,
@@ -110,7 +111,7 @@ impl Solve {
     }
 
     /// Opens with what reading the world raised, which the screen would otherwise hide.
-    pub fn saying(self, notices: Vec<String>) -> Self {
+    pub fn saying(self, notices: Vec<Finding>) -> Self {
         Self { notices, ..self }
     }
 
@@ -250,7 +251,7 @@ impl Bench for Solve {
             self.playback.play(false);
             let (notices, play) =
                 (std::mem::take(&mut self.notices), cx.config.keys.label(Action::Play));
-            cx.say(format!("{} Press {play} to play.", notices.join(" ")));
+            cx.say(format!("{} Press {play} to play.", crate::tui::notice::paragraph(&notices)));
         }
         if let Some(solver) = self.learning.take()? {
             self.solver = solver;

@@ -8,7 +8,7 @@ use super::{Setup, Solve};
 use crate::Method;
 use crate::config::Config;
 use crate::data::{Column, Table};
-use crate::neurosolver::solve::{ColumnNames, Graph, Knowledge, Terrain};
+use crate::solve::{ColumnNames, Graph, Knowledge, Terrain};
 use crate::tui::{Bench, Context, Tab};
 
 /// The bench on the usual problem of the world called `name`.

@@ -1,7 +1,7 @@
 //! Moving through a run at the user's pace, never for longer than a frame at a time.
 
 use crate::config::{Action, Config};
-use crate::neurosolver::solve::{Event, Phase, Preference, Solver};
+use crate::solve::{Event, Phase, Preference, Solver};
 use crate::tui::{Context, Pace};
 
 /// The work of one tick, in columns settled: about two milliseconds.

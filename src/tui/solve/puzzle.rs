@@ -7,8 +7,8 @@ use ratatui::widgets::Widget;
 
 use crate::config::Theme;
 use crate::neurosolver::Node;
-use crate::neurosolver::solve::{Hanoi, Shape, Solver, letter};
 use crate::report::Ink;
+use crate::solve::{Hanoi, Shape, Solver, letter};
 use crate::tui::Pane;
 
 /// The rows that the picture leaves to the layers below it, borders included.

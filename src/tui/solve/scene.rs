@@ -10,8 +10,8 @@ use ratatui::widgets::Widget;
 
 use crate::config::Theme;
 use crate::neurosolver::Node;
-use crate::neurosolver::solve::{Knowledge, Phase, Solver};
 use crate::report::Ink;
+use crate::solve::{Knowledge, Phase, Solver};
 
 /// The colours of the upper divisions, the lower divisions, and learning.
 pub const UPPER: Ink = Ink::Accent;

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use super::Solve;
+use crate::Error;
 use crate::Method;
 use crate::neurosolver::Learning;
-use crate::neurosolver::solve::{
-    ColumnNames, Error, Knowledge, MAX_EXPLORATION, Phase, Prefer, Solver,
-};
 use crate::report::solve::{plan_page, write_csv, write_trace};
 use crate::report::text;
+use crate::solve::{ColumnNames, Knowledge, MAX_EXPLORATION, Phase, Prefer, Solver};
 use crate::tui::{Context, Export, Setting, step_through};
 
 const METHOD: &str = "method";

@@ -14,7 +14,7 @@ use self::sampler::Sampler;
 use self::weights::Weights;
 use crate::elicit::judgment::Judgment;
 use crate::elicit::{Case, Order, Random};
-use crate::net::lanes::LANES;
+use crate::math::lanes::narrow::LANES;
 
 /// Draws that are thrown away while the chains find the posterior. Ten times as many gained nothing.
 const WARMING: usize = 24;

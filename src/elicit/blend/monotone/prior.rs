@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::weights::{Row, Weights, add};
 use crate::elicit::Order;
-use crate::net::lanes::{Lanes, Vector, exp, logistic, logistic_slope};
+use crate::math::lanes::narrow::{Lanes, Vector, exp, logistic, logistic_slope};
 
 /// A parameter's place and spread on its own scale: logarithms for sizes, log-odds for shares.
 #[derive(Clone, Copy)]

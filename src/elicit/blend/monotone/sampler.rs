@@ -10,7 +10,7 @@ use super::prior::Network;
 use super::weights::Weights;
 use crate::elicit::Random;
 use crate::elicit::judgment::Judgment;
-use crate::net::lanes::{LANES, Lanes, Vector};
+use crate::math::lanes::narrow::{LANES, Lanes, Vector};
 
 /// Leapfrog steps in a journey.
 const LEAPS: usize = 24;

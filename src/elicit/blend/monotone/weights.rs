@@ -8,7 +8,7 @@
 use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::net::lanes::{Lanes, Vector};
+use crate::math::lanes::narrow::{Lanes, Vector};
 
 /// The square of the distance over which the clip's corners are rounded.
 const ROUNDING: f32 = 0.0004;
