@@ -240,5 +240,5 @@ impl Loaded {
 }
 
 pub fn wrong_setting(error: Error) -> anyhow::Error {
-    wrong_call(error.to_string())
+    error.into()
 }

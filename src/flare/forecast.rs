@@ -8,6 +8,7 @@ use super::{CLASSES, Summary, example};
 use crate::Error;
 use crate::Finding;
 use crate::Method;
+use crate::Setting;
 use crate::data::{Example, ReadOptions, Table};
 use crate::explain::{Input, InputKind, Known, Output, Predictor};
 use crate::net::{Network, Problem, Question, Run, Schema, Settings};
@@ -71,17 +72,14 @@ impl Forecaster {
         let (held, lacking): (Vec<&str>, Vec<&str>) =
             names.partition(|name| report.column(name).is_some());
         if !lacking.is_empty() {
-            let mend = match held.is_empty() {
-                false => "train it again without them".into(),
-                true => format!("train one on some of {}", Summary::COLUMNS[2..].join(", ")),
-            };
-            return Err(Error::new(
-                name,
-                format!(
-                    "the model needs {}, which a report does not hold; {mend}",
-                    lacking.join(", ")
-                ),
-            ));
+            let needs =
+                format!("the model needs {}, which a report does not hold", lacking.join(", "));
+            let refusal = Error::new(name, needs);
+            return Err(match held.is_empty() {
+                false => refusal.offering(Setting::Ignore, lacking.join(","), "to train it again"),
+                true => refusal
+                    .advising(format!("train one on some of {}", Summary::COLUMNS[2..].join(", "))),
+            });
         }
         let outputs = network.outputs();
         let is_class = |output: &Output, class| {

@@ -44,8 +44,8 @@ fn a_typo_is_shown_with_its_line_and_the_column_can_be_read_as_labels() {
 #[test]
 fn a_workbooks_sheet_can_be_chosen() {
     let mut screen = Screen::open(&Home::new(), &fixture("sales.xlsx"));
-    let fullest = screen.shows("--sheet").text();
-    assert_ne!(screen.press("s right esc").hides("--sheet").text(), fullest);
+    let fullest = screen.shows("Read the sheet").text();
+    assert_ne!(screen.press("s right esc").hides("Read the sheet").text(), fullest);
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn puzzles_take_their_known_numbers_of_moves_by_either_method() {
 fn a_log_gives_the_shortest_plan_or_the_most_probable() {
     let home = Home::new();
     home.write("log.csv", LOG);
-    assert!(home.fails(1, "solve log.csv").contains("name them with --case and --state"));
+    assert!(home.fails(1, "solve log.csv").contains("pass --case to name"));
     let path = |options: &str| {
         shlex::split(&row(&home, &format!("log.csv --case order --state desk {options}"))[4])
             .unwrap()
@@ -61,7 +61,7 @@ fn a_column_of_costs_can_have_any_name() {
     let home = Home::new();
     home.write("roads.csv", "from,to,toll\na,b,2\nb,c,3\na,c,9\n");
     let (_, notices) = home.expect(0, "solve roads.csv --from a --to c", "");
-    assert!(notices.contains("--cost \"toll\""), "{notices}");
+    assert!(notices.contains("--cost toll"), "{notices}");
     assert_eq!(row(&home, "roads.csv --from a --to c --cost toll")[3..], ["5", "a b c"]);
 }
 

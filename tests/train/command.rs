@@ -148,7 +148,7 @@ fn wrong_calls_and_failed_jobs_say_what_to_do() {
         (2, "train parcels.csv --target cost -o parcels.csv", "choose another name"),
         (1, "train parcels.csv --target price", "weight, zone, cost"),
         (1, "train parcels.csv --target van --task event", "--positive"),
-        (1, "train parcels.csv --target cost --group zone --folds 5", "fewer --folds"),
+        (1, "train parcels.csv --target cost --group zone --folds 5", "--folds with a smaller"),
         (1, "train same.csv --target y", "only one value"),
         (1, "train typo.csv --target cost", "32"),
         (1, "predict parcels.csv parcels.csv", "not a Tacit model"),

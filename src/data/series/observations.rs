@@ -148,7 +148,9 @@ impl Schedule {
                     return Err(fault
                         .advising("remove one")
                         .asking(Setting::Id, "to name the series' column")
-                        .asking(Setting::Duplicates, "to take their sum, mean or last"));
+                        .offering(Setting::Duplicates, Duplicates::Sum, "to add them up")
+                        .offering(Setting::Duplicates, Duplicates::Mean, "")
+                        .offering(Setting::Duplicates, Duplicates::Last, ""));
                 }
                 _ => last,
             };

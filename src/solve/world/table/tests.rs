@@ -86,8 +86,8 @@ fn the_case_is_guessed_only_where_one_column_could_hold_it() {
     let (graph, notices) = log("Event ID,Ticket ID,Agent,Status").unwrap();
     assert_eq!(moves(&graph), ["a>b cost 1 x1"]);
     assert_eq!(notices[0], "Each \"Ticket ID\" is taken for one case.");
-    assert!(log("Event ID,Ticket ID,Agent ID,Status").unwrap_err().contains("--case"));
-    assert!(log("Row,Ticket,Agent,Status").unwrap_err().contains("--case"));
+    assert!(log("Event ID,Ticket ID,Agent ID,Status").unwrap_err().contains("`case`"));
+    assert!(log("Row,Ticket,Agent,Status").unwrap_err().contains("`case`"));
 }
 
 #[test]
