@@ -86,7 +86,7 @@ fn a_model_gets_the_reports_columns_or_is_refused_with_the_mend() {
     home.run("train past.csv --target M -o m.json");
     assert!(home.fails(1, &forecast).contains("--ignore previous_C"));
     home.run("train past.csv --target longitude --ignore previous_C,M -o m.json");
-    assert!(home.fails(1, &forecast).contains("--task event"));
+    assert!(home.fails(1, &forecast).contains("the events C, M and X"));
 
     home.run("train past.csv --target M --ignore previous_C -o m.json");
     home.write("same.csv", "area,longitude,magnetic_type\n920,35,beta-gamma-delta\n210,8,beta\n60,93,alpha\n10,-27,beta\n10,-58,alpha\n");

@@ -46,7 +46,7 @@ impl Maze {
         within_limit(source.name(), lines(&text).count() as f64)?;
         let lines: Vec<_> = lines(&text).collect();
         match lines.iter().find(|(_, line)| !line.trim().is_empty()) {
-            None => Err(Error::new(source.name(), "there is no maze in it").into()),
+            None => Err(Error::new(source.name(), "there is no maze in it")),
             Some(&line) if header(line).0 == "type" => Self::from_map(source.name(), &lines),
             Some(_) => Self::from_text(source.name(), &drawing::rows(source.name(), &lines)?),
         }
@@ -89,7 +89,7 @@ impl Maze {
 
     fn from_map(name: &str, lines: &[Line]) -> Result<Self, Error> {
         let Some(end) = lines.iter().position(|&line| header(line).0 == "map") else {
-            return Err(Error::new(name, "the header needs a last line that says map").into());
+            return Err(Error::new(name, "the header needs a last line that says map"));
         };
         let size = |key: &str| {
             let Some(&line) = lines[..end].iter().find(|&&line| header(line).0 == key) else {
@@ -106,7 +106,7 @@ impl Maze {
         check_widths(name, rows.iter().map(|&(line, row)| (line, row.chars().count())), width)?;
         if rows.len() != height {
             let fault = format!("the header says {height} rows, but there are {}", rows.len());
-            return Err(Error::new(name, fault).into());
+            return Err(Error::new(name, fault));
         }
         let cells = rows.iter().flat_map(|&(line, row)| row.chars().map(move |cell| (line, cell)));
         for (wall, (line, cell)) in maze.walls.iter_mut().zip(cells) {
@@ -117,7 +117,7 @@ impl Maze {
                     let fault = format!(
                         "{cell:?} is no terrain; use . G S for floor and @ O T W for walls"
                     );
-                    return Err(Error::at(name, line, fault).into());
+                    return Err(Error::at(name, line, fault));
                 }
             };
         }

@@ -32,7 +32,7 @@ impl Journal {
         let mut file = options.open(&path).map_err(refused)?;
         file.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => Error::input(format!("{expert} is being rated in another Tacit, which has locked {}; close that one first", path.display())),
-            TryLockError::Error(cause) => refused(cause).into(),
+            TryLockError::Error(cause) => refused(cause),
         })?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(refused)?;

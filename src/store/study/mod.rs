@@ -149,7 +149,7 @@ impl Study {
         let Ok(stored) = Source::read(&path) else {
             std::fs::create_dir_all(&self.folder)
                 .map_err(|cause| Error::write(&self.folder, cause))?;
-            return Ok(super::write(&path, self.text.as_bytes())?);
+            return super::write(&path, self.text.as_bytes());
         };
         if stored.text() == self.text {
             return Ok(());
@@ -172,7 +172,7 @@ impl Study {
                 .asking(Setting::Study, "to start a new study"));
         }
         super::write(&self.folder.join(EARLIER_DOMAIN), stored.bytes())?;
-        Ok(super::write(&path, self.text.as_bytes())?)
+        super::write(&path, self.text.as_bytes())
     }
 }
 

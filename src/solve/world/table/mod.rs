@@ -51,7 +51,7 @@ impl Graph {
             });
         }
         if graph.transitions().is_empty() {
-            return Err(Error::new(table.name(), "there are no transitions in it").into());
+            return Err(Error::new(table.name(), "there are no transitions in it"));
         }
         Ok(graph)
     }
@@ -98,7 +98,7 @@ fn from_log<'a>(
 ) -> Reading<'a> {
     // Events whose case is `NULL` would otherwise all be joined into one sequence.
     if let Some(row) = (0..table.rows()).find(|&row| case.value(row).is_none()) {
-        return Err(case.error(row, "this event has no case; fill it or remove the row").into());
+        return Err(case.error(row, "this event has no case; fill it or remove the row"));
     }
     let (_, cases) = labels([case], notices)?;
     let (names, codes) = states([state], notices)?;
