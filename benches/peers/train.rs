@@ -6,7 +6,7 @@ use std::process::Command;
 
 use ndarray::Array2;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use tacit::net::{Backprop, Examples, Pace, Weights};
+use tacit::net::{Backprop, Examples, Sgd, Weights};
 
 use crate::measure;
 use crate::support::{Home, data};
@@ -36,7 +36,7 @@ pub fn backprop() {
         let tacit = |nets: usize| {
             let start = |seed| Weights::random(inputs, hidden, outputs, seed as u64);
             let learn = || {
-                let mut nets = Backprop::new(&Vec::from_iter((0..nets).map(start)), Pace::PAPER);
+                let mut nets = Backprop::new(&Vec::from_iter((0..nets).map(start)), Sgd::PAPER);
                 (0..epochs).for_each(|_| nets.step(&examples));
             };
             measure::seconds(3, learn) / (nets * epochs * PATTERNS) as f64

@@ -60,7 +60,7 @@ impl Evaluate {
                 .for_each(|output| network.set_threshold(output, threshold));
         }
         let (schema, mut notices) = (network.schema(), Vec::new());
-        let (known, rows) = schema.known(table, &mut notices)?;
+        let (known, rows) = schema.dataset(table, &mut notices)?;
         notices.iter().for_each(super::shell::tell);
         let answers = [network.answers(&known, &Vec::from_iter(0..known.len()))];
         let scores = Verification::new(schema, &answers).with_intervals(shell.config.seed);

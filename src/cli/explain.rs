@@ -172,7 +172,7 @@ fn importance_on(
     let network = saved.network().context(
         "a knowledge base's inputs are measured on its own ratings; leave out the table",
     )?;
-    let (known, _) = network.schema().known(table, notices)?;
+    let (known, _) = network.schema().dataset(table, notices)?;
     let importance = Importance::measure(network, &known, watcher);
     ensure!(
         importance.is_some(),

@@ -8,7 +8,7 @@ use super::options::{Format, Output, Reading};
 use super::shell::{Shell, progress};
 use super::train::{Job, TICKS, wrong_setting};
 use crate::Method;
-use crate::net::{self, Choices, SweepCell, Tuning};
+use crate::net::{self, Overrides, ParamGrid, SweepCell};
 use crate::report::Page;
 use crate::report::train::{Account, cell_name, sweep_section, sweep_sheet};
 use crate::tui::Tab;
@@ -41,12 +41,12 @@ impl Sweep {
         let settings = job.settings(shell);
         let usual_epochs =
             (settings.method() == Method::Paper).then(|| shell.config.train.sweep_epochs.get());
-        let tuning = Tuning { epochs: job.epochs.or(usual_epochs), ..Tuning::default() };
-        let settings = settings.with(tuning).map_err(wrong_setting)?;
-        let mut choices = Choices { folds: job.folds, ..Choices::usual(settings.method()) };
+        let overrides = Overrides { epochs: job.epochs.or(usual_epochs), ..Overrides::default() };
+        let settings = settings.with(overrides).map_err(wrong_setting)?;
+        let mut choices = ParamGrid { folds: job.folds, ..ParamGrid::usual(settings.method()) };
         choices.seeds = seeds.unwrap_or(choices.seeds);
         if !(hidden.is_empty() && rates.is_empty() && momenta.is_empty()) {
-            choices = Choices { hidden, rates, momenta, ..choices };
+            choices = ParamGrid { hidden, rates, momenta, ..choices };
         }
         let loaded = job.load(shell, None, &output, &reading)?;
         if job.is_interactive(shell, &output) {
@@ -66,9 +66,9 @@ impl Sweep {
         drop(bar);
         let cells = sweep.cells();
         let best = cells[SweepCell::best(cells).context("no cell was completed")?].settings;
-        let trial = job.trial(&problem, best, &output)?;
-        let network = trial.run.network();
-        let account = Account::of(&trial, &network);
+        let experiment = job.experiment(&problem, best, &output)?;
+        let network = experiment.run.network();
+        let account = Account::of(&experiment, &network);
         let page = || {
             let mut page = Page::new(format!("Sweep of {}", problem.name));
             sweep_section(&mut page, cells);

@@ -12,7 +12,7 @@ use crate::Error;
 use crate::Method;
 use crate::data::{Example, ReadOptions, Source};
 use crate::flare;
-use crate::net::{Extras, Holdout, Problem, Question, Settings, Task, Trial, Tuning};
+use crate::net::{Experiment, Extras, Formula, Holdout, Overrides, Params, Problem, Task};
 use crate::report::train::{Account, scores_in_full};
 use crate::store::model::Model;
 use crate::tui::Tab;
@@ -90,7 +90,7 @@ pub struct Loaded {
     source: Source,
     test: Option<String>,
     options: ReadOptions,
-    question: Question,
+    formula: Formula,
 }
 
 impl Train {
@@ -101,8 +101,8 @@ impl Train {
                 "--test and --folds both choose the rows to score on; pass one",
             ));
         }
-        let tuning = Tuning { hidden, rate, momentum, epochs: job.epochs };
-        let settings = job.settings(shell).with(tuning).map_err(wrong_setting)?;
+        let overrides = Overrides { hidden, rate, momentum, epochs: job.epochs };
+        let settings = job.settings(shell).with(overrides).map_err(wrong_setting)?;
         let loaded = job.load(shell, job.folds, &output, &reading)?;
         if job.is_interactive(shell, &output) {
             let bench = loaded.bench(settings, job.epochs, shell)?;
@@ -110,17 +110,17 @@ impl Train {
             return Ok(());
         }
 
-        let trial = job.trial(&loaded.into_problem(), settings, &output)?;
-        let network = trial.run.network();
-        let account = Account::of(&trial, &network);
-        let sheet = || scores_in_full(None, [("", &trial.scores)]);
+        let experiment = job.experiment(&loaded.into_problem(), settings, &output)?;
+        let network = experiment.run.network();
+        let account = Account::of(&experiment, &network);
+        let sheet = || scores_in_full(None, [("", &experiment.scores)]);
         shell.emit(&output, Format::Text, || account.page(), sheet, || account.json())
     }
 }
 
 impl Job {
     /// The user's settings for the method.
-    pub fn settings(&self, shell: &Shell) -> Settings {
+    pub fn settings(&self, shell: &Shell) -> Params {
         let usual = if self.is_example() { Method::Paper } else { Method::Default };
         shell.config.train.settings(self.method.unwrap_or(usual), shell.config.seed)
     }
@@ -137,13 +137,13 @@ impl Job {
         output: &Output,
         reading: &Reading,
     ) -> Result<Loaded> {
-        let question = Question { folds, ..self.question(shell)? };
+        let formula = Formula { folds, ..self.formula(shell)? };
         let inputs: Vec<&Path> =
             [&self.table].into_iter().chain(&self.test).map(AsRef::as_ref).collect();
         check_destinations([&output.report, &self.model], &inputs)?;
         let source = Source::read(&self.table)?;
         let table = read_table(&source, reading)?;
-        if question.targets.is_empty() {
+        if formula.targets.is_empty() {
             let last = table.columns().next_back().map_or("COLUMN", |column| column.name());
             return Err(wrong_call(format!(
                 "name the column to predict, such as --target \"{last}\""
@@ -151,67 +151,59 @@ impl Job {
         }
         let test =
             self.test.as_ref().map(|path| read_table(&Source::read(path)?, reading)).transpose()?;
-        let problem = Problem::new(&table, test.as_ref(), &question, shell.config.seed)?;
+        let problem = Problem::new(&table, test.as_ref(), &formula, shell.config.seed)?;
         problem.notices.iter().for_each(super::shell::tell);
         let test = test.map(|test| test.name().to_owned());
-        Ok(Loaded {
-            problem: Arc::new(problem),
-            source,
-            test,
-            options: reading.options(),
-            question,
-        })
+        Ok(Loaded { problem: Arc::new(problem), source, test, options: reading.options(), formula })
     }
 
     /// Trains and scores behind a progress bar, and saves the model if that was asked for.
-    pub fn trial(
+    pub fn experiment(
         &self,
         problem: &Arc<Problem>,
-        settings: Settings,
+        settings: Params,
         output: &Output,
-    ) -> Result<Trial> {
+    ) -> Result<Experiment> {
         let extras = Extras { curves: output.report.is_some(), model: self.model.is_some() };
         let bar = progress("Training", TICKS);
         let watcher = |share: f64| {
             bar.set_position((share * TICKS as f64) as u64);
             true
         };
-        let trial =
-            Trial::run(problem, settings, extras, &watcher)?.context("training was stopped")?;
-        if let Some((path, network)) = self.model.as_ref().zip(trial.model.clone()) {
+        let experiment = Experiment::run(problem, settings, extras, &watcher)?
+            .context("training was stopped")?;
+        if let Some((path, network)) = self.model.as_ref().zip(experiment.model.clone()) {
             Model::Network(Box::new(network)).save(path)?;
         }
-        Ok(trial)
+        Ok(experiment)
     }
 
     fn is_example(&self) -> bool {
         self.table == Path::new(Example::Flares.name())
     }
 
-    fn question(&self, shell: &Shell) -> Result<Question> {
+    fn formula(&self, shell: &Shell) -> Result<Formula> {
         if self.positive.is_some() && self.task.is_some_and(|task| task != Task::Event) {
             return Err(wrong_call("--positive names the yes of an event; leave out --task"));
         }
-        let mut question = match self.is_example() {
-            true => flare::example::question(),
-            false => {
-                Question { test_share: shell.config.train.test_share, ..Question::new([""; 0]) }
-            }
+        let mut formula = match self.is_example() {
+            true => flare::example::formula(),
+            false => Formula { test_share: shell.config.train.test_share, ..Formula::new([""; 0]) },
         };
-        if !self.target.is_empty() && self.target.iter().any(|it| !question.targets.contains(it)) {
-            question.task = None;
+        if !self.target.is_empty() && self.target.iter().any(|it| !formula.targets.contains(it)) {
+            formula.task = None;
         }
         if !self.target.is_empty() {
-            question.targets.clone_from(&self.target);
+            formula.targets.clone_from(&self.target);
         }
-        question.task = self.task.or(question.task);
-        question.positive.clone_from(&self.positive);
-        question.inputs.clone_from(&self.inputs);
-        question.ignore.retain(|name| !self.inputs.contains(name));
-        question.ignore.extend_from_slice(&self.ignore);
+        formula.task = self.task.or(formula.task);
+        formula.positive.clone_from(&self.positive);
+        formula.inputs.clone_from(&self.inputs);
+        formula.ignore.retain(|name| !self.inputs.contains(name));
+        formula.ignore.extend_from_slice(&self.ignore);
         let asked = self.group.clone().map(Holdout::Group).or(self.time.clone().map(Holdout::Time));
-        question.holdout = asked.unwrap_or(question.holdout);
-        Ok(question)
+        formula.holdout = asked.unwrap_or(formula.holdout);
+        Ok(formula)
     }
 }
 
@@ -219,17 +211,13 @@ impl Loaded {
     /// The Train bench on this problem, which pauses after so many epochs.
     pub fn bench(
         self,
-        settings: Settings,
+        settings: Params,
         epochs: Option<usize>,
         shell: &Shell,
     ) -> Result<train::Train> {
-        let Self { problem, source, test, options, question } = self;
-        let setup = Setup {
-            source: &source,
-            test: test.as_deref(),
-            options: &options,
-            question: &question,
-        };
+        let Self { problem, source, test, options, formula } = self;
+        let setup =
+            Setup { source: &source, test: test.as_deref(), options: &options, formula: &formula };
         train::Train::new(setup, problem, settings, epochs, &shell.config)
     }
 

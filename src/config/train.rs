@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, de::Error};
 
 use crate::Method;
-use crate::net::{Settings, Tuning};
+use crate::net::{Overrides, Params};
 
 /// How tables are learned.
 #[derive(Clone, Debug, Deserialize)]
@@ -17,24 +17,24 @@ pub struct Training {
     /// The epochs of each run in a sweep of the paper's method.
     pub sweep_epochs: std::num::NonZeroUsize,
     #[serde(deserialize_with = "paper")]
-    paper: Settings,
+    paper: Params,
     #[serde(deserialize_with = "default")]
-    default: Settings,
+    default: Params,
 }
 
 impl Training {
     /// The user's settings for a method.
-    pub fn settings(&self, method: Method, seed: u64) -> Settings {
+    pub fn settings(&self, method: Method, seed: u64) -> Params {
         if method == Method::Paper { self.paper } else { self.default }.seeded(seed)
     }
 }
 
-fn paper<'de, D: Deserializer<'de>>(from: D) -> Result<Settings, D::Error> {
-    Settings::new(Method::Paper, 0).with(Tuning::deserialize(from)?).map_err(Error::custom)
+fn paper<'de, D: Deserializer<'de>>(from: D) -> Result<Params, D::Error> {
+    Params::new(Method::Paper, 0).with(Overrides::deserialize(from)?).map_err(Error::custom)
 }
 
-fn default<'de, D: Deserializer<'de>>(from: D) -> Result<Settings, D::Error> {
-    Settings::new(Method::Default, 0).with(Tuning::deserialize(from)?).map_err(Error::custom)
+fn default<'de, D: Deserializer<'de>>(from: D) -> Result<Params, D::Error> {
+    Params::new(Method::Default, 0).with(Overrides::deserialize(from)?).map_err(Error::custom)
 }
 
 fn share<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
@@ -53,7 +53,7 @@ mod tests {
         for method in [Method::Paper, Method::Default] {
             assert_eq!(
                 Config::defaults().unwrap().train.settings(method, 5),
-                Settings::new(method, 5)
+                Params::new(method, 5)
             );
         }
     }

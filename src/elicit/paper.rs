@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::judgment::{Judgment, Role};
 use super::{Case, Domain, Random, Recipe};
-use crate::net::{Backprop, Examples, Pace, Weights};
+use crate::net::{Backprop, Examples, Sgd, Weights};
 
 /// The paper's learning rate and momentum.
-const PACE: Pace = Pace { rate: 1.0, momentum: 0.9 };
+const SGD: Sgd = Sgd { rate: 1.0, momentum: 0.9 };
 /// The most patterns that one training presents, which cuts short only a table of thousands.
 const MAX_PATTERNS: usize = 5_000_000;
 
@@ -65,7 +65,7 @@ impl PaperNet {
         let (settings, random) = (recipe.settings, &mut Random::seed_from_u64(recipe.seed));
         let mut order = Vec::from_iter(0..set.len());
         let weights = Weights::random(inputs.ncols(), settings.hidden, 1, recipe.seed);
-        let mut learner = Backprop::new(std::slice::from_ref(&weights), PACE);
+        let mut learner = Backprop::new(std::slice::from_ref(&weights), SGD);
         let mut net = Self { weights, training_set: set.to_vec(), epochs: 0, has_converged: false };
         while !net.has_converged && net.epochs < settings.epochs.min(MAX_PATTERNS / set.len()) {
             // At this pace, one fixed order would tilt the network towards the newest counter-examples.

@@ -7,8 +7,8 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::known::some_rows;
-use super::{Known, Output, Predictor, Walker, Watcher, mean, stream, variance};
+use super::dataset::some_rows;
+use super::{Dataset, Output, Predictor, Walker, Watcher, mean, stream, variance};
 
 /// About how many cases are put to the model, over all inputs.
 const CASES: usize = 200_000;
@@ -67,19 +67,21 @@ pub struct Importance {
 impl Importance {
     /// Measures it on rows that the model has not learned from. There is none if their outcomes
     /// are all the same.
-    pub fn measure(model: &dyn Predictor, held_out: &Known, watcher: Watcher) -> Option<Self> {
+    pub fn measure(model: &dyn Predictor, held_out: &Dataset, watcher: Watcher) -> Option<Self> {
         let inputs = model.inputs().len();
         let affordable = (CASES / inputs.max(1)).max(FEWEST_ROWS);
         let rows = held_out.select(&some_rows(held_out.len(), affordable));
-        let trial = Trial::new(model, &rows, (affordable / rows.len().max(1)).min(SHUFFLES))?;
+        let permutations =
+            Permutations::new(model, &rows, (affordable / rows.len().max(1)).min(SHUFFLES))?;
 
         let all = Vec::from_iter(0..inputs);
-        let losses = trial.losses(&Vec::from_iter(all.chunks(1)), watcher)?;
+        let losses = permutations.losses(&Vec::from_iter(all.chunks(1)), watcher)?;
         let answers = model.predict(rows.cases.view());
-        let skill = 1.0 - mean((0..rows.len()).map(|row| trial.error(row, answers.row(row))));
+        let skill =
+            1.0 - mean((0..rows.len()).map(|row| permutations.error(row, answers.row(row))));
         let mut importance =
             Self { rows: rows.len(), is_held_out: true, skill, losses, redundant: Vec::new() };
-        importance.redundant = importance.find_redundant(&trial);
+        importance.redundant = importance.find_redundant(&permutations);
         Some(importance)
     }
 
@@ -87,7 +89,7 @@ impl Importance {
     /// the model has learned from.
     pub fn of(model: &dyn Predictor, watcher: Watcher) -> Option<Self> {
         model.importance().cloned().or_else(|| {
-            Some(Self { is_held_out: false, ..Self::measure(model, model.known(), watcher)? })
+            Some(Self { is_held_out: false, ..Self::measure(model, model.dataset(), watcher)? })
         })
     }
 
@@ -105,13 +107,13 @@ impl Importance {
 
     /// Inputs that matter little singly may matter together, so the least of them are shuffled
     /// together, as many as leave the loss slight. The best input always stays.
-    fn find_redundant(&self, trial: &Trial) -> Vec<usize> {
+    fn find_redundant(&self, permutations: &Permutations) -> Vec<usize> {
         let from_least = self.ranked().into_iter().skip(1).rev();
         let mut slight: Vec<usize> =
             from_least.filter(|&input| self.losses[input].is_slight(self.skill)).collect();
         let counts: Vec<usize> = (1..=slight.len()).collect();
         let stays_slight = |&count: &usize| {
-            trial
+            permutations
                 .losses(&[&slight[..count]], &|_| true)
                 .is_some_and(|loss| loss[0].is_slight(self.skill))
         };
@@ -122,17 +124,17 @@ impl Importance {
 }
 
 /// A model and some rows, on which inputs are shuffled.
-struct Trial<'a> {
+struct Permutations<'a> {
     walker: Walker<'a>,
-    rows: &'a Known,
+    rows: &'a Dataset,
     /// For each shuffle, the row that each row takes its values from.
     donors: Vec<Vec<usize>>,
     /// What turns each output's squared error into lost skill.
     scales: Array1<f64>,
 }
 
-impl<'a> Trial<'a> {
-    fn new(model: &'a dyn Predictor, rows: &'a Known, shuffles: usize) -> Option<Self> {
+impl<'a> Permutations<'a> {
+    fn new(model: &'a dyn Predictor, rows: &'a Dataset, shuffles: usize) -> Option<Self> {
         let variances =
             rows.outcomes.map_axis(Axis(0), |column| variance(column.iter().copied()).max(0.0));
         // Quantities have units of their own. Probabilities share one, so that a class with three

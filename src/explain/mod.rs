@@ -3,17 +3,17 @@
 //!
 //! | Question | Answer |
 //! |---|---|
-//! | Why this answer? | [`Explainer`]: Shapley values, and the most [`Similar`] known cases |
+//! | Why this answer? | [`Explainer`]: Shapley values, and the most [`Neighbour`] known cases |
 //! | What has it learned? | [`Rules`] |
 //! | What does each hidden unit do? | [`Unit`] |
 //! | Which inputs matter? | [`Importance`] |
 //!
 //! ```
 //! use ndarray::{Array2, ArrayView2, Axis, array};
-//! use tacit::explain::{Explainer, Input, InputKind, Known, Output, Predictor};
+//! use tacit::explain::{Explainer, Input, InputKind, Dataset, Output, Predictor};
 //!
 //! /// The area of a rectangle.
-//! struct Area(Vec<Input>, Known);
+//! struct Area(Vec<Input>, Dataset);
 //!
 //! impl Predictor for Area {
 //!     fn inputs(&self) -> &[Input] {
@@ -25,13 +25,13 @@
 //!     fn predict(&self, cases: ArrayView2<f64>) -> Array2<f64> {
 //!         cases.product_axis(Axis(1)).insert_axis(Axis(1))
 //!     }
-//!     fn known(&self) -> &Known {
+//!     fn dataset(&self) -> &Dataset {
 //!         &self.1
 //!     }
 //! }
 //!
 //! let side = |name: &str| Input { name: name.into(), kind: InputKind::Number { low: 0.0, high: 9.0 } };
-//! let square = Known { cases: array![[1.0, 1.0]], outcomes: array![[1.0]], labels: vec!["square".into()] };
+//! let square = Dataset { cases: array![[1.0, 1.0]], outcomes: array![[1.0]], labels: vec!["square".into()] };
 //! let model = Area(vec![side("width"), side("height")], square);
 //!
 //! let why = Explainer::new(&model).why(array![3.0, 2.0].view());
@@ -39,14 +39,14 @@
 //! assert_eq!(why.contributions, array![[3.0], [2.0]]);
 //! ```
 
+mod background;
+mod dataset;
 mod game;
 mod importance;
-mod known;
+mod neighbours;
 mod predictor;
-mod references;
 mod rules;
 mod shapley;
-mod similar;
 #[cfg(test)]
 pub(crate) mod toy;
 mod units;
@@ -57,13 +57,13 @@ use ndarray::ArrayView1;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+pub use dataset::Dataset;
 pub use importance::{Estimate, Importance};
-pub use known::Known;
+pub use neighbours::Neighbour;
 pub use predictor::{Hidden, Input, InputKind, Output, Predictor};
 pub use rules::{Condition, Rule, Rules, Test};
-pub use shapley::{Explainer, Why};
-pub use similar::Similar;
-pub use units::{Stimulus, Unit};
+pub use shapley::{Attribution, Explainer};
+pub use units::{Sensitivity, Unit};
 pub use walk::{Step, Walker};
 
 /// Hears what share of some long work is done, and answers whether to go on. Work that is told to

@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-use super::{Importance, Known, Walker, walk};
+use super::{Dataset, Importance, Walker, walk};
 
 /// One column that a model reads, in the user's own words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,7 +75,7 @@ pub trait Predictor: Send + Sync {
     }
 
     /// The cases that the model learned from, or a sample of them.
-    fn known(&self) -> &Known;
+    fn dataset(&self) -> &Dataset;
 
     /// For each output, the range that the case's outcome is expected in, if the model knows.
     fn interval(&self, _case: ArrayView1<f64>) -> Option<Vec<(f64, f64)>> {

@@ -10,8 +10,8 @@ use std::ops::Range;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 use rayon::prelude::*;
 
+use super::background::Background;
 use super::game::Game;
-use super::references::References;
 use super::{Predictor, Walker, bits};
 
 /// About how many steps an explanation takes, unless the model is wide.
@@ -25,7 +25,7 @@ const REMEMBERED_CELLS: usize = 2_000_000;
 
 /// Why a model gives its answer for one case.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Why {
+pub struct Attribution {
     /// For each output, where the answer starts. This is the base rate, or the model's mean answer
     /// if that is far from it.
     pub base: Array1<f64>,
@@ -36,7 +36,7 @@ pub struct Why {
     pub contributions: Array2<f64>,
 }
 
-impl Why {
+impl Attribution {
     /// The inputs, from the one that moves this output most.
     pub fn ranked(&self, output: usize) -> Vec<usize> {
         let size = |input: usize| self.contributions[[input, output]].abs();
@@ -50,9 +50,9 @@ impl Why {
 pub struct Explainer<'a> {
     model: &'a dyn Predictor,
     walker: Walker<'a>,
-    references: References,
+    references: Background,
     /// Earlier results of [`why_each`](Self::why_each), by the bits of their cases.
-    remembered: HashMap<Vec<u64>, Why>,
+    remembered: HashMap<Vec<u64>, Attribution>,
 }
 
 impl<'a> Explainer<'a> {
@@ -60,12 +60,12 @@ impl<'a> Explainer<'a> {
     pub fn new(model: &'a dyn Predictor) -> Self {
         let affordable = STEPS / (2 * model.inputs().len()).max(1);
         let count = affordable.clamp(FEWEST_REFERENCES, MOST_REFERENCES);
-        let references = References::choose(model, count);
+        let references = Background::choose(model, count);
         Self { model, walker: model.walker(), references, remembered: HashMap::new() }
     }
 
     /// The answer for a case, and each input's contribution to it.
-    pub fn why(&self, case: ArrayView1<f64>) -> Why {
+    pub fn why(&self, case: ArrayView1<f64>) -> Attribution {
         let (count, base) = (self.references.cases.nrows(), self.references.base.clone());
         // Rounding builds up along a walk, so a wide model takes several.
         let together = (STEPS / (2 * case.len()).max(1)).max(1);
@@ -83,12 +83,12 @@ impl<'a> Explainer<'a> {
                 shares.mapv_inplace(|share| share + excess * share.abs());
             }
         }
-        Why { base, prediction, contributions }
+        Attribution { base, prediction, contributions }
     }
 
     /// The same for each of some cases. A case that has come before costs nothing, and a long
     /// table of categories has few others.
-    pub fn why_each(&mut self, cases: ArrayView2<f64>) -> Vec<Why> {
+    pub fn why_each(&mut self, cases: ArrayView2<f64>) -> Vec<Attribution> {
         if self.remembered.len() * cases.ncols() * self.references.base.len() > REMEMBERED_CELLS {
             self.remembered.clear();
         }
@@ -105,7 +105,7 @@ impl<'a> Explainer<'a> {
 
     /// The weighted contributions against some of the references, whose games make one walk.
     fn against(&self, case: ArrayView1<f64>, references: Range<usize>) -> Array2<f64> {
-        let References { cases, weights, base } = &self.references;
+        let Background { cases, weights, base } = &self.references;
         let (affordable, mut steps) = (STEPS / cases.nrows(), Vec::new());
         let plan = |index| Game::plan(case, cases.row(index), affordable, index, &mut steps);
         let games: Vec<Game> = references.clone().map(plan).collect();

@@ -3,21 +3,21 @@
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use rand::RngExt;
 
-use super::{Hidden, Input, InputKind, Known, Output, Predictor, stream};
+use super::{Dataset, Hidden, Input, InputKind, Output, Predictor, stream};
 
-type Formula = fn(ArrayView1<f64>) -> Vec<f64>;
+type Function = fn(ArrayView1<f64>) -> Vec<f64>;
 
 pub struct Toy {
     pub inputs: Vec<Input>,
-    pub known: Known,
-    pub formula: Formula,
+    pub known: Dataset,
+    pub formula: Function,
     /// Hidden activations, each of which reaches every output with the weight beside them.
-    pub hidden: Option<(Formula, Vec<f64>)>,
+    pub hidden: Option<(Function, Vec<f64>)>,
 }
 
 impl Toy {
     /// A model that knows so many random cases, and is right about each.
-    pub fn new(inputs: Vec<Input>, rows: usize, formula: Formula) -> Self {
+    pub fn new(inputs: Vec<Input>, rows: usize, formula: Function) -> Self {
         Self { known: known(cases(&inputs, rows, 1), formula), inputs, formula, hidden: None }
     }
 }
@@ -40,7 +40,7 @@ impl Predictor for Toy {
         apply(cases, self.formula)
     }
 
-    fn known(&self) -> &Known {
+    fn dataset(&self) -> &Dataset {
         &self.known
     }
 
@@ -76,12 +76,12 @@ pub fn cases(inputs: &[Input], rows: usize, seed: usize) -> Array2<f64> {
     })
 }
 
-pub fn known(cases: Array2<f64>, formula: Formula) -> Known {
+pub fn known(cases: Array2<f64>, formula: Function) -> Dataset {
     let labels = (1..=cases.nrows()).map(|row| format!("case {row}")).collect();
-    Known { outcomes: apply(cases.view(), formula), cases, labels }
+    Dataset { outcomes: apply(cases.view(), formula), cases, labels }
 }
 
-fn apply(cases: ArrayView2<f64>, formula: Formula) -> Array2<f64> {
+fn apply(cases: ArrayView2<f64>, formula: Function) -> Array2<f64> {
     let width = formula(ndarray::Array1::zeros(cases.ncols()).view()).len();
     let values = cases.axis_iter(Axis(0)).flat_map(formula).collect();
     Array2::from_shape_vec((cases.nrows(), width), values).unwrap()

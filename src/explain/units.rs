@@ -6,26 +6,26 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use ndarray::{Array1, ArrayView1, Axis};
 use rayon::prelude::*;
 
-use super::known::{commonest, some_rows};
+use super::dataset::{commonest, some_rows};
 use super::rules::Search;
 use super::{Condition, InputKind, Predictor, Watcher, mean, variance};
 
 /// Units are watched on this many known cases.
 const WATCHED_CASES: usize = 600;
-/// Each stimulus is tried on this many of them, or on fewer in a wide model.
+/// Each sensitivity is tried on this many of them, or on fewer in a wide model.
 const PROBED_CASES: usize = 64;
-/// About how many cases are put to the network, over all stimuli.
+/// About how many cases are put to the network, over all sensitivities.
 const PROBES: usize = 16_000;
 /// Only an input's commonest levels are tried.
 const PROBED_LEVELS: usize = 12;
 /// A quantity is tried this far in from each end of its known values.
 const TAIL: f64 = 0.1;
-/// A unit keeps its strongest stimuli.
-const STIMULI: usize = 12;
+/// A unit keeps its strongest sensitivities.
+const SENSITIVITIES: usize = 12;
 
 /// One value of one input, and what it does to a unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stimulus {
+pub struct Sensitivity {
     /// The input's place in a case.
     pub input: usize,
     /// A level's index, or a low or high quantity.
@@ -43,7 +43,7 @@ pub struct Unit {
     /// The share of known cases for which it is on. It is 0 for a unit that never changes.
     pub share_on: f64,
     /// What moves it, from the strongest.
-    pub stimuli: Vec<Stimulus>,
+    pub sensitivities: Vec<Sensitivity>,
     /// For each output, what its being on rather than off adds: to a probability's log-odds, or to
     /// a quantity.
     pub effects: Array1<f64>,
@@ -57,7 +57,7 @@ impl Unit {
     /// Every hidden unit, from the one that moves the outputs most. A model without a hidden layer
     /// has none.
     pub fn describe(model: &dyn Predictor, watcher: Watcher) -> Option<Vec<Self>> {
-        let known = model.known().select(&some_rows(model.known().len(), WATCHED_CASES));
+        let known = model.dataset().select(&some_rows(model.dataset().len(), WATCHED_CASES));
         let hidden = (!known.is_empty()).then(|| model.hidden(known.cases.view())).flatten();
         let Some(hidden) = hidden else { return Some(Vec::new()) };
         let probes = probe(model, &|share| watcher(share / 2.0))?;
@@ -76,7 +76,11 @@ impl Unit {
             Some(Self {
                 index,
                 share_on: mean(is_on.iter().map(|&on| f64::from(on))),
-                stimuli: strongest(&probes, index, variance(activations.iter().copied()).sqrt()),
+                sensitivities: strongest(
+                    &probes,
+                    index,
+                    variance(activations.iter().copied()).sqrt(),
+                ),
                 effects: &hidden.weights.row(index) * swing,
                 agreement: mean(right.map(f64::from)),
                 rule: rule.clone(),
@@ -112,7 +116,7 @@ type Probe = (usize, f64, Array1<f64>);
 /// Gives some known cases each value in turn. Unlike reading the weights, this is the same for any
 /// coding of the inputs, TheoNet's binary one included.
 fn probe(model: &dyn Predictor, watcher: Watcher) -> Option<Vec<Probe>> {
-    let known = model.known();
+    let known = model.dataset();
     let values = |input: usize| {
         let sorted = known.sorted(input);
         let mut values = match model.inputs()[input].kind {
@@ -140,17 +144,17 @@ fn probe(model: &dyn Predictor, watcher: Watcher) -> Option<Vec<Probe>> {
     tried.iter().enumerate().map(probe).collect()
 }
 
-fn strongest(probes: &[Probe], unit: usize, spread: f64) -> Vec<Stimulus> {
-    let stimulus = |(input, value, changes): &Probe| Stimulus {
+fn strongest(probes: &[Probe], unit: usize, spread: f64) -> Vec<Sensitivity> {
+    let sensitivity = |(input, value, changes): &Probe| Sensitivity {
         input: *input,
         value: *value,
         change: changes[unit] / spread,
     };
-    let mut stimuli: Vec<Stimulus> =
-        probes.iter().map(stimulus).filter(|one| one.change.is_normal()).collect();
-    stimuli.sort_by(|a, b| b.change.abs().total_cmp(&a.change.abs()));
-    stimuli.truncate(STIMULI);
-    stimuli
+    let mut sensitivities: Vec<Sensitivity> =
+        probes.iter().map(sensitivity).filter(|one| one.change.is_normal()).collect();
+    sensitivities.sort_by(|a, b| b.change.abs().total_cmp(&a.change.abs()));
+    sensitivities.truncate(SENSITIVITIES);
+    sensitivities
 }
 
 #[cfg(test)]
@@ -169,15 +173,16 @@ mod tests {
 
         assert_eq!((detector.index, detector.effects[0], detector.agreement), (2, -3.0, 1.0));
         assert_eq!(detector.rule.as_ref().unwrap()[0].test, Test::OneOf(vec![2]));
-        assert_eq!((detector.stimuli[0].input, detector.stimuli[0].value), (0, 2.0));
+        assert_eq!((detector.sensitivities[0].input, detector.sensitivities[0].value), (0, 2.0));
         assert!(
-            detector.stimuli[0].change > 1.0 && detector.stimuli.iter().all(|one| one.input == 0)
+            detector.sensitivities[0].change > 1.0
+                && detector.sensitivities.iter().all(|one| one.input == 0)
         );
 
         assert!((ramp.effects[0] - 0.5).abs() < 0.05);
-        assert!(ramp.stimuli.iter().all(|one| (one.change > 0.0) == (one.value < 5.0)));
+        assert!(ramp.sensitivities.iter().all(|one| (one.change > 0.0) == (one.value < 5.0)));
         assert_eq!(
-            (dead.share_on, dead.effects[0], &dead.rule, dead.stimuli.len()),
+            (dead.share_on, dead.effects[0], &dead.rule, dead.sensitivities.len()),
             (0.0, 0.0, &None, 0)
         );
     }

@@ -2,7 +2,7 @@
 
 use super::CLASSES;
 use crate::data::Example;
-use crate::net::{Holdout, Question, Task};
+use crate::net::{Formula, Holdout, Task};
 
 /// The ten categories, with their levels in the order of the paper's Figure 1.
 const ORDERS: [(&str, &[&str]); 10] = [
@@ -23,18 +23,18 @@ const PUBLISHED: [(&str, [f64; 3]); 2] =
     [("THEO", [0.68, 0.70, 0.78]), ("TheoNet", [0.71, 0.78, 0.90])];
 
 /// Whether each class of flare follows, learned on one stratified half and tested on the other.
-pub fn question() -> Question {
+pub fn formula() -> Formula {
     let order = |(name, levels): (&str, &[&str])| {
         (name.to_owned(), levels.iter().map(|&level| level.to_owned()).collect())
     };
-    Question {
+    Formula {
         task: Some(Task::Event),
         // A class that is not a target is still an outcome, and no input.
         ignore: CLASSES.map(String::from).into(),
         orders: ORDERS.map(order).into(),
         holdout: Holdout::Stratified,
         test_share: 0.5,
-        ..Question::new(CLASSES)
+        ..Formula::new(CLASSES)
     }
 }
 

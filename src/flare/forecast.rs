@@ -10,8 +10,8 @@ use crate::Finding;
 use crate::Method;
 use crate::Setting;
 use crate::data::{Example, ReadOptions, Table};
-use crate::explain::{Input, InputKind, Known, Output, Predictor};
-use crate::net::{Network, Problem, Question, Run, Schema, Settings};
+use crate::explain::{Dataset, Input, InputKind, Output, Predictor};
+use crate::net::{Formula, Network, Params, Problem, Run, Schema};
 
 /// The columns of the three McIntosh letters: all that the bundled rows share with a report.
 const LETTERS: [&str; 3] = ["zurich", "spot_size", "distribution"];
@@ -56,10 +56,10 @@ impl Forecaster {
     /// Learns the chances of each McIntosh class from the bundled rows of 1978.
     pub fn bundled(method: Method, seed: u64) -> Result<Self, Error> {
         let table = Table::read(&Example::Flares.source(), &ReadOptions::default())?;
-        let question = Question { inputs: LETTERS.map(String::from).into(), ..example::question() };
+        let formula = Formula { inputs: LETTERS.map(String::from).into(), ..example::formula() };
         // With itself as the test table, none of its rows is held out.
-        let problem = Arc::new(Problem::new(&table, Some(&table), &question, seed)?);
-        let run = Run::new(problem, Settings::new(method, seed));
+        let problem = Arc::new(Problem::new(&table, Some(&table), &formula, seed)?);
+        let run = Run::new(problem, Params::new(method, seed));
         let run = run.map_err(|cause| Error::new(table.name(), cause.to_string()))?;
         Self::new(table.name(), run.finish().network())
     }
@@ -94,7 +94,7 @@ impl Forecaster {
             ));
         }
         let mut schema = network.schema().clone();
-        let unseen_a = UnseenA::add_to(&mut schema.inputs, network.known());
+        let unseen_a = UnseenA::add_to(&mut schema.inputs, network.dataset());
         Ok(Self { network, schema, columns, unseen_a })
     }
 
@@ -152,14 +152,14 @@ impl Predictor for Forecaster {
         answers
     }
 
-    fn known(&self) -> &Known {
-        self.network.known()
+    fn dataset(&self) -> &Dataset {
+        self.network.dataset()
     }
 }
 
 impl UnseenA {
     /// Gives the Zurich input a level for class A, if no known case has that class and B is a level.
-    fn add_to(inputs: &mut [Input], known: &Known) -> Option<Self> {
+    fn add_to(inputs: &mut [Input], known: &Dataset) -> Option<Self> {
         let (zurich, b) = find(inputs, LETTERS[0], "B")?;
         let a = match (find(inputs, LETTERS[0], "A"), &mut inputs[zurich].kind) {
             (Some((_, a)), _) => a,

@@ -23,8 +23,15 @@ pub enum Code {
     /// The unit of each level, and last of a gap. One without a unit acts as the average level.
     OneHot { units: Vec<Option<usize>> },
     /// The two knots around the value share it. Gaps, if training had any, have one more unit.
-    /// `cliffs` are the knots at the top of a sharp step.
-    Knots { knots: Vec<f64>, cliffs: Vec<f64>, mean: f64, deviation: f64, gaps: bool },
+    /// `change_points` are the knots at the top of a sharp step.
+    Knots {
+        knots: Vec<f64>,
+        #[serde(rename = "cliffs")]
+        change_points: Vec<f64>,
+        mean: f64,
+        deviation: f64,
+        gaps: bool,
+    },
 }
 
 /// The mean and standard deviation of some values. The deviation is never zero.
@@ -66,8 +73,12 @@ impl Code {
         Self::Scaled { zero, step, gap: zero }
     }
 
-    /// The default method's coding. For a number, `cliffs` gives the two ends of each sharp step.
-    pub fn ramps(input: &Input, values: Vec<f64>, cliffs: impl FnOnce() -> Vec<[f64; 2]>) -> Self {
+    /// The default method's coding. For a number, `change_points` gives the two ends of each sharp step.
+    pub fn ramps(
+        input: &Input,
+        values: Vec<f64>,
+        change_points: impl FnOnce() -> Vec<[f64; 2]>,
+    ) -> Self {
         if let InputKind::Levels { levels, ordered } = &input.kind {
             return Self::one_hot(levels.len(), *ordered, &values);
         }
@@ -78,13 +89,13 @@ impl Code {
         let last = values.len().saturating_sub(1);
         let quantiles = (0..=RAMPS).filter_map(|ramp| values.get(ramp * last / RAMPS).copied());
         let reach = [-MAX_SCORE, MAX_SCORE].map(|score| mean + score * deviation);
-        let cliffs = cliffs();
-        let mut knots: Vec<f64> = quantiles.chain(reach).chain(cliffs.concat()).collect();
+        let change_points = change_points();
+        let mut knots: Vec<f64> = quantiles.chain(reach).chain(change_points.concat()).collect();
         knots.sort_by(f64::total_cmp);
         knots.dedup();
         Self::Knots {
             knots,
-            cliffs: cliffs.iter().map(|ends| ends[1]).collect(),
+            change_points: change_points.iter().map(|ends| ends[1]).collect(),
             mean,
             deviation,
             gaps,
@@ -152,12 +163,14 @@ impl Code {
 
     /// A number's knots, as learning needs them.
     pub fn knots(&self) -> Vec<Knot> {
-        let Self::Knots { knots, cliffs, mean, deviation, .. } = self else { return Vec::new() };
+        let Self::Knots { knots, change_points, mean, deviation, .. } = self else {
+            return Vec::new();
+        };
         let knot = |(at, value): (usize, &f64)| Knot {
             score: ((value - mean) / deviation).clamp(-MAX_SCORE, MAX_SCORE) as f32,
             height: match at {
                 0 => 0.0,
-                _ if cliffs.contains(value) => 1.0,
+                _ if change_points.contains(value) => 1.0,
                 _ => RAMP_HEIGHT,
             },
         };

@@ -6,14 +6,14 @@ use ndarray::{Array1, Array2, ArrayView1, Axis};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::cliffs::{cliffs, standardised};
+use super::change_points::{change_points, standardised};
 use super::code::{Code, low_and_range, mean_and_deviation};
-use super::engine::{Block, Examples, Head, Patterns, Units};
-use super::lesson::sample;
+use super::encoded::sample;
+use super::engine::{Activations, Block, Examples, Head, Patterns};
 use super::{Problem, Schema, Task};
 
 /// Sharp steps are looked for in a sample of about this many outcomes.
-const CLIFF_OUTCOMES: usize = 50_000;
+const CHANGE_POINT_OUTCOMES: usize = 50_000;
 
 /// Whose way of coding a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,26 +35,26 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn fit(coding: Coding, problem: &Problem, rows: &[usize]) -> Self {
-        let Problem { schema, known, .. } = problem;
+        let Problem { schema, data, .. } = problem;
         let values = |column: ArrayView1<f64>, rows: &[usize]| {
             rows.iter().map(|&row| column[row]).collect::<Vec<_>>()
         };
         let mut scales = vec![(0.0, 1.0); schema.width()];
         for (_, span) in schema.spans().filter(|(target, _)| target.task() == Task::Number) {
-            let mut outcomes = values(known.outcomes.column(span.start), rows);
+            let mut outcomes = values(data.outcomes.column(span.start), rows);
             outcomes.retain(|outcome| !outcome.is_nan());
             let scale = if coding == Coding::Paper { low_and_range } else { mean_and_deviation };
             scales[span.start] = scale(&outcomes);
         }
-        let some = sample(rows, CLIFF_OUTCOMES / schema.width());
+        let some = sample(rows, CHANGE_POINT_OUTCOMES / schema.width());
         let steps = Array1::from_iter(scales.iter().map(|scale| scale.1));
-        let outcomes = standardised(known.outcomes.select(Axis(0), &some) / steps);
+        let outcomes = standardised(data.outcomes.select(Axis(0), &some) / steps);
         let code = |(at, input)| {
-            let column = known.cases.column(at);
-            let cliffs = || cliffs(&values(column, &some), outcomes.view());
+            let column = data.cases.column(at);
+            let change_points = || change_points(&values(column, &some), outcomes.view());
             match coding {
                 Coding::Paper => Code::paper(input, values(column, rows)),
-                Coding::Default => Code::ramps(input, values(column, rows), cliffs),
+                Coding::Default => Code::ramps(input, values(column, rows), change_points),
                 Coding::Linear => Code::linear(input, values(column, rows)),
             }
         };
@@ -68,15 +68,15 @@ impl Encoder {
     }
 
     /// The kinds of unit that go with this coding.
-    pub fn units(&self, schema: &Schema) -> Units {
+    pub fn units(&self, schema: &Schema) -> Activations {
         let head = |target: &super::Target| match target.task() {
             Task::Event => Head::Logistic,
             Task::Class => Head::Softmax(target.width()),
             Task::Number => Head::Linear,
         };
         match self.coding {
-            Coding::Paper => Units::Logistic,
-            _ => Units::Rectified(schema.targets.iter().map(head).collect()),
+            Coding::Paper => Activations::Logistic,
+            _ => Activations::Relu(schema.targets.iter().map(head).collect()),
         }
     }
 
@@ -107,13 +107,13 @@ impl Encoder {
 
     /// These rows, as a network learns from them.
     pub fn examples(&self, problem: &Problem, rows: &[usize]) -> Examples {
-        let known = &problem.known;
-        let wanted = Array2::from_shape_fn((rows.len(), self.scales.len()), |(at, output)| {
+        let data = &problem.data;
+        let targets = Array2::from_shape_fn((rows.len(), self.scales.len()), |(at, output)| {
             let (zero, step) = self.scales[output];
-            ((known.outcomes[[rows[at], output]] - zero) / step) as f32
+            ((data.outcomes[[rows[at], output]] - zero) / step) as f32
         });
-        let cases = rows.iter().map(|&row| known.cases.row(row));
-        Examples { patterns: self.patterns(&self.starts(), cases), wanted }
+        let cases = rows.iter().map(|&row| data.cases.row(row));
+        Examples { patterns: self.patterns(&self.starts(), cases), targets }
     }
 
     /// The columns that are learned in another basis, with their activity in these patterns.

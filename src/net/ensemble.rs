@@ -1,168 +1,107 @@
-//! The default method: networks that each hold out a part of the training rows, and stop together.
+//! Networks that share an encoder, and whose answers are averaged.
 
-use std::sync::Arc;
+use std::sync::OnceLock;
 
-use ndarray::{Array2, Axis};
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
+use ndarray::{Array2, ArrayView1, Axis};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::engine::{Adam, Examples, Frozen, Stride};
-use super::lesson::{Lesson, base_biases, sample};
-use super::problem::Ties;
-use super::{Settings, Split, Weights, gates};
+use super::encoder::Encoder;
+use super::engine::{Frozen, Patterns};
+use super::{Schema, Weights};
+use crate::explain::Hidden;
 
-/// More networks than this gain little.
-const MEMBERS: usize = 8;
-/// The rows in a batch, unless the table is tiny, long or sparse.
-const BATCH: usize = 64;
-/// The fewest and the most batches in an epoch.
-const BATCHES: (usize, usize) = (4, 128);
-/// The penalty on the inputs' weights, against the loss summed over the rows.
-const PENALTY: f32 = 0.5;
-/// A network answers with a running mean of its weights, in which an epoch has at least this share.
-const NEWEST_SHARE: f32 = 0.15;
-/// Training stops after this many epochs in which the held-out error has not fallen by [`GAIN`].
-const PATIENCE: usize = 20;
-/// A smaller share of the error is not worth the wait.
-const GAIN: f64 = 0.002;
-/// In a large table, each network draws this many rows for an epoch.
-const EPOCH_ROWS: usize = 32_768;
-/// Each network is judged on at most this many of the rows that it holds out.
-const JUDGED_ROWS: usize = 4096;
+/// Cases are answered this many at a time, so that their patterns stay in the cache.
+const CHUNK: usize = 2048;
 
-/// The networks of the default method, while they learn.
-#[derive(Clone, Debug)]
+/// One network or several, with their encoder.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ensemble {
-    members: Vec<Member>,
-    gates: Vec<f32>,
-    epoch: usize,
-    /// The epoch and the held-out error of the last gain that was worth waiting for.
-    last_gain: (usize, f64),
-    /// The state with the least held-out error so far.
-    pub best: Arc<Best>,
+    pub encoder: Encoder,
+    pub nets: Vec<Weights>,
+    #[serde(skip)]
+    ready: OnceLock<Ready>,
 }
 
+/// What is worked out once, on the first question.
 #[derive(Clone, Debug)]
-struct Member {
-    learner: Adam,
-    average: Frozen,
-    /// Places among the lesson's examples.
-    rows: Arc<Split>,
-    random: Xoshiro256PlusPlus,
-}
-
-/// The ensemble at one epoch.
-#[derive(Debug, Default)]
-pub struct Best {
-    pub epoch: usize,
-    pub nets: Vec<Frozen>,
-    error: f64,
-    /// Examples, each with the activations of the network that held it out.
-    pub held_out: (Vec<usize>, Array2<f32>),
+struct Ready {
+    starts: Vec<usize>,
+    nets: Vec<Frozen>,
 }
 
 impl Ensemble {
-    pub fn new(lesson: &Lesson, settings: Settings) -> Self {
-        let Lesson { problem, encoder, examples, .. } = lesson;
-        let units = encoder.units(&problem.schema);
-        let (biases, blocks) = (base_biases(&units, examples), encoder.blocks(&examples.patterns));
-        let mut seeds = Xoshiro256PlusPlus::seed_from_u64(settings.seed());
-        let member = |rows| {
-            let mut random = Xoshiro256PlusPlus::from_rng(&mut seeds);
-            let shape = (encoder.width(), settings.hidden());
-            let learner = Adam::new(shape, units.clone(), &biases, blocks.clone(), &mut random);
-            let average = Frozen::new(&learner.weights(), units.clone());
-            Member { learner, average, rows: Arc::new(rows), random }
-        };
-        let mut ensemble = Self {
-            members: rotation(lesson, settings.seed()).into_iter().map(member).collect(),
-            gates: gates::first(&blocks, examples),
-            epoch: 0,
-            last_gain: (0, f64::INFINITY),
-            best: Arc::default(),
-        };
-        let outputs = ensemble.members.iter().map(|member| member.judge(examples)).collect();
-        ensemble.keep_if_best(examples, outputs);
-        ensemble
+    pub fn new(encoder: Encoder, nets: Vec<Weights>) -> Self {
+        Self { encoder, nets, ready: OnceLock::new() }
     }
 
-    /// One epoch of every network.
-    pub fn step(&mut self, examples: &Examples, rate: f64) {
-        self.epoch += 1;
-        let (batch, share) = (batch_size(examples), NEWEST_SHARE.max((self.epoch as f32).recip()));
-        let step = |member: &mut Member| {
-            let Member { learner, average, rows, random } = member;
-            let mut train = rows.train.clone();
-            let decay = PENALTY / train.len() as f32;
-            let (drawn, _) = train.partial_shuffle(random, EPOCH_ROWS);
-            learner.set_gates(&self.gates);
-            learner.learn(examples, drawn, Stride { rate: rate as f32, decay, batch });
-            learner.add_to(average, share);
-            (learner.gate_slopes(examples, &rows.test), member.judge(examples))
-        };
-        let (slopes, outputs): (Vec<_>, _) = self.members.par_iter_mut().map(step).unzip();
-        gates::adjust(&mut self.gates, &slopes);
-        self.keep_if_best(examples, outputs);
+    /// A row of answers for each of so many cases.
+    pub fn predict<'a>(
+        &self,
+        schema: &Schema,
+        count: usize,
+        case: impl Fn(usize) -> ArrayView1<'a, f64> + Sync,
+    ) -> Array2<f64> {
+        let ready = self.ready(schema);
+        let mut answers = Array2::zeros((count, schema.width()));
+        let chunks: Vec<_> = answers.axis_chunks_iter_mut(Axis(0), CHUNK).collect();
+        chunks.into_par_iter().enumerate().for_each(|(chunk, mut answers)| {
+            let cases = (chunk * CHUNK..).take(answers.nrows()).map(&case);
+            answers.assign(&self.answer(schema, &self.encoder.patterns(&ready.starts, cases)));
+        });
+        answers
     }
 
-    /// Whether the held-out error has stopped falling.
-    pub fn has_stopped(&self) -> bool {
-        self.epoch >= self.last_gain.0 + PATIENCE
+    /// A row of answers for each pattern.
+    pub fn answer(&self, schema: &Schema, patterns: &Patterns) -> Array2<f64> {
+        let mut sum = Array2::zeros((patterns.len(), schema.width()));
+        self.ready(schema).nets.iter().for_each(|net| sum += &net.outputs(patterns));
+        self.encoder.decode(schema, &(sum / self.nets.len() as f32))
     }
 
-    /// The weights that each network would answer with now.
-    pub fn nets(&self) -> impl Iterator<Item = Weights> {
-        self.members.iter().map(|member| member.average.weights())
-    }
-
-    fn keep_if_best(&mut self, examples: &Examples, outputs: Vec<Array2<f32>>) {
-        let rows: Vec<usize> = self.members.iter().flat_map(|m| &m.rows.test).copied().collect();
-        let views: Vec<_> = outputs.iter().map(|own| own.view()).collect();
-        let outputs = ndarray::concatenate(Axis(0), &views).unwrap_or_default();
-        let pairs = outputs.iter().zip(rows.iter().flat_map(|&row| examples.wanted(row)));
-        let known = pairs.filter(|(_, wanted)| !wanted.is_nan());
-        let error: f64 = known.map(|(got, wanted)| f64::from(got - wanted).powi(2)).sum();
-        let error = error * gates::optimism(self.gates.len(), rows.len(), self.epoch);
-        if error < (1.0 - GAIN) * self.last_gain.1 {
-            self.last_gain = (self.epoch, error);
+    /// The hidden units of all the networks side by side, if they have any.
+    pub fn hidden<'a>(
+        &self,
+        schema: &Schema,
+        cases: impl IntoIterator<Item = ArrayView1<'a, f64>>,
+    ) -> Option<Hidden> {
+        let (_, units, outputs) = self.nets[0].shape();
+        if units == 0 {
+            return None;
         }
-        if self.epoch == 0 || error < self.best.error {
-            let nets = self.members.iter().map(|member| member.average.clone()).collect();
-            self.best =
-                Arc::new(Best { epoch: self.epoch, nets, error, held_out: (rows, outputs) });
-        }
+        let ready = self.ready(schema);
+        let patterns = self.encoder.patterns(&ready.starts, cases);
+        let layers: Vec<_> = ready.nets.iter().map(|net| net.hidden(&patterns)).collect();
+        let all = units * self.nets.len();
+        let activation =
+            |(row, unit): (usize, usize)| layers[unit / units][[row, unit % units]].into();
+        let weight = |(unit, output): (usize, usize)| {
+            let own = f64::from(self.nets[unit / units].output()[[unit % units, output]]);
+            own * self.encoder.scales[output].1 / self.nets.len() as f64
+        };
+        Some(Hidden {
+            activations: Array2::from_shape_fn((patterns.len(), all), activation),
+            weights: Array2::from_shape_fn((all, outputs), weight),
+        })
     }
-}
 
-impl Member {
-    fn judge(&self, examples: &Examples) -> Array2<f32> {
-        self.average.outputs_of(&examples.patterns, &self.rows.test)
+    /// Whether these could be networks for `schema`.
+    pub fn fits(&self, schema: &Schema) -> bool {
+        self.encoder.fits(schema)
+            && self.nets.first().is_some_and(|first| {
+                let shape = (self.encoder.width(), first.shape().1, schema.width());
+                self.nets.iter().all(|net| net.shape() == shape)
+            })
     }
-}
 
-/// The rows in a batch. Its update visits every unit, and should cost no more than its patterns.
-pub fn batch_size(examples: &Examples) -> usize {
-    let (patterns, rows) = (&examples.patterns, examples.patterns.len().min(EPOCH_ROWS));
-    let balanced = 2 * patterns.units() / patterns.activity().max(1);
-    BATCH.max(balanced).clamp(rows / BATCHES.1, rows.div_ceil(BATCHES.0))
-}
-
-/// What each network learns from and holds out, as places among the lesson's examples.
-fn rotation(lesson: &Lesson, seed: u64) -> Vec<Split> {
-    let (problem, rows) = (&lesson.problem, &lesson.split.train);
-    let members = MEMBERS.min(rows.len());
-    let mut splits = problem.ties.rotation(rows, members, seed);
-    if splits.iter().any(|split| split.test.is_empty()) {
-        // There are fewer groups than networks.
-        let strata = Ties::strata(&problem.schema, problem.known.outcomes.view());
-        splits = strata.rotation(rows, members, seed);
+    fn ready(&self, schema: &Schema) -> &Ready {
+        self.ready.get_or_init(|| Ready {
+            starts: self.encoder.starts(),
+            nets: self
+                .nets
+                .iter()
+                .map(|net| Frozen::new(net, self.encoder.units(schema)))
+                .collect(),
+        })
     }
-    let mut places = vec![0; problem.known.len()];
-    rows.iter().enumerate().for_each(|(place, &row)| places[row] = place);
-    let placed = |rows: &[usize]| rows.iter().map(|&row| places[row]).collect();
-    let split = |split: &Split| Split {
-        train: placed(&split.train),
-        test: placed(&sample(&split.test, JUDGED_ROWS)),
-    };
-    splits.iter().map(split).collect()
 }

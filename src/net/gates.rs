@@ -7,7 +7,7 @@
 
 use ndarray::{Array1, ArrayView1, ArrayView2, s};
 
-use super::cliffs::standardised;
+use super::change_points::standardised;
 use super::engine::{Block, Examples};
 
 /// The logarithm of a gate moves by this much in an epoch, for each standard error of evidence.
@@ -19,7 +19,7 @@ const ROWS_PER_UNIT: f64 = 40.0;
 
 /// Each block's first gate, from what it says about the outcomes by itself.
 pub fn first(blocks: &[Block], examples: &Examples) -> Vec<f32> {
-    let outcomes = standardised(examples.wanted.mapv(f64::from));
+    let outcomes = standardised(examples.targets.mapv(f64::from));
     let (rows, (sums, squares)) =
         (outcomes.nrows() as f64, examples.patterns.products(outcomes.view()));
     // About the most standard errors that chance gives the best of so many columns.

@@ -3,10 +3,10 @@
 use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
-use super::committee::Committee;
+use super::ensemble::Ensemble;
 use super::problem::{copied_share, fingerprint};
-use super::{Answers, Change, Label, Schema, Settings, Task, Weights};
-use crate::explain::{Hidden, Importance, Input, Known, Output, Predictor};
+use super::{Answers, Change, Label, Params, Schema, Task, Weights};
+use crate::explain::{Dataset, Hidden, Importance, Input, Output, Predictor};
 
 /// A trained network with its encoders, its thresholds and how it was made. Deserializing checks
 /// that all of these fit together.
@@ -20,10 +20,12 @@ pub(super) struct Parts {
     pub schema: Schema,
     pub thresholds: Vec<f64>,
     pub base_rates: Vec<f64>,
-    pub committee: Committee,
-    pub linear: Committee,
+    #[serde(rename = "committee")]
+    pub ensemble: Ensemble,
+    pub linear: Ensemble,
     pub importance: Option<Importance>,
-    pub known: Known,
+    #[serde(rename = "known")]
+    pub data: Dataset,
 }
 
 /// How a [`Network`] was made.
@@ -36,7 +38,7 @@ pub struct Provenance {
     /// Whether it was fitted again on all rows, after a twin was scored on some of them.
     pub refitted: bool,
     /// The settings that it started with.
-    pub settings: Settings,
+    pub settings: Params,
     /// Later changes of pace.
     pub changes: Vec<Change>,
     /// The epoch that its weights are from.
@@ -48,16 +50,16 @@ impl TryFrom<Parts> for Network {
     type Error = &'static str;
 
     fn try_from(parts: Parts) -> Result<Self, Self::Error> {
-        let Parts { schema, thresholds, base_rates, committee, linear, importance, known, .. } =
+        let Parts { schema, thresholds, base_rates, ensemble, linear, importance, data, .. } =
             &parts;
         let outputs = schema.width();
         let fits = !schema.inputs.is_empty()
             && schema.targets.iter().all(|target| target.width() > 0)
-            && committee.fits(schema)
+            && ensemble.fits(schema)
             && linear.fits(schema)
             && [thresholds.len(), base_rates.len()] == [outputs; 2]
-            && !known.is_empty()
-            && known.fits(&schema.inputs, outputs)
+            && !data.is_empty()
+            && data.fits(&schema.inputs, outputs)
             && importance.as_ref().is_none_or(|importance| importance.fits(schema.inputs.len()));
         if fits { Ok(Self(parts)) } else { Err("its parts do not fit together") }
     }
@@ -95,38 +97,38 @@ impl Network {
 
     /// The weights of each of its networks, whose answers are averaged.
     pub fn nets(&self) -> &[Weights] {
-        &self.0.committee.nets
+        &self.0.ensemble.nets
     }
 
     /// For each input unit, the input that it belongs to and what it stands for.
     pub fn input_units(&self) -> Vec<(&Input, Label)> {
-        let codes = self.0.committee.encoder.codes.iter().zip(self.inputs());
+        let codes = self.0.ensemble.encoder.codes.iter().zip(self.inputs());
         codes
             .flat_map(|(code, input)| code.labels(input).into_iter().map(move |l| (input, l)))
             .collect()
     }
 
     /// What it and its yardsticks say about these rows of `known`.
-    pub fn answers(&self, known: &Known, rows: &[usize]) -> Answers {
-        let predict = |committee: &Committee| {
-            committee.predict(self.schema(), rows.len(), |at| known.cases.row(rows[at]))
+    pub fn answers(&self, data: &Dataset, rows: &[usize]) -> Answers {
+        let predict = |ensemble: &Ensemble| {
+            ensemble.predict(self.schema(), rows.len(), |at| data.cases.row(rows[at]))
         };
         Answers {
-            network: predict(&self.0.committee),
+            network: predict(&self.0.ensemble),
             linear: predict(&self.0.linear),
-            actual: known.outcomes.select(Axis(0), rows),
+            actual: data.outcomes.select(Axis(0), rows),
             base_rates: self.0.base_rates.clone(),
             thresholds: self.0.thresholds.clone(),
         }
     }
 
     /// Whether it learned from most of these rows, so that scores on them are training scores.
-    pub fn learned_from(&self, known: &Known) -> bool {
-        let kept = &self.0.known;
+    pub fn learned_from(&self, data: &Dataset) -> bool {
+        let kept = &self.0.data;
         // The kept rows are a fair sample, so they tell what share of the training rows is there.
-        let shared = copied_share(known, kept) * self.0.made.rows as f64;
-        fingerprint(known, 0..known.len()) == self.0.made.fingerprint
-            || shared >= 0.5 * known.len() as f64
+        let shared = copied_share(data, kept) * self.0.made.rows as f64;
+        fingerprint(data, 0..data.len()) == self.0.made.fingerprint
+            || shared >= 0.5 * data.len() as f64
     }
 }
 
@@ -145,19 +147,19 @@ impl Predictor for Network {
     }
 
     fn predict(&self, cases: ArrayView2<f64>) -> Array2<f64> {
-        self.0.committee.predict(self.schema(), cases.nrows(), |row| cases.row(row))
+        self.0.ensemble.predict(self.schema(), cases.nrows(), |row| cases.row(row))
     }
 
     fn walker(&self) -> crate::explain::Walker<'_> {
-        super::walk::walker(&self.0.committee, self.schema())
+        super::walk::walker(&self.0.ensemble, self.schema())
     }
 
-    fn known(&self) -> &Known {
-        &self.0.known
+    fn dataset(&self) -> &Dataset {
+        &self.0.data
     }
 
     fn hidden(&self, cases: ArrayView2<f64>) -> Option<Hidden> {
-        self.0.committee.hidden(self.schema(), cases.rows())
+        self.0.ensemble.hidden(self.schema(), cases.rows())
     }
 
     fn importance(&self) -> Option<&Importance> {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
-use super::committee::Committee;
+use super::encoded::{EncodedSplit, sample};
 use super::engine::{Frozen, LANES};
 use super::ensemble::Ensemble;
-use super::lesson::{Lesson, sample};
 use super::network::{Parts, Provenance};
+use super::trainer::Trainer;
 use super::verify::FEW_EVENTS;
-use super::{Answers, Backprop, Network, Problem, Settings, Split, Tuning, Weights};
+use super::{Answers, Backprop, Network, Overrides, Params, Problem, Split, Weights};
 use crate::Error;
 use crate::Method;
 use crate::score::Roc;
@@ -33,8 +33,8 @@ pub struct Change {
 /// A network in training. A clone is cheap, and goes on by itself.
 #[derive(Clone, Debug)]
 pub struct Run {
-    pub(super) lesson: Arc<Lesson>,
-    start: Settings,
+    pub(super) encoded: Arc<EncodedSplit>,
+    start: Params,
     /// By epoch. Those that lie ahead take effect when the run gets there.
     pub(super) changes: Vec<Change>,
     epoch: usize,
@@ -44,58 +44,58 @@ pub struct Run {
 #[derive(Clone, Debug)]
 enum Learner {
     Paper(Backprop),
-    Default(Ensemble),
+    Default(Trainer),
 }
 
 impl Run {
     /// An untrained network for the problem's first split.
-    pub fn new(problem: Arc<Problem>, settings: Settings) -> Result<Self, Error> {
+    pub fn new(problem: Arc<Problem>, settings: Params) -> Result<Self, Error> {
         let split = problem.splits[0].clone();
         Self::on(problem, split, settings)
     }
 
     /// An untrained network for any split of the problem's rows.
-    pub fn on(problem: Arc<Problem>, split: Split, settings: Settings) -> Result<Self, Error> {
-        Self::of(Arc::new(Lesson::new(problem, split, settings.method())), settings)
+    pub fn on(problem: Arc<Problem>, split: Split, settings: Params) -> Result<Self, Error> {
+        Self::of(Arc::new(EncodedSplit::new(problem, split, settings.method())), settings)
     }
 
-    pub(super) fn of(lesson: Arc<Lesson>, settings: Settings) -> Result<Self, Error> {
-        lesson.allow(settings.hidden())?;
+    pub(super) fn of(encoded: Arc<EncodedSplit>, settings: Params) -> Result<Self, Error> {
+        encoded.allow(settings.hidden())?;
         let learner = match settings.method() {
             Method::Paper => {
-                Learner::Paper(Backprop::new(&[lesson.start(settings)], settings.pace()))
+                Learner::Paper(Backprop::new(&[encoded.start(settings)], settings.sgd()))
             }
-            Method::Default => Learner::Default(Ensemble::new(&lesson, settings)),
+            Method::Default => Learner::Default(Trainer::new(&encoded, settings)),
         };
-        Ok(Self { lesson, start: settings, changes: Vec::new(), epoch: 0, learner })
+        Ok(Self { encoded, start: settings, changes: Vec::new(), epoch: 0, learner })
     }
 
     /// A new run on the same rows. With the same method, it does not encode them again.
-    pub fn restart(&self, settings: Settings) -> Result<Self, Error> {
+    pub fn restart(&self, settings: Params) -> Result<Self, Error> {
         if settings.method() == self.start.method() {
-            return Self::of(self.lesson.clone(), settings);
+            return Self::of(self.encoded.clone(), settings);
         }
-        Self::on(self.lesson.problem.clone(), self.lesson.split.clone(), settings)
+        Self::on(self.encoded.problem.clone(), self.encoded.split.clone(), settings)
     }
 
     /// An untrained run that will do on other rows what this one has done on its own.
     pub(super) fn repeat_on(&self, split: Split) -> Result<Self, Error> {
         // A default run that stopped by itself leaves the new one to find its own best epoch.
         let epochs = (!self.has_stopped()).then_some(self.epoch.max(1));
-        let settings = self.start.with(Tuning { epochs, ..Tuning::default() })?;
-        let run = Self::on(self.lesson.problem.clone(), split, settings)?;
+        let settings = self.start.with(Overrides { epochs, ..Overrides::default() })?;
+        let run = Self::on(self.encoded.problem.clone(), split, settings)?;
         Ok(Self { changes: self.changes().to_vec(), ..run })
     }
 
     /// One epoch. A run can go on after it [`is_done`](Self::is_done).
     pub fn step(&mut self) {
-        let (examples, pace) = (&self.lesson.examples, self.settings().pace());
+        let (examples, sgd) = (&self.encoded.examples, self.settings().sgd());
         match &mut self.learner {
             Learner::Paper(net) => {
-                net.set_pace(0, pace);
+                net.set_sgd(0, sgd);
                 net.step(examples);
             }
-            Learner::Default(ensemble) => ensemble.step(examples, pace.rate),
+            Learner::Default(trainer) => trainer.step(examples, sgd.rate),
         }
         self.epoch += 1;
     }
@@ -115,7 +115,7 @@ impl Run {
 
     /// Whether the default method's held-out error has stopped falling.
     pub fn has_stopped(&self) -> bool {
-        matches!(&self.learner, Learner::Default(ensemble) if ensemble.has_stopped())
+        matches!(&self.learner, Learner::Default(trainer) if trainer.has_stopped())
     }
 
     /// The number of epochs so far.
@@ -128,25 +128,25 @@ impl Run {
     pub fn kept_epoch(&self) -> usize {
         match &self.learner {
             Learner::Paper(_) => self.epoch,
-            Learner::Default(ensemble) => ensemble.best.epoch,
+            Learner::Default(trainer) => trainer.best.epoch,
         }
     }
 
     /// The problem.
     pub fn problem(&self) -> &Arc<Problem> {
-        &self.lesson.problem
+        &self.encoded.problem
     }
 
     /// The rows that it learns from, and those that it is scored on.
     pub fn split(&self) -> &Split {
-        &self.lesson.split
+        &self.encoded.split
     }
 
     /// The settings for the next epoch.
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self) -> Params {
         let Some(&Change { rate, momentum, .. }) = self.changes().last() else { return self.start };
-        let tuning = Tuning { rate: Some(rate), momentum, ..Tuning::default() };
-        self.start.with(tuning).unwrap_or(self.start)
+        let overrides = Overrides { rate: Some(rate), momentum, ..Overrides::default() };
+        self.start.with(overrides).unwrap_or(self.start)
     }
 
     /// The changes of pace so far.
@@ -155,11 +155,11 @@ impl Run {
     }
 
     /// Changes the rate or the momentum from the next epoch on.
-    pub fn set_pace(&mut self, rate: Option<f64>, momentum: Option<f64>) -> Result<(), Error> {
-        let wanted = self.settings().with(Tuning { rate, momentum, ..Tuning::default() })?;
+    pub fn set_sgd(&mut self, rate: Option<f64>, momentum: Option<f64>) -> Result<(), Error> {
+        let targets = self.settings().with(Overrides { rate, momentum, ..Overrides::default() })?;
         self.changes.retain(|change| change.epoch < self.epoch);
-        if wanted != self.settings() {
-            let (rate, momentum) = (wanted.rate(), wanted.momentum());
+        if targets != self.settings() {
+            let (rate, momentum) = (targets.rate(), targets.momentum());
             self.changes.push(Change { epoch: self.epoch, rate, momentum });
         }
         Ok(())
@@ -167,81 +167,81 @@ impl Run {
 
     /// The model as it would be saved now.
     pub fn network(&self) -> Network {
-        let (lesson, committee) = (&self.lesson, self.kept());
-        let background = lesson.background();
+        let (encoded, ensemble) = (&self.encoded, self.kept());
+        let baseline = encoded.baseline();
         Network::new(Parts {
-            schema: lesson.problem.schema.clone(),
-            thresholds: self.thresholds(&committee),
-            committee,
-            linear: background.linear.clone(),
-            base_rates: lesson.base_rates.clone(),
-            known: background.known.clone(),
+            schema: encoded.problem.schema.clone(),
+            thresholds: self.thresholds(&ensemble),
+            ensemble,
+            linear: baseline.linear.clone(),
+            base_rates: encoded.base_rates.clone(),
+            data: baseline.data.clone(),
             importance: None,
             made: Provenance {
-                table: lesson.problem.name.clone(),
-                rows: lesson.split.train.len(),
-                refitted: lesson.split.test.is_empty(),
+                table: encoded.problem.name.clone(),
+                rows: encoded.split.train.len(),
+                refitted: encoded.split.test.is_empty(),
                 settings: self.start,
                 changes: self.changes().to_vec(),
                 epochs: self.kept_epoch(),
-                fingerprint: background.fingerprint,
+                fingerprint: baseline.fingerprint,
             },
         })
     }
 
     /// What the [`network`](Self::network) says about the test rows.
     pub fn answers(&self) -> Answers {
-        self.network().answers(&self.lesson.problem.known, &self.lesson.split.test)
+        self.network().answers(&self.encoded.problem.data, &self.encoded.split.test)
     }
 
     /// About how much memory a clone takes.
     pub(super) fn bytes(&self) -> usize {
-        let (inputs, outputs) = (self.lesson.encoder.width() + 1, self.lesson.base_rates.len());
+        let (inputs, outputs) = (self.encoded.encoder.width() + 1, self.encoded.base_rates.len());
         let weights = match self.start.hidden() {
             0 => inputs * outputs.next_multiple_of(LANES),
             hidden => (inputs + outputs) * hidden.next_multiple_of(LANES),
         };
         let copies = match &self.learner {
             Learner::Paper(_) => 2,
-            Learner::Default(ensemble) => 7 * ensemble.best.nets.len(),
+            Learner::Default(trainer) => 7 * trainer.best.nets.len(),
         };
         weights * copies * size_of::<f32>()
     }
 
     /// The weights of the kept epoch.
-    pub(super) fn kept(&self) -> Committee {
+    pub(super) fn kept(&self) -> Ensemble {
         let nets = match &self.learner {
             Learner::Paper(net) => vec![net.weights(0)],
-            Learner::Default(ensemble) => ensemble.best.nets.iter().map(Frozen::weights).collect(),
+            Learner::Default(trainer) => trainer.best.nets.iter().map(Frozen::weights).collect(),
         };
-        Committee::new(self.lesson.encoder.clone(), nets)
+        Ensemble::new(self.encoded.encoder.clone(), nets)
     }
 
     /// Each network's weights as they are now.
     pub(super) fn nets(&self) -> Box<dyn Iterator<Item = Weights> + '_> {
         match &self.learner {
             Learner::Paper(net) => Box::new(std::iter::once(net.weights(0))),
-            Learner::Default(ensemble) => Box::new(ensemble.nets()),
+            Learner::Default(trainer) => Box::new(trainer.nets()),
         }
     }
 
     /// For each output, the threshold with the best true skill statistic on training rows: for the
     /// default method, as the networks that held them out see them.
-    fn thresholds(&self, committee: &Committee) -> Vec<f64> {
-        let Lesson { problem, split, encoder, base_rates, .. } = &*self.lesson;
+    fn thresholds(&self, ensemble: &Ensemble) -> Vec<f64> {
+        let EncodedSplit { problem, split, encoder, base_rates, .. } = &*self.encoded;
         let (rows, answers): (Vec<usize>, Array2<f64>) = match &self.learner {
             Learner::Paper(_) => {
                 let rows = sample(&split.train, THRESHOLD_ROWS);
-                let answers = self.lesson.predict(committee, &rows);
+                let answers = self.encoded.predict(ensemble, &rows);
                 (rows, answers)
             }
-            Learner::Default(ensemble) => {
-                let (places, activations) = &ensemble.best.held_out;
+            Learner::Default(trainer) => {
+                let (places, activations) = &trainer.best.held_out;
                 let rows = places.iter().map(|&place| split.train[place]).collect();
                 (rows, encoder.decode(&problem.schema, activations))
             }
         };
-        let outcomes = problem.known.outcomes.select(Axis(0), &rows);
+        let outcomes = problem.data.outcomes.select(Axis(0), &rows);
         let threshold = |(output, &base_rate): (usize, &f64)| {
             let pairs = answers.column(output).into_iter().zip(outcomes.column(output));
             let roc = Roc::new(pairs.filter(|(_, y)| !y.is_nan()).map(|(&p, &y)| (p, y == 1.0)));

@@ -6,18 +6,18 @@ use std::sync::Arc;
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
-use super::committee::Committee;
+use super::encoded::{EncodedSplit, mean, sample};
 use super::engine::LANES;
-use super::lesson::{Lesson, mean, sample};
-use super::watch::{Path, WINDOW, says_no};
-use super::{Answers, Backprop, Problem, Run, Settings, Tuning, Verification};
+use super::ensemble::Ensemble;
+use super::watch::{Trajectory, WINDOW, says_no};
+use super::{Answers, Backprop, Overrides, Params, Problem, Run, Verification};
 use crate::Error;
 use crate::Method;
 
 /// The share of the training rows that the cells are judged on.
-const JUDGED_SHARE: f64 = 1.0 / 3.0;
+const VALIDATION_SHARE: f64 = 1.0 / 3.0;
 /// A cell is judged on at most this many rows of a fold.
-const JUDGED_ROWS: usize = 20_000;
+const VALIDATION_ROWS: usize = 20_000;
 /// A step shows each of its networks about this many patterns: some tens of milliseconds.
 const STEP_PATTERNS: usize = 100_000;
 /// Cells times seeds times folds.
@@ -25,7 +25,7 @@ const MAX_RUNS: usize = 100_000;
 
 /// The values to try. An empty list stands for the one value in the settings.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Choices {
+pub struct ParamGrid {
     /// Numbers of hidden units.
     pub hidden: Vec<usize>,
     /// Learning rates.
@@ -38,7 +38,7 @@ pub struct Choices {
     pub folds: Option<usize>,
 }
 
-impl Choices {
+impl ParamGrid {
     /// A grid around a method's usual values.
     pub fn usual(method: Method) -> Self {
         let (hidden, rates, seeds) = match method {
@@ -49,7 +49,7 @@ impl Choices {
     }
 
     /// Each cell's settings, if the method can use them all: by hidden size, momentum, then rate.
-    pub fn settings(&self, rest: Settings) -> Result<Vec<Settings>, Error> {
+    pub fn settings(&self, rest: Params) -> Result<Vec<Params>, Error> {
         let lists = [self.hidden.len(), self.rates.len(), self.momenta.len()];
         let runs =
             lists.into_iter().fold(self.runs(), |runs, list| runs.saturating_mul(list.max(1)));
@@ -62,7 +62,7 @@ impl Choices {
         for hidden in each(&self.hidden) {
             for momentum in each(&self.momenta) {
                 for rate in each(&self.rates) {
-                    cells.push(rest.with(Tuning { hidden, rate, momentum, epochs: None })?);
+                    cells.push(rest.with(Overrides { hidden, rate, momentum, epochs: None })?);
                 }
             }
         }
@@ -79,16 +79,16 @@ impl Choices {
 #[derive(Clone, Debug, PartialEq)]
 pub struct SweepCell {
     /// Its settings, with the first seed.
-    pub settings: Settings,
+    pub settings: Params,
     /// The number of runs that it will have.
     pub planned: usize,
     /// The runs that have ended.
-    pub runs: Vec<Finding>,
+    pub runs: Vec<RunScore>,
 }
 
 /// How one run did on the judged rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Finding {
+pub struct RunScore {
     /// See [`Verification::skill`].
     pub skill: f64,
     /// The mean a' of the outputs that have one.
@@ -101,7 +101,7 @@ pub struct Finding {
 
 impl SweepCell {
     /// The mean of a measure over the runs so far, or NaN if there is none.
-    pub fn mean(&self, measure: impl Fn(&Finding) -> Option<f64>) -> f64 {
+    pub fn mean(&self, measure: impl Fn(&RunScore) -> Option<f64>) -> f64 {
         let values: Vec<f64> = self.runs.iter().filter_map(measure).collect();
         values.iter().sum::<f64>() / values.len() as f64
     }
@@ -124,23 +124,23 @@ impl SweepCell {
 pub struct Sweep {
     cells: Vec<SweepCell>,
     waiting: VecDeque<Batch>,
-    active: Vec<Job>,
+    active: Vec<ActiveBatch>,
 }
 
 /// Runs that learn side by side, each with its cell.
 #[derive(Clone, Debug)]
 struct Batch {
-    lesson: Arc<Lesson>,
-    runs: Vec<(usize, Settings)>,
+    encoded: Arc<EncodedSplit>,
+    runs: Vec<(usize, Params)>,
 }
 
 #[derive(Clone, Debug)]
-struct Job {
+struct ActiveBatch {
     batch: Batch,
     epoch: usize,
     learner: Learner,
-    paths: Vec<Path>,
-    findings: Option<Vec<Finding>>,
+    paths: Vec<Trajectory>,
+    scores: Option<Vec<RunScore>>,
 }
 
 #[derive(Clone, Debug)]
@@ -153,16 +153,18 @@ impl Sweep {
     /// A sweep that has not begun, over the training rows of the problem's first split.
     pub fn new(
         problem: &Arc<Problem>,
-        settings: Settings,
-        choices: &Choices,
+        settings: Params,
+        choices: &ParamGrid,
     ) -> Result<Self, Error> {
         let cell = |settings| SweepCell { settings, planned: choices.runs(), runs: Vec::new() };
         let cells: Vec<_> = choices.settings(settings)?.into_iter().map(cell).collect();
         let rows = &problem.splits[0].train;
-        let splits = problem.ties.splits(rows, JUDGED_SHARE, choices.folds, settings.seed());
+        let splits =
+            problem.strategy.splits(rows, VALIDATION_SHARE, choices.folds, settings.seed());
         let splits = splits.ok_or_else(|| Error::setting("too few rows to compare settings on"))?;
-        let lesson = |split| Arc::new(Lesson::new(problem.clone(), split, settings.method()));
-        let lessons: Vec<_> = splits.into_iter().map(lesson).collect();
+        let encoded =
+            |split| Arc::new(EncodedSplit::new(problem.clone(), split, settings.method()));
+        let encoded_splits: Vec<_> = splits.into_iter().map(encoded).collect();
         let runs = cells.iter().enumerate().flat_map(|(at, cell)| {
             let seeds = (0..choices.seeds as u64).map(|more| settings.seed().wrapping_add(more));
             seeds.map(move |seed| (at, cell.settings.seeded(seed)))
@@ -173,9 +175,9 @@ impl Sweep {
         for runs in
             runs.chunk_by(|a, b| a.1.hidden() == b.1.hidden()).flat_map(|r| r.chunks(together))
         {
-            for lesson in &lessons {
-                lesson.allow(runs[0].1.hidden())?;
-                waiting.push_back(Batch { lesson: lesson.clone(), runs: runs.to_vec() });
+            for encoded in &encoded_splits {
+                encoded.allow(runs[0].1.hidden())?;
+                waiting.push_back(Batch { encoded: encoded.clone(), runs: runs.to_vec() });
             }
         }
         Ok(Self { cells, waiting, active: Vec::new() })
@@ -185,14 +187,14 @@ impl Sweep {
     pub fn step(&mut self) {
         let room = rayon::current_num_threads().saturating_sub(self.active.len());
         let started = self.waiting.drain(..room.min(self.waiting.len()));
-        self.active.extend(started.filter_map(Job::new));
-        self.active.par_iter_mut().for_each(Job::step);
-        for job in self.active.extract_if(.., |job| job.findings.is_some()) {
-            for ((cell, _), finding) in
-                job.batch.runs.into_iter().zip(job.findings.unwrap_or_default())
+        self.active.extend(started.filter_map(ActiveBatch::new));
+        self.active.par_iter_mut().for_each(ActiveBatch::step);
+        for active in self.active.extract_if(.., |active| active.scores.is_some()) {
+            for ((cell, _), score) in
+                active.batch.runs.into_iter().zip(active.scores.unwrap_or_default())
             {
                 let runs = &mut self.cells[cell].runs;
-                runs.push(finding);
+                runs.push(score);
                 // Means must not depend on the order in which threads end.
                 runs.sort_by(|a, b| {
                     a.skill.total_cmp(&b.skill).then(a.oscillation.total_cmp(&b.oscillation))
@@ -209,8 +211,8 @@ impl Sweep {
     /// The share of the work that is done.
     pub fn progress(&self) -> f64 {
         let ended: usize = self.cells.iter().map(|cell| cell.runs.len()).sum();
-        let begun = self.active.iter().map(|job| {
-            (job.batch.runs.len() * job.epoch) as f64 / job.batch.runs[0].1.epochs() as f64
+        let begun = self.active.iter().map(|active| {
+            (active.batch.runs.len() * active.epoch) as f64 / active.batch.runs[0].1.epochs() as f64
         });
         (ended as f64 + begun.sum::<f64>()) / (self.cells.len() * self.cells[0].planned) as f64
     }
@@ -227,42 +229,38 @@ fn each<T: Copy + PartialEq>(values: &[T]) -> Vec<Option<T>> {
     if values.is_empty() { vec![None] } else { distinct.map(|(_, &value)| Some(value)).collect() }
 }
 
-impl Job {
+impl ActiveBatch {
     fn new(batch: Batch) -> Option<Self> {
-        let (lesson, first) = (&batch.lesson, batch.runs[0].1);
+        let (encoded, first) = (&batch.encoded, batch.runs[0].1);
         let learner = match first.method() {
-            Method::Default => Learner::Default(Box::new(Run::of(lesson.clone(), first).ok()?)),
+            Method::Default => Learner::Default(Box::new(Run::of(encoded.clone(), first).ok()?)),
             Method::Paper => {
-                let starts: Vec<_> = batch.runs.iter().map(|run| lesson.start(run.1)).collect();
-                let mut nets = Backprop::new(&starts, first.pace());
-                batch
-                    .runs
-                    .iter()
-                    .enumerate()
-                    .for_each(|(net, run)| nets.set_pace(net, run.1.pace()));
+                let starts: Vec<_> = batch.runs.iter().map(|run| encoded.start(run.1)).collect();
+                let mut nets = Backprop::new(&starts, first.sgd());
+                batch.runs.iter().enumerate().for_each(|(net, run)| nets.set_sgd(net, run.1.sgd()));
                 Learner::Paper(nets)
             }
         };
-        let paths = vec![Path::default(); batch.runs.len()];
-        Some(Self { batch, epoch: 0, learner, paths, findings: None })
+        let paths = vec![Trajectory::default(); batch.runs.len()];
+        Some(Self { batch, epoch: 0, learner, paths, scores: None })
     }
 
     fn step(&mut self) {
-        let (lesson, epochs) = (&self.batch.lesson, self.batch.runs[0].1.epochs());
-        let patterns = lesson.split.train.len();
-        let committees: Vec<Committee> = match &mut self.learner {
+        let (encoded, epochs) = (&self.batch.encoded, self.batch.runs[0].1.epochs());
+        let patterns = encoded.split.train.len();
+        let ensembles: Vec<Ensemble> = match &mut self.learner {
             Learner::Paper(nets) => {
                 for _ in 0..STEP_PATTERNS.div_ceil(patterns).min(epochs - self.epoch) {
-                    nets.step(&lesson.examples);
+                    nets.step(&encoded.examples);
                     self.epoch += 1;
                     if epochs - self.epoch <= WINDOW {
                         let paths = self.paths.iter_mut().enumerate();
                         paths.for_each(|(net, path)| path.record(&nets.weights(net)));
                     }
                 }
-                let committee =
-                    |net| Committee::new(lesson.encoder.clone(), vec![nets.weights(net)]);
-                (0..self.paths.len()).filter(|_| self.epoch == epochs).map(committee).collect()
+                let ensemble =
+                    |net| Ensemble::new(encoded.encoder.clone(), vec![nets.weights(net)]);
+                (0..self.paths.len()).filter(|_| self.epoch == epochs).map(ensemble).collect()
             }
             Learner::Default(run) => {
                 run.step();
@@ -271,26 +269,26 @@ impl Job {
                 run.is_done().then(|| run.kept()).into_iter().collect()
             }
         };
-        let findings = committees.iter().zip(&self.paths).map(|(c, path)| judge(lesson, c, path));
-        self.findings = (!committees.is_empty()).then(|| findings.collect());
+        let scores = ensembles.iter().zip(&self.paths).map(|(c, path)| validate(encoded, c, path));
+        self.scores = (!ensembles.is_empty()).then(|| scores.collect());
     }
 }
 
-fn judge(lesson: &Lesson, committee: &Committee, path: &Path) -> Finding {
-    let Problem { schema, known, .. } = &*lesson.problem;
-    let rows = sample(&lesson.split.test, JUDGED_ROWS);
-    let network = lesson.predict(committee, &rows);
-    let says_no = says_no(schema, &network, &lesson.base_rates);
+fn validate(encoded: &EncodedSplit, ensemble: &Ensemble, path: &Trajectory) -> RunScore {
+    let Problem { schema, data, .. } = &*encoded.problem;
+    let rows = sample(&encoded.split.test, VALIDATION_ROWS);
+    let network = encoded.predict(ensemble, &rows);
+    let says_no = says_no(schema, &network, &encoded.base_rates);
     let answers = Answers {
         // A cell is compared with other cells, and needs no other yardstick.
         linear: Array2::zeros(network.dim()),
         network,
-        actual: known.outcomes.select(Axis(0), &rows),
-        base_rates: lesson.base_rates.clone(),
-        thresholds: lesson.base_rates.clone(),
+        actual: data.outcomes.select(Axis(0), &rows),
+        base_rates: encoded.base_rates.clone(),
+        thresholds: encoded.base_rates.clone(),
     };
     let scores = Verification::new(schema, &[answers]);
     let areas: Vec<f64> = scores.outputs.iter().filter_map(|o| o.detection()?.roc.area()).collect();
     let area = (!areas.is_empty()).then(|| mean(areas));
-    Finding { skill: scores.skill(), area, oscillation: path.oscillation(), says_no }
+    RunScore { skill: scores.skill(), area, oscillation: path.oscillation(), says_no }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ndarray::{Array2, ArrayView1, Axis};
 use rayon::prelude::*;
 
-use super::lesson::{mean, sample};
+use super::encoded::{mean, sample};
 use super::{Schema, Task};
 use crate::score::{Bin, Confusion, Errors, Roc, reliability};
 
@@ -175,7 +175,7 @@ impl Verification {
         self
     }
 
-    /// The network's mean skill over the targets. Events that are too rare to judge are left out,
+    /// The network's mean skill over the targets. Events that are too rare to validate are left out,
     /// unless there is nothing else.
     pub fn skill(&self) -> f64 {
         let is_telling = |target: &&TargetScores| {
@@ -234,8 +234,8 @@ pub fn likeliest(probabilities: impl IntoIterator<Item = f64>) -> usize {
 /// (predicted, actual) for each row in which the outcome is known.
 fn pairs(folds: &[Answers], guess: Guess, output: usize) -> impl Iterator<Item = (f64, f64)> {
     folds.iter().flat_map(move |fold| {
-        let known = fold.actual.column(output).into_iter().enumerate().filter(|(_, y)| !y.is_nan());
-        known.map(move |(row, &actual)| (guess(fold, [row, output]), actual))
+        let data = fold.actual.column(output).into_iter().enumerate().filter(|(_, y)| !y.is_nan());
+        data.map(move |(row, &actual)| (guess(fold, [row, output]), actual))
     })
 }
 

@@ -1,14 +1,14 @@
 //! A network's [`Walker`], on which a step costs the same however many inputs there are.
 
 use super::Schema;
-use super::committee::Committee;
-use super::engine::{Followers, Patterns};
+use super::engine::{Incremental, Patterns};
+use super::ensemble::Ensemble;
 use crate::explain::Walker;
 
-pub(super) fn walker<'a>(committee: &'a Committee, schema: &'a Schema) -> Walker<'a> {
-    let encoder = &committee.encoder;
+pub(super) fn walker<'a>(ensemble: &'a Ensemble, schema: &'a Schema) -> Walker<'a> {
+    let encoder = &ensemble.encoder;
     let (nets, starts) =
-        (Followers::new(&committee.nets, &encoder.units(schema)), encoder.starts());
+        (Incremental::new(&ensemble.nets, &encoder.units(schema)), encoder.starts());
     Box::new(move |start, steps| {
         let mut case = start.to_vec();
         let mut changes = encoder.patterns(&starts, [start]);
@@ -34,7 +34,7 @@ mod tests {
     use crate::Method;
     use crate::data::{ReadOptions, Source, Table};
     use crate::explain::Predictor;
-    use crate::net::{Problem, Question, Run, Settings, Tuning};
+    use crate::net::{Formula, Overrides, Params, Problem, Run};
 
     #[test]
     fn a_walk_gives_the_answers_for_its_whole_cases() {
@@ -45,15 +45,16 @@ mod tests {
         };
         let text = format!("size,place,kind,cost\n{}", (0..120).map(row).collect::<String>());
         let table = Table::read(&Source::new("t", text.into_bytes()), &ReadOptions::default());
-        let question = Question::new(["kind", "cost"]);
-        let problem = Arc::new(Problem::new(&table.unwrap(), None, &question, 1).unwrap());
+        let formula = Formula::new(["kind", "cost"]);
+        let problem = Arc::new(Problem::new(&table.unwrap(), None, &formula, 1).unwrap());
         let steps = [(0, 71.5), (1, 3.0), (0, f64::NAN), (1, f64::NAN), (0, -900.0), (1, 0.0)];
 
         for (method, hidden) in
             [Method::Paper, Method::Default].map(|it| [(it, 0), (it, 9)]).concat()
         {
-            let tuning = Tuning { hidden: Some(hidden), epochs: Some(5), ..Tuning::default() };
-            let settings = Settings::new(method, 1).with(tuning).unwrap();
+            let overrides =
+                Overrides { hidden: Some(hidden), epochs: Some(5), ..Overrides::default() };
+            let settings = Params::new(method, 1).with(overrides).unwrap();
             let network = Run::new(problem.clone(), settings).unwrap().finish().network();
             let mut case = ndarray::array![[12.0, 1.0]];
             let walked = network.walker()(case.row(0), &steps);

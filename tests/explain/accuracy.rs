@@ -22,7 +22,7 @@ pub fn regions() -> [Table; 2] {
 fn exact_contributions(model: &dyn Predictor, case: ArrayView1<f64>) -> Array1<f64> {
     let has = |coalition: usize, input: usize| coalition >> input & 1 == 1;
     let worth = |coalition: usize| {
-        let mut cases = model.known().cases.clone();
+        let mut cases = model.dataset().cases.clone();
         for input in (0..case.len()).filter(|&input| has(coalition, input)) {
             cases.column_mut(input).fill(case[input]);
         }

@@ -6,32 +6,32 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use tacit::Method;
 use tacit::explain::Predictor;
-use tacit::net::{Choices, Holdout, Problem, Question, Run, Settings, Sweep, Tuning};
+use tacit::net::{Formula, Holdout, Overrides, ParamGrid, Params, Problem, Run, Sweep};
 
 use crate::support::Home;
 use crate::{json, made_up, parcels, problem, table};
 
-fn brief(method: Method) -> Settings {
-    Settings::new(method, 1).with(Tuning { epochs: Some(8), ..Tuning::default() }).unwrap()
+fn brief(method: Method) -> Params {
+    Params::new(method, 1).with(Overrides { epochs: Some(8), ..Overrides::default() }).unwrap()
 }
 
 #[test]
 fn test_rows_have_no_part_in_fitting_scaling_thresholds_or_a_sweep() {
-    let clean = problem(&parcels(200, 1), &Question::new(["cost", "late"]));
+    let clean = problem(&parcels(200, 1), &Formula::new(["cost", "late"]));
     let mut spoiled = (*clean).clone();
     for &row in &clean.splits[0].test {
-        spoiled.known.cases[[row, 0]] *= -50.0;
-        spoiled.known.outcomes.row_mut(row).mapv_inplace(|outcome| 1.0 - outcome);
+        spoiled.data.cases[[row, 0]] *= -50.0;
+        spoiled.data.outcomes.row_mut(row).mapv_inplace(|outcome| 1.0 - outcome);
     }
     for method in [Method::Default, Method::Paper] {
         let [one, other] = [clean.clone(), Arc::new(spoiled.clone())].map(|problem| {
-            let choices = Choices { hidden: vec![0, 4], seeds: 1, ..Choices::default() };
+            let choices = ParamGrid { hidden: vec![0, 4], seeds: 1, ..ParamGrid::default() };
             let mut sweep = Sweep::new(&problem, brief(method), &choices).unwrap();
             while !sweep.is_done() {
                 sweep.step();
             }
             let network = Run::new(problem, brief(method)).unwrap().finish().network();
-            let answers = network.predict(clean.known.cases.view());
+            let answers = network.predict(clean.data.cases.view());
             (answers, network.thresholds().to_vec(), sweep.cells().to_vec())
         });
         assert!(one == other, "{method}");
@@ -54,8 +54,8 @@ fn a_test_table_that_repeats_the_training_rows_gives_training_scores() {
 
 #[test]
 fn folds_score_every_row_once() {
-    let question = Question { folds: Some(4), ..Question::new(["late"]) };
-    let run = Run::new(problem(&parcels(90, 1), &question), brief(Method::Paper)).unwrap().finish();
+    let formula = Formula { folds: Some(4), ..Formula::new(["late"]) };
+    let run = Run::new(problem(&parcels(90, 1), &formula), brief(Method::Paper)).unwrap().finish();
     let scores = run.scores(&|_| true).unwrap().unwrap();
     assert!(scores.rows == 90 && scores.outputs[0].detection().unwrap().interval.is_some());
     assert!(run.scores(&|_| false).unwrap().is_none());
@@ -82,8 +82,8 @@ proptest! {
         let keys = |rows: &[usize]| BTreeSet::from_iter(rows.iter().map(|&row| keys[row] as usize));
         let key = || "key".to_owned();
         for holdout in [Holdout::Stratified, Holdout::Group(key()), Holdout::Time(key())] {
-            let question = Question { holdout: holdout.clone(), folds, ..Question::new(["y"]) };
-            for split in Problem::new(&table, None, &question, seed).unwrap().splits {
+            let formula = Formula { holdout: holdout.clone(), folds, ..Formula::new(["y"]) };
+            for split in Problem::new(&table, None, &formula, seed).unwrap().splits {
                 prop_assert!(split.test.iter().all(|row| !split.train.contains(row)));
                 let (train, test) = (keys(&split.train), keys(&split.test));
                 let events = split.test.iter().filter(|&row| row % 5 == 0).count() as f64;

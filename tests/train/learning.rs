@@ -3,22 +3,22 @@
 use tacit::Method;
 use tacit::data::Example;
 use tacit::explain::Predictor;
-use tacit::net::{Diagnosis, Question, Run, Settings, TargetScores, Tuning, Verification, Watch};
+use tacit::net::{Diagnosis, Formula, Overrides, Params, Run, TargetScores, Verification, Watch};
 
 use crate::{made_up, parcels, problem};
 
 fn learn(rows: &str) -> (Run, TargetScores) {
-    let problem = problem(rows, &Question::new(["y"]));
-    let run = Run::new(problem.clone(), Settings::new(Method::Default, 1)).unwrap().finish();
+    let problem = problem(rows, &Formula::new(["y"]));
+    let run = Run::new(problem.clone(), Params::new(Method::Default, 1)).unwrap().finish();
     let scores = Verification::new(&problem.schema, &[run.answers()]).targets.remove(0);
     (run, scores)
 }
 
 fn flares(rate: f64, seed: u64) -> Watch {
     let rows = Example::Flares.source().text().into_owned();
-    let tuning = Tuning { rate: Some(rate), ..Tuning::default() };
-    let settings = Settings::new(Method::Paper, seed).with(tuning).unwrap();
-    Watch::new(Run::new(problem(&rows, &tacit::flare::example::question()), settings).unwrap())
+    let overrides = Overrides { rate: Some(rate), ..Overrides::default() };
+    let settings = Params::new(Method::Paper, seed).with(overrides).unwrap();
+    Watch::new(Run::new(problem(&rows, &tacit::flare::example::formula()), settings).unwrap())
 }
 
 #[test]
@@ -63,9 +63,9 @@ fn the_smallest_and_oddest_tables_give_finite_answers() {
         "x,y\n1e17,1e99\n1e17,-1e99\n1.0e17,0\n100000000000000000,5\n",
     ] {
         for method in [Method::Default, Method::Paper] {
-            let problem = problem(rows, &Question::new(["y"]));
-            let run = Run::new(problem.clone(), Settings::new(method, 1)).unwrap().finish();
-            let answers = run.network().predict(problem.known.cases.view());
+            let problem = problem(rows, &Formula::new(["y"]));
+            let run = Run::new(problem.clone(), Params::new(method, 1)).unwrap().finish();
+            let answers = run.network().predict(problem.data.cases.view());
             assert!(answers.iter().all(|answer| answer.is_finite()), "{method} on {rows}");
         }
     }
@@ -77,7 +77,7 @@ fn a_higher_rate_oscillates_and_a_far_higher_one_just_says_no() {
         [1, 2, 3].map(|seed| {
             let mut watch = flares(rate, seed);
             watch.advance(100);
-            watch.view()
+            watch.snapshot()
         })
     };
     let oscillation = |rate| views(rate).iter().map(|view| view.oscillation).sum::<f64>() / 3.0;
@@ -87,15 +87,15 @@ fn a_higher_rate_oscillates_and_a_far_higher_one_just_says_no() {
 
 #[test]
 fn going_back_gives_the_very_weights_of_that_epoch() {
-    let parcels = problem(&parcels(100, 1), &Question::new(["cost"]));
-    let default = Watch::new(Run::new(parcels, Settings::new(Method::Default, 1)).unwrap());
+    let parcels = problem(&parcels(100, 1), &Formula::new(["cost"]));
+    let default = Watch::new(Run::new(parcels, Params::new(Method::Default, 1)).unwrap());
     for mut watch in [flares(0.2, 1), default] {
         watch.advance(5);
-        watch.set_pace(Some(0.05), None).unwrap();
+        watch.set_sgd(Some(0.05), None).unwrap();
         watch.advance(8);
-        let then = watch.view().network;
+        let then = watch.snapshot().network;
         watch.advance(300);
         watch.go_to(13);
-        assert!(watch.view().network.nets() == then.nets());
+        assert!(watch.snapshot().network.nets() == then.nets());
     }
 }

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::Value;
 use tacit::data::{ReadOptions, Source, Table};
-use tacit::net::{Problem, Question};
+use tacit::net::{Formula, Problem};
 
 use crate::support::Home;
 
@@ -48,8 +48,8 @@ fn table(text: &str) -> Table {
         .unwrap()
 }
 
-fn problem(text: &str, question: &Question) -> Arc<Problem> {
-    Arc::new(Problem::new(&table(text), None, question, 1).unwrap())
+fn problem(text: &str, formula: &Formula) -> Arc<Problem> {
+    Arc::new(Problem::new(&table(text), None, formula, 1).unwrap())
 }
 
 /// What a command prints with `--format json`.

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use tacit::Method;
 use tacit::data::Source;
 use tacit::explain::Predictor;
-use tacit::net::{Question, Run, Settings, Verification};
+use tacit::net::{Formula, Params, Run, Verification};
 use tacit::program::{Account, hinton};
 use tacit::store::model::Model;
 
@@ -24,12 +24,11 @@ fn read(bytes: Vec<u8>) -> Result<Model, tacit::Error> {
 
 #[test]
 fn a_saved_model_gives_identical_predictions() {
-    let problem = problem(&parcels(80, 1), &Question::new(["cost", "late"]));
+    let problem = problem(&parcels(80, 1), &Formula::new(["cost", "late"]));
     for method in [Method::Default, Method::Paper] {
-        let network =
-            Run::new(problem.clone(), Settings::new(method, 1)).unwrap().finish().network();
+        let network = Run::new(problem.clone(), Params::new(method, 1)).unwrap().finish().network();
         let loaded = read(Model::Network(Box::new(network.clone())).to_json().unwrap()).unwrap();
-        let (loaded, cases) = (loaded.network().unwrap(), problem.known.cases.view());
+        let (loaded, cases) = (loaded.network().unwrap(), problem.data.cases.view());
         assert_eq!(loaded.predict(cases), network.predict(cases));
         assert_eq!(loaded.thresholds(), network.thresholds());
     }
@@ -89,12 +88,14 @@ fn a_model_whose_parts_were_edited_never_panics() {
             let mut edited = whole.clone();
             edit(&mut edited["network"], &mut random);
             let Ok(Model::Network(network)) = serde_json::from_value(edited) else { continue };
-            let Ok((known, all)) = network.schema().known(&rows, &mut Vec::new()) else { continue };
-            let answers = network.answers(&known, &Vec::from_iter(0..all.len()));
+            let Ok((data, all)) = network.schema().dataset(&rows, &mut Vec::new()) else {
+                continue;
+            };
+            let answers = network.answers(&data, &Vec::from_iter(0..all.len()));
             let scores = Verification::new(network.schema(), &[answers]);
-            network.hidden(known.cases.view());
+            network.hidden(data.cases.view());
             hinton(&network);
-            let are_training_scores = network.learned_from(&known);
+            let are_training_scores = network.learned_from(&data);
             let (table, scored_on, view, saved) = ("", "", None, None);
             let (network, scores) = (&*network, &scores);
             Account { table, network, scores, scored_on, are_training_scores, view, saved }.page();

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::Value;
 use tacit::Method;
-use tacit::net::{Answers, Question, Run, Settings, Verification};
+use tacit::net::{Answers, Formula, Params, Run, Verification};
 use tacit::score::{Errors, Roc, reliability};
 
 use crate::problem;
@@ -64,7 +64,7 @@ fn scores_of_numbers_agree() {
 
 #[test]
 fn scores_of_classes_agree() {
-    let schema = &problem("x,y\n1,a\n2,b\n3,c\n1,a\n", &Question::new(["y"])).schema;
+    let schema = &problem("x,y\n1,a\n2,b\n3,c\n1,a\n", &Formula::new(["y"])).schema;
     for case in &references("classes") {
         let grid =
             |name: &str| ndarray::Array2::from_shape_vec((60, 3), list(&case[name])).unwrap();
@@ -79,11 +79,10 @@ fn scores_of_classes_agree() {
 #[test]
 fn the_linear_model_is_logistic_or_ridge_regression() {
     for case in &references("linear") {
-        let mut problem =
-            (*problem(case["table"].as_str().unwrap(), &Question::new(["y"]))).clone();
-        let all = Vec::from_iter(0..problem.known.len());
+        let mut problem = (*problem(case["table"].as_str().unwrap(), &Formula::new(["y"]))).clone();
+        let all = Vec::from_iter(0..problem.data.len());
         (problem.splits[0].train, problem.splits[0].test) = (all.clone(), all);
-        let run = Run::new(problem.into(), Settings::new(Method::Paper, 1)).unwrap();
+        let run = Run::new(problem.into(), Params::new(Method::Paper, 1)).unwrap();
         agree(case, "predicted", run.answers().linear, 0.01);
     }
 }

@@ -13,7 +13,7 @@ use super::paper::PaperNet;
 use super::{Case, Domain, MIN_RATINGS, Order, Recipe};
 use crate::Error;
 use crate::Method;
-use crate::explain::{Input, Known};
+use crate::explain::{Dataset, Input};
 
 /// The half-width of a 95% interval, in standard deviations.
 const NORMAL_QUANTILE: f64 = 1.96;
@@ -49,7 +49,7 @@ impl Estimate {
 pub struct KnowledgeBase {
     stored: Stored,
     inputs: Vec<Input>,
-    known: Known,
+    known: Dataset,
     /// The expert's own word on some cases, newest first.
     overrules: Vec<Judgment>,
 }

@@ -7,7 +7,7 @@ use rand::SeedableRng;
 
 use super::{Estimate, KnowledgeBase, Stored};
 use crate::elicit::{Case, Domain, Position, Random};
-use crate::explain::{Input, InputKind, Known, Output, Predictor, Rules, Watcher};
+use crate::explain::{Dataset, Input, InputKind, Output, Predictor, Rules, Watcher};
 
 /// Rules are checked against the knowledge base on this many cases.
 const RULE_CHECKS: usize = 1000;
@@ -36,11 +36,11 @@ impl KnowledgeBase {
     }
 
     /// Cases from all over the domain, with their predicted ratings, to check rules on.
-    pub fn survey(&self) -> Known {
+    pub fn survey(&self) -> Dataset {
         let cases = self.domain().sample(RULE_CHECKS, &mut Random::seed_from_u64(0));
         let cases = as_numbers(self.domain(), &cases);
         let labels = vec![String::new(); cases.nrows()];
-        Known { outcomes: self.predict(cases.view()), cases, labels }
+        Dataset { outcomes: self.predict(cases.view()), cases, labels }
     }
 
     /// A missing value is taken to be half-way along its levels.
@@ -78,7 +78,7 @@ impl Predictor for KnowledgeBase {
         Array2::from_shape_fn((cases.nrows(), 1), mix)
     }
 
-    fn known(&self) -> &Known {
+    fn dataset(&self) -> &Dataset {
         &self.known
     }
 
@@ -128,12 +128,12 @@ pub(super) fn inputs(domain: &Domain) -> Vec<Input> {
         .collect()
 }
 
-pub(super) fn known(Stored { domain, judgments, .. }: &Stored) -> Known {
+pub(super) fn known(Stored { domain, judgments, .. }: &Stored) -> Dataset {
     let cases: Vec<Case> = judgments.iter().map(|judgment| judgment.case.clone()).collect();
     let rating = |(row, _): (usize, usize)| domain.scale().rating(judgments[row].score);
     let labels = (1..=cases.len()).map(|number| format!("case {number}")).collect();
     let outcomes = Array2::from_shape_fn((cases.len(), 1), rating);
-    Known { cases: as_numbers(domain, &cases), outcomes, labels }.sample()
+    Dataset { cases: as_numbers(domain, &cases), outcomes, labels }.sample()
 }
 
 fn as_numbers(domain: &Domain, cases: &[Case]) -> Array2<f64> {

@@ -1,7 +1,7 @@
 //! Each input's values sorted into a few bins, and the best set of bins for a condition to pass.
 
-use super::super::known::commonest;
-use super::super::{Input, InputKind, Known};
+use super::super::dataset::commonest;
+use super::super::{Dataset, Input, InputKind};
 use super::{Condition, Test};
 
 /// A set of one input's bins, a bit for each.
@@ -31,7 +31,7 @@ enum Scale {
 }
 
 impl Bins {
-    pub fn new(index: usize, input: &Input, known: &Known) -> Self {
+    pub fn new(index: usize, input: &Input, known: &Dataset) -> Self {
         let values = known.sorted(index);
         // A few ordered levels are best left free: an order need not be that of the outcome.
         let scale = match &input.kind {

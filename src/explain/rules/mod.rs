@@ -17,8 +17,8 @@ use rayon::prelude::*;
 pub use condition::{Condition, Test};
 pub(super) use search::Search;
 
-use super::known::some_rows;
-use super::{Known, Predictor, Watcher, mean, stream};
+use super::dataset::some_rows;
+use super::{Dataset, Predictor, Watcher, mean, stream};
 
 /// The longest list, with its closing "otherwise": about what fits on a screen and in a head.
 const RULES: usize = 12;
@@ -73,7 +73,7 @@ impl Rules {
         held_out: Option<ArrayView2<f64>>,
         watcher: Watcher,
     ) -> Option<Vec<Self>> {
-        let known = model.known();
+        let known = model.dataset();
         let are_made_up = held_out.is_none() && known.len() < HELD_OUT_ONE_IN * FEWEST_HELD_OUT;
         let (seen, checked) = match held_out {
             Some(cases) => {
@@ -118,7 +118,7 @@ impl Rules {
 
 /// The known cases, and the model's answers for them on one output.
 struct Evidence<'a> {
-    known: &'a Known,
+    known: &'a Dataset,
     output: usize,
     answers: ArrayView1<'a, f64>,
 }

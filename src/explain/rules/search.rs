@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use ndarray::{ArrayView1, ArrayView2};
 
-use super::super::{Input, Known};
+use super::super::{Dataset, Input};
 use super::Condition;
 use super::bins::{BINS, Bins, Mask, has, total};
 
@@ -49,7 +49,7 @@ struct Group<'a> {
 
 impl Search {
     /// The bins come from `known`, and are filled with `cases`.
-    pub fn new(inputs: &[Input], known: &Known, cases: ArrayView2<f64>) -> Self {
+    pub fn new(inputs: &[Input], known: &Dataset, cases: ArrayView2<f64>) -> Self {
         let bins: Vec<Bins> = inputs
             .iter()
             .enumerate()

@@ -8,7 +8,7 @@ use rand::{Rng, RngExt};
 use super::frozen::Plain;
 use super::kernel::{Learn, Pass};
 use super::pack::{Pack, Pair};
-use super::{Block, Examples, Frozen, Units, Weights};
+use super::{Activations, Block, Examples, Frozen, Weights};
 use crate::math::adam::{Moments, corrected_rate};
 use crate::math::lanes::{Lanes, Vector, flush};
 
@@ -25,7 +25,7 @@ impl<S: Simd> Learn<S> for Plain {
 
 /// What one call of [`Adam::learn`] does with its rows.
 #[derive(Clone, Copy, Debug)]
-pub struct Stride {
+pub struct AdamParams {
     pub rate: f32,
     /// The pull of each input's weights toward zero, for each row.
     pub decay: f32,
@@ -50,7 +50,7 @@ impl Adam {
     /// A network with small random weights, and with these biases on its outputs.
     pub fn new(
         (inputs, hidden): (usize, usize),
-        units: Units,
+        units: Activations,
         biases: &[f32],
         blocks: Arc<[Block]>,
         random: &mut impl Rng,
@@ -83,7 +83,7 @@ impl Adam {
     }
 
     /// Learns from these examples, in this order.
-    pub fn learn(&mut self, examples: &Examples, rows: &[usize], stride: Stride) {
+    pub fn learn(&mut self, examples: &Examples, rows: &[usize], stride: AdamParams) {
         let mut pass = self.pack.pass();
         // Batches of nearly one size: a short last one would take a noisy step.
         let batch = rows.len().div_ceil(rows.len().div_ceil(stride.batch).max(1)).max(1);
@@ -96,7 +96,7 @@ impl Adam {
     }
 
     /// For each block, how fast the loss on these examples falls with the logarithm of its gate.
-    pub fn gate_slopes(&mut self, examples: &Examples, rows: &[usize]) -> Vec<f32> {
+    pub fn gate_gradients(&mut self, examples: &Examples, rows: &[usize]) -> Vec<f32> {
         self.sum_gradients(examples, rows, &mut self.pack.pass());
         let mut slopes = Vec::with_capacity(self.blocks.len());
         dispatch!(Level::new(), simd => for block in self.blocks.iter() {
@@ -142,13 +142,18 @@ impl Adam {
         dispatch!(Level::new(), simd => for &row in rows {
             let pattern = examples.patterns.get(row);
             self.pack.forward(simd, &Plain, pattern, pass);
-            self.pack.backward(simd, &Plain, pattern, examples.wanted(row), pass);
+            self.pack.backward(simd, &Plain, pattern, examples.targets(row), pass);
         });
     }
 
     /// Uses up the gradients, and leaves the learned weights in the cells.
     #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, rows: usize, Stride { rate, decay, .. }: Stride) {
+    fn update<S: Simd>(
+        &mut self,
+        simd: S,
+        rows: usize,
+        AdamParams { rate, decay, .. }: AdamParams,
+    ) {
         let Pack { lower, upper, width, .. } = &mut self.pack;
         for (block, &gate) in self.blocks.iter().zip(&self.gates) {
             block.pull_back(simd, lower, *width, gate);

@@ -5,7 +5,7 @@ use ndarray::Array2;
 
 use super::kernel::{Pass, Read};
 use super::pack::{Cell, Pack};
-use super::{Patterns, Units, Weights};
+use super::{Activations, Patterns, Weights};
 use crate::math::lanes::{Lanes, Vector};
 
 /// One network's weights, packed for the forward pass.
@@ -23,7 +23,7 @@ impl<S: Simd, C: Cell> Read<S, C> for Plain {
 }
 
 impl Frozen {
-    pub fn new(weights: &Weights, units: Units) -> Self {
+    pub fn new(weights: &Weights, units: Activations) -> Self {
         Self(Pack::new(std::slice::from_ref(weights), units))
     }
 

@@ -126,11 +126,11 @@ impl Pack<Pair> {
         simd: S,
         rule: &impl Learn<S>,
         pattern: &[Active],
-        wanted: &[f32],
+        targets: &[f32],
         Pass { first, outputs }: &mut Pass,
     ) {
-        for (output, &wanted) in outputs.iter_mut().zip(wanted) {
-            output.store(self.units.output_error(output.load(simd), wanted));
+        for (output, &targets) in outputs.iter_mut().zip(targets) {
+            output.store(self.units.output_error(output.load(simd), targets));
         }
         let (upper, stride) = (&mut self.upper[..], self.width + 1);
         for (at, unit) in first[..self.live.len()].iter_mut().enumerate() {

@@ -5,6 +5,7 @@
 //! learning rule says what a connection does with its error: [`momentum`] is the paper's, and
 //! [`adam`] the default method's.
 
+mod activations;
 mod adam;
 mod basis;
 mod frozen;
@@ -14,17 +15,16 @@ mod pack;
 mod patterns;
 #[cfg(test)]
 mod tests;
-mod units;
 mod walk;
 mod weights;
 
 pub(crate) use crate::math::lanes::LANES;
-pub(crate) use adam::{Adam, Stride};
+pub(crate) use activations::{Activations, Head};
+pub(crate) use adam::{Adam, AdamParams};
 pub(crate) use basis::{Block, Knot};
 pub(crate) use frozen::Frozen;
-pub use momentum::{Backprop, Pace};
+pub use momentum::{Backprop, Sgd};
 pub use patterns::Examples;
 pub(crate) use patterns::Patterns;
-pub(crate) use units::{Head, Units};
-pub(crate) use walk::Followers;
+pub(crate) use walk::Incremental;
 pub use weights::Weights;

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::kernel::{Learn, Read};
 use super::pack::{Pack, Pair};
-use super::{Examples, Units, Weights};
+use super::{Activations, Examples, Weights};
 use crate::math::lanes::{LANES, Lanes, Vector, flush};
 
 /// Momentum may decay this far before the weights are brought up to date. A change divided by it
@@ -15,14 +15,14 @@ const LEAST_DECAY: f32 = 1e-18;
 
 /// How fast a network learns.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pace {
+pub struct Sgd {
     /// The paper's ε.
     pub rate: f64,
     /// The paper's α: from 0 up to, but not including, 1.
     pub momentum: f64,
 }
 
-impl Pace {
+impl Sgd {
     /// The pace at which the paper's weights converge smoothly.
     pub const PAPER: Self = Self { rate: 0.2, momentum: 0.9 };
 }
@@ -31,19 +31,19 @@ impl Pace {
 ///
 /// ```
 /// use ndarray::array;
-/// use tacit::net::{Backprop, Examples, Pace, Weights};
+/// use tacit::net::{Backprop, Examples, Sgd, Weights};
 ///
 /// let inputs = array![[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
 /// let xor = array![[0.0], [1.0], [1.0], [0.0]];
 /// let examples = Examples::new(inputs.view(), xor.view());
-/// let mut net = Backprop::new(&[Weights::random(2, 4, 1, 7)], Pace::PAPER);
+/// let mut net = Backprop::new(&[Weights::random(2, 4, 1, 7)], Sgd::PAPER);
 /// (0..2000).for_each(|_| net.step(&examples));
 /// assert_eq!(net.weights(0).predict(inputs.view()).round(), xor);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Backprop {
     packs: Vec<Pack<Pair>>,
-    paces: Vec<Pace>,
+    sgds: Vec<Sgd>,
 }
 
 impl Backprop {
@@ -51,14 +51,14 @@ impl Backprop {
     ///
     /// # Panics
     /// If they differ in shape.
-    pub fn new(nets: &[Weights], pace: Pace) -> Self {
-        let packs = nets.chunks(LANES).map(|nets| Pack::new(nets, Units::Logistic)).collect();
-        Self { packs, paces: vec![pace; nets.len()] }
+    pub fn new(nets: &[Weights], sgd: Sgd) -> Self {
+        let packs = nets.chunks(LANES).map(|nets| Pack::new(nets, Activations::Logistic)).collect();
+        Self { packs, sgds: vec![sgd; nets.len()] }
     }
 
     /// Changes one network's pace from the next pattern on.
-    pub fn set_pace(&mut self, net: usize, pace: Pace) {
-        self.paces[net] = pace;
+    pub fn set_sgd(&mut self, net: usize, sgd: Sgd) {
+        self.sgds[net] = sgd;
     }
 
     /// One epoch: every example once, in order.
@@ -67,15 +67,15 @@ impl Backprop {
     /// If the examples do not fit the networks' shape.
     pub fn step(&mut self, examples: &Examples) {
         let count = examples.patterns.len();
-        for (pack, paces) in self.packs.iter_mut().zip(self.paces.chunks(LANES)) {
-            let given = (examples.patterns.units(), examples.wanted.ncols());
+        for (pack, sgds) in self.packs.iter_mut().zip(self.sgds.chunks(LANES)) {
+            let given = (examples.patterns.units(), examples.targets.ncols());
             assert_eq!(given, (pack.shape.0, pack.shape.2), "the examples fit the network");
-            let momenta = paces.iter().map(|pace| pace.momentum as f32);
+            let momenta = sgds.iter().map(|sgd| sgd.momentum as f32);
             let least = momenta.filter(|&momentum| momentum > LEAST_DECAY).fold(0.99, f32::min);
             let stretch = (LEAST_DECAY.log(least) as usize).max(1);
             for start in (0..count).step_by(stretch) {
                 let rows = start..count.min(start + stretch);
-                dispatch!(Level::new(), simd => present(simd, pack, paces, examples, rows));
+                dispatch!(Level::new(), simd => present(simd, pack, sgds, examples, rows));
             }
         }
     }
@@ -90,11 +90,11 @@ impl Backprop {
 fn present<S: Simd>(
     simd: S,
     pack: &mut Pack<Pair>,
-    paces: &[Pace],
+    sgds: &[Sgd],
     examples: &Examples,
     rows: Range<usize>,
 ) {
-    let mut rule = Momentum::new(simd, paces);
+    let mut rule = Momentum::new(simd, sgds);
     for cell in pack.lower.iter_mut().chain(&mut pack.upper) {
         cell.weights.add_product(rule.coasting, cell.changes.load(simd));
     }
@@ -103,7 +103,7 @@ fn present<S: Simd>(
         let pattern = examples.patterns.get(row);
         rule.begin_pattern();
         pack.forward(simd, &rule, pattern, &mut pass);
-        pack.backward(simd, &rule, pattern, examples.wanted(row), &mut pass);
+        pack.backward(simd, &rule, pattern, examples.targets(row), &mut pass);
     }
     rule.begin_pattern();
     let kept = rule.coasting.simd_gt(0.0).select(rule.decay / rule.momentum, rule.coasting);
@@ -135,10 +135,10 @@ struct Momentum<S: Simd> {
 
 impl<S: Simd> Momentum<S> {
     #[inline(always)]
-    fn new(simd: S, paces: &[Pace]) -> Self {
-        let pace = |lane: usize| paces[lane.min(paces.len() - 1)];
-        let rate = Lanes(std::array::from_fn(|lane| pace(lane).rate as f32)).load(simd);
-        let alpha = Lanes(std::array::from_fn(|lane| pace(lane).momentum as f32)).load(simd);
+    fn new(simd: S, sgds: &[Sgd]) -> Self {
+        let sgd = |lane: usize| sgds[lane.min(sgds.len() - 1)];
+        let rate = Lanes(std::array::from_fn(|lane| sgd(lane).rate as f32)).load(simd);
+        let alpha = Lanes(std::array::from_fn(|lane| sgd(lane).momentum as f32)).load(simd);
         let (zero, one) = (Vector::splat(simd, 0.0), Vector::splat(simd, 1.0));
         let coasts = alpha.simd_gt(LEAST_DECAY);
         Self {

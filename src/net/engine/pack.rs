@@ -1,6 +1,6 @@
 //! Weights laid out in vectors: the axis along which many networks run at once.
 
-use super::{Units, Weights};
+use super::{Activations, Weights};
 use crate::math::lanes::{LANES, Lanes};
 
 /// What the engine keeps for one vector of weights: the weights, and what a rule needs with them.
@@ -47,7 +47,7 @@ impl Cell for Pair {
 /// way, but for one sum across lanes.
 #[derive(Clone, Debug)]
 pub struct Pack<C> {
-    pub units: Units,
+    pub units: Activations,
     pub shape: (usize, usize, usize),
     pub alone: bool,
     /// Vectors in the layer above the inputs: the hidden layer, or else the output layer.
@@ -62,7 +62,7 @@ pub struct Pack<C> {
 
 impl<C: Cell> Pack<C> {
     /// Packs one to [`LANES`] networks of one shape.
-    pub fn new(nets: &[Weights], units: Units) -> Self {
+    pub fn new(nets: &[Weights], units: Activations) -> Self {
         let shape @ (inputs, hidden, outputs) = nets[0].shape();
         assert!(nets.iter().all(|net| net.shape() == shape), "packed networks have one shape");
         let alone = nets.len() == 1;

@@ -99,7 +99,7 @@ impl Patterns {
 pub struct Examples {
     pub(crate) patterns: Patterns,
     /// A row for each pattern. NaN is an outcome that is not known, and teaches nothing.
-    pub(crate) wanted: Array2<f32>,
+    pub(crate) targets: Array2<f32>,
 }
 
 impl Examples {
@@ -109,13 +109,13 @@ impl Examples {
     /// If they differ in their number of rows.
     pub fn new(inputs: ArrayView2<f64>, outputs: ArrayView2<f64>) -> Self {
         assert_eq!(inputs.nrows(), outputs.nrows(), "each pattern needs its outputs");
-        let wanted = Array2::from_shape_fn(outputs.dim(), |at| outputs[at] as f32);
-        Self { patterns: Patterns::dense(inputs), wanted }
+        let targets = Array2::from_shape_fn(outputs.dim(), |at| outputs[at] as f32);
+        Self { patterns: Patterns::dense(inputs), targets }
     }
 
     #[inline(always)]
-    pub(crate) fn wanted(&self, row: usize) -> &[f32] {
-        let width = self.wanted.ncols();
-        self.wanted.as_slice().map_or(&[], |all| &all[row * width..][..width])
+    pub(crate) fn targets(&self, row: usize) -> &[f32] {
+        let width = self.targets.ncols();
+        self.targets.as_slice().map_or(&[], |all| &all[row * width..][..width])
     }
 }

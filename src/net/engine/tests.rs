@@ -37,15 +37,15 @@ impl Reference {
         without_bias(&self.activations(input).pop().unwrap())
     }
 
-    fn learn(&mut self, input: ArrayView1<f64>, wanted: ArrayView1<f64>, pace: Pace) {
+    fn learn(&mut self, input: ArrayView1<f64>, targets: ArrayView1<f64>, sgd: Sgd) {
         let activations = self.activations(input);
-        let mut above = &wanted - &self.outputs(input);
+        let mut above = &targets - &self.outputs(input);
         for at in (0..self.layers.len()).rev() {
             let error = above * without_bias(&activations[at + 1]).mapv(|y| y * (1.0 - y));
             above = without_bias(&self.layers[at].dot(&error));
             let descent =
                 &activations[at].view().insert_axis(Axis(1)) * &error.insert_axis(Axis(0));
-            self.changes[at] = descent * pace.rate + &self.changes[at] * pace.momentum;
+            self.changes[at] = descent * sgd.rate + &self.changes[at] * sgd.momentum;
             self.layers[at] += &self.changes[at];
         }
     }
@@ -80,7 +80,7 @@ fn outputs_agree_with_the_reference() {
 
 #[test]
 fn learning_agrees_with_the_reference_alone_in_company_and_across_a_change_of_pace() {
-    let pace = |net: usize, epoch: usize| Pace {
+    let sgd = |net: usize, epoch: usize| Sgd {
         rate: 0.05 + 0.005 * (net + 3 * epoch) as f64,
         momentum: if net == 1 { 0.0 } else { [0.9, 0.5, 0.01][(net + epoch) % 3] },
     };
@@ -89,11 +89,11 @@ fn learning_agrees_with_the_reference_alone_in_company_and_across_a_change_of_pa
         // Seventeen make one full pack and one network alone.
         let nets: Vec<_> = (0..17).map(|n| Weights::random(inputs, hidden, outputs, n)).collect();
         let mut references: Vec<_> = nets.iter().map(Reference::new).collect();
-        let mut engine = Backprop::new(&nets, Pace::PAPER);
+        let mut engine = Backprop::new(&nets, Sgd::PAPER);
         for epoch in 0..2 {
             for (net, reference) in references.iter_mut().enumerate() {
-                engine.set_pace(net, pace(net, epoch));
-                (0..70).for_each(|row| reference.learn(x.row(row), y.row(row), pace(net, epoch)));
+                engine.set_sgd(net, sgd(net, epoch));
+                (0..70).for_each(|row| reference.learn(x.row(row), y.row(row), sgd(net, epoch)));
             }
             engine.step(&Examples::new(x.view(), y.view()));
         }
@@ -110,7 +110,7 @@ fn one_update_is_the_gradient_by_finite_differences() {
         let (x, y) = (sparse(1, inputs, 5), sparse(1, outputs, 6));
         let start = Weights::random(inputs, hidden, outputs, 7);
         let mut engine =
-            Backprop::new(std::slice::from_ref(&start), Pace { rate: 1.0, momentum: 0.0 });
+            Backprop::new(std::slice::from_ref(&start), Sgd { rate: 1.0, momentum: 0.0 });
         engine.step(&Examples::new(x.view(), y.view()));
         let loss = |index: usize, nudge: f64| {
             let mut net = Reference::new(&start);
@@ -133,16 +133,16 @@ fn rectified(hidden: usize) -> (Adam, Examples, impl Fn(&Adam) -> f64) {
         Block { start: 0, shares: vec![0.1, 0.4, 0.3, 0.2], knots },
         Block { start: 4, shares: vec![0.5, 0.3, 0.2], knots: Vec::new() },
     ];
-    let units = Units::Rectified(vec![Head::Linear, Head::Logistic, Head::Softmax(2)]);
-    let wanted = |(row, output): (usize, usize)| {
+    let units = Activations::Relu(vec![Head::Linear, Head::Logistic, Head::Softmax(2)]);
+    let targets = |(row, output): (usize, usize)| {
         [0.3 * row as f64, f64::from(row < 5), f64::from(row % 2 == 0), f64::from(row % 2 == 1)]
             [output]
     };
-    let y = Array2::from_shape_fn((12, 4), wanted);
+    let y = Array2::from_shape_fn((12, 4), targets);
     let examples = Examples::new(sparse(12, 7, 1).view(), y.view());
     let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
     let mut net = Adam::new((7, hidden), units.clone(), &[0.0; 4], blocks.into(), &mut random);
-    net.learn(&examples, &[0, 1, 2, 3], Stride { rate: 0.1, decay: 0.0, batch: 2 });
+    net.learn(&examples, &[0, 1, 2, 3], AdamParams { rate: 0.1, decay: 0.0, batch: 2 });
     let patterns = examples.patterns.clone();
     let loss = move |net: &Adam| {
         let got = Frozen::new(&net.weights(), units.clone()).outputs(&patterns).mapv(f64::from);
@@ -159,7 +159,7 @@ fn rectified(hidden: usize) -> (Adam, Examples, impl Fn(&Adam) -> f64) {
 fn a_gates_slope_is_the_gradient_by_finite_differences() {
     for hidden in [0, 20] {
         let (mut net, examples, loss) = rectified(hidden);
-        let slopes = net.gate_slopes(&examples, &Vec::from_iter(0..12));
+        let slopes = net.gate_gradients(&examples, &Vec::from_iter(0..12));
         for (block, slope) in slopes.into_iter().enumerate() {
             let [below, above] = [0.995, 1.005].map(|gate| {
                 net.set_gates(&[0, 1].map(|at| if at == block { gate } else { 1.0 }));

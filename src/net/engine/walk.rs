@@ -5,17 +5,17 @@ use ndarray::Array2;
 
 use super::frozen::Plain;
 use super::pack::Pack;
-use super::{Patterns, Units, Weights};
+use super::{Activations, Patterns, Weights};
 use crate::math::lanes::{LANES, Lanes, Vector};
 
 /// Networks of one shape, whose activations are averaged.
-pub struct Followers {
+pub struct Incremental {
     /// Each pack, with the share of the average that each of its lanes has.
     packs: Vec<(Pack<Lanes>, Lanes)>,
 }
 
-impl Followers {
-    pub fn new(nets: &[Weights], units: &Units) -> Self {
+impl Incremental {
+    pub fn new(nets: &[Weights], units: &Activations) -> Self {
         let pack = |some: &[Weights]| {
             let share = |lane| f32::from(lane < some.len()) / nets.len() as f32;
             (Pack::new(some, units.clone()), Lanes(std::array::from_fn(share)))

@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 
-use super::{Frozen, Patterns, Units};
+use super::{Activations, Frozen, Patterns};
 
 /// The weights of a three-layer network, or of a two-layer one if it has no hidden units.
 ///
@@ -80,7 +80,7 @@ impl Weights {
     /// # Panics
     /// If `inputs` does not have a column for each input unit.
     pub fn predict(&self, inputs: ArrayView2<f64>) -> Array2<f64> {
-        let net = Frozen::new(self, Units::Logistic);
+        let net = Frozen::new(self, Activations::Logistic);
         net.outputs(&Patterns::dense(inputs)).mapv(f64::from)
     }
 }

@@ -1,8 +1,8 @@
 //! A table made ready for learning: its cases, their outcomes, and which rows are held out.
 
+mod formula;
 mod levels;
 mod overlap;
-mod question;
 mod schema;
 mod split;
 mod target;
@@ -14,13 +14,13 @@ use crate::Error;
 use crate::Finding;
 use crate::Setting;
 use crate::data::{Column, Kind, Table};
-use crate::explain::{InputKind, Known};
+use crate::explain::{Dataset, InputKind};
+pub use formula::{Formula, Holdout, Role, Task};
 use levels::{counted, listed};
 pub(crate) use overlap::{copied_share, fingerprint};
-pub use question::{Holdout, Question, Role, Task};
 pub use schema::Schema;
 pub use split::Split;
-pub(crate) use split::Ties;
+pub(crate) use split::SplitStrategy;
 pub use target::{Target, TargetKind};
 
 /// Rows times inputs and outputs. Each takes some 50 bytes, between the table and the patterns.
@@ -34,7 +34,7 @@ pub struct Problem {
     /// The inputs and targets.
     pub schema: Schema,
     /// The table's rows that have an outcome, then those of the test table.
-    pub known: Known,
+    pub data: Dataset,
     /// One split, or one for each fold.
     pub splits: Vec<Split>,
     /// Which rows the scores come from, in words that follow "scored on".
@@ -45,7 +45,7 @@ pub struct Problem {
     pub notices: Vec<Finding>,
     /// How many of the known rows come from the table itself.
     own_rows: usize,
-    pub(super) ties: Ties,
+    pub(super) strategy: SplitStrategy,
 }
 
 impl Problem {
@@ -53,11 +53,11 @@ impl Problem {
     pub fn new(
         table: &Table,
         test: Option<&Table>,
-        question: &Question,
+        formula: &Formula,
         seed: u64,
     ) -> Result<Self, Error> {
         let mut notices = Vec::new();
-        let mut schema = choose_columns(table, question, &mut notices)?;
+        let mut schema = choose_columns(table, formula, &mut notices)?;
         let cells =
             (table.rows() + test.map_or(0, Table::rows)) * (schema.inputs.len() + schema.width());
         if cells > MAX_CELLS {
@@ -65,8 +65,8 @@ impl Problem {
             let refusal = Error::new(table.name(), message).advising("use fewer rows");
             return Err(refusal.asking(Setting::Inputs, "to name fewer columns"));
         }
-        let (known, rows) = schema.known(table, &mut notices)?;
-        for (input, values) in schema.inputs.iter_mut().zip(known.cases.columns()) {
+        let (data, rows) = schema.dataset(table, &mut notices)?;
+        for (input, values) in schema.inputs.iter_mut().zip(data.cases.columns()) {
             if let InputKind::Number { low, high } = &mut input.kind {
                 let range = |pick: fn(f64, f64) -> f64| values.fold(f64::NAN, |a, &b| pick(a, b));
                 [*low, *high] =
@@ -75,10 +75,10 @@ impl Problem {
         }
         let mut problem = Self {
             name: table.name().to_owned(),
-            ties: Ties::strata(&schema, known.outcomes.view()),
-            own_rows: known.len(),
+            strategy: SplitStrategy::strata(&schema, data.outcomes.view()),
+            own_rows: data.len(),
             schema,
-            known,
+            data,
             splits: Vec::new(),
             held_out: String::new(),
             repeats_training: false,
@@ -86,7 +86,7 @@ impl Problem {
         };
         match test {
             Some(test) => problem.test_on(test)?,
-            None => problem.hold_out(table, &rows, question, seed)?,
+            None => problem.hold_out(table, &rows, formula, seed)?,
         }
         Ok(problem)
     }
@@ -97,13 +97,13 @@ impl Problem {
             (0..self.schema.inputs.len()).filter(|at| !inputs.contains(at)).collect();
         let mut problem = self.clone();
         problem.schema.inputs = kept.iter().map(|&at| self.schema.inputs[at].clone()).collect();
-        problem.known.cases = self.known.cases.select(Axis(1), &kept);
+        problem.data.cases = self.data.cases.select(Axis(1), &kept);
         problem
     }
 
     /// Whether the table held out rows of its own, which a saved model can learn from too.
     pub fn can_refit(&self) -> bool {
-        self.own_rows == self.known.len()
+        self.own_rows == self.data.len()
     }
 
     /// All of the table's own rows, with none to test on.
@@ -112,8 +112,8 @@ impl Problem {
     }
 
     fn test_on(&mut self, test: &Table) -> Result<(), Error> {
-        let (more, _) = self.schema.known(test, &mut self.notices)?;
-        let copied = copied_share(&self.known, &more);
+        let (more, _) = self.schema.dataset(test, &mut self.notices)?;
+        let copied = copied_share(&self.data, &more);
         self.repeats_training = copied >= 0.5;
         if copied > 0.0 {
             self.notices.push(Finding::new(format!(
@@ -125,7 +125,7 @@ impl Problem {
         self.held_out = format!("the {} of {}", counted(more.len(), "row"), test.name());
         let rows = self.own_rows..self.own_rows + more.len();
         self.splits = vec![Split { test: rows.collect(), ..self.whole() }];
-        let Known { cases, outcomes, labels } = &mut self.known;
+        let Dataset { cases, outcomes, labels } = &mut self.data;
         labels.extend(more.labels.iter().map(|label| format!("test {label}")));
         let joined = cases.append(Axis(0), more.cases.view());
         let joined = joined.and(outcomes.append(Axis(0), more.outcomes.view()));
@@ -137,12 +137,14 @@ impl Problem {
         &mut self,
         table: &Table,
         rows: &[usize],
-        question: &Question,
+        formula: &Formula,
         seed: u64,
     ) -> Result<(), Error> {
         let all = self.whole().train;
-        let splits = |ties: &Ties| ties.splits(&all, question.test_share, question.folds, seed);
-        let by = match &question.holdout {
+        let splits = |strategy: &SplitStrategy| {
+            strategy.splits(&all, formula.test_share, formula.folds, seed)
+        };
+        let by = match &formula.holdout {
             Holdout::Stratified => None,
             Holdout::Group(name) => {
                 let column = table.require(name)?;
@@ -153,7 +155,7 @@ impl Problem {
                 Some((column, self.times(column, rows)?))
             }
             Holdout::Inferred => match table.columns().find(|column| column.kind() == Kind::Date) {
-                Some(column) if question.folds.is_none() => {
+                Some(column) if formula.folds.is_none() => {
                     let times = self.times(column, rows)?;
                     splits(&times).map(|_| (column, times))
                 }
@@ -169,38 +171,42 @@ impl Problem {
             },
         };
         let name = by.as_ref().map(|(column, _)| column.name());
-        if let Some((_, ties)) = by {
-            self.ties = ties;
+        if let Some((_, strategy)) = by {
+            self.strategy = strategy;
         }
-        self.splits = splits(&self.ties).ok_or_else(|| {
+        self.splits = splits(&self.strategy).ok_or_else(|| {
             let what = name.map_or("rows".into(), |name| format!("values of \"{name}\""));
             let refusal = Error::new(table.name(), format!("too few {what} to hold some out"))
                 .advising("add rows");
-            match question.folds {
+            match formula.folds {
                 Some(_) => refusal.asking(Setting::Folds, "with a smaller number"),
                 None => refusal.asking(Setting::Test, "to score on another table"),
             }
         })?;
         let tested = counted(self.splits.iter().map(|split| split.test.len()).sum(), "row");
-        let (name, share) = (name.unwrap_or_default(), share_in_words(question.test_share));
-        self.held_out = match (&self.ties, question.folds) {
-            (Ties::Strata(_), None) => format!("{tested} held out: a stratified {share}"),
-            (Ties::Groups(_), None) => format!("{tested} held out: whole groups of \"{name}\""),
-            (Ties::Times(_), None) => {
+        let (name, share) = (name.unwrap_or_default(), share_in_words(formula.test_share));
+        self.held_out = match (&self.strategy, formula.folds) {
+            (SplitStrategy::Strata(_), None) => format!("{tested} held out: a stratified {share}"),
+            (SplitStrategy::Groups(_), None) => {
+                format!("{tested} held out: whole groups of \"{name}\"")
+            }
+            (SplitStrategy::Times(_), None) => {
                 format!("{tested} held out: the latest {share} by \"{name}\"")
             }
-            (Ties::Strata(_), Some(n)) => format!("{tested}, held out in {n} stratified folds"),
-            (Ties::Groups(_), Some(n)) => {
+            (SplitStrategy::Strata(_), Some(n)) => {
+                format!("{tested}, held out in {n} stratified folds")
+            }
+            (SplitStrategy::Groups(_), Some(n)) => {
                 format!("{tested}, held out in {n} folds of whole \"{name}\" groups")
             }
-            (Ties::Times(_), Some(n)) => format!(
+            (SplitStrategy::Times(_), Some(n)) => format!(
                 "{tested}, held out in {n} folds that follow their training rows in \"{name}\""
             ),
         };
         Ok(())
     }
 
-    fn times(&mut self, column: Column, rows: &[usize]) -> Result<Ties, Error> {
+    fn times(&mut self, column: Column, rows: &[usize]) -> Result<SplitStrategy, Error> {
         let all = if column.kind() == Kind::Number {
             column.numbers()?
         } else {
@@ -216,14 +222,16 @@ impl Problem {
                 column.name()
             )));
         }
-        Ok(Ties::Times(rows.iter().map(|&row| all[row].max(f64::MIN)).collect()))
+        Ok(SplitStrategy::Times(rows.iter().map(|&row| all[row].max(f64::MIN)).collect()))
     }
 }
 
 /// Rows with one value are a group, and so are those with none.
-fn groups(column: Column, rows: &[usize]) -> Ties {
+fn groups(column: Column, rows: &[usize]) -> SplitStrategy {
     let codes = column.levels().codes;
-    Ties::Groups(rows.iter().map(|&row| codes[row].map_or(0, |code| code as usize + 1)).collect())
+    SplitStrategy::Groups(
+        rows.iter().map(|&row| codes[row].map_or(0, |code| code as usize + 1)).collect(),
+    )
 }
 
 fn share_in_words(share: f64) -> String {
@@ -236,17 +244,17 @@ fn share_in_words(share: f64) -> String {
 
 fn choose_columns(
     table: &Table,
-    question: &Question,
+    formula: &Formula,
     notices: &mut Vec<Finding>,
 ) -> Result<Schema, Error> {
     let refuse = |message: String| Error::new(table.name(), message);
-    let roles = question.roles(table)?;
+    let roles = formula.roles(table)?;
     let locate = |fault: Finding| Error::from(fault.located(table.name(), None));
     let mut targets: Vec<Target> = Vec::new();
-    for name in &question.targets {
+    for name in &formula.targets {
         let column = table.require(name)?;
         if targets.iter().all(|target| target.name != column.name()) {
-            targets.push(Target::infer(column, question, notices).map_err(locate)?);
+            targets.push(Target::infer(column, formula, notices).map_err(locate)?);
         }
     }
     let (mut columns, mut aside) = (Vec::new(), Vec::new());
@@ -273,6 +281,6 @@ fn choose_columns(
             .asking(Setting::Inputs, "to name some"));
     }
     let inputs: Vec<_> =
-        columns.into_par_iter().map(|column| schema::input(column, question)).collect();
+        columns.into_par_iter().map(|column| schema::input(column, formula)).collect();
     Ok(Schema { inputs: inputs.into_iter().collect::<Result<_, _>>().map_err(locate)?, targets })
 }

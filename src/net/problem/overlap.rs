@@ -5,13 +5,13 @@
 
 use std::collections::HashMap;
 
-use crate::explain::Known;
+use crate::explain::Dataset;
 
 /// A number that stands for a row's inputs and outcomes.
-fn digest(known: &Known, row: usize) -> u64 {
+fn digest(data: &Dataset, row: usize) -> u64 {
     /// An odd number with well-mixed bits: 2^64 over the golden ratio.
     const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
-    let values = known.cases.row(row).into_iter().chain(known.outcomes.row(row));
+    let values = data.cases.row(row).into_iter().chain(data.outcomes.row(row));
     let bits = values.map(|&value| if value.is_nan() { 1 } else { (value + 0.0).to_bits() });
     bits.fold(MIXER, |digest, bits| {
         (digest ^ bits ^ (bits >> 32)).wrapping_mul(MIXER).rotate_left(29)
@@ -19,13 +19,13 @@ fn digest(known: &Known, row: usize) -> u64 {
 }
 
 /// A number that stands for these rows, in any order.
-pub fn fingerprint(known: &Known, rows: impl IntoIterator<Item = usize>) -> u32 {
-    let digests = rows.into_iter().map(|row| digest(known, row));
+pub fn fingerprint(data: &Dataset, rows: impl IntoIterator<Item = usize>) -> u32 {
+    let digests = rows.into_iter().map(|row| digest(data, row));
     (digests.fold(0, u64::wrapping_add) >> 32) as u32
 }
 
 /// About what share of the `test` rows are copies of `train` rows.
-pub fn copied_share(train: &Known, test: &Known) -> f64 {
+pub fn copied_share(train: &Dataset, test: &Dataset) -> f64 {
     if fingerprint(train, 0..train.len()) == fingerprint(test, 0..test.len()) {
         return 1.0;
     }

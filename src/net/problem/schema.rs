@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::levels::{self, Found, counted, key, listed};
-use super::{Question, Target};
+use super::{Formula, Target};
 use crate::Error;
 use crate::Finding;
 use crate::Setting;
 use crate::data::{Column, Kind, Table, fold};
-use crate::explain::{Input, InputKind, Known};
+use crate::explain::{Dataset, Input, InputKind};
 
 /// A network keeps a weight for each level and hidden unit, several times over while it learns.
 const MAX_LEVELS: usize = 50_000;
@@ -70,11 +70,11 @@ impl Schema {
 
     /// The table's cases with their outcomes, and the row that each came from. Rows without any
     /// outcome are counted in a notice and left out.
-    pub fn known(
+    pub fn dataset(
         &self,
         table: &Table,
         notices: &mut Vec<Finding>,
-    ) -> Result<(Known, Vec<usize>), Error> {
+    ) -> Result<(Dataset, Vec<usize>), Error> {
         let columns = find_all(table, self.targets.iter().map(|target| &target.name))?;
         let mut outcomes = Array2::zeros((table.rows(), self.width()));
         for ((target, span), column) in self.spans().zip(columns) {
@@ -86,23 +86,23 @@ impl Schema {
             return Err(Error::new(table.name(), "no row has an outcome"));
         }
         let labels = (0..table.rows()).map(|row| format!("line {}", table.line(row))).collect();
-        let known = Known { cases: self.cases(table, notices)?, outcomes, labels };
+        let data = Dataset { cases: self.cases(table, notices)?, outcomes, labels };
         if rows.len() == table.rows() {
-            return Ok((known, rows));
+            return Ok((data, rows));
         }
         let left_out = counted(table.rows() - rows.len(), "row");
         notices.push(Finding::new(format!(
             "Left out {left_out} of {} without an outcome.",
             table.name()
         )));
-        Ok((known.select(&rows), rows))
+        Ok((data.select(&rows), rows))
     }
 }
 
 /// Describes a column as an input. A number's range is left for the training rows to set.
-pub(super) fn input(column: Column, question: &Question) -> Result<Input, Finding> {
+pub(super) fn input(column: Column, formula: &Formula) -> Result<Input, Finding> {
     let name = column.name().to_owned();
-    let order = question.orders.iter().find(|(ordered, _)| fold(ordered) == fold(&name));
+    let order = formula.orders.iter().find(|(ordered, _)| fold(ordered) == fold(&name));
     let kind = match column.kind() {
         Kind::Date => {
             return Err(format!(

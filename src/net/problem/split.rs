@@ -10,7 +10,7 @@ use super::{Schema, Task};
 /// A number's values are spread over the parts within this many bands.
 const BANDS: usize = 10;
 /// Rows in time order are dealt in this many spells, since neighbours in time are alike.
-const SPELLS: usize = 64;
+const TIME_BLOCKS: usize = 64;
 
 /// Rows to learn from, and other rows to be scored on. Both lists ascend.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct Split {
 
 /// What a division of the rows must respect. Each list has an entry for every row.
 #[derive(Clone, Debug)]
-pub enum Ties {
+pub enum SplitStrategy {
     /// Each stratum is spread evenly over the parts.
     Strata(Vec<usize>),
     /// Each group stays in one part.
@@ -32,7 +32,7 @@ pub enum Ties {
     Times(Vec<f64>),
 }
 
-impl Ties {
+impl SplitStrategy {
     /// Strata of like outcomes, in an order that keeps the rarest outcome together.
     pub fn strata(schema: &Schema, outcomes: ArrayView2<f64>) -> Self {
         let count = outcomes.nrows();
@@ -86,7 +86,7 @@ impl Ties {
                 };
                 cuts.array_windows().map(split).collect()
             }
-            (_, Some(folds)) => self.rotation(rows, folds, seed),
+            (_, Some(folds)) => self.k_fold(rows, folds, seed),
             (_, None) => vec![part(rows, &self.deal(rows, &[share, 1.0 - share], seed), 0)],
         };
         let is_whole = |split: &Split| split.train.len() > 1 && !split.test.is_empty();
@@ -94,7 +94,7 @@ impl Ties {
     }
 
     /// So many splits, whose test rows are all of the rows once. Time has no direction here.
-    pub fn rotation(&self, rows: &[usize], folds: usize, seed: u64) -> Vec<Split> {
+    pub fn k_fold(&self, rows: &[usize], folds: usize, seed: u64) -> Vec<Split> {
         let parts = self.deal(rows, &vec![1.0 / folds as f64; folds], seed);
         (0..folds).map(|fold| part(rows, &parts, fold)).collect()
     }
@@ -122,7 +122,7 @@ impl Ties {
             Self::Groups(groups) => rows.iter().map(|&row| groups[row]).collect(),
             Self::Times(times) => {
                 let ranks = ranks(rows.len(), |a, b| times[rows[a]].total_cmp(&times[rows[b]]));
-                ranks.into_iter().map(|rank| rank * SPELLS / rows.len()).collect()
+                ranks.into_iter().map(|rank| rank * TIME_BLOCKS / rows.len()).collect()
             }
         };
         let mut hands: BTreeMap<usize, Vec<usize>> = BTreeMap::new();

@@ -4,7 +4,7 @@ use ndarray::ArrayViewMut2;
 use serde::{Deserialize, Serialize};
 
 use super::levels::{self, Found, key, listed};
-use super::{Question, Task};
+use super::{Formula, Task};
 use crate::Error;
 use crate::Finding;
 use crate::Setting;
@@ -47,16 +47,16 @@ impl Target {
     /// Reads the kind of target off a column, as far as the question leaves it open.
     pub(super) fn infer(
         column: Column,
-        question: &Question,
+        formula: &Formula,
         notices: &mut Vec<Finding>,
     ) -> Result<Self, Finding> {
         let name = column.name();
         let is_number = column.kind() == Kind::Number;
-        let as_labels = question.task == Some(Task::Class) || question.positive.is_some();
-        let kind = if question.task == Some(Task::Number) || is_number && !as_labels {
-            of_numbers(column, question.task, notices)
+        let as_labels = formula.task == Some(Task::Class) || formula.positive.is_some();
+        let kind = if formula.task == Some(Task::Number) || is_number && !as_labels {
+            of_numbers(column, formula.task, notices)
         } else {
-            of_labels(levels::sorted(column), column, question)
+            of_labels(levels::sorted(column), column, formula)
         };
         let kind = kind.map_err(|fault| Finding {
             message: format!("target \"{name}\" {}", fault.message),
@@ -178,9 +178,9 @@ fn of_numbers(
 fn of_labels(
     values: Vec<String>,
     column: Column,
-    question: &Question,
+    formula: &Formula,
 ) -> Result<TargetKind, Finding> {
-    match (values.len(), question.task, &question.positive) {
+    match (values.len(), formula.task, &formula.positive) {
         (count @ (0 | 1), ..) => Err(one_value(count)),
         (count, _, Some(positive)) => {
             let at = values.iter().position(|value| key(value) == key(positive));

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use ndarray::{Array2, Axis};
 
-use super::committee::Committee;
+use super::encoded::{mean, sample};
 use super::engine::Patterns;
-use super::lesson::{mean, sample};
-use super::{Change, Network, Problem, Run, Settings, Verification};
+use super::ensemble::Ensemble;
+use super::{Change, Network, Params, Problem, Run, Verification};
 use crate::Error;
 use crate::Method;
 use crate::score::Errors;
@@ -20,7 +20,7 @@ use diagnosis::Signs;
 pub(super) use diagnosis::says_no;
 pub use history::History;
 pub use traces::Trace;
-pub(super) use traces::{Path, WINDOW};
+pub(super) use traces::{Trajectory, WINDOW};
 
 /// Curves and live scores come from at most this many training rows, and as many test rows.
 const SHOWN_ROWS: usize = 5000;
@@ -41,7 +41,7 @@ pub struct Watch {
     probes: Arc<[Probe; 2]>,
     untrained: Arc<Verification>,
     history: History,
-    path: Path,
+    path: Trajectory,
     /// The epoch and the test loss of each new low, of which a bounded number are kept.
     lows: Vec<(usize, f64)>,
     /// The test loss at the epoch last scored, and whether the network then only said no.
@@ -62,11 +62,11 @@ struct Probe {
 
 /// All that a screen draws of a run at one moment.
 #[derive(Clone, Debug)]
-pub struct View {
+pub struct Snapshot {
     /// The problem.
     pub problem: Arc<Problem>,
     /// The settings for the next epoch.
-    pub settings: Settings,
+    pub settings: Params,
     /// The number of epochs so far.
     pub epoch: usize,
     /// See [`Watch::best_epoch`].
@@ -96,19 +96,19 @@ pub struct View {
 impl Watch {
     /// Starts to watch a run that has not begun.
     pub fn new(run: Run) -> Self {
-        let (known, encoder) = (&run.problem().known, &run.lesson.encoder);
+        let (data, encoder) = (&run.problem().data, &run.encoded.encoder);
         let probe = |rows: &Vec<usize>| {
             let rows = sample(rows, SHOWN_ROWS);
-            let cases = rows.iter().map(|&row| known.cases.row(row));
+            let cases = rows.iter().map(|&row| data.cases.row(row));
             let patterns = encoder.patterns(&encoder.starts(), cases);
-            Probe { patterns, actual: known.outcomes.select(Axis(0), &rows), rows }
+            Probe { patterns, actual: data.outcomes.select(Axis(0), &rows), rows }
         };
         let probes = Arc::new([&run.split().train, &run.split().test].map(probe));
         let mut watch = Self {
             untrained: Arc::new(verify(&run.network(), run.problem(), &probes[1])),
             probes,
             history: History::default(),
-            path: Path::default(),
+            path: Trajectory::default(),
             lows: Vec::new(),
             latest: (0.0, false),
             checkpoints: vec![run.clone()],
@@ -144,9 +144,9 @@ impl Watch {
         }
     }
 
-    /// See [`Run::set_pace`]. The change leaves a mark.
-    pub fn set_pace(&mut self, rate: Option<f64>, momentum: Option<f64>) -> Result<(), Error> {
-        self.run.set_pace(rate, momentum)
+    /// See [`Run::set_sgd`]. The change leaves a mark.
+    pub fn set_sgd(&mut self, rate: Option<f64>, momentum: Option<f64>) -> Result<(), Error> {
+        self.run.set_sgd(rate, momentum)
     }
 
     /// Goes to any epoch, exactly as it was or will be. What came after it is forgotten.
@@ -168,7 +168,7 @@ impl Watch {
         self.run = earlier.unwrap_or(&self.checkpoints[0]).clone();
         self.run.changes = changes;
         if refills {
-            self.path = Path::default();
+            self.path = Trajectory::default();
         }
         loop {
             if refills && self.run.epoch() >= from {
@@ -201,7 +201,7 @@ impl Watch {
     }
 
     /// The run as it is now. This costs about as much as a dozen of the paper's epochs.
-    pub fn view(&self) -> View {
+    pub fn snapshot(&self) -> Snapshot {
         let (run, network) = (&self.run, self.run.network());
         let (oscillation, (loss, says_no)) = (self.path.oscillation(), self.latest);
         let is_paper = run.settings().method() == Method::Paper;
@@ -213,7 +213,7 @@ impl Watch {
             loss,
             best: self.lows.last().copied().unwrap_or_default(),
         };
-        View {
+        Snapshot {
             problem: run.problem().clone(),
             settings: run.settings(),
             epoch: run.epoch(),
@@ -241,10 +241,10 @@ impl Watch {
     }
 
     fn score(&mut self) {
-        let (lesson, epoch) = (&self.run.lesson, self.run.epoch());
-        let schema = &lesson.problem.schema;
-        let committee = Committee::new(lesson.encoder.clone(), self.run.nets().collect());
-        let answers = self.probes.each_ref().map(|probe| committee.answer(schema, &probe.patterns));
+        let (encoded, epoch) = (&self.run.encoded, self.run.epoch());
+        let schema = &encoded.problem.schema;
+        let ensemble = Ensemble::new(encoded.encoder.clone(), self.run.nets().collect());
+        let answers = self.probes.each_ref().map(|probe| ensemble.answer(schema, &probe.patterns));
         let errors = |side: usize, output: usize| {
             let (predicted, actual) =
                 (answers[side].column(output), self.probes[side].actual.column(output));
@@ -256,9 +256,9 @@ impl Watch {
             [0, 1].map(|side| mean(errors[span.clone()].iter().map(|errors| errors[side].mae())))
         });
         self.history.record(epoch, curves);
-        let scaled = errors.iter().zip(&lesson.encoder.scales);
+        let scaled = errors.iter().zip(&encoded.encoder.scales);
         let loss = mean(scaled.map(|([_, test], (_, step))| test.mse() / step.powi(2)));
-        self.latest = (loss, says_no(schema, &answers[0], &lesson.base_rates));
+        self.latest = (loss, says_no(schema, &answers[0], &encoded.base_rates));
         if self.lows.last().is_none_or(|low| loss < low.1) {
             if self.lows.len() > 2 * MOST_CHECKPOINTS {
                 self.lows = self.lows.iter().copied().step_by(2).collect();
@@ -286,5 +286,5 @@ fn is_milestone(epoch: usize) -> bool {
 }
 
 fn verify(network: &Network, problem: &Problem, probe: &Probe) -> Verification {
-    Verification::new(&problem.schema, &[network.answers(&problem.known, &probe.rows)])
+    Verification::new(&problem.schema, &[network.answers(&problem.data, &probe.rows)])
 }

@@ -11,7 +11,7 @@ const FOLLOWED: usize = 4096;
 
 /// The weights at the ends of the last epochs.
 #[derive(Clone, Debug, Default)]
-pub struct Path {
+pub struct Trajectory {
     /// From the earliest.
     points: VecDeque<Vec<f32>>,
     /// Every so many weights are followed.
@@ -27,7 +27,7 @@ pub struct Trace {
     pub values: Vec<f32>,
 }
 
-impl Path {
+impl Trajectory {
     /// Adds the weights at the end of the next epoch.
     pub fn record(&mut self, weights: &Weights) {
         let count = weights.hidden().len() + weights.output().len();
@@ -84,8 +84,8 @@ impl Path {
 mod tests {
     use super::*;
 
-    fn path(points: &[[f32; 2]]) -> Path {
-        Path { points: points.iter().map(|point| point.to_vec()).collect(), stride: 1 }
+    fn path(points: &[[f32; 2]]) -> Trajectory {
+        Trajectory { points: points.iter().map(|point| point.to_vec()).collect(), stride: 1 }
     }
 
     #[test]

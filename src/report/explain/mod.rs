@@ -14,7 +14,7 @@ pub use importance::{
 };
 pub use rules::{rules_listing, rules_section, rules_sheet, rules_verdict};
 pub use units::{
-    effects_figure, stimuli_figure, unit_rule, units_section, units_sheet, units_verdict,
+    effects_figure, sensitivities_figure, unit_rule, units_section, units_sheet, units_verdict,
 };
 pub use what_if::WhatIf;
 pub use why::{Reasons, similar_sheet, why_figure, why_section, why_sentence};

@@ -6,7 +6,7 @@ use crate::report::{Bar, Bars, Cell, Figure, Page, Sheet, text};
 
 /// A unit counts as rule-like if one rule is right about it this often.
 const RULE_LIKE: f64 = 0.9;
-/// A sheet names this many stimuli of each sign.
+/// A sheet names this many sensitivities of each sign.
 const NAMED: usize = 2;
 /// A page lists this many units. An ensemble has hundreds, most of them with little say.
 const LISTED: usize = 16;
@@ -46,11 +46,11 @@ pub fn unit_rule(model: &dyn Predictor, unit: &Unit) -> String {
     }
 }
 
-/// What excites a unit and what inhibits it: at most so many of the strongest stimuli.
-pub fn stimuli_figure(model: &dyn Predictor, unit: &Unit, most: usize) -> Figure {
-    let mut stimuli = unit.stimuli[..most.min(unit.stimuli.len())].to_vec();
-    stimuli.sort_by(|a, b| b.change.total_cmp(&a.change));
-    let bars = stimuli
+/// What excites a unit and what inhibits it: at most so many of the strongest sensitivities.
+pub fn sensitivities_figure(model: &dyn Predictor, unit: &Unit, most: usize) -> Figure {
+    let mut sensitivities = unit.sensitivities[..most.min(unit.sensitivities.len())].to_vec();
+    sensitivities.sort_by(|a, b| b.change.total_cmp(&a.change));
+    let bars = sensitivities
         .iter()
         .map(|one| signed_bar(words::fact(&model.inputs()[one.input], one.value), one.change, 2));
     Figure::new(format!("What excites unit {}", unit.index + 1), Bars(bars.collect()))
@@ -78,8 +78,9 @@ pub fn units_sheet(model: &dyn Predictor, units: &[Unit]) -> Sheet {
     let rest = ["on", "rule fit", "excited by", "inhibited by", "on when"].map(String::from);
     let mut sheet = Sheet::new(["unit".to_owned()].into_iter().chain(effects).chain(rest));
     for unit in units {
-        let stimuli = |sign: f64| {
-            let strongest = unit.stimuli.iter().filter(|one| sign * one.change > 0.0).take(NAMED);
+        let sensitivities = |sign: f64| {
+            let strongest =
+                unit.sensitivities.iter().filter(|one| sign * one.change > 0.0).take(NAMED);
             strongest
                 .map(|one| words::fact(&model.inputs()[one.input], one.value))
                 .collect::<Vec<_>>()
@@ -88,7 +89,8 @@ pub fn units_sheet(model: &dyn Predictor, units: &[Unit]) -> Sheet {
         let effects =
             unit.effects.iter().map(|&effect| Cell::fixed(effect, effect_decimals(effect)));
         let shares = [unit.share_on, unit.agreement].map(|share| Cell::fixed(share, 2));
-        let words = [stimuli(1.0), stimuli(-1.0), unit_rule(model, unit)].map(Cell::from);
+        let words =
+            [sensitivities(1.0), sensitivities(-1.0), unit_rule(model, unit)].map(Cell::from);
         sheet.push([(unit.index + 1).into()].into_iter().chain(effects).chain(shares).chain(words));
     }
     sheet
@@ -102,7 +104,8 @@ pub fn units_section(page: &mut Page, model: &dyn Predictor, units: &[Unit]) {
         page.text(format!("These {LISTED} move the outputs most."));
     }
     page.sheet(units_sheet(model, &units[..LISTED.min(units.len())]));
-    page.figure(stimuli_figure(model, first, usize::MAX)).figure(effects_figure(model, first));
+    page.figure(sensitivities_figure(model, first, usize::MAX))
+        .figure(effects_figure(model, first));
 }
 
 fn signed_bar(label: String, value: f64, decimals: usize) -> Bar {

@@ -35,7 +35,7 @@ impl<'a> WhatIf<'a> {
                 (first..levels.len()).take(most).map(|level| level as f64).collect()
             }
             InputKind::Number { low, high } => {
-                let (low, high) = model.known().usual_range(index, low, high);
+                let (low, high) = model.dataset().usual_range(index, low, high);
                 let (low, high) = (low.min(own), high.max(own));
                 let even = (0..=points).map(|at| low + (high - low) * at as f64 / points as f64);
                 // The curve goes through the case itself, however sharply it bends there.

@@ -3,7 +3,7 @@
 use ndarray::ArrayView1;
 
 use super::words;
-use crate::explain::{Input, Output, Predictor, Similar, Why};
+use crate::explain::{Attribution, Input, Neighbour, Output, Predictor};
 use crate::report::{Bar, Bars, Cell, Figure, Page, Sheet, text};
 
 /// A sentence, or a row of a sheet, names this many inputs.
@@ -18,7 +18,7 @@ const PAGE_BARS: usize = 12;
 pub fn why_figure(
     model: &dyn Predictor,
     case: ArrayView1<f64>,
-    why: &Why,
+    why: &Attribution,
     index: usize,
     most: usize,
 ) -> Figure {
@@ -46,7 +46,7 @@ pub fn why_figure(
 pub fn why_sentence(
     model: &dyn Predictor,
     case: ArrayView1<f64>,
-    why: &Why,
+    why: &Attribution,
     index: usize,
 ) -> String {
     let output = &model.outputs()[index];
@@ -67,8 +67,8 @@ pub fn why_sentence(
 }
 
 /// Similar known cases, with their outcomes on some outputs.
-pub fn similar_sheet(model: &dyn Predictor, similar: &[Similar], shown: &[usize]) -> Sheet {
-    let (outputs, known) = (model.outputs(), model.known());
+pub fn similar_sheet(model: &dyn Predictor, similar: &[Neighbour], shown: &[usize]) -> Sheet {
+    let (outputs, known) = (model.outputs(), model.dataset());
     let (_, names) = words::output_names(&outputs);
     let names = shown.iter().map(|&index| if outputs.len() > 1 { names[index] } else { "outcome" });
     let mut sheet = Sheet::new(["known", "alike"].into_iter().chain(names).chain(["differs in"]));
@@ -101,7 +101,12 @@ pub fn similar_sheet(model: &dyn Predictor, similar: &[Similar], shown: &[usize]
 }
 
 /// Adds one case's answers, with their reasons and the most similar known cases.
-pub fn why_section(page: &mut Page, model: &dyn Predictor, case: ArrayView1<f64>, why: &Why) {
+pub fn why_section(
+    page: &mut Page,
+    model: &dyn Predictor,
+    case: ArrayView1<f64>,
+    why: &Attribution,
+) {
     /// Enough to see whether the neighbours agree with one another.
     const SIMILAR: usize = 5;
     let outputs: Vec<usize> = (0..why.prediction.len()).collect();
@@ -111,7 +116,7 @@ pub fn why_section(page: &mut Page, model: &dyn Predictor, case: ArrayView1<f64>
     for &index in &outputs {
         page.figure(why_figure(model, case, why, index, PAGE_BARS));
     }
-    page.sheet(similar_sheet(model, &Similar::find(model, case, why, SIMILAR), &outputs));
+    page.sheet(similar_sheet(model, &Neighbour::find(model, case, why, SIMILAR), &outputs));
 }
 
 /// The layouts in which the reasons for many cases are written: a line for each case and output.
@@ -148,7 +153,7 @@ impl<'a> Reasons<'a> {
     }
 
     /// Adds the lines for a table's row, counted from 0.
-    pub fn push(&self, sheet: &mut Sheet, row: usize, case: ArrayView1<f64>, why: &Why) {
+    pub fn push(&self, sheet: &mut Sheet, row: usize, case: ArrayView1<f64>, why: &Attribution) {
         for (index, output) in self.outputs.iter().enumerate() {
             let amounts = [why.prediction[index], why.base[index]].into_iter();
             let rest: Vec<Cell> = if self.in_full {
@@ -175,7 +180,7 @@ fn chief_reasons(
     inputs: &[Input],
     output: &Output,
     case: ArrayView1<f64>,
-    why: &Why,
+    why: &Attribution,
     index: usize,
 ) -> Vec<String> {
     let reason = |input: usize| {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::detection::{roc, roc_curve};
 use crate::flare::example::published;
-use crate::net::{History, View};
+use crate::net::{History, Snapshot};
 use crate::report::{Axis, Drawing, Figure, Ink, Plot, Series, Shape, text};
 
 /// Up to this epoch, the error's first fall is shown whole.
@@ -12,7 +12,7 @@ const EARLY_EPOCHS: usize = 8;
 
 /// The paper's overall prediction error of these targets, by epoch, on training and on test rows.
 /// A `previous` run's test error lies faintly behind.
-pub fn error_curves(view: &View, targets: Range<usize>, previous: Option<&History>) -> Figure {
+pub fn error_curves(view: &Snapshot, targets: Range<usize>, previous: Option<&History>) -> Figure {
     let names = &view.problem.schema.targets;
     let is_one = targets.len() == 1;
     let mut plot =
@@ -70,7 +70,7 @@ pub fn error_curves(view: &View, targets: Range<usize>, previous: Option<&Histor
 
 /// One output's [`roc`] as the paper draws it: over the untrained curve, and with the published
 /// areas if the table is the paper's. It is nothing for a number.
-pub fn live_roc(view: &View, output: usize) -> Option<Figure> {
+pub fn live_roc(view: &Snapshot, output: usize) -> Option<Figure> {
     let scores = &view.scores.outputs[output];
     let mut figure = roc(scores, None, &published(&view.problem.name, &scores.name))?;
     let untrained = &view.untrained.outputs[output].detection()?.roc;

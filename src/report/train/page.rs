@@ -7,7 +7,7 @@ use super::*;
 use crate::Method;
 use crate::explain::Predictor;
 use crate::flare::example::published;
-use crate::net::{Network, Problem, Trial, Verification, View};
+use crate::net::{Experiment, Network, Problem, Snapshot, Verification};
 use crate::report::{Page, explain::importance_section, text};
 
 /// A report draws the charts of this many outputs or targets.
@@ -27,7 +27,7 @@ pub struct Account<'a> {
     /// Whether the network learned from those rows.
     pub are_training_scores: bool,
     /// How it learned, for the curves.
-    pub view: Option<&'a View>,
+    pub view: Option<&'a Snapshot>,
     /// The model that was saved.
     pub saved: Option<&'a Network>,
 }
@@ -47,9 +47,9 @@ impl<'a> Account<'a> {
     }
 
     /// The account of a whole job, given its run's network.
-    pub fn of(trial: &'a Trial, network: &'a Network) -> Self {
-        let plain = Self::new(trial.run.problem(), network, &trial.scores);
-        Self { view: trial.view.as_ref(), saved: trial.model.as_ref(), ..plain }
+    pub fn of(experiment: &'a Experiment, network: &'a Network) -> Self {
+        let plain = Self::new(experiment.run.problem(), network, &experiment.scores);
+        Self { view: experiment.view.as_ref(), saved: experiment.model.as_ref(), ..plain }
     }
 
     /// The account as a page.

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use crate::net::{Finding, Settings, SweepCell};
+use crate::net::{Params, RunScore, SweepCell};
 use crate::report::{Cell, Figure, Grid, Ink, Page, Series, Shade, Shape, Sheet, text};
 
 /// What a sweep's grid is shaded by.
@@ -15,7 +15,7 @@ pub enum Measure {
 }
 
 impl Measure {
-    fn of(self, run: &Finding) -> Option<f64> {
+    fn of(self, run: &RunScore) -> Option<f64> {
         match self {
             Self::Skill => Some(run.skill),
             Self::Oscillation => Some(run.oscillation),
@@ -90,7 +90,7 @@ pub fn sweep_sheet(cells: &[SweepCell]) -> Sheet {
 }
 
 /// A cell's settings in words: `9 hidden, rate 0.2, momentum 0.9`.
-pub fn cell_name(settings: Settings) -> String {
+pub fn cell_name(settings: Params) -> String {
     let momentum = settings.momentum().map(|momentum| format!(", momentum {momentum}"));
     format!(
         "{} hidden, rate {}{}",

@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use crate::explain::Input;
-use crate::net::{Label, Network, View};
+use crate::net::{Label, Network, Snapshot};
 use crate::report::{Axis, Figure, Grid, Ink, Plot, Series, Shade, Shape, text};
 
 /// A Hinton diagram keeps this many input units: those with the largest weights.
@@ -12,7 +12,7 @@ const HINTON_INPUTS: usize = 48;
 const HINTON_UNITS: usize = 64;
 
 /// The weights that have moved most over the last epochs, with the oscillation measure.
-pub fn restless_weights(view: &View) -> Figure {
+pub fn restless_weights(view: &Snapshot) -> Figure {
     let (inputs, outputs) = (view.network.input_units(), view.problem.schema.outputs());
     let (_, hidden, _) = view.network.nets()[0].shape();
     let input = |unit: usize| inputs.get(unit).map_or("bias".into(), unit_name);

@@ -3,7 +3,7 @@
 use ndarray::Array1;
 
 use crate::data::{fold, parse_number};
-use crate::explain::{Input, InputKind, Known};
+use crate::explain::{Dataset, Input, InputKind};
 use crate::report::explain::words;
 use crate::report::{Sheet, text};
 use crate::tui::Field;
@@ -44,7 +44,7 @@ impl Form {
     }
 
     /// Takes the next value (`by` is 1) or the one before (-1).
-    pub fn step(&mut self, by: f64, known: &Known) {
+    pub fn step(&mut self, by: f64, known: &Dataset) {
         let now = self.case[self.selected];
         let (low, high, step) = match self.input().kind {
             InputKind::Levels { ref levels, .. } => {
@@ -156,7 +156,7 @@ mod tests {
     fn arrows_step_through_round_values_and_stop_at_the_ends() {
         let mut form = form();
         let values = [1.0, 1.0, -1.0, -1.0, -1.0, -1.0, -1.0, 1.0].map(|by| {
-            form.step(by, &Known::default());
+            form.step(by, &Dataset::default());
             words::value(form.input(), form.case[0])
         });
         assert_eq!(values, ["0.3", "0.4", "0.3", "0.2", "0.1", "0.02", "0.02", "0.1"]);

@@ -16,7 +16,7 @@ use self::form::{Form, Found};
 pub(super) use self::panes::stacked;
 use super::{Bench, Click, Context, Field, Hint, Job, Pane, Status, move_in_list};
 use crate::config::{Action, Config};
-use crate::explain::{Explainer, Output, Predictor, Similar, Why};
+use crate::explain::{Attribution, Explainer, Neighbour, Output, Predictor};
 use crate::report::explain::{why_sentence, words};
 use crate::report::{Ink, text};
 
@@ -50,8 +50,8 @@ struct Answer {
 
 struct Reasons {
     case: Array1<f64>,
-    why: Why,
-    similar: Vec<Similar>,
+    why: Attribution,
+    similar: Vec<Neighbour>,
 }
 
 impl Answer {
@@ -64,7 +64,7 @@ impl Answer {
 impl Consult {
     /// The form, filled in with a typical case.
     pub fn new(model: Arc<dyn Predictor>) -> Self {
-        let case = model.known().typical(model.inputs());
+        let case = model.dataset().typical(model.inputs());
         Self::about(model, case)
     }
 
@@ -124,7 +124,7 @@ impl Consult {
             return;
         }
         // Similar cases are rows of the known ones.
-        if model.known() != self.model.known() {
+        if model.dataset() != self.model.dataset() {
             self.reasons = None;
             self.explaining.cancel();
         }
@@ -198,7 +198,7 @@ impl Bench for Consult {
             (None, Some(warning)) => (Ink::Bad, warning),
             (None, None) => (Ink::Plain, self.sentence(config)),
         };
-        let state = text::count(self.model.known().len(), "known case");
+        let state = text::count(self.model.dataset().len(), "known case");
         Status { purpose: "Ask about one case", state, sentence, tone, ..Status::default() }
     }
 
@@ -233,7 +233,7 @@ impl Bench for Consult {
             Action::Left | Action::Right => {
                 let (by, model) =
                     (if action == Action::Left { -1.0 } else { 1.0 }, self.model.clone());
-                self.edit(|form| form.step(by, model.known()));
+                self.edit(|form| form.step(by, model.dataset()));
             }
             Action::Remove => self.edit(|form| form.set(f64::NAN)),
             Action::Restart => {
@@ -266,7 +266,7 @@ impl Bench for Consult {
             self.explaining.start(cx, move |_| {
                 let why = Explainer::new(&*model).why(case.view());
                 Ok(Reasons {
-                    similar: Similar::find(&*model, case.view(), &why, SIMILAR),
+                    similar: Neighbour::find(&*model, case.view(), &why, SIMILAR),
                     case,
                     why,
                 })

@@ -13,7 +13,7 @@ use ratatui::layout::Rect;
 use super::consult::turned;
 use super::{Bench, Click, Context, Export, Hint, Job, Pane, Status, move_in_list};
 use crate::config::{Action, Config};
-use crate::explain::{Importance, Known, Output, Predictor, Rules, Unit, Watcher};
+use crate::explain::{Dataset, Importance, Output, Predictor, Rules, Unit, Watcher};
 use crate::report::explain::{
     importance_sheet, importance_verdict, rules_sheet, rules_verdict, units_sheet, units_verdict,
 };
@@ -39,7 +39,7 @@ pub struct Insight {
     model: Arc<dyn Predictor>,
     outputs: Vec<Output>,
     /// Rows that the model did not learn from. A saved model has none.
-    held_out: Option<Arc<Known>>,
+    held_out: Option<Arc<Dataset>>,
     view: View,
     /// For each view, once it has been worked out.
     findings: [Option<Finding>; 3],
@@ -55,7 +55,7 @@ impl Insight {
     /// The names of the views, for [`Bench::show`].
     pub const VIEWS: [&str; 3] = ["Rules", "Inside", "Inputs"];
 
-    pub fn new(model: Arc<dyn Predictor>, held_out: Option<Arc<Known>>) -> Self {
+    pub fn new(model: Arc<dyn Predictor>, held_out: Option<Arc<Dataset>>) -> Self {
         Self {
             outputs: model.outputs(),
             model,
@@ -72,7 +72,7 @@ impl Insight {
 
     /// Turns to a newer model. If it has the same inputs, the old findings show until the new ones
     /// are ready. If it has fewer, the Inputs view compares the two.
-    pub fn renew(&mut self, model: Arc<dyn Predictor>, held_out: Option<Arc<Known>>) {
+    pub fn renew(&mut self, model: Arc<dyn Predictor>, held_out: Option<Arc<Dataset>>) {
         let outputs = model.outputs();
         if model.inputs() == self.model.inputs() && outputs.len() == self.outputs.len() {
             (self.model, self.outputs, self.held_out, self.is_due) =
@@ -219,7 +219,12 @@ impl Bench for Insight {
 }
 
 /// Works out a view. If the watcher stops it, nobody reads the result.
-fn find(view: View, model: &dyn Predictor, held_out: Option<&Known>, watcher: Watcher) -> Finding {
+fn find(
+    view: View,
+    model: &dyn Predictor,
+    held_out: Option<&Dataset>,
+    watcher: Watcher,
+) -> Finding {
     match view {
         View::Rules => Finding::Rules(
             Rules::find(model, held_out.map(|rows| rows.cases.view()), watcher).unwrap_or_default(),

@@ -6,7 +6,7 @@ use super::{Finding, Insight};
 use crate::explain::{Importance, Rules, Unit};
 use crate::report::explain::{
     NO_IMPORTANCE, effects_figure, importance_figure, importance_sheet, rules_listing,
-    stimuli_figure, unit_rule, units_verdict, words,
+    sensitivities_figure, unit_rule, units_verdict, words,
 };
 use crate::report::{Cell, Sheet, text};
 use crate::tui::Pane;
@@ -70,15 +70,16 @@ impl Insight {
         let below = (area.height / 2).min(RULES_HEIGHT);
         let [list, below] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(below)]).areas(area);
-        let [stimuli, effects] =
+        let [sensitivities, effects] =
             Layout::horizontal([Constraint::Fill(3), Constraint::Fill(2)]).areas(below);
         let selected = self.unit.min(units.len() - 1);
         let (model, unit) = (&*self.model, &units[selected]);
         vec![
             (list, Pane::list("Hidden units", sheet, selected).note("those with most say first")),
             (
-                stimuli,
-                stimuli_figure(model, unit, usize::from(below.height).saturating_sub(2)).into(),
+                sensitivities,
+                sensitivities_figure(model, unit, usize::from(below.height).saturating_sub(2))
+                    .into(),
             ),
             (effects, effects_figure(model, unit).into()),
         ]

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::config::{Action, Config};
 use crate::data::{DateOrder, DecimalMark, Kind, ReadOptions, Source, Table};
-use crate::net::{Holdout, Question, Role, Task};
+use crate::net::{Formula, Holdout, Role, Task};
 use crate::report::{Ink, Sheet, text};
 
 const ROLES: [Role; 3] = [Role::Input, Role::Target, Role::Ignore];
@@ -65,16 +65,16 @@ impl Preview {
         self.sample.table.columns().map(|column| column.name())
     }
 
-    fn question(&self, config: &Config) -> Question {
+    fn formula(&self, config: &Config) -> Formula {
         let (task, holdout, test_share) =
             (self.task, self.holdout.clone(), config.train.test_share);
-        let mut question = Question { task, holdout, test_share, ..Question::new([""; 0]) };
+        let mut formula = Formula { task, holdout, test_share, ..Formula::new([""; 0]) };
         let roles: Vec<Role> = self.sample.columns.iter().map(|column| column.role).collect();
-        question.assign(&self.sample.table, &roles);
+        formula.assign(&self.sample.table, &roles);
         if let Holdout::Group(name) = &self.holdout {
-            question.inputs.retain(|input| input != name);
+            formula.inputs.retain(|input| input != name);
         }
-        question
+        formula
     }
 
     fn holdouts(&self) -> Vec<(Holdout, String)> {
@@ -104,7 +104,7 @@ impl Preview {
     }
 
     fn offer_benches(&self, cx: &mut Context) {
-        let targets = self.question(&cx.config).targets.join(", ");
+        let targets = self.formula(&cx.config).targets.join(", ");
         let choices = vec![
             format!("Train: predict {}", if targets.is_empty() { "a column" } else { &targets }),
             "Forecast: its series of values".into(),
@@ -112,16 +112,14 @@ impl Preview {
         ];
         cx.choose("Which bench is it for?", choices, |preview: &mut Self, choice, cx| {
             let (source, table) = (preview.source.clone(), preview.sample.table.clone());
-            let question = preview.question(&cx.config);
+            let formula = preview.formula(&cx.config);
             match choice {
-                0 if question.targets.is_empty() => {
+                0 if formula.targets.is_empty() => {
                     cx.warn("First give a column the role of target.")
                 }
-                0 if question.inputs.is_empty() => {
-                    cx.warn("First give a column the role of input.")
-                }
+                0 if formula.inputs.is_empty() => cx.warn("First give a column the role of input."),
                 0 => cx.open(Tab::Train, move |config| {
-                    train::from_table(&source, &table, &question, config)
+                    train::from_table(&source, &table, &formula, config)
                 }),
                 1 => cx.open(Tab::Forecast, move |config| {
                     forecast::from_table(&source, &table, config)

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::data::{Column, Kind, ReadOptions, Source, Table};
-use crate::net::{Question, Role};
+use crate::net::{Formula, Role};
 use crate::report::text;
 
 /// The number of a column's values that are shown.
@@ -32,7 +32,7 @@ impl Sample {
     /// The last column that could be an input is taken for the target.
     pub fn read(source: &Source, options: &ReadOptions) -> Result<Self> {
         let table = Table::read(source, options)?;
-        let mut roles = Question::new([""; 0]).roles(&table)?;
+        let mut roles = Formula::new([""; 0]).roles(&table)?;
         if let Some(last) = roles.iter_mut().rfind(|role| **role == Role::Input) {
             *last = Role::Target;
         }

@@ -6,7 +6,7 @@ use super::trainer::{Order, Trainer};
 use super::{Train, View};
 use crate::Method;
 use crate::config::Action;
-use crate::net::{Run, Tuning};
+use crate::net::{Overrides, Run};
 use crate::tui::{Bench, Context, Field, Hint, Pace, Setting, step_through};
 
 const PAPER_RATES: [f64; 11] = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 5.0];
@@ -127,16 +127,18 @@ impl Train {
     pub(super) fn adjust_run(&mut self, name: &str, by: isize, cx: &mut Context) -> Result<()> {
         let (old, problem) = (self.trainer.settings(), self.trainer.picture.run.problem().clone());
         let rates: &[f64] = if old.method() == Method::Paper { &PAPER_RATES } else { &ADAM_RATES };
-        let mut tuning = Tuning::default();
+        let mut overrides = Overrides::default();
         match name {
-            "Rate" => tuning.rate = Some(step_through(rates, old.rate(), by)),
-            "Momentum" => tuning.momentum = old.momentum().map(|it| step_through(&MOMENTA, it, by)),
-            "Hidden units" => tuning.hidden = Some(step_through(&HIDDEN, old.hidden(), by)),
+            "Rate" => overrides.rate = Some(step_through(rates, old.rate(), by)),
+            "Momentum" => {
+                overrides.momentum = old.momentum().map(|it| step_through(&MOMENTA, it, by))
+            }
+            "Hidden units" => overrides.hidden = Some(step_through(&HIDDEN, old.hidden(), by)),
             "Method" => self.switch_method(cx),
             _ => self
                 .restart(old.seeded(old.seed().saturating_add_signed(by as i64)), problem.clone()),
         }
-        let new = old.with(tuning)?;
+        let new = old.with(overrides)?;
         if new.hidden() != old.hidden() || new != old && self.trainer.has_ended() {
             self.restart(new, problem);
         } else if new != old {

@@ -6,7 +6,7 @@ use super::Train;
 use crate::Method;
 use crate::config::{Action, Config};
 use crate::flare::example::published;
-use crate::net::{Diagnosis, OutputScores, View};
+use crate::net::{Diagnosis, OutputScores, Snapshot};
 use crate::report::train::{
     error_curves, hinton, live_roc, predicted_against_actual, residuals, restless_weights,
 };
@@ -75,7 +75,7 @@ impl Train {
     }
 
     fn comparison(&self) -> Option<String> {
-        let skill = |view: &View| text::fixed(view.scores.skill(), 3);
+        let skill = |view: &Snapshot| text::fixed(view.scores.skill(), 3);
         let (own, rival) = (&self.trainer.picture.view, &self.rival.as_ref()?.picture.view);
         let (method, epoch) = (rival.settings.method(), rival.network.made().epochs);
         Some(format!(
@@ -156,7 +156,7 @@ impl Train {
         let names = shown.iter().map(|scores| scores.name.as_str());
         let mut sheet = Sheet::new(["", ""].into_iter().chain(names));
         let of_methods = |score: Score| {
-            let scores = move |view: &View| {
+            let scores = move |view: &Snapshot| {
                 view.scores.outputs[self.shown_outputs()].iter().map(score).collect()
             };
             views.clone().map(move |view| (view.settings.method().to_string(), scores(view)))

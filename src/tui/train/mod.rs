@@ -23,9 +23,9 @@ use super::{Bench, Click, Context, Export, Field, Hint, Job, Pace, Pane, Setting
 use crate::Method;
 use crate::config::{Action, Config};
 use crate::data::{ReadOptions, Source, Table};
-use crate::explain::{Known, Predictor};
+use crate::explain::{Dataset, Predictor};
 use crate::flare;
-use crate::net::{Choices, Problem, Question, Run, Settings};
+use crate::net::{Formula, ParamGrid, Params, Problem, Run};
 use crate::report::train::Account;
 use crate::store::model::Model;
 
@@ -72,7 +72,7 @@ pub struct Train {
     insight: Insight,
     sweeper: Sweeper,
     /// The rows that the network does not learn from, and the problem that they are taken from.
-    held_out: Option<(Arc<Problem>, Arc<Known>)>,
+    held_out: Option<(Arc<Problem>, Arc<Dataset>)>,
     /// The picture that the view which is showing was last told of.
     told: Option<Arc<Picture>>,
     is_example: bool,
@@ -81,8 +81,8 @@ pub struct Train {
 
 /// The paper's own experiment.
 pub fn example(source: &Source, config: &Config) -> Result<Train> {
-    let (options, question) = (ReadOptions::default(), flare::example::question());
-    let setup = Setup { source, test: None, options: &options, question: &question };
+    let (options, formula) = (ReadOptions::default(), flare::example::formula());
+    let setup = Setup { source, test: None, options: &options, formula: &formula };
     Train::open(setup, &Table::read(source, &options)?, Method::Paper, config)
 }
 
@@ -90,10 +90,10 @@ pub fn example(source: &Source, config: &Config) -> Result<Train> {
 pub fn from_table(
     source: &Source,
     table: &Table,
-    question: &Question,
+    formula: &Formula,
     config: &Config,
 ) -> Result<Train> {
-    let setup = Setup { source, test: None, options: table.options(), question };
+    let setup = Setup { source, test: None, options: table.options(), formula };
     Train::open(setup, table, Method::Default, config)
 }
 
@@ -102,7 +102,7 @@ impl Train {
     pub fn new(
         setup: Setup,
         problem: Arc<Problem>,
-        settings: Settings,
+        settings: Params,
         pause_at: Option<usize>,
         config: &Config,
     ) -> Result<Self> {
@@ -131,14 +131,14 @@ impl Train {
     }
 
     /// Opens on a sweep of these choices, with these settings for the rest.
-    pub fn sweeping(mut self, settings: Settings, choices: Choices) -> Self {
+    pub fn sweeping(mut self, settings: Params, choices: ParamGrid) -> Self {
         self.sweeper = Sweeper::of(settings, choices);
         self.view = View::Sweep;
         self
     }
 
     fn open(setup: Setup, table: &Table, method: Method, config: &Config) -> Result<Self> {
-        let problem = Arc::new(Problem::new(table, None, setup.question, config.seed)?);
+        let problem = Arc::new(Problem::new(table, None, setup.formula, config.seed)?);
         Self::new(setup, problem, config.train.settings(method, config.seed), None, config)
     }
 
@@ -177,7 +177,7 @@ impl Train {
             View::Rules | View::Inside | View::Inputs => {
                 let kept = self.held_out.take().filter(|(of, _)| Arc::ptr_eq(of, problem));
                 let select =
-                    || (problem.clone(), Arc::new(problem.known.select(&picture.run.split().test)));
+                    || (problem.clone(), Arc::new(problem.data.select(&picture.run.split().test)));
                 let rows = self.held_out.insert(kept.unwrap_or_else(select)).1.clone();
                 self.insight.renew(network, (!problem.repeats_training).then_some(rows));
             }
@@ -198,7 +198,7 @@ impl Train {
         self.trainer.go_to(if is_paper { picture.view.epoch } else { usize::MAX });
     }
 
-    fn restart(&mut self, settings: Settings, problem: Arc<Problem>) {
+    fn restart(&mut self, settings: Params, problem: Arc<Problem>) {
         if self.rival.as_ref().is_some_and(|it| !Arc::ptr_eq(it.picture.run.problem(), &problem)) {
             self.rival = None;
         }

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use crate::Method;
 use crate::data::{ReadOptions, Source};
 use crate::explain::Predictor;
-use crate::net::{Holdout, Question, View};
+use crate::net::{Formula, Holdout, Snapshot};
 use crate::report::text;
 
 /// The inputs of a training job, as the user named them.
@@ -14,7 +14,7 @@ pub struct Setup<'a> {
     /// The name of the test table.
     pub test: Option<&'a str>,
     pub options: &'a ReadOptions,
-    pub question: &'a Question,
+    pub formula: &'a Formula,
 }
 
 /// The part of the command that does not change while the bench is open.
@@ -25,30 +25,30 @@ pub(super) struct Command {
 }
 
 impl Command {
-    pub fn new(Setup { source, test, options, question }: &Setup, inputs: usize) -> Self {
+    pub fn new(Setup { source, test, options, formula }: &Setup, inputs: usize) -> Self {
         let list = |names: &[String]| (!names.is_empty()).then(|| names.join(","));
-        let (group, time) = match &question.holdout {
+        let (group, time) = match &formula.holdout {
             Holdout::Group(column) => (Some(column.clone()), None),
             Holdout::Time(column) => (None, Some(column.clone())),
             Holdout::Inferred | Holdout::Stratified => (None, None),
         };
         let named = [
-            ("--target", list(&question.targets)),
-            ("--task", question.task.and_then(spelled)),
-            ("--positive", question.positive.clone()),
+            ("--target", list(&formula.targets)),
+            ("--task", formula.task.and_then(spelled)),
+            ("--positive", formula.positive.clone()),
             ("--test", test.map(String::from)),
             ("--group", group),
             ("--time", time),
-            ("--folds", question.folds.map(|folds| folds.to_string())),
+            ("--folds", formula.folds.map(|folds| folds.to_string())),
         ];
         let mut arguments = vec!["train".into(), source.name().into()];
         arguments.extend(named.into_iter().flat_map(option).chain(options.arguments()));
-        let is_inferred = question.inputs.is_empty() && question.ignore.is_empty();
+        let is_inferred = formula.inputs.is_empty() && formula.ignore.is_empty();
         Self { arguments, inferred_inputs: is_inferred.then_some(inputs) }
     }
 
     /// The command that makes the report of this run.
-    pub fn for_report(&self, view: &View) -> String {
+    pub fn for_report(&self, view: &Snapshot) -> String {
         let (inputs, settings) = (view.network.inputs(), view.network.made().settings);
         let names = || inputs.iter().map(|input| input.name.as_str()).collect::<Vec<_>>().join(",");
         let has_ended = settings.method() == Method::Default && view.is_done;

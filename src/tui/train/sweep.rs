@@ -7,7 +7,7 @@ use ratatui::layout::{Constraint::Fill, Layout, Rect};
 
 use crate::Method;
 use crate::config::{Action, Config};
-use crate::net::{Choices, Problem, Run, Settings, Sweep, SweepCell, Tuning, Verification};
+use crate::net::{Overrides, ParamGrid, Params, Problem, Run, Sweep, SweepCell, Verification};
 use crate::report::train::{Measure, cell_name, sweep_grid, sweep_sheet};
 use crate::report::{Drawing, Figure, Ink, Series, Shape, text};
 use crate::tui::{Bench, Click, Context, Hint, Job, Pane, Progress, Setting, Status, step_through};
@@ -22,7 +22,7 @@ const LIST: usize = 2;
 
 #[derive(Default)]
 pub struct Sweeper {
-    plan: Option<(Settings, Choices)>,
+    plan: Option<(Params, ParamGrid)>,
     problem: Option<Arc<Problem>>,
     is_due: bool,
     filled: Filled,
@@ -39,7 +39,7 @@ struct Filled {
 }
 
 impl Sweeper {
-    pub fn of(settings: Settings, choices: Choices) -> Self {
+    pub fn of(settings: Params, choices: ParamGrid) -> Self {
         Self { plan: Some((settings, choices)), ..Self::default() }
     }
 
@@ -50,8 +50,8 @@ impl Sweeper {
             let settings = config.train.settings(method, seed);
             let epochs = (method == Method::Paper).then_some(config.train.sweep_epochs.get());
             let settings =
-                settings.with(Tuning { epochs, ..Tuning::default() }).unwrap_or(settings);
-            (self.plan, self.is_due) = (Some((settings, Choices::usual(method))), true);
+                settings.with(Overrides { epochs, ..Overrides::default() }).unwrap_or(settings);
+            (self.plan, self.is_due) = (Some((settings, ParamGrid::usual(method))), true);
         }
         let before = self.problem.replace(run.problem().clone());
         self.is_due |= before.is_none_or(|before| !Arc::ptr_eq(&before, run.problem()));
@@ -65,7 +65,7 @@ impl Sweeper {
         }
     }
 
-    pub fn selected(&self) -> Option<Settings> {
+    pub fn selected(&self) -> Option<Params> {
         Some(self.filled.cells.get(self.place())?.settings)
     }
 
@@ -212,7 +212,7 @@ impl Bench for Sweeper {
             "Seeds" => choices.seeds = step_through(&SEEDS, choices.seeds, by),
             "Epochs" => {
                 let epochs = Some(step_through(&EPOCHS, settings.epochs(), by));
-                *settings = settings.with(Tuning { epochs, ..Tuning::default() })?;
+                *settings = settings.with(Overrides { epochs, ..Overrides::default() })?;
             }
             _ => {
                 choices.momenta =
@@ -227,8 +227,8 @@ impl Bench for Sweeper {
 /// Runs the sweep, and then the best cell on all of the training rows.
 fn fill(
     problem: Arc<Problem>,
-    settings: Settings,
-    choices: &Choices,
+    settings: Params,
+    choices: &ParamGrid,
     progress: &Progress<Filled>,
 ) -> Result<Filled> {
     let mut sweep = Sweep::new(&problem, settings, choices)?;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::Method;
-use crate::net::{History, Problem, Run, Settings, View, Watch};
+use crate::net::{History, Params, Problem, Run, Snapshot, Watch};
 use crate::tui::pace::FRAME;
 use crate::tui::{Context, Job};
 
@@ -16,16 +16,16 @@ const SLICE: Duration = FRAME.saturating_mul(2);
 
 /// A run at one moment.
 pub struct Picture {
-    pub view: View,
+    pub view: Snapshot,
     pub run: Run,
 }
 
 /// What can be done to a run besides letting it learn.
 pub enum Order {
     /// Start again with these settings, on these inputs.
-    Restart(Settings, Arc<Problem>),
+    Restart(Params, Arc<Problem>),
     /// Take the rate and the momentum of these settings.
-    Pace(Settings),
+    Pace(Params),
     GoBackTo(usize),
     GoToBest,
 }
@@ -35,7 +35,7 @@ pub struct Trainer {
     /// The errors of the run before this one.
     pub previous: Option<History>,
     /// The settings, once every order has been carried out.
-    settings: Settings,
+    settings: Params,
     /// The epoch that the run is making for, once every order has been carried out.
     goal: usize,
     orders: VecDeque<Order>,
@@ -54,7 +54,7 @@ impl Trainer {
     pub fn new(run: Run) -> Self {
         let (settings, watch) = (run.settings(), Watch::new(run));
         Self {
-            picture: Arc::new(Picture { view: watch.view(), run: watch.run().clone() }),
+            picture: Arc::new(Picture { view: watch.snapshot(), run: watch.run().clone() }),
             previous: None,
             settings,
             goal: 0,
@@ -64,7 +64,7 @@ impl Trainer {
         }
     }
 
-    pub fn settings(&self) -> Settings {
+    pub fn settings(&self) -> Params {
         self.settings
     }
 
@@ -146,7 +146,7 @@ impl Trainer {
             let mut worker = worker.lock().unwrap_or_else(PoisonError::into_inner);
             orders.into_iter().try_for_each(|order| worker.carry_out(order))?;
             worker.learn_towards(goal);
-            Ok(Picture { view: worker.watch.view(), run: worker.watch.run().clone() })
+            Ok(Picture { view: worker.watch.snapshot(), run: worker.watch.run().clone() })
         });
     }
 }
@@ -161,7 +161,7 @@ impl Worker {
                 *self = Self { watch: Watch::new(run?), epoch_time: FRAME };
             }
             Order::Pace(settings) => {
-                self.watch.set_pace(Some(settings.rate()), settings.momentum())?
+                self.watch.set_sgd(Some(settings.rate()), settings.momentum())?
             }
             Order::GoBackTo(epoch) => self.watch.go_to(epoch.min(run.epoch())),
             Order::GoToBest => self.watch.go_to_best(),

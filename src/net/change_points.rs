@@ -18,10 +18,10 @@ const SHARPER: f64 = 4.0;
 /// A step is compared with a slope over at least this part of the rows on each side.
 const NEIGHBOURHOOD: usize = 8;
 
-/// Outcomes as [`cliffs`] wants them: centred, with a variance of one in all, and zero if unknown.
+/// Outcomes as [`change_points`] wants them: centred, with a variance of one in all, and zero if unknown.
 pub fn standardised(mut outcomes: Array2<f64>) -> Array2<f64> {
     for mut output in outcomes.columns_mut() {
-        let mean = super::lesson::mean(output.iter().copied());
+        let mean = super::encoded::mean(output.iter().copied());
         output.mapv_inplace(|outcome| if outcome.is_nan() { 0.0 } else { outcome - mean });
     }
     let variance = outcomes.pow2().sum() / outcomes.nrows() as f64;
@@ -29,18 +29,19 @@ pub fn standardised(mut outcomes: Array2<f64>) -> Array2<f64> {
 }
 
 /// The values just below and just above each step in the outcomes, which have a row for each value.
-pub fn cliffs(values: &[f64], outcomes: ArrayView2<f64>) -> Vec<[f64; 2]> {
+pub fn change_points(values: &[f64], outcomes: ArrayView2<f64>) -> Vec<[f64; 2]> {
     let mut order: Vec<usize> = (0..values.len()).filter(|&row| !values[row].is_nan()).collect();
     order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
     let values: Vec<f64> = order.iter().map(|&row| values[row]).collect();
     let sorted = Sorted { values, outcomes: outcomes.select(Axis(0), &order) };
 
-    let (mut open, mut cliffs) = (Vec::from_iter(sorted.best_split(0..order.len())), Vec::new());
+    let (mut open, mut change_points) =
+        (Vec::from_iter(sorted.best_split(0..order.len())), Vec::new());
     for _ in 0..SPLITS {
         open.sort_by(|a, b| a.gain.total_cmp(&b.gain));
         let Some(Cut { rows, at, .. }) = open.pop() else { break };
         if sorted.is_step(&rows, at) {
-            cliffs.push([sorted.values[at - 1], sorted.values[at]]);
+            change_points.push([sorted.values[at - 1], sorted.values[at]]);
         }
         open.extend(
             [rows.start..at, at..rows.end]
@@ -49,7 +50,7 @@ pub fn cliffs(values: &[f64], outcomes: ArrayView2<f64>) -> Vec<[f64; 2]> {
                 .flatten(),
         );
     }
-    cliffs
+    change_points
 }
 
 /// Rows in the order of one column's values.
@@ -111,7 +112,7 @@ mod tests {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         let values: Vec<f64> = (0..600).rev().map(f64::from).collect();
         let outcome = |(row, _)| effect(values[row]) + random.random_range(-0.3..0.3);
-        cliffs(&values, standardised(Array2::from_shape_fn((600, 1), outcome)).view())
+        change_points(&values, standardised(Array2::from_shape_fn((600, 1), outcome)).view())
     }
 
     #[test]

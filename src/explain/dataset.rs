@@ -16,7 +16,7 @@ const TAIL_ONE_IN: usize = 10;
 
 /// Cases with their outcomes: those that a model learned from, or those held out from it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Known {
+pub struct Dataset {
     /// A row for each case, and a column for each input.
     #[serde(with = "gaps_as_null")]
     pub cases: Array2<f64>,
@@ -27,7 +27,7 @@ pub struct Known {
     pub labels: Vec<String>,
 }
 
-impl Known {
+impl Dataset {
     /// The number of cases.
     pub fn len(&self) -> usize {
         self.cases.nrows()
@@ -100,7 +100,7 @@ impl Known {
     }
 }
 
-impl PartialEq for Known {
+impl PartialEq for Dataset {
     /// Missing values equal one another, so a model equals itself after a trip through its file.
     fn eq(&self, other: &Self) -> bool {
         let equal = |one: &Array2<f64>, other: &Array2<f64>| {
@@ -147,14 +147,14 @@ mod tests {
     use super::super::toy;
     use super::*;
 
-    fn known() -> Known {
+    fn known() -> Dataset {
         toy::known(array![[2.0, 7.5], [f64::NAN, 1.0], [2.0, 3.0], [0.0, f64::NAN]], |_| vec![1.0])
     }
 
     #[test]
     fn missing_values_survive_json() {
         let json = serde_json::to_string(&known()).unwrap();
-        assert_eq!(serde_json::from_str::<Known>(&json).unwrap(), known());
+        assert_eq!(serde_json::from_str::<Dataset>(&json).unwrap(), known());
     }
 
     #[test]

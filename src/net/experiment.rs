@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Network, Problem, Run, Settings, Verification, View, Watch};
+use super::{Network, Params, Problem, Run, Snapshot, Verification, Watch};
 use crate::Error;
 use crate::explain::{Importance, Watcher};
 
 /// Importance is measured on at most this many held-out rows.
 const IMPORTANCE_ROWS: usize = 20_000;
 
-/// What a [`Trial`] is to make besides its scores. Each takes time.
+/// What a [`Experiment`] is to make besides its scores. Each takes time.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extras {
     /// The learning curves of the first split.
@@ -20,22 +20,22 @@ pub struct Extras {
 
 /// The result of a training job.
 #[derive(Clone, Debug)]
-pub struct Trial {
+pub struct Experiment {
     /// The scores on all of the held-out rows.
     pub scores: Verification,
     /// The finished run on the first split.
     pub run: Run,
     /// That run's last view, if its curves were asked for.
-    pub view: Option<View>,
+    pub view: Option<Snapshot>,
     /// The model to save, if it was asked for. See [`Run::model`].
     pub model: Option<Network>,
 }
 
-impl Trial {
+impl Experiment {
     /// Does the job. It gives nothing if the `watcher` stops it.
     pub fn run(
         problem: &Arc<Problem>,
-        settings: Settings,
+        settings: Params,
         extras: Extras,
         watcher: Watcher,
     ) -> Result<Option<Self>, Error> {
@@ -54,7 +54,7 @@ impl Trial {
                 let is_long = settings.method() == crate::Method::Paper;
                 watch.advance(if is_long { (1 + watch.run().epoch() / 20).min(left) } else { 1 });
             }
-            (run, view) = (watch.run().clone(), Some(watch.view()));
+            (run, view) = (watch.run().clone(), Some(watch.snapshot()));
         }
         let Some(run) = run.finish_watched(&stage(0)) else { return Ok(None) };
         let others = (problem.splits.len() - 1) as f64;
@@ -86,7 +86,7 @@ impl Run {
     pub fn model(&self, watcher: Watcher) -> Result<Option<Network>, Error> {
         let (problem, scored) = (self.problem(), self.network());
         let held_out =
-            problem.known.select(&super::lesson::sample(&self.split().test, IMPORTANCE_ROWS));
+            problem.data.select(&super::encoded::sample(&self.split().test, IMPORTANCE_ROWS));
         let measure = || Importance::measure(&scored, &held_out, &|_| true);
         let importance = (!problem.repeats_training).then(measure).flatten();
         let mut model = match problem.can_refit() {

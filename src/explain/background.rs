@@ -7,7 +7,7 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 use super::{Predictor, bits, mean, variance};
 
 /// Reference cases, weighted so that the model's mean answer for them is the base rate.
-pub(super) struct References {
+pub(super) struct Background {
     pub cases: Array2<f64>,
     /// A row for each case, and a column for each output. A column sums to one.
     pub weights: Array2<f64>,
@@ -15,10 +15,10 @@ pub(super) struct References {
     pub base: Array1<f64>,
 }
 
-impl References {
+impl Background {
     /// At most so many of the model's known cases, spread evenly over the answers that it gives.
     pub fn choose(model: &dyn Predictor, most: usize) -> Self {
-        let known = model.known();
+        let known = model.dataset();
         let cases = match known.is_empty() {
             true => known.typical(model.inputs()).insert_axis(Axis(0)),
             false => known.cases.clone(),

@@ -5,14 +5,14 @@ use std::sync::{Arc, OnceLock};
 use ndarray::Array2;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::index};
 
-use super::committee::Committee;
 use super::encoder::{Coding, Encoder};
-use super::engine::{Adam, Examples, Head, Stride, Units};
+use super::engine::{Activations, Adam, AdamParams, Examples, Head};
+use super::ensemble::Ensemble;
 use super::problem::fingerprint;
-use super::{Problem, Settings, Split, Weights};
+use super::{Params, Problem, Split, Weights};
 use crate::Error;
 use crate::Method;
-use crate::explain::Known;
+use crate::explain::Dataset;
 
 /// Weights in one network. Eight networks of this size, with what Adam keeps, take about 1 GB.
 const MAX_WEIGHTS: usize = 4_000_000;
@@ -27,7 +27,7 @@ const KEPT_ROWS: usize = 2000;
 
 /// A split with its encoder and its examples.
 #[derive(Debug)]
-pub struct Lesson {
+pub struct EncodedSplit {
     pub problem: Arc<Problem>,
     pub split: Split,
     pub encoder: Encoder,
@@ -35,22 +35,22 @@ pub struct Lesson {
     pub examples: Examples,
     /// Each output's mean over the training rows.
     pub base_rates: Vec<f64>,
-    background: OnceLock<Background>,
+    baseline: OnceLock<Baseline>,
 }
 
 /// What every model from one lesson carries besides its own weights.
 #[derive(Debug)]
-pub struct Background {
-    pub linear: Committee,
-    pub known: Known,
+pub struct Baseline {
+    pub linear: Ensemble,
+    pub data: Dataset,
     pub fingerprint: u32,
 }
 
-impl Lesson {
+impl EncodedSplit {
     pub fn new(problem: Arc<Problem>, split: Split, method: Method) -> Self {
         let coding = if method == Method::Paper { Coding::Paper } else { Coding::Default };
         let encoder = Encoder::fit(coding, &problem, &split.train);
-        let base_rates = problem.known.outcomes.columns().into_iter();
+        let base_rates = problem.data.outcomes.columns().into_iter();
         Self {
             examples: encoder.examples(&problem, &split.train),
             base_rates: base_rates
@@ -59,7 +59,7 @@ impl Lesson {
             encoder,
             problem,
             split,
-            background: OnceLock::new(),
+            baseline: OnceLock::new(),
         }
     }
 
@@ -77,24 +77,24 @@ impl Lesson {
     }
 
     /// The paper's starting weights.
-    pub fn start(&self, settings: Settings) -> Weights {
+    pub fn start(&self, settings: Params) -> Weights {
         let (inputs, outputs) = (self.encoder.width(), self.base_rates.len());
         Weights::random(inputs, settings.hidden(), outputs, settings.seed())
     }
 
     /// A committee's answers for these rows of the problem.
-    pub fn predict(&self, committee: &Committee, rows: &[usize]) -> Array2<f64> {
-        let Problem { schema, known, .. } = &*self.problem;
-        committee.predict(schema, rows.len(), |at| known.cases.row(rows[at]))
+    pub fn predict(&self, ensemble: &Ensemble, rows: &[usize]) -> Array2<f64> {
+        let Problem { schema, data, .. } = &*self.problem;
+        ensemble.predict(schema, rows.len(), |at| data.cases.row(rows[at]))
     }
 
-    pub fn background(&self) -> &Background {
-        self.background.get_or_init(|| {
-            let (known, rows) = (&self.problem.known, &self.split.train);
-            Background {
+    pub fn baseline(&self) -> &Baseline {
+        self.baseline.get_or_init(|| {
+            let (data, rows) = (&self.problem.data, &self.split.train);
+            Baseline {
                 linear: fit_linear(&self.problem, &sample(rows, LINEAR_ROWS)),
-                known: known.select(&sample(rows, KEPT_ROWS)).sample(),
-                fingerprint: fingerprint(known, rows.iter().copied()),
+                data: data.select(&sample(rows, KEPT_ROWS)).sample(),
+                fingerprint: fingerprint(data, rows.iter().copied()),
             }
         })
     }
@@ -110,36 +110,36 @@ pub fn sample(rows: &[usize], most: usize) -> Vec<usize> {
 
 /// The mean of the values that are known, or zero if none is.
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let known = values.into_iter().filter(|value| !value.is_nan());
-    let (sum, count) = known.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    let data = values.into_iter().filter(|value| !value.is_nan());
+    let (sum, count) = data.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / f64::max(count, 1.0)
 }
 
 /// The output biases at which a network with no other weights gives the base rates.
-pub fn base_biases(units: &Units, examples: &Examples) -> Vec<f32> {
-    let Units::Rectified(heads) = units else { return Vec::new() };
+pub fn base_biases(units: &Activations, examples: &Examples) -> Vec<f32> {
+    let Activations::Relu(heads) = units else { return Vec::new() };
     let heads = heads.iter().flat_map(|&head| std::iter::repeat_n(head, head.width()));
     // An outcome that never occurred is taken to have occurred in half a row.
-    let least = 0.5 / (examples.wanted.nrows() + 1) as f64;
-    let bias = |(head, wanted): (Head, ndarray::ArrayView1<f32>)| {
-        let rate = mean(wanted.iter().map(|&value| value.into())).clamp(least, 1.0 - least);
+    let least = 0.5 / (examples.targets.nrows() + 1) as f64;
+    let bias = |(head, targets): (Head, ndarray::ArrayView1<f32>)| {
+        let rate = mean(targets.iter().map(|&value| value.into())).clamp(least, 1.0 - least);
         match head {
             Head::Logistic => (rate / (1.0 - rate)).ln() as f32,
             Head::Softmax(_) => rate.ln() as f32,
             Head::Linear => 0.0,
         }
     };
-    heads.zip(examples.wanted.columns()).map(bias).collect()
+    heads.zip(examples.targets.columns()).map(bias).collect()
 }
 
 /// Logistic or ridge regression with a unit penalty: the yardstick beside every score.
-fn fit_linear(problem: &Problem, rows: &[usize]) -> Committee {
+fn fit_linear(problem: &Problem, rows: &[usize]) -> Ensemble {
     let encoder = Encoder::fit(Coding::Linear, problem, rows);
     let (examples, units) = (encoder.examples(problem, rows), encoder.units(&problem.schema));
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let (biases, blocks) = (base_biases(&units, &examples), encoder.blocks(&examples.patterns));
     let mut net = Adam::new((encoder.width(), 0), units, &biases, blocks, &mut random);
-    let batch = super::ensemble::batch_size(&examples).div_ceil(2);
+    let batch = super::trainer::batch_size(&examples).div_ceil(2);
     let order = (0..LINEAR_PATTERNS.div_ceil(rows.len()).max(2))
         .flat_map(|_| index::sample(&mut random, rows.len(), rows.len()));
     let order: Vec<usize> = order.collect();
@@ -148,8 +148,8 @@ fn fit_linear(problem: &Problem, rows: &[usize]) -> Committee {
         net.learn(
             &examples,
             rows,
-            Stride { rate, decay: 1.0 / examples.wanted.nrows() as f32, batch },
+            AdamParams { rate, decay: 1.0 / examples.targets.nrows() as f32, batch },
         );
     }
-    Committee::new(encoder, vec![net.weights()])
+    Ensemble::new(encoder, vec![net.weights()])
 }

@@ -2,12 +2,12 @@
 
 use ndarray::{Array1, ArrayView1, Axis, Zip};
 
-use super::{Input, InputKind, Predictor, Why, mean, same};
+use super::{Attribution, Input, InputKind, Predictor, mean, same};
 
 /// A known case, together with those that are the same on every input.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Similar {
-    /// The rows of [`Predictor::known`] that hold it. There is at least one.
+pub struct Neighbour {
+    /// The rows of [`Predictor::dataset`] that hold it. There is at least one.
     pub rows: Vec<usize>,
     /// From 1 for the very same case, to 0 for one that is as far off as can be on every input.
     pub likeness: f64,
@@ -17,13 +17,18 @@ pub struct Similar {
     pub outcomes: Array1<f64>,
 }
 
-impl Similar {
+impl Neighbour {
     /// At most so many distinct known cases, from the one most like `case`.
     ///
     /// Likeness is Gower's. Half of the weight is spread evenly over the inputs, and half goes by
     /// their contributions in `why`, so that irrelevant columns don't choose the neighbours.
-    pub fn find(model: &dyn Predictor, case: ArrayView1<f64>, why: &Why, most: usize) -> Vec<Self> {
-        let (known, inputs, weights) = (model.known(), model.inputs(), weights(why));
+    pub fn find(
+        model: &dyn Predictor,
+        case: ArrayView1<f64>,
+        why: &Attribution,
+        most: usize,
+    ) -> Vec<Self> {
+        let (known, inputs, weights) = (model.dataset(), model.inputs(), weights(why));
         let gap = |row: usize, input: usize| {
             weights[input] * distance(&inputs[input], case[input], known.cases[[row, input]])
         };
@@ -50,7 +55,7 @@ impl Similar {
 }
 
 /// A weight for each input. They sum to one.
-fn weights(why: &Why) -> Array1<f64> {
+fn weights(why: &Attribution) -> Array1<f64> {
     let sizes = why.contributions.abs();
     let shares = &sizes / &sizes.sum_axis(Axis(0)).mapv(|total| total.max(f64::MIN_POSITIVE));
     let weights = shares.sum_axis(Axis(1)) + sizes.ncols() as f64 / sizes.nrows() as f64;
@@ -86,9 +91,9 @@ mod tests {
         let case = array![1.0, 1.0];
         let why = Explainer::new(&model).why(case.view());
 
-        let found = Similar::find(&model, case.view(), &why, 9);
+        let found = Neighbour::find(&model, case.view(), &why, 9);
         let summary =
-            |s: &Similar| (s.rows.clone(), s.likeness, s.differences.clone(), s.outcomes[0]);
+            |s: &Neighbour| (s.rows.clone(), s.likeness, s.differences.clone(), s.outcomes[0]);
         assert_eq!(
             found.iter().map(summary).collect::<Vec<_>>(),
             [

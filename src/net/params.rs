@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Pace;
+use super::Sgd;
 use crate::Method;
 use crate::{Error, Setting};
 
@@ -17,10 +17,10 @@ const MAX_MOMENTUM: f64 = 0.999;
 /// Some hours of training on the smallest table.
 const MAX_EPOCHS: usize = 100_000_000;
 
-/// Changes to [`Settings`]. What is not set stays as it is.
+/// Changes to [`Params`]. What is not set stays as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Tuning {
+pub struct Overrides {
     /// The number of hidden units. With none, the network is the paper's "pattern associator".
     pub hidden: Option<usize>,
     /// The learning rate.
@@ -33,7 +33,7 @@ pub struct Tuning {
 
 /// A method with values that suit it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
+pub struct Params {
     method: Method,
     hidden: usize,
     rate: f64,
@@ -42,10 +42,10 @@ pub struct Settings {
     seed: u64,
 }
 
-impl Settings {
+impl Params {
     /// A method at its usual values.
     pub fn new(method: Method, seed: u64) -> Self {
-        let Pace { rate, momentum } = Pace::PAPER;
+        let Sgd { rate, momentum } = Sgd::PAPER;
         match method {
             // The paper gives no hidden size. Its error has settled after "a dozen epoches or so".
             Method::Paper => {
@@ -58,12 +58,12 @@ impl Settings {
     }
 
     /// These settings with some changed, if the result is one that the method can use.
-    pub fn with(self, tuning: Tuning) -> Result<Self, Error> {
+    pub fn with(self, overrides: Overrides) -> Result<Self, Error> {
         let tuned = Self {
-            hidden: tuning.hidden.unwrap_or(self.hidden),
-            rate: tuning.rate.unwrap_or(self.rate),
-            momentum: tuning.momentum.or(self.momentum),
-            epochs: tuning.epochs.unwrap_or(self.epochs),
+            hidden: overrides.hidden.unwrap_or(self.hidden),
+            rate: overrides.rate.unwrap_or(self.rate),
+            momentum: overrides.momentum.or(self.momentum),
+            epochs: overrides.epochs.unwrap_or(self.epochs),
             ..self
         };
         let is_paper = self.method == Method::Paper;
@@ -123,7 +123,7 @@ impl Settings {
         self.seed
     }
 
-    pub(super) fn pace(self) -> Pace {
-        Pace { rate: self.rate, momentum: self.momentum.unwrap_or(0.0) }
+    pub(super) fn sgd(self) -> Sgd {
+        Sgd { rate: self.rate, momentum: self.momentum.unwrap_or(0.0) }
     }
 }

@@ -6,11 +6,11 @@ use crate::math::lanes::{Lanes, Vector, exp, logistic, logistic_slope};
 
 /// The kinds of unit in a network.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Units {
+pub enum Activations {
     /// The paper's: logistic in both layers, learning by squared error.
     Logistic,
-    /// Rectified hidden units, under these groups of output units.
-    Rectified(Vec<Head>),
+    /// Relu hidden units, under these groups of output units.
+    Relu(Vec<Head>),
 }
 
 /// The output units of one target. Each has the loss whose gradient is the plain difference.
@@ -31,12 +31,12 @@ impl Head {
     }
 }
 
-impl Units {
+impl Activations {
     #[inline(always)]
     pub(super) fn hidden<S: Simd>(&self, total: Vector<S>) -> Vector<S> {
         match self {
             Self::Logistic => logistic(total),
-            Self::Rectified(_) => total.max(0.0),
+            Self::Relu(_) => total.max(0.0),
         }
     }
 
@@ -45,14 +45,14 @@ impl Units {
     pub(super) fn hidden_error<S: Simd>(&self, y: Vector<S>, above: Vector<S>) -> Vector<S> {
         match self {
             Self::Logistic => logistic_slope(y) * above,
-            Self::Rectified(_) => y.simd_gt(0.0).select(above, Vector::splat(y.simd, 0.0)),
+            Self::Relu(_) => y.simd_gt(0.0).select(above, Vector::splat(y.simd, 0.0)),
         }
     }
 
     /// Turns the output units' total inputs into their activations.
     #[inline(always)]
     pub(super) fn activate<S: Simd>(&self, simd: S, mut outputs: &mut [Lanes]) {
-        let Self::Rectified(heads) = self else {
+        let Self::Relu(heads) = self else {
             for output in outputs {
                 output.store(logistic(output.load(simd)));
             }
@@ -71,12 +71,12 @@ impl Units {
 
     /// How fast the loss falls as an output unit's total input rises.
     #[inline(always)]
-    pub(super) fn output_error<S: Simd>(&self, y: Vector<S>, wanted: f32) -> Vector<S> {
-        let difference = Vector::splat(y.simd, wanted) - y;
+    pub(super) fn output_error<S: Simd>(&self, y: Vector<S>, targets: f32) -> Vector<S> {
+        let difference = Vector::splat(y.simd, targets) - y;
         match self {
-            _ if wanted.is_nan() => Vector::splat(y.simd, 0.0),
+            _ if targets.is_nan() => Vector::splat(y.simd, 0.0),
             Self::Logistic => difference * logistic_slope(y),
-            Self::Rectified(_) => difference,
+            Self::Relu(_) => difference,
         }
     }
 }

@@ -43,7 +43,7 @@ pub enum Holdout {
 
 /// What to predict from what, and how to check it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Question {
+pub struct Formula {
     /// The columns to predict.
     pub targets: Vec<String>,
     /// The kind of every target, if it is not to be inferred.
@@ -77,7 +77,7 @@ pub enum Role {
     SetAside(&'static str),
 }
 
-impl Question {
+impl Formula {
     /// Predict these columns, and infer the rest.
     pub fn new(targets: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
@@ -121,8 +121,8 @@ impl Question {
 
     /// Takes its targets and inputs from `roles`, which has one for each of the table's columns.
     pub fn assign(&mut self, table: &Table, roles: &[Role]) {
-        let named = |wanted: Role| {
-            let columns = table.columns().zip(roles).filter(|(_, role)| **role == wanted);
+        let named = |targets: Role| {
+            let columns = table.columns().zip(roles).filter(|(_, role)| **role == targets);
             columns.map(|(column, _)| column.name().to_owned()).collect::<Vec<_>>()
         };
         (self.targets, self.inputs) = (named(Role::Target), named(Role::Input));
