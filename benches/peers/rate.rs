@@ -2,7 +2,7 @@
 //! most accurate of the usual tools on such data.
 
 use tacit::Method;
-use tacit::elicit::{Domain, Recipe, Session};
+use tacit::elicit::{Domain, Params, Session};
 use tacit::program::ratings_sheet;
 
 use crate::measure;
@@ -17,7 +17,7 @@ pub fn run() {
         let session = session(criteria, ratings);
         let sheet = home.write("ratings.csv", ratings_sheet(&session).csv().unwrap());
         let work = format!("The next case, after {ratings} ratings on {criteria} criteria");
-        let tacit = measure::seconds(5, || session.study());
+        let tacit = measure::seconds(5, || session.refit());
         measure::row(&work, tacit, PEER, measure::python(SCRIPT, &[&sheet]));
     }
 
@@ -31,7 +31,7 @@ pub fn run() {
 /// A simulated expert's session. Earlier criteria weigh more, and the first has a veto.
 fn session(criteria: usize, ratings: usize) -> Session {
     let domain = Domain::with_levels(&[5, 4, 3, 3, 4].repeat(criteria / 5)).unwrap();
-    let mut session = Session::new(domain, "simulated", Recipe::new(Method::Default, 1));
+    let mut session = Session::new(domain, "simulated", Params::new(Method::Default, 1));
     for number in 0..ratings {
         let noise = (number * 7 % 13) as f64;
         let judge = |case: &[usize]| {

@@ -9,7 +9,7 @@ use super::options::{Format, Output, Reading};
 use super::shell::{Shell, check_destinations, progress, read_table, wrong_call};
 use crate::Method;
 use crate::data::Source;
-use crate::elicit::{self, Domain, KnowledgeBase, Recipe, Settings};
+use crate::elicit::{self, Domain, KnowledgeBase, Params, Protocol};
 use crate::report::rate::{Consensus, Shortlist};
 use crate::store::model::Model;
 use crate::store::study::Study;
@@ -51,22 +51,22 @@ pub struct Options {
 impl Panel {
     pub fn run(self, shell: &mut Shell) -> Result<()> {
         let Self { study: path, options } = self;
-        let recipe = options.recipe(shell)?;
+        let params = options.params(shell)?;
         let study = Study::open(&path, None, &shell.config.studies_folder())?;
         options.check_destinations(&study, &[&path])?;
         let shortlist = options.shortlist(study.domain())?;
         if shell.on_terminal && !options.asks_for_results() {
-            shell.open(Tab::Rate, Rate::new(study, recipe, shortlist).at_panel());
+            shell.open(Tab::Rate, Rate::new(study, params, shortlist).at_panel());
             return Ok(());
         }
-        report(&study, recipe, shortlist.as_ref(), &options, shell)
+        report(&study, params, shortlist.as_ref(), &options, shell)
     }
 }
 
 /// Learns every expert's knowledge base and the panel's, and prints and saves what is asked for.
 pub fn report(
     study: &Study,
-    recipe: Recipe,
+    params: Params,
     shortlist: Option<&Shortlist>,
     options: &Options,
     shell: &Shell,
@@ -79,7 +79,7 @@ pub fn report(
         bar.set_position((share * STEPS as f64) as u64);
         true
     };
-    let panel = elicit::Panel::new(study.domain(), &experts, recipe, &watcher);
+    let panel = elicit::Panel::new(study.domain(), &experts, params, &watcher);
     bar.finish_and_clear();
     let consensus = Consensus::new(panel.with_context(|| study.folder().display().to_string())?);
     if shell.format(&options.output, Format::Text) != Format::Text {
@@ -101,18 +101,18 @@ pub fn report(
 }
 
 impl Options {
-    pub fn recipe(&self, shell: &Shell) -> Result<Recipe> {
-        let mut settings = shell.config.rate;
+    pub fn params(&self, shell: &Shell) -> Result<Params> {
+        let mut protocol = shell.config.rate;
         match (self.tolerance, self.method) {
             (Some(_), Method::Default) => {
                 return Err(wrong_call("--tolerance needs --method paper"));
             }
             (Some(share), _) => {
-                settings.tolerance = Settings::check_tolerance(share).map_err(wrong_call)?
+                protocol.tolerance = Protocol::check_tolerance(share).map_err(wrong_call)?
             }
             (None, _) => {}
         }
-        Ok(Recipe { method: self.method, seed: shell.config.seed, settings })
+        Ok(Params { method: self.method, seed: shell.config.seed, protocol })
     }
 
     /// Refuses a result that would replace an input, or any of the study's own files.

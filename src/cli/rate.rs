@@ -11,8 +11,8 @@ use super::options::Format;
 use super::panel::{self, Options};
 use super::shell::{Shell, notice, print, progress, read_table, show, wrong_call};
 use crate::data::{Source, fold};
-use crate::elicit::{Import, MIN_RATINGS, Question, Returns, Session};
-use crate::report::rate::{Findings, Shortlist, ratings_sheet, words};
+use crate::elicit::{Import, MIN_RATINGS, Question, Responses, Session};
+use crate::report::rate::{Analysis, Shortlist, ratings_sheet, words};
 use crate::report::{Page, text};
 use crate::store;
 use crate::store::study::{Journal, Study};
@@ -47,8 +47,8 @@ pub struct Rate {
 
 impl Rate {
     pub fn run(self, shell: &mut Shell) -> Result<()> {
-        let mut recipe = self.options.recipe(shell)?;
-        recipe.settings.repeats = self.repeats.map_or(recipe.settings.repeats, usize::from);
+        let mut params = self.options.params(shell)?;
+        params.protocol.repeats = self.repeats.map_or(params.protocol.repeats, usize::from);
         if let Some(expert) = &self.expert {
             Study::check_name(expert).map_err(|error| wrong_call(error.to_string()))?;
         }
@@ -59,9 +59,9 @@ impl Rate {
         self.options.check_destinations(&study, &inputs)?;
         let shortlist = self.options.shortlist(study.domain())?;
         if shell.on_terminal && self.options.output.format.is_none() && self.import.is_none() {
-            return self.open(rate::Rate::new(study, recipe, shortlist), shell);
+            return self.open(rate::Rate::new(study, params, shortlist), shell);
         }
-        let blank = Session::new(study.domain().clone(), "", recipe);
+        let blank = Session::new(study.domain().clone(), "", params);
 
         if let Some(sheet) = &self.import {
             return match self.import(&study, sheet)? {
@@ -74,7 +74,7 @@ impl Rate {
                     ));
                     Ok(())
                 }
-                None => panel::report(&study, recipe, shortlist.as_ref(), &self.options, shell),
+                None => panel::report(&study, params, shortlist.as_ref(), &self.options, shell),
             };
         }
         let expert =
@@ -103,8 +103,8 @@ impl Rate {
     /// that must be the whole panel.
     fn import(&self, study: &Study, sheet: &Path) -> Result<Option<String>> {
         let table = read_table(&Source::read(sheet)?, &self.options.reading)?;
-        let Returns { experts, blanks } =
-            Returns::read(study.domain(), &table, self.expert.as_deref())?;
+        let Responses { experts, blanks } =
+            Responses::read(study.domain(), &table, self.expert.as_deref())?;
         for (name, _) in &experts {
             Study::check_name(name).with_context(|| format!("{}: \"{name}\"", table.name()))?;
         }
@@ -160,10 +160,10 @@ impl Rate {
         shortlist: Option<Shortlist>,
         shell: &Shell,
     ) -> Result<()> {
-        let Some(findings) = self.findings(session)? else { return Ok(()) };
-        notice(words::outlook(session.domain().scale(), &findings.outlook));
+        let Some(analysis) = self.analysis(session)? else { return Ok(()) };
+        notice(words::accuracy(session.domain().scale(), &analysis.accuracy));
         if let Some(path) = &self.options.output.report {
-            let page = findings.with_rival()?.page(shortlist.as_ref());
+            let page = analysis.with_rival()?.page(shortlist.as_ref());
             store::write(path, page.html(&shell.command).as_bytes())?;
         }
         Ok(())
@@ -171,36 +171,36 @@ impl Rate {
 
     fn report(&self, session: &Session, shortlist: Option<Shortlist>, shell: &Shell) -> Result<()> {
         let (output, shortlist) = (&self.options.output, shortlist.as_ref());
-        let Some(mut findings) = self.findings(session)? else {
+        let Some(mut analysis) = self.analysis(session)? else {
             let mut page = Page::new(session.domain().title());
             page.text(format!("A knowledge base needs at least {MIN_RATINGS} ratings."));
             let json = json!({"expert": session.expert(), "ratings": session.ratings().len()});
             return shell.emit(output, Format::Text, || page, || ratings_sheet(session), || json);
         };
         if output.report.is_some() {
-            findings = findings.with_rival()?;
+            analysis = analysis.with_rival()?;
         }
         shell.emit(
             output,
             Format::Text,
-            || findings.page(shortlist),
+            || analysis.page(shortlist),
             || {
                 shortlist
-                    .map_or_else(|| ratings_sheet(session), |it| findings.valuation.rank(it).sheet)
+                    .map_or_else(|| ratings_sheet(session), |it| analysis.valuation.rank(it).sheet)
             },
-            || findings.json(shortlist),
+            || analysis.json(shortlist),
         )
     }
 
     /// Learns from the ratings, and saves the model. Too few are a fault only if a file was asked for.
-    fn findings(&self, session: &Session) -> Result<Option<Findings>> {
+    fn analysis(&self, session: &Session) -> Result<Option<Analysis>> {
         if session.ratings().len() < MIN_RATINGS && !self.options.asks_for_files() {
             return Ok(None);
         }
-        let findings = Findings::new(session)?;
-        words::freed_orders(&findings.valuation.knowledge).iter().for_each(notice);
-        self.options.save(&findings.valuation.knowledge)?;
-        Ok(Some(findings))
+        let analysis = Analysis::new(session)?;
+        words::freed_orders(&analysis.valuation.knowledge).iter().for_each(notice);
+        self.options.save(&analysis.valuation.knowledge)?;
+        Ok(Some(analysis))
     }
 }
 

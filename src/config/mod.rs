@@ -43,7 +43,7 @@ pub struct Config {
     /// The Solve bench and command.
     pub solve: Solving,
     /// Rating sessions.
-    pub rate: crate::elicit::Settings,
+    pub rate: crate::elicit::Protocol,
     /// Colours and markers.
     pub theme: Theme,
     /// Which key does what.

@@ -14,24 +14,24 @@ const SAME_SHEET: f64 = 0.8;
 
 /// A sheet's ratings, by expert.
 #[derive(Clone, Debug, Default)]
-pub struct Returns {
+pub struct Responses {
     /// Each expert's name and ratings, in the sheet's order.
     pub experts: Vec<(String, Vec<(Case, f64)>)>,
     /// How many rows had no rating.
     pub blanks: usize,
 }
 
-impl Returns {
+impl Responses {
     /// Reads a column for each criterion, `rating`, and `expert` if there is one. Rows that name
     /// no expert are `default`'s.
     pub fn read(domain: &Domain, table: &Table, default: Option<&str>) -> Result<Self, Error> {
         let criteria = domain.criteria().iter().map(|it| Ok((it, table.require(&it.name)?)));
         let criteria: Vec<_> = criteria.collect::<Result<_, Error>>()?;
         let (ratings, names) = (table.require("rating")?, table.column("expert"));
-        let (mut returns, mut places) = (Self::default(), HashMap::new());
+        let (mut responses, mut places) = (Self::default(), HashMap::new());
         for (row, rating) in ratings.numbers()?.into_iter().enumerate() {
             if rating.is_nan() {
-                returns.blanks += 1;
+                responses.blanks += 1;
                 continue;
             }
             let refuse = |message: String| Error::at(table.name(), table.line(row), message);
@@ -52,23 +52,23 @@ impl Returns {
                 refuse("the row names no expert".into()).asking(Setting::Expert, "to name one")
             })?;
             let place = *places.entry(fold(name)).or_insert_with(|| {
-                returns.experts.push((name.into(), Vec::new()));
-                returns.experts.len() - 1
+                responses.experts.push((name.into(), Vec::new()));
+                responses.experts.len() - 1
             });
-            returns.experts[place].1.push((case, rating));
+            responses.experts[place].1.push((case, rating));
             if place >= MAX_EXPERTS {
                 return Err(refuse(format!("a sheet can have at most {MAX_EXPERTS} experts")));
-            } else if returns.experts[place].1.len() > MAX_RATINGS {
+            } else if responses.experts[place].1.len() > MAX_RATINGS {
                 return Err(refuse(super::too_many_ratings().to_string()));
             }
         }
-        if returns.experts.is_empty() {
+        if responses.experts.is_empty() {
             return Err(Error::new(
                 table.name(),
                 "its column \"rating\" is empty; fill it in first",
             ));
         }
-        Ok(returns)
+        Ok(responses)
     }
 }
 

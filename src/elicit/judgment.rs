@@ -1,11 +1,62 @@
 //! A rating as the networks learn it.
 
+use ndarray::{ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Origin, Rating, Scale};
+use super::{Case, Domain, Origin, Rating, Responses, Scale};
+use crate::Error;
+use crate::data::Table;
 
 /// An overrule counts as this many ratings: the expert saw the prediction, and disagreed.
 const OVERRULE_WEIGHT: f64 = 4.0;
+
+/// Rated cases of one domain, which [`Params::fit`](super::Params::fit) learns from.
+#[derive(Clone, Debug)]
+pub struct Judgments {
+    pub(super) domain: Domain,
+    pub(super) expert: String,
+    pub(super) all: Vec<Judgment>,
+}
+
+impl Judgments {
+    /// From a row of level indexes for each case, and a rating for each row.
+    pub fn new(
+        domain: &Domain,
+        cases: ArrayView2<usize>,
+        ratings: ArrayView1<f64>,
+    ) -> Result<Self, Error> {
+        if cases.nrows() != ratings.len() {
+            let message = format!("{} cases have {} ratings", cases.nrows(), ratings.len());
+            return Err(Error::input(message));
+        }
+        let cases = cases.rows().into_iter().map(|row| row.to_vec());
+        Self::checked(domain, "the expert", cases.zip(ratings.iter().copied()))
+    }
+
+    /// From a column for each criterion, and `rating`. Every row counts, whoever gave it.
+    pub fn from_table(domain: &Domain, table: &Table) -> Result<Self, Error> {
+        let Responses { experts, .. } = Responses::read(domain, table, Some("the expert"))?;
+        let name = if let [(only, _)] = &experts[..] { only } else { "the experts" };
+        Self::checked(domain, name, experts.iter().flat_map(|(_, rows)| rows.iter().cloned()))
+    }
+
+    fn checked(
+        domain: &Domain,
+        expert: &str,
+        rows: impl Iterator<Item = (Case, f64)>,
+    ) -> Result<Self, Error> {
+        let judgment = |(case, rating): (Case, f64)| {
+            domain.check(&case)?;
+            if !domain.allows(&case) {
+                return Err(Error::input(super::FORBIDDEN));
+            }
+            let score = domain.scale().score(domain.scale().check(rating)?);
+            Ok(Judgment { case, score, role: Role::Given })
+        };
+        let all = rows.map(judgment).collect::<Result<_, _>>()?;
+        Ok(Self { domain: domain.clone(), expert: expert.into(), all })
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgment {

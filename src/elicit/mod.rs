@@ -2,7 +2,22 @@
 //!
 //! A [`Domain`] says what is judged, and its [`Plan`] which cases come first. A [`Session`] asks
 //! for ratings, keeps them in a [`Record`], and learns a [`KnowledgeBase`] from them. A [`Panel`]
-//! compares several experts.
+//! compares several experts. Ratings that are already given need no session:
+//!
+//! ```
+//! use ndarray::array;
+//! use tacit::elicit::{Domain, Judgments, Params};
+//!
+//! let domain = Domain::with_levels(&[3, 2])?;
+//! let cases = array![[0, 0], [1, 0], [2, 0], [0, 1], [1, 1], [2, 1]];
+//! let ratings = array![10.0, 30.0, 50.0, 50.0, 70.0, 90.0];
+//! let knowledge = Params::default().fit(&Judgments::new(&domain, cases.view(), ratings.view())?)?;
+//!
+//! // Half-way between the first criterion's two best levels.
+//! let estimates = knowledge.predict(array![[1.5, 1.0]].view())?;
+//! assert!((estimates[0].rating - 80.0).abs() < 5.0);
+//! # Ok::<(), tacit::Error>(())
+//! ```
 
 mod alternatives;
 mod blend;
@@ -12,23 +27,24 @@ mod judgment;
 mod knowledge;
 mod panel;
 mod paper;
+mod params;
 mod plan;
 mod record;
 mod session;
-mod settings;
 
 use crate::Error;
 use serde::{Deserialize, Serialize};
 
 pub use alternatives::Alternatives;
 pub use domain::{Case, Criterion, Domain, MAX_CRITERIA, MAX_LEVELS, Position, Scale};
-pub use import::{Import, Returns};
-pub use knowledge::{Estimate, KnowledgeBase, Value, Veto};
+pub use import::{Import, Responses};
+pub use judgment::Judgments;
+pub use knowledge::{Estimate, KnowledgeBase, ValueFunction, Veto};
 pub use panel::{Dispute, Member, Panel};
+pub use params::{Params, Protocol};
 pub use plan::Plan;
 pub use record::{Event, Expected, Origin, Rating, Record};
-pub use session::{Check, Conflict, Lesson, Outlook, Question, Relation, Session};
-pub use settings::{Recipe, Settings};
+pub use session::{Accuracy, Check, Conflict, Question, Refit, Relation, Session};
 
 /// One expert's ratings, far above what a person gives. Learning from them takes seconds.
 pub const MAX_RATINGS: usize = 20_000;

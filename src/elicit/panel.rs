@@ -11,7 +11,7 @@ use ndarray::{Array1, Array2, ArrayView1, Axis};
 use rayon::prelude::*;
 
 use super::judgment::{Judgment, Role};
-use super::{Case, Domain, KnowledgeBase, MIN_RATINGS, Order, Recipe, Record, Value};
+use super::{Case, Domain, KnowledgeBase, MIN_RATINGS, Order, Params, Record, ValueFunction};
 use crate::Error;
 use crate::explain::Watcher;
 
@@ -41,7 +41,7 @@ pub struct Member {
     /// How many ratings they gave.
     pub ratings: usize,
     /// What each criterion means to them.
-    pub values: Vec<Value>,
+    pub values: Vec<ValueFunction>,
     /// How their ratings go with each criterion's levels.
     pub orders: Vec<Order>,
     /// The correlation of their ratings with the mean of the others'.
@@ -70,7 +70,7 @@ impl Panel {
     pub fn new(
         domain: &Domain,
         experts: &[(String, Record)],
-        recipe: Recipe,
+        params: Params,
         watcher: Watcher,
     ) -> Result<Self, Error> {
         let (experts, left_out): (Vec<_>, Vec<_>) =
@@ -85,7 +85,7 @@ impl Panel {
         let hear = |(name, record): &&(String, Record)| {
             let share = done.fetch_add(1, Ordering::Relaxed) as f64 / experts.len() as f64;
             if watcher(share) {
-                hear(domain, name, record, recipe, &cases)
+                hear(domain, name, record, params, &cases)
             } else {
                 Err(Error::stopped())
             }
@@ -108,7 +108,7 @@ impl Panel {
         };
         let mut disputes: Vec<Dispute> =
             cases.into_iter().zip(ratings.columns()).map(dispute).collect();
-        let consensus = consensus(domain, &disputes, recipe)?.into();
+        let consensus = consensus(domain, &disputes, params)?.into();
         disputes.sort_by(|a, b| b.spread.total_cmp(&a.spread));
         let left_out = left_out.into_iter().map(|(name, _)| name.clone()).collect();
         Ok(Self { members, left_out, agreement: mean_correlation(&ratings), disputes, consensus })
@@ -140,7 +140,7 @@ fn hear(
     domain: &Domain,
     name: &str,
     record: &Record,
-    recipe: Recipe,
+    params: Params,
     cases: &[(Case, usize)],
 ) -> Result<(Member, Vec<f64>), Error> {
     let judgments: Vec<Judgment> =
@@ -150,7 +150,7 @@ fn hear(
         let (sum, weight) = given.entry(judgment.case.clone()).or_default();
         (*sum, *weight) = (*sum + judgment.weight() * rating.value, *weight + judgment.weight());
     }
-    let knowledge = KnowledgeBase::fit(domain, name, judgments, recipe, None)?;
+    let knowledge = KnowledgeBase::fit(domain, name, judgments, params, None)?;
     let cases: Vec<Case> = cases.iter().map(|(case, _)| case.clone()).collect();
     let rating =
         |(case, predicted)| given.get(case).map_or(predicted, |(sum, weight)| sum / weight);
@@ -173,7 +173,7 @@ fn hear(
 fn consensus(
     domain: &Domain,
     disputes: &[Dispute],
-    recipe: Recipe,
+    params: Params,
 ) -> Result<KnowledgeBase, Error> {
     let scale = domain.scale();
     let judgment = |it: &Dispute| Judgment {
@@ -186,7 +186,7 @@ fn consensus(
         domain,
         "the panel",
         disputes.iter().map(judgment).collect(),
-        recipe,
+        params,
         None,
     )?;
     Ok(knowledge.with_disagreement(squares / disputes.len() as f64))

@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::judgment::{Judgment, Role};
-use super::{Case, Domain, Random, Recipe};
+use super::{Case, Domain, Params, Random};
 use crate::net::{Backprop, Examples, Sgd, Weights};
 
 /// The paper's learning rate and momentum.
@@ -32,7 +32,7 @@ impl PaperNet {
     pub fn fit(
         domain: &Domain,
         judgments: &[Judgment],
-        recipe: &Recipe,
+        params: &Params,
         earlier: Option<(&Self, &[Option<f64>])>,
     ) -> (Self, Vec<Option<f64>>) {
         let (mut net, mut predictions) = match earlier {
@@ -40,7 +40,7 @@ impl PaperNet {
             None => (None, Vec::new()),
         };
         let mut training_set = net.as_ref().map_or(Vec::new(), |net| net.training_set.clone());
-        let train = |set: &[usize]| Self::train(domain, judgments, set, recipe);
+        let train = |set: &[usize]| Self::train(domain, judgments, set, params);
         for (at, judgment) in judgments.iter().enumerate().skip(predictions.len()) {
             let is_check = matches!(judgment.role, Role::Check | Role::Confirmed) && at > 0;
             let predicted = is_check.then(|| {
@@ -48,7 +48,7 @@ impl PaperNet {
                 net.scores(domain, std::slice::from_ref(&judgment.case))[0]
             });
             if predicted
-                .is_none_or(|score| (score - judgment.score).abs() > recipe.settings.tolerance)
+                .is_none_or(|score| (score - judgment.score).abs() > params.protocol.tolerance)
             {
                 training_set.push(at);
                 net = None;
@@ -58,16 +58,16 @@ impl PaperNet {
         (net.unwrap_or_else(|| train(&training_set)), predictions)
     }
 
-    fn train(domain: &Domain, judgments: &[Judgment], set: &[usize], recipe: &Recipe) -> Self {
+    fn train(domain: &Domain, judgments: &[Judgment], set: &[usize], params: &Params) -> Self {
         let inputs =
             inputs(domain, &Vec::from_iter(set.iter().map(|&at| judgments[at].case.clone())));
         let wanted = Array2::from_shape_fn((set.len(), 1), |(row, _)| judgments[set[row]].score);
-        let (settings, random) = (recipe.settings, &mut Random::seed_from_u64(recipe.seed));
+        let (protocol, random) = (params.protocol, &mut Random::seed_from_u64(params.seed));
         let mut order = Vec::from_iter(0..set.len());
-        let weights = Weights::random(inputs.ncols(), settings.hidden, 1, recipe.seed);
+        let weights = Weights::random(inputs.ncols(), protocol.hidden, 1, params.seed);
         let mut learner = Backprop::new(std::slice::from_ref(&weights), SGD);
         let mut net = Self { weights, training_set: set.to_vec(), epochs: 0, has_converged: false };
-        while !net.has_converged && net.epochs < settings.epochs.min(MAX_PATTERNS / set.len()) {
+        while !net.has_converged && net.epochs < protocol.epochs.min(MAX_PATTERNS / set.len()) {
             // At this pace, one fixed order would tilt the network towards the newest counter-examples.
             order.shuffle(random);
             let [shown, given] = [&inputs, &wanted].map(|rows| rows.select(Axis(0), &order));
@@ -75,7 +75,7 @@ impl PaperNet {
             (net.weights, net.epochs) = (learner.weights(0), net.epochs + 1);
             let errors = net.weights.predict(inputs.view()) - &wanted;
             net.has_converged =
-                errors.iter().all(|error| error.abs() <= settings.training_tolerance);
+                errors.iter().all(|error| error.abs() <= protocol.training_tolerance);
         }
         net
     }

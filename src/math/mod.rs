@@ -1,7 +1,9 @@
 //! The arithmetic that several models share, each piece written once.
 
 pub mod adam;
+mod cholesky;
 pub mod lanes;
 mod stats;
 
+pub use cholesky::Cholesky;
 pub use stats::{mean, variance};

@@ -4,7 +4,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 use tacit::Method;
 use tacit::data::{ReadOptions, Source, Table};
-use tacit::elicit::{Case, Domain, Event, Import, Plan, Recipe, Returns, Session};
+use tacit::elicit::{Case, Domain, Event, Import, Params, Plan, Responses, Session};
 
 use crate::experts::{Expert, mean, root_mean_square};
 use crate::support::data;
@@ -16,11 +16,11 @@ fn table(name: &str) -> Table {
     Table::read(&source, &ReadOptions::default()).unwrap()
 }
 
-fn judgments(name: &str) -> (Domain, Returns) {
+fn judgments(name: &str) -> (Domain, Responses) {
     let domain =
         Domain::read(&Source::read(data(&format!("judgments/{name}.toml"))).unwrap()).unwrap();
-    let returns = Returns::read(&domain, &table(name), Some(name)).unwrap();
-    (domain, returns)
+    let responses = Responses::read(&domain, &table(name), Some(name)).unwrap();
+    (domain, responses)
 }
 
 fn over_seeds<const N: usize>(figures: impl Fn(u64) -> [f64; N] + Sync) -> [f64; N] {
@@ -49,10 +49,10 @@ fn the_default_needs_a_third_of_the_papers_ratings() {
     let simulated =
         simulated.map(|(kind, most)| (errors(kind, |seed| Expert::simulated(kind, seed)), most));
     let rule_bases = [("car", 10.5), ("nursery", 8.0)].map(|(name, most)| {
-        let (domain, returns) = judgments(name);
+        let (domain, responses) = judgments(name);
         (
             errors(name, |seed| {
-                Expert::of_rules(domain.clone(), returns.experts[0].1.clone(), seed)
+                Expert::of_rules(domain.clone(), responses.experts[0].1.clone(), seed)
             }),
             most,
         )
@@ -114,9 +114,9 @@ fn slips_are_flagged_and_consistent_ratings_seldom_are() {
 #[test]
 #[ignore = "needs TACIT_DATA"]
 fn peoples_held_out_ratings_are_predicted() {
-    let (domain, returns) = judgments("lenk");
+    let (domain, responses) = judgments("lenk");
     let [default, _] = [Method::Default, Method::Paper].map(|method| {
-        let blank = Session::new(domain.clone(), "", Recipe::new(method, 1));
+        let blank = Session::new(domain.clone(), "", Params::new(method, 1));
         let misses = |(_, rows): &(String, Vec<(Case, f64)>)| {
             let ((seen, held_out), mut session) = (rows.split_at(16), blank.clone());
             Import::new(blank.record(), seen)
@@ -125,12 +125,13 @@ fn peoples_held_out_ratings_are_predicted() {
                 .into_iter()
                 .for_each(|it| session.apply(it));
             let (cases, ratings): (Vec<Case>, Vec<f64>) = held_out.iter().cloned().unzip();
-            let pairs = session.knowledge().unwrap().estimates(&cases).into_iter().zip(ratings);
+            let pairs =
+                session.knowledge().unwrap().estimates(&cases).unwrap().into_iter().zip(ratings);
             pairs.map(|(it, rating)| {
                 (10.0 * (it.rating - rating), (it.low..=it.high).contains(&rating))
             })
         };
-        let misses: Vec<(f64, bool)> = returns.experts.par_iter().flat_map_iter(misses).collect();
+        let misses: Vec<(f64, bool)> = responses.experts.par_iter().flat_map_iter(misses).collect();
         let error = root_mean_square(misses.iter().map(|miss| miss.0));
         let covered = mean(misses.iter().map(|miss| f64::from(miss.1)));
         println!("lenk, {method}: {error:.2}, with {:.0}% in range", 100.0 * covered);

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Gamma, StandardNormal};
 use tacit::Method;
 use tacit::data::{Example, Source};
-use tacit::elicit::{Case, Domain, Recipe, Session};
+use tacit::elicit::{Case, Domain, Params, Session};
 
 /// The standard deviation of a simulated person's ratings, in points of a hundred.
 const NOISE: f64 = 5.0;
@@ -97,7 +97,7 @@ impl Expert {
     /// A session in which they have given so many ratings.
     pub fn session(&mut self, method: Method, ratings: usize) -> Session {
         let mut session =
-            Session::new(self.domain.clone(), "simulated", Recipe::new(method, self.seed));
+            Session::new(self.domain.clone(), "simulated", Params::new(method, self.seed));
         self.go_on(&mut session, ratings);
         session
     }
@@ -111,10 +111,8 @@ impl Expert {
     /// The root mean square error of a session's knowledge base over the whole domain.
     pub fn error(&self, session: &Session) -> f64 {
         let cases: Vec<Case> = self.domain.every_case().collect();
-        let predicted = session.knowledge().unwrap().ratings(&cases);
-        root_mean_square(
-            cases.iter().zip(predicted).map(|(case, rating)| rating - self.truth[case]),
-        )
+        let predicted = session.knowledge().unwrap().estimates(&cases).unwrap();
+        root_mean_square(cases.iter().zip(predicted).map(|(case, it)| it.rating - self.truth[case]))
     }
 }
 

@@ -4,9 +4,25 @@ use std::collections::HashSet;
 
 use tacit::Method;
 use tacit::data::Example;
-use tacit::elicit::{Conflict, Domain, Event, Order, Origin, Question, Recipe, Relation, Session};
+use tacit::elicit::{Conflict, Domain, Event, Order, Origin, Params, Question, Relation, Session};
 
 use crate::experts::{Expert, domain, proposals};
+
+fn predicted(session: &Session, cases: &[Vec<usize>]) -> Vec<f64> {
+    session.knowledge().unwrap().estimates(cases).unwrap().iter().map(|it| it.rating).collect()
+}
+
+#[test]
+fn a_case_that_is_not_the_domains_is_refused() {
+    let knowledge =
+        Expert::simulated("additive", 1).session(Method::Default, 3).knowledge().unwrap();
+    for case in [vec![0; 4], vec![0; 6], vec![0, 0, 3, 0, 0]] {
+        assert!(knowledge.estimates(&[case]).is_err());
+    }
+    for level in [-0.5, 4.5, f64::INFINITY] {
+        assert!(knowledge.predict(ndarray::array![[level, 0.0, 0.0, 0.0, 0.0]].view()).is_err());
+    }
+}
 
 fn give(session: &mut Session, case: [usize; 5], rating: f64, origin: Origin) {
     session.apply(session.answer(&Question { case: case.into(), origin }, rating).unwrap());
@@ -17,14 +33,14 @@ fn the_default_learns_an_additive_expert_and_knows_how_well() {
     let mut expert = Expert::simulated("additive", 1);
     let session = expert.session(Method::Default, 45);
     assert!(expert.error(&session) < 4.0);
-    let outlook = session.outlook(&session.knowledge().unwrap());
-    assert!((4.0..9.0).contains(&outlook.error().unwrap()), "{outlook:?}");
-    assert!(outlook.is_settled && !outlook.is_cross_validated && outlook.checks.len() == 20);
+    let accuracy = session.accuracy(&session.knowledge().unwrap());
+    assert!((4.0..9.0).contains(&accuracy.error().unwrap()), "{accuracy:?}");
+    assert!(accuracy.is_settled && !accuracy.is_cross_validated && accuracy.checks.len() == 20);
 }
 
 #[test]
 fn importances_and_worths_are_those_of_the_experts_formula() {
-    let mut session = Session::new(proposals(), "simulated", Recipe::new(Method::Default, 1));
+    let mut session = Session::new(proposals(), "simulated", Params::new(Method::Default, 1));
     for _ in 0..28 {
         session.step(|case| (5 + 10 * case[0] + 5 * case[1] + 10 * case[2]) as f64).unwrap();
     }
@@ -34,7 +50,7 @@ fn importances_and_worths_are_those_of_the_experts_formula() {
             assert!((value.importance.rating - share).abs() < 0.1, "{method}: {value:?}");
             assert!(value.vetoes.is_empty());
         }
-        assert!((values[0].worths[4].rating - 20.0).abs() < 5.0);
+        assert!((values[0].part_worths[4].rating - 20.0).abs() < 5.0);
     }
 }
 
@@ -51,7 +67,7 @@ fn vetoes_are_found_at_the_two_worst_levels_only() {
 
 #[test]
 fn an_order_that_the_ratings_contradict_is_given_up() {
-    let mut session = Session::new(proposals(), "simulated", Recipe::new(Method::Default, 1));
+    let mut session = Session::new(proposals(), "simulated", Params::new(Method::Default, 1));
     for _ in 0..25 {
         session.step(|case| (40 + 8 * case[0] - 8 * case[1] + 20 * (case[2] % 2)) as f64).unwrap();
     }
@@ -102,7 +118,7 @@ fn undo_takes_back_an_answer_or_a_skip_and_asks_that_case_again() {
 
 #[test]
 fn a_better_case_that_is_rated_clearly_lower_is_flagged_from_the_start() {
-    let mut session = Session::new(proposals(), "simulated", Recipe::new(Method::Default, 1));
+    let mut session = Session::new(proposals(), "simulated", Params::new(Method::Default, 1));
     give(&mut session, [1, 1, 1, 1, 1], 60.0, Origin::Plan);
     give(&mut session, [2, 0, 1, 1, 1], 10.0, Origin::Plan);
     give(&mut session, [1, 2, 1, 1, 1], 55.0, Origin::Plan);
@@ -118,9 +134,9 @@ fn an_overrule_stands_for_its_case_and_moves_its_neighbours() {
     for method in [Method::Default, Method::Paper] {
         let mut session = Expert::simulated("additive", 6).session(method, 26);
         let cases = [vec![4, 4, 2, 2, 2], vec![4, 3, 2, 2, 2]];
-        let before = session.knowledge().unwrap().ratings(&cases);
+        let before = predicted(&session, &cases);
         give(&mut session, [4, 4, 2, 2, 2], 55.0, Origin::Overrule);
-        let after = session.knowledge().unwrap().ratings(&cases);
+        let after = predicted(&session, &cases);
         assert!(
             (after[0] - 55.0).abs() < 1e-9 && after[1] < before[1] - 5.0,
             "{before:?} {after:?}"
@@ -131,15 +147,15 @@ fn an_overrule_stands_for_its_case_and_moves_its_neighbours() {
 
 #[test]
 fn repeats_are_asked_among_the_checks_and_measure_consistency() {
-    let mut recipe = Recipe::new(Method::Paper, 1);
-    recipe.settings.repeats = 2;
-    let (mut session, mut seen) = (Session::new(proposals(), "simulated", recipe), HashSet::new());
+    let mut params = Params::new(Method::Paper, 1);
+    params.protocol.repeats = 2;
+    let (mut session, mut seen) = (Session::new(proposals(), "simulated", params), HashSet::new());
     for _ in 0..40 {
         session
             .step(|case| (10 * case[0] + if seen.insert(case.to_vec()) { 20 } else { 26 }) as f64)
             .unwrap();
     }
-    assert_eq!(session.outlook(&session.knowledge().unwrap()).consistency, Some((2, 6.0)));
+    assert_eq!(session.accuracy(&session.knowledge().unwrap()).consistency, Some((2, 6.0)));
 }
 
 #[test]
@@ -147,7 +163,7 @@ fn a_forbidden_case_is_never_asked() {
     let rule = "[[forbidden]]\n'NPV of cash flow' = ['$4M', '$5M']\n'Market growth rate' = ['fair', 'very good']";
     let domain = domain(&format!("{}\n{rule}", Example::Proposals.source().text()));
     for (method, count) in [(Method::Default, 32), (Method::Paper, 60)] {
-        let mut session = Session::new(domain.clone(), "simulated", Recipe::new(method, 1));
+        let mut session = Session::new(domain.clone(), "simulated", Params::new(method, 1));
         for _ in 0..count {
             let case = &session.step(|case| (20 * case[0]) as f64).unwrap().case;
             assert!(case[0] < 3 || case[2] == 1);
@@ -161,7 +177,7 @@ fn a_tiny_domain_is_asked_in_full_before_any_case_comes_again() {
         let mut session = Session::new(
             Domain::with_levels(&[2, 2, 2]).unwrap(),
             "flat",
-            Recipe::new(Method::Default, 1),
+            Params::new(Method::Default, 1),
         );
         let cases: HashSet<_> =
             (0..8).map(|_| session.step(|_| rating).unwrap().case.clone()).collect();

@@ -13,12 +13,12 @@ const SUPPORT: f64 = 1.0;
 const NEGLIGIBLE: f64 = 0.005;
 
 /// The mean and covariance of the levels' effects, which sum to zero.
-pub struct Effects {
+pub struct PartWorths {
     pub means: Array1<f64>,
     pub covariances: Array2<f64>,
 }
 
-impl Effects {
+impl PartWorths {
     /// From effects that share any constant.
     pub fn centred(means: Array1<f64>, covariances: Array2<f64>) -> Self {
         let centring = Array2::eye(means.len()) - 1.0 / means.len() as f64;

@@ -2,17 +2,17 @@
 //! predicts the ratings that it has not seen. All scores run from 0 to 1.
 
 mod effects;
+mod gaussian_process;
 mod monotone;
-mod radial;
 
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array1, Array2, Axis, concatenate};
 use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
-pub use self::effects::Effects;
+pub use self::effects::PartWorths;
+use self::gaussian_process::{GaussianProcess, Kernel};
 use self::monotone::MonotoneNet;
-use self::radial::{Kernel, RadialNet};
 use super::judgment::Judgment;
 use super::{Case, Domain, Order, Random};
 
@@ -30,12 +30,12 @@ const HANDICAP: f64 = 0.2;
 /// a rule base has its corners, which neither network's own doubt foresees.
 const DISAGREEMENT: f64 = 2.0;
 /// A candidate is judged by what its rating would tell about this many cases.
-const BENEFICIARIES: usize = 250;
+const REFERENCE_SET: usize = 250;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Blend {
     monotone: MonotoneNet,
-    radial: RadialNet,
+    radial: GaussianProcess,
     /// The monotone network's share of the answer.
     pub share: f64,
 }
@@ -44,21 +44,25 @@ impl Blend {
     /// Also gives each judgment's score as it was predicted without that judgment.
     pub fn fit(domain: &Domain, judgments: &[Judgment], seed: u64) -> (Self, Vec<f64>) {
         let mut weights: Vec<f64> = judgments.iter().map(Judgment::weight).collect();
-        let mut radial = RadialNet::fit(Kernel::usual(shape(domain)), ROUNDS, judgments, &weights);
+        let mut radial =
+            GaussianProcess::fit(Kernel::usual(shape(domain)), ROUNDS, judgments, &weights);
         let checked = |(criterion, (count, is_ordered))| {
             (count, if is_ordered { radial.effects(criterion).order() } else { Order::Free })
         };
         let orders = shape(domain).into_iter().enumerate().map(checked).collect();
-        let (monotone, findings) = MonotoneNet::fit(orders, judgments, Random::seed_from_u64(seed));
-        if findings.iter().any(|finding| finding.slip > 0.5) {
-            for (weight, finding) in weights.iter_mut().zip(&findings) {
-                *weight *= (1.0 - finding.slip).max(SLIP_WEIGHT);
+        let (monotone, diagnostics) =
+            MonotoneNet::fit(orders, judgments, Random::seed_from_u64(seed));
+        if diagnostics.iter().any(|diagnostic| diagnostic.slip > 0.5) {
+            for (weight, diagnostic) in weights.iter_mut().zip(&diagnostics) {
+                *weight *= (1.0 - diagnostic.slip).max(SLIP_WEIGHT);
             }
-            radial = RadialNet::fit(radial.kernel().clone(), FURTHER_ROUNDS, judgments, &weights);
+            radial =
+                GaussianProcess::fit(radial.kernel().clone(), FURTHER_ROUNDS, judgments, &weights);
         }
 
         let by_radial = Array1::from(radial.held_out(judgments));
-        let gaps = Array1::from_iter(findings.iter().map(|finding| finding.held_out)) - &by_radial;
+        let gaps = Array1::from_iter(diagnostics.iter().map(|diagnostic| diagnostic.held_out))
+            - &by_radial;
         let misses =
             Array1::from_iter(judgments.iter().map(|judgment| judgment.score)) - &by_radial;
         let (best, count) =
@@ -83,7 +87,7 @@ impl Blend {
     }
 
     /// Each case's score, and the variance of that.
-    pub fn scores_with_doubt(&self, cases: &[Case]) -> (Array1<f64>, Array1<f64>) {
+    pub fn means_and_variances(&self, cases: &[Case]) -> (Array1<f64>, Array1<f64>) {
         let ((first, deviations), radial) =
             (centre(self.monotone.scores(cases)), self.radial.respond(cases));
         let (within, second) =
@@ -93,24 +97,24 @@ impl Blend {
     }
 
     /// A criterion's effects. `cases` holds the same few cases at each of its levels in turn.
-    pub fn effects(&self, criterion: usize, cases: &[Vec<Case>]) -> Effects {
+    pub fn effects(&self, criterion: usize, cases: &[Vec<Case>]) -> PartWorths {
         let mean =
             |cases: &Vec<Case>| self.monotone.scores(cases).sum_axis(Axis(0)) / cases.len() as f64;
         let rows: Vec<Array1<f64>> = cases.iter().map(mean).collect();
         let first =
-            Effects::of_draws(Array2::from_shape_fn((rows.len(), rows[0].len()), |(a, b)| {
+            PartWorths::of_draws(Array2::from_shape_fn((rows.len(), rows[0].len()), |(a, b)| {
                 rows[a][b]
             }));
         let second = self.radial.effects(criterion);
-        Effects {
+        PartWorths {
             means: self.mix(first.means, second.means),
             covariances: self.mix(first.covariances, second.covariances),
         }
     }
 
     /// The place of the candidate whose rating would remove most variance from the others.
-    pub fn most_telling(&self, candidates: &[Case]) -> usize {
-        let others = candidates.len().min(BENEFICIARIES);
+    pub fn acquire(&self, candidates: &[Case]) -> usize {
+        let others = candidates.len().min(REFERENCE_SET);
         let (means, deviations) = centre(self.monotone.scores(candidates));
         let radial = self.radial.respond(candidates);
         // The networks' disagreement is one more way in which all the scores may be off together.

@@ -130,6 +130,22 @@ impl Domain {
         self.criteria().iter().map(|criterion| criterion.levels.len() as f64).product()
     }
 
+    /// Refuses a case that does not have one level of each criterion.
+    pub(super) fn check(&self, case: &[usize]) -> Result<(), Error> {
+        let criteria = self.criteria();
+        if case.len() != criteria.len() {
+            let message = format!("a case has {} levels, not {}", criteria.len(), case.len());
+            return Err(Error::input(message));
+        }
+        match criteria.iter().zip(case).find(|(of, level)| **level >= of.levels.len()) {
+            Some((Criterion { name, levels, .. }, level)) => Err(Error::input(format!(
+                "\"{name}\" has levels 0 to {}, and no level {level}",
+                levels.len() - 1
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// Each criterion's name with the name of its level in `case`.
     pub fn describe<'a>(&'a self, case: &'a [usize]) -> impl Iterator<Item = (&'a str, &'a str)> {
         let criteria = self.criteria().iter().zip(case);

@@ -6,11 +6,11 @@ mod values;
 use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
-pub use self::values::{Value, Veto};
+pub use self::values::{ValueFunction, Veto};
 use super::blend::Blend;
 use super::judgment::{Judgment, Role};
 use super::paper::PaperNet;
-use super::{Case, Domain, MIN_RATINGS, Order, Recipe};
+use super::{Case, Domain, MIN_RATINGS, Order, Params};
 use crate::Error;
 use crate::Method;
 use crate::explain::{Dataset, Input};
@@ -58,7 +58,8 @@ pub struct KnowledgeBase {
 struct Stored {
     expert: String,
     domain: Domain,
-    recipe: Recipe,
+    #[serde(rename = "recipe")]
+    params: Params,
     judgments: Vec<Judgment>,
     /// Each judgment's score as it was predicted without that judgment.
     held_out: Vec<Option<f64>>,
@@ -75,12 +76,12 @@ enum Network {
 }
 
 impl KnowledgeBase {
-    /// The result depends on the judgments and the recipe alone; `earlier` only saves time.
+    /// The result depends on the judgments and the parameters alone; `earlier` only saves time.
     pub(super) fn fit(
         domain: &Domain,
         expert: &str,
         judgments: Vec<Judgment>,
-        recipe: Recipe,
+        params: Params,
         earlier: Option<&Self>,
     ) -> Result<Self, Error> {
         if judgments.len() < MIN_RATINGS {
@@ -89,18 +90,18 @@ impl KnowledgeBase {
                 judgments.len()
             )));
         }
-        let (network, held_out) = match recipe.method {
+        let (network, held_out) = match params.method {
             Method::Default => {
-                let (blend, held_out) = Blend::fit(domain, &judgments, recipe.seed);
+                let (blend, held_out) = Blend::fit(domain, &judgments, params.seed);
                 (Network::Default(blend.into()), held_out.into_iter().map(Some).collect())
             }
             Method::Paper => {
                 let start = earlier
                     .filter(|it| {
-                        it.stored.recipe == recipe && judgments.starts_with(&it.stored.judgments)
+                        it.stored.params == params && judgments.starts_with(&it.stored.judgments)
                     })
                     .and_then(|it| Some((it.paper()?, &it.stored.held_out[..])));
-                let (net, held_out) = PaperNet::fit(domain, &judgments, &recipe, start);
+                let (net, held_out) = PaperNet::fit(domain, &judgments, &params, start);
                 (Network::Paper(net.into()), held_out)
             }
         };
@@ -108,7 +109,7 @@ impl KnowledgeBase {
         Ok(Self::new(Stored {
             expert,
             domain,
-            recipe,
+            params,
             judgments,
             held_out,
             disagreement: 0.0,
@@ -144,8 +145,8 @@ impl KnowledgeBase {
     }
 
     /// How it was made.
-    pub fn recipe(&self) -> &Recipe {
-        &self.stored.recipe
+    pub fn params(&self) -> &Params {
+        &self.stored.params
     }
 
     /// How many ratings it was given, and how many of those it learned from.
@@ -155,22 +156,22 @@ impl KnowledgeBase {
     }
 
     /// Under the paper's method: the epochs that it trained for, and whether it then converged.
-    pub fn training(&self) -> Option<(usize, bool)> {
+    pub(crate) fn training(&self) -> Option<(usize, bool)> {
         self.paper().map(|net| (net.epochs, net.has_converged))
     }
 
     /// Under the default method: the monotone network's share of each answer.
-    pub fn monotone_share(&self) -> Option<f64> {
+    pub(crate) fn monotone_share(&self) -> Option<f64> {
         self.blend().map(|blend| blend.share)
     }
 
-    /// How ratings go with each criterion's levels. Only the default method doubts the domain.
+    /// How ratings go with each criterion's levels. Only the default method variances the domain.
     pub fn orders(&self) -> Vec<Order> {
         self.blend().map_or_else(|| self.domain().orders(), Blend::orders)
     }
 
     /// The predicted rating of each case.
-    pub fn ratings(&self, cases: &[Case]) -> Vec<f64> {
+    pub(crate) fn ratings(&self, cases: &[Case]) -> Vec<f64> {
         let scores = match &self.stored.network {
             Network::Default(blend) => blend.scores(cases),
             Network::Paper(net) => net.scores(self.domain(), cases),
@@ -182,15 +183,21 @@ impl KnowledgeBase {
 
     /// The predicted rating of each case, with the range that 95% of such ratings fall in. The
     /// paper's method knows no such range, and gives its tolerance.
-    pub fn estimates(&self, cases: &[Case]) -> Vec<Estimate> {
-        let Stored { domain, disagreement, recipe, .. } = &self.stored;
+    pub fn estimates(&self, cases: &[Case]) -> Result<Vec<Estimate>, Error> {
+        cases.iter().try_for_each(|case| self.domain().check(case))?;
+        Ok(self.estimate_each(cases))
+    }
+
+    /// [`estimates`](Self::estimates), for cases that are known to be the domain's.
+    pub(crate) fn estimate_each(&self, cases: &[Case]) -> Vec<Estimate> {
+        let Stored { domain, disagreement, params, .. } = &self.stored;
         let (scores, margins) = match &self.stored.network {
             Network::Default(blend) => {
-                let (scores, doubts) = blend.scores_with_doubt(cases);
-                (scores, (doubts + blend.noise() + *disagreement).sqrt() * self.quantile())
+                let (scores, variances) = blend.means_and_variances(cases);
+                (scores, (variances + blend.noise() + *disagreement).sqrt() * self.quantile())
             }
             Network::Paper(net) => {
-                let margin = recipe.settings.tolerance.hypot(NORMAL_QUANTILE * disagreement.sqrt());
+                let margin = params.protocol.tolerance.hypot(NORMAL_QUANTILE * disagreement.sqrt());
                 (net.scores(domain, cases), Array1::from_elem(cases.len(), margin))
             }
         };

@@ -6,17 +6,40 @@ use ndarray::{Array2, ArrayView1, ArrayView2};
 use rand::SeedableRng;
 
 use super::{Estimate, KnowledgeBase, Stored};
-use crate::elicit::{Case, Domain, Position, Random};
+use crate::Error;
+use crate::data::Table;
+use crate::elicit::{Alternatives, Case, Domain, Position, Random};
 use crate::explain::{Dataset, Input, InputKind, Output, Predictor, Rules, Watcher};
 
 /// Rules are checked against the knowledge base on this many cases.
 const RULE_CHECKS: usize = 1000;
 
 impl KnowledgeBase {
+    /// An estimate for each row of level indexes. A fraction lies between two levels, and NaN is
+    /// a gap.
+    pub fn predict(&self, cases: ArrayView2<f64>) -> Result<Vec<Estimate>, Error> {
+        for case in cases.rows() {
+            if let Some(level) = case.iter().find(|level| **level < 0.0) {
+                return Err(Error::input(format!("levels are counted from 0, so {level} is none")));
+            }
+            self.domain().check(&Vec::from_iter(case.iter().map(|level| level.ceil() as usize)))?;
+        }
+        Ok(self.estimates_between(cases.rows().into_iter().map(|case| self.positions(case))))
+    }
+
+    /// An estimate for each row of a table that has a column for each criterion.
+    /// [`Alternatives`] also tells what was assumed in reading it.
+    pub fn predict_table(&self, table: &Table) -> Result<Vec<Estimate>, Error> {
+        Ok(Alternatives::read(self.domain(), table)?.estimates(self))
+    }
+
     /// Estimates for cases that may lie between levels.
-    pub fn estimates_between(&self, rows: impl Iterator<Item = Vec<Position>>) -> Vec<Estimate> {
+    pub(crate) fn estimates_between(
+        &self,
+        rows: impl Iterator<Item = Vec<Position>>,
+    ) -> Vec<Estimate> {
         let (cases, mixtures) = corners(rows);
-        let estimates = self.estimates(&cases);
+        let estimates = self.estimate_each(&cases);
         let mix = |mixture: &Vec<(usize, f64)>| {
             let mean = |part: fn(&Estimate) -> f64| {
                 mixture.iter().map(|&(at, share)| share * part(&estimates[at])).sum()
@@ -36,11 +59,11 @@ impl KnowledgeBase {
     }
 
     /// Cases from all over the domain, with their predicted ratings, to check rules on.
-    pub fn survey(&self) -> Dataset {
+    pub(crate) fn survey(&self) -> Dataset {
         let cases = self.domain().sample(RULE_CHECKS, &mut Random::seed_from_u64(0));
         let cases = as_numbers(self.domain(), &cases);
         let labels = vec![String::new(); cases.nrows()];
-        Dataset { outcomes: self.predict(cases.view()), cases, labels }
+        Dataset { outcomes: Predictor::predict(self, cases.view()), cases, labels }
     }
 
     /// A missing value is taken to be half-way along its levels.

@@ -4,7 +4,7 @@ use ndarray::{Array1, Array2};
 use rand::SeedableRng;
 
 use super::{Estimate, KnowledgeBase};
-use crate::elicit::blend::Effects;
+use crate::elicit::blend::PartWorths;
 use crate::elicit::{Case, Random};
 
 /// A level's worth is averaged over this many cases that differ in the other criteria.
@@ -14,16 +14,16 @@ const VETO_SHARE: f64 = 0.4;
 
 /// What one criterion means to an expert.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Value {
+pub struct ValueFunction {
     /// Its share, from 0 to 1, of all the criteria's ranges from worst level to best.
     pub importance: Estimate,
     /// What each level adds to an average case's rating.
-    pub worths: Vec<Estimate>,
+    pub part_worths: Vec<Estimate>,
     /// The levels that nothing else makes up for.
     pub vetoes: Vec<Veto>,
 }
 
-impl Value {
+impl ValueFunction {
     /// Whether this level is among the vetoes.
     pub fn is_veto(&self, level: usize) -> bool {
         self.vetoes.iter().any(|veto| veto.level == level)
@@ -41,11 +41,11 @@ pub struct Veto {
 
 impl KnowledgeBase {
     /// A value for each criterion, with 95% ranges. The paper's method gives ranges of no width.
-    pub fn values(&self) -> Vec<Value> {
+    pub fn values(&self) -> Vec<ValueFunction> {
         let (domain, scale) = (self.domain(), self.domain().scale());
         let mut background = domain.sample(BACKGROUND, &mut Random::seed_from_u64(0));
         let criteria = 0..domain.criteria().len();
-        let effects: Vec<Effects> =
+        let effects: Vec<PartWorths> =
             criteria.map(|criterion| self.effects(criterion, &background)).collect();
         let ends: Vec<[usize; 2]> = effects.iter().map(worst_and_best).collect();
         let ranges: Vec<(f64, f64)> =
@@ -58,18 +58,23 @@ impl KnowledgeBase {
             low: mean - self.quantile() * sd,
             high: mean + self.quantile() * sd,
         };
-        let value = |(criterion, (effects, (range, sd))): (usize, (&Effects, (f64, f64)))| {
+        let value = |(criterion, (effects, (range, sd))): (usize, (&PartWorths, (f64, f64)))| {
             let share = around(range / total, sd / total);
             let worth = |(mean, variance): (&f64, &f64)| {
                 around(mean * scale.span(), variance.max(0.0).sqrt() * scale.span())
             };
-            Value {
+            ValueFunction {
                 importance: Estimate {
                     low: share.low.max(0.0),
                     high: share.high.min(1.0),
                     ..share
                 },
-                worths: effects.means.iter().zip(effects.covariances.diag()).map(worth).collect(),
+                part_worths: effects
+                    .means
+                    .iter()
+                    .zip(effects.covariances.diag())
+                    .map(worth)
+                    .collect(),
                 vetoes: self.vetoes(criterion, &background),
             }
         };
@@ -83,7 +88,7 @@ impl KnowledgeBase {
         judgments[judgments.len() / 2].case.clone()
     }
 
-    fn effects(&self, criterion: usize, background: &[Case]) -> Effects {
+    fn effects(&self, criterion: usize, background: &[Case]) -> PartWorths {
         let cases = self.at_each_level(criterion, background);
         if let Some(blend) = self.blend() {
             return blend.effects(criterion, &cases);
@@ -92,7 +97,7 @@ impl KnowledgeBase {
             self.ratings(cases).iter().sum::<f64>() / self.domain().scale().span()
         };
         let means = Array1::from_iter(cases.iter().map(total)) / background.len() as f64;
-        Effects::centred(means, Array2::zeros((cases.len(), cases.len())))
+        PartWorths::centred(means, Array2::zeros((cases.len(), cases.len())))
     }
 
     fn vetoes(&self, criterion: usize, background: &[Case]) -> Vec<Veto> {
@@ -125,7 +130,7 @@ impl KnowledgeBase {
     }
 }
 
-fn worst_and_best(effects: &Effects) -> [usize; 2] {
+fn worst_and_best(effects: &PartWorths) -> [usize; 2] {
     let mut levels: Vec<usize> = (0..effects.means.len()).collect();
     levels.sort_by(|&a, &b| effects.means[a].total_cmp(&effects.means[b]));
     [levels[0], levels[levels.len() - 1]]

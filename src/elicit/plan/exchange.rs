@@ -15,7 +15,7 @@ const PASSES: usize = 8;
 const JUMPS: usize = 4;
 
 /// The main-effects model: a constant, and an indicator for each level but a criterion's first.
-pub struct Effects {
+pub struct MainEffects {
     /// For each criterion and level, its indicator's index. A level that cannot occur has none.
     indicators: Vec<Vec<Option<usize>>>,
     count: usize,
@@ -23,7 +23,7 @@ pub struct Effects {
     ideal: f64,
 }
 
-impl Effects {
+impl MainEffects {
     pub fn of(domain: &Domain, random: &mut Random) -> Self {
         let mut effects = Self { indicators: Vec::new(), count: 1, ideal: 0.0 };
         for (criterion, levels) in domain.level_counts().into_iter().enumerate() {
@@ -115,7 +115,7 @@ struct Information {
 }
 
 impl Information {
-    fn of(effects: &Effects, cases: &[Case]) -> Self {
+    fn of(effects: &MainEffects, cases: &[Case]) -> Self {
         let log_determinant = effects.count as f64 * RIDGE.ln();
         let mut information = Self { inverse: Array2::eye(effects.count) / RIDGE, log_determinant };
         cases.iter().for_each(|case| information.add(&effects.row(case), 1.0));

@@ -11,7 +11,7 @@ use ndarray::{Array2, Axis};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use self::exchange::Effects;
+use self::exchange::MainEffects;
 use self::layout::Layout;
 use super::{Case, Domain, Random};
 
@@ -48,7 +48,7 @@ impl Plan {
     /// cases, so that all of a study's experts rate the same ones.
     pub fn new(domain: &Domain, seed: u64) -> Self {
         let random = &mut Random::seed_from_u64(0);
-        let (counts, effects) = (domain.level_counts(), Effects::of(domain, random));
+        let (counts, effects) = (domain.level_counts(), MainEffects::of(domain, random));
         let layout = Layout::smallest(&counts);
         let mut cases = Vec::new();
         let mut least = (usize::MAX, usize::MAX, f64::INFINITY);
@@ -115,7 +115,7 @@ fn crowding(cases: &[Case], counts: &[usize]) -> f64 {
 }
 
 /// The most efficient plan that exchange reaches from `plan` without its forbidden cases.
-fn repair(domain: &Domain, effects: &Effects, plan: &[Case], random: &mut Random) -> Vec<Case> {
+fn repair(domain: &Domain, effects: &MainEffects, plan: &[Case], random: &mut Random) -> Vec<Case> {
     let mut best = (f64::NEG_INFINITY, Vec::new());
     for start in 0..(EXCHANGE_EFFORT / plan.len().pow(2)).clamp(1, MAX_STARTS) {
         let keep = |case: &Case| start % 2 == 0 && domain.allows(case);

@@ -23,7 +23,7 @@ const TWELVE: [&[u8; 12]; 12] = [
     b"022102211010",
 ];
 
-/// A recipe for a difference scheme.
+/// How to build a difference scheme.
 #[derive(Clone, Debug)]
 pub struct Scheme {
     rows: usize,

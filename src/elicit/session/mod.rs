@@ -1,21 +1,21 @@
 //! One expert's session: which case to ask, and what to make of the answer.
 //!
-//! A session is a function of its record and its recipe, so it resumes at the same case. Deciding
+//! A session is a function of its record and its parameters, so it resumes at the same case. Deciding
 //! on an event is apart from applying it, so that the event can be put on disk in between, and
-//! [`study`](Session::study) is apart from both, so that it can run on another thread.
+//! [`refit`](Session::refit) is apart from both, so that it can run on another thread.
 
+mod accuracy;
 mod conflicts;
 mod next;
-mod outlook;
 
 use std::sync::Arc;
 
+pub use self::accuracy::{Accuracy, Check};
 pub use self::conflicts::{Conflict, Relation};
-pub use self::outlook::{Check, Outlook};
 use super::judgment::Judgment;
 use super::{Case, Domain, Event, Expected, KnowledgeBase, MAX_RATINGS, MIN_RATINGS};
 use super::{FORBIDDEN, too_many_ratings};
-use super::{Origin, Plan, Rating, Recipe, Record};
+use super::{Origin, Params, Plan, Rating, Record};
 use crate::Error;
 use crate::Method;
 
@@ -25,16 +25,15 @@ const ENOUGH_TO_PREDICT: usize = 25;
 /// Asks one expert for ratings, and learns from them.
 ///
 /// ```
-/// use tacit::Method;
-/// use tacit::elicit::{Domain, Recipe, Session};
+/// use tacit::elicit::{Domain, Params, Session};
 ///
 /// let domain = Domain::with_levels(&[5, 5, 3, 3, 3])?;
-/// let mut session = Session::new(domain, "simulated", Recipe::new(Method::Default, 1));
+/// let mut session = Session::new(domain, "simulated", Params::default());
 /// let expert = |case: &[usize]| (15 * case[0] + 5 * case[1] + 10 * case[2]) as f64;
 /// for _ in 0..30 {
 ///     session.step(expert)?;
 /// }
-/// let estimate = session.knowledge()?.estimates(&[vec![2, 2, 1, 0, 0]])[0];
+/// let estimate = session.knowledge()?.estimates(&[vec![2, 2, 1, 0, 0]])?[0];
 /// assert!((estimate.rating - 50.0).abs() < 3.0);
 /// # Ok::<(), tacit::Error>(())
 /// ```
@@ -43,11 +42,11 @@ pub struct Session {
     domain: Arc<Domain>,
     plan: Arc<Plan>,
     expert: String,
-    recipe: Recipe,
+    params: Params,
     record: Record,
-    /// Counts the changes that a lesson must follow.
+    /// Counts the changes that a refit must follow.
     revision: u64,
-    lesson: Option<Lesson>,
+    refit: Option<Refit>,
 }
 
 /// A case to put to the expert.
@@ -61,7 +60,7 @@ pub struct Question {
 
 /// What was learned from the record as it once stood.
 #[derive(Clone, Debug)]
-pub struct Lesson {
+pub struct Refit {
     revision: u64,
     knowledge: Option<Arc<KnowledgeBase>>,
     check: Question,
@@ -69,22 +68,22 @@ pub struct Lesson {
 
 impl Session {
     /// A session with no ratings yet.
-    pub fn new(domain: Domain, expert: &str, recipe: Recipe) -> Self {
-        let (plan, record) = (Plan::new(&domain, recipe.seed).into(), Record::new(domain.scale()));
+    pub fn new(domain: Domain, expert: &str, params: Params) -> Self {
+        let (plan, record) = (Plan::new(&domain, params.seed).into(), Record::new(domain.scale()));
         Self {
             domain: domain.into(),
             plan,
             expert: expert.into(),
-            recipe,
+            params,
             record,
             revision: 0,
-            lesson: None,
+            refit: None,
         }
     }
 
     /// The session of an expert with this record, on the same domain and plan.
     pub fn resume(&self, expert: &str, record: Record) -> Self {
-        Self { expert: expert.into(), record, lesson: None, ..self.clone() }
+        Self { expert: expert.into(), record, refit: None, ..self.clone() }
     }
 
     /// Asks `expert` for one rating, and keeps it.
@@ -111,13 +110,13 @@ impl Session {
     }
 
     /// How it learns.
-    pub fn recipe(&self) -> Recipe {
-        self.recipe
+    pub fn params(&self) -> Params {
+        self.params
     }
 
     /// Learns in another way from now on, from the same ratings.
-    pub fn set_recipe(&mut self, recipe: Recipe) {
-        (self.recipe, self.revision) = (recipe, self.revision + 1);
+    pub fn set_params(&mut self, params: Params) {
+        (self.params, self.revision) = (params, self.revision + 1);
     }
 
     /// All that the expert has said.
@@ -132,7 +131,7 @@ impl Session {
 
     /// The event of giving this rating, with what was expected and whether it is questioned.
     pub fn answer(&self, question: &Question, rating: f64) -> Result<Event, Error> {
-        let (Question { case, origin }, method) = (question.clone(), self.recipe.method);
+        let (Question { case, origin }, method) = (question.clone(), self.params.method);
         let rating = self.domain.scale().check(rating)?;
         if !self.domain.allows(&case) {
             return Err(Error::input(FORBIDDEN));
@@ -141,7 +140,7 @@ impl Session {
         }
         let is_overrule = origin == Origin::Overrule;
         let knowledge = self.latest().filter(|_| self.is_predicting() || is_overrule);
-        let estimate = knowledge.map(|it| it.estimates(std::slice::from_ref(&case))[0]);
+        let estimate = knowledge.map(|it| it.estimate_each(std::slice::from_ref(&case))[0]);
         let is_unexpected = estimate.is_some_and(|it| !it.holds(rating));
         // The paper knows one kind of counter-example only.
         let may_conflict = method == Method::Default || estimate.is_none();
@@ -160,50 +159,50 @@ impl Session {
     /// Whether ratings are checked against predictions yet.
     pub fn is_predicting(&self) -> bool {
         let count = self.ratings().len();
-        let is_early = self.recipe.method == Method::Default && count >= ENOUGH_TO_PREDICT;
+        let is_early = self.params.method == Method::Default && count >= ENOUGH_TO_PREDICT;
         count >= MIN_RATINGS && (is_early || self.planned().next().is_none())
     }
 
     /// Learns from the record as it stands. This is the slow part: tens of milliseconds.
-    pub fn study(&self) -> Lesson {
-        let knowledge = self.fit(self.recipe.method).ok().map(Arc::new);
-        Lesson { revision: self.revision, check: self.choose(knowledge.as_deref()), knowledge }
+    pub fn refit(&self) -> Refit {
+        let knowledge = self.fit(self.params.method).ok().map(Arc::new);
+        Refit { revision: self.revision, check: self.choose(knowledge.as_deref()), knowledge }
     }
 
     /// Takes over what a copy of this session learned.
-    pub fn adopt(&mut self, lesson: Lesson) {
-        self.lesson = Some(lesson);
+    pub fn adopt(&mut self, refit: Refit) {
+        self.refit = Some(refit);
     }
 
-    /// Whether the newest lesson follows every change.
+    /// Whether the newest refit follows every change.
     pub fn is_up_to_date(&self) -> bool {
         self.current().is_some()
     }
 
     /// The newest knowledge base by the present method, which may lag behind the record.
     pub fn latest(&self) -> Option<&Arc<KnowledgeBase>> {
-        self.lesson
+        self.refit
             .as_ref()?
             .knowledge
             .as_ref()
-            .filter(|it| it.recipe().method == self.recipe.method)
+            .filter(|it| it.params().method == self.params.method)
     }
 
     /// The knowledge base for the record as it stands.
     pub fn knowledge(&self) -> Result<Arc<KnowledgeBase>, Error> {
-        let learned = self.current().and_then(|lesson| lesson.knowledge.clone());
-        learned.map_or_else(|| self.fit(self.recipe.method).map(Arc::new), Ok)
+        let learned = self.current().and_then(|refit| refit.knowledge.clone());
+        learned.map_or_else(|| self.fit(self.params.method).map(Arc::new), Ok)
     }
 
     /// The knowledge base that either method makes of the record.
     pub fn fit(&self, method: Method) -> Result<KnowledgeBase, Error> {
         let judgments =
             self.ratings().iter().map(|it| Judgment::of(it, self.domain.scale())).collect();
-        let (recipe, earlier) = (Recipe { method, ..self.recipe }, self.latest().map(Arc::as_ref));
-        KnowledgeBase::fit(&self.domain, &self.expert, judgments, recipe, earlier)
+        let (params, earlier) = (Params { method, ..self.params }, self.latest().map(Arc::as_ref));
+        KnowledgeBase::fit(&self.domain, &self.expert, judgments, params, earlier)
     }
 
-    fn current(&self) -> Option<&Lesson> {
-        self.lesson.as_ref().filter(|lesson| lesson.revision == self.revision)
+    fn current(&self) -> Option<&Refit> {
+        self.refit.as_ref().filter(|refit| refit.revision == self.revision)
     }
 }

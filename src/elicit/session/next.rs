@@ -14,7 +14,7 @@ const CANDIDATES: usize = 1000;
 const REPEAT_EVERY: usize = 4;
 
 impl Session {
-    /// The case to ask now, unless that takes a [`study`](Self::study) first.
+    /// The case to ask now, unless that takes a [`refit`](Self::refit) first.
     pub fn question(&self) -> Option<Question> {
         let planned =
             self.planned().next().map(|case| Question { case: case.clone(), origin: Origin::Plan });
@@ -26,7 +26,7 @@ impl Session {
         loop {
             match self.question() {
                 Some(question) if self.is_up_to_date() || !self.is_predicting() => return question,
-                _ => self.adopt(self.study()),
+                _ => self.adopt(self.refit()),
             }
         }
     }
@@ -57,7 +57,7 @@ impl Session {
     /// The check that would come after the plan. The paper's is a random one.
     pub(super) fn choose(&self, knowledge: Option<&KnowledgeBase>) -> Question {
         let random =
-            &mut Random::seed_from_u64(self.recipe.seed ^ (self.ratings().len() as u64) << 32);
+            &mut Random::seed_from_u64(self.params.seed ^ (self.ratings().len() as u64) << 32);
         if let Some(case) = self.repeat(random) {
             return Question { case: case.clone(), origin: Origin::Repeat };
         }
@@ -67,7 +67,7 @@ impl Session {
         candidates.retain(|case| times(case) == fewest);
         let blend =
             knowledge.and_then(KnowledgeBase::blend).filter(|_| self.planned().next().is_none());
-        let case = candidates.swap_remove(blend.map_or(0, |blend| blend.most_telling(&candidates)));
+        let case = candidates.swap_remove(blend.map_or(0, |blend| blend.acquire(&candidates)));
         let is_rated = self.ratings().iter().any(|rating| rating.case == case);
         Question { case, origin: if is_rated { Origin::Repeat } else { Origin::Check } }
     }
@@ -76,7 +76,7 @@ impl Session {
     fn repeat(&self, random: &mut Random) -> Option<&Case> {
         let ratings = self.ratings();
         let done = ratings.iter().filter(|rating| rating.origin == Origin::Repeat).count();
-        if done >= self.recipe.settings.repeats || !(ratings.len() + 1).is_multiple_of(REPEAT_EVERY)
+        if done >= self.params.protocol.repeats || !(ratings.len() + 1).is_multiple_of(REPEAT_EVERY)
         {
             return None;
         }

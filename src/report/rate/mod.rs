@@ -1,7 +1,7 @@
 //! Plans, ratings, knowledge bases and panels, as sentences, sheets and figures.
 
+mod analysis;
 mod evaluation;
-mod findings;
 mod panel;
 mod plan;
 mod ranking;
@@ -9,8 +9,8 @@ mod ratings;
 mod valuation;
 pub mod words;
 
+pub use analysis::Analysis;
 pub use evaluation::evaluation;
-pub use findings::Findings;
 pub use panel::Consensus;
 pub use plan::{blank_sheet, plan_json, plan_page, plan_sheet};
 pub use ranking::{Ranking, Shortlist};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{Ranking, Shortlist, points, words};
-use crate::elicit::{Criterion, Domain, Estimate, KnowledgeBase, Value};
+use crate::elicit::{Criterion, Domain, Estimate, KnowledgeBase, ValueFunction};
 use crate::report::explain::{rules_section, words::signed};
 use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet};
 
@@ -14,7 +14,7 @@ use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet};
 pub struct Valuation {
     /// The knowledge base.
     pub knowledge: Arc<KnowledgeBase>,
-    values: Vec<Value>,
+    values: Vec<ValueFunction>,
 }
 
 impl Valuation {
@@ -38,14 +38,14 @@ impl Valuation {
             let ink = if worth.rating < 0.0 { Ink::Bad } else { Ink::Good };
             Bar { ink, ..bar(&levels[level], worth, text) }
         };
-        Figure::new(name, Bars(value.worths.iter().enumerate().map(bar).collect()))
+        Figure::new(name, Bars(value.part_worths.iter().enumerate().map(bar).collect()))
             .note("points added")
     }
 
     /// The criterion that matters most, then each veto and each order that was given up.
     pub fn remarks(&self) -> Vec<String> {
         let scale = self.knowledge.domain().scale();
-        let weight = |value: &Value| value.importance.rating;
+        let weight = |value: &ValueFunction| value.importance.rating;
         let chief = self.criteria().max_by(|a, b| weight(a.1).total_cmp(&weight(b.1)));
         let mut remarks = Vec::from_iter(chief.map(|(criterion, value)| match weight(value) {
             0.0 => "No criterion makes a difference to the ratings.".into(),
@@ -79,9 +79,10 @@ impl Valuation {
         );
         self.remarks().into_iter().for_each(|remark| _ = page.text(remark));
         page.figure(self.importance_figure()).sheet(self.importance_sheet());
-        page.heading("Value curves").text("What each level adds to the rating of an average case.");
+        page.heading("Value curves")
+            .text("What each level adds to the rating of an average case.");
         (0..self.values.len()).for_each(|criterion| _ = page.figure(self.curve_figure(criterion)));
-        page.sheet(self.worths_sheet());
+        page.sheet(self.part_worths_sheet());
         if let Some(rules) = self.knowledge.rules(&|_| true) {
             rules_section(page, &*self.knowledge, &rules);
         }
@@ -91,9 +92,9 @@ impl Valuation {
     /// The values and the ranking, for programs.
     pub(super) fn json(&self, shortlist: Option<&Shortlist>) -> serde_json::Value {
         json!({
-            "method": self.knowledge.recipe().method,
+            "method": self.knowledge.params().method,
             "importance": self.importance_sheet().json(),
-            "values": self.worths_sheet().json(),
+            "values": self.part_worths_sheet().json(),
             "remarks": self.remarks(),
             "ranking": shortlist.map(|it| self.rank(it).sheet.json()),
         })
@@ -103,7 +104,7 @@ impl Valuation {
         let (domain, case) = (self.knowledge.domain(), self.knowledge.middling_case());
         let levels: Vec<_> =
             domain.describe(&case).map(|it| format!("{} = {}", it.0, it.1)).collect();
-        let estimate = self.knowledge.estimates(std::slice::from_ref(&case))[0];
+        let estimate = self.knowledge.estimate_each(std::slice::from_ref(&case))[0];
         page.heading("What if").text(format!(
             "A middling case gets {}: {}.",
             words::estimate(domain.scale(), estimate),
@@ -115,7 +116,7 @@ impl Valuation {
                 let mut other = case.clone();
                 other[at] = level;
                 if domain.allows(&other) {
-                    let estimate = self.knowledge.estimates(&[other])[0];
+                    let estimate = self.knowledge.estimate_each(&[other])[0];
                     let names = [&criterion.name, name].map(|name| name.as_str().into());
                     sheet.push(names.into_iter().chain(self.cells(estimate)));
                 }
@@ -134,10 +135,10 @@ impl Valuation {
     }
 
     /// The numbers of every value curve.
-    pub fn worths_sheet(&self) -> Sheet {
+    pub fn part_worths_sheet(&self) -> Sheet {
         let mut sheet = Sheet::new(["criterion", "level", "adds", "low", "high", "note"]);
         for (criterion, value) in self.criteria() {
-            for (level, &worth) in value.worths.iter().enumerate() {
+            for (level, &worth) in value.part_worths.iter().enumerate() {
                 let names =
                     [&criterion.name, &criterion.levels[level]].map(|it| it.as_str().into());
                 let note = value.is_veto(level).then_some("veto").into();
@@ -151,7 +152,7 @@ impl Valuation {
         estimate.parts().map(|amount| points(self.knowledge.domain().scale(), amount))
     }
 
-    fn criteria(&self) -> impl Iterator<Item = (&Criterion, &Value)> {
+    fn criteria(&self) -> impl Iterator<Item = (&Criterion, &ValueFunction)> {
         self.knowledge.domain().criteria().iter().zip(&self.values)
     }
 }
@@ -162,8 +163,8 @@ pub(super) fn bar(label: &str, Estimate { rating, low, high }: Estimate, text: S
     Bar { label: label.into(), value: rating, interval, text, ink: Ink::Accent }
 }
 
-pub(super) fn importance_figure(domain: &Domain, expert: &str, values: &[Value]) -> Figure {
-    let bar = |(criterion, value): (&Criterion, &Value)| {
+pub(super) fn importance_figure(domain: &Domain, expert: &str, values: &[ValueFunction]) -> Figure {
+    let bar = |(criterion, value): (&Criterion, &ValueFunction)| {
         bar(&criterion.name, value.importance, words::percent(value.importance.rating))
     };
     let bars = domain.criteria().iter().zip(values).map(bar);

@@ -2,7 +2,7 @@
 
 use crate::Method;
 use crate::elicit::{
-    Conflict, Criterion, Domain, Estimate, Import, KnowledgeBase, Order, Origin, Outlook, Plan,
+    Accuracy, Conflict, Criterion, Domain, Estimate, Import, KnowledgeBase, Order, Origin, Plan,
     Rating, Relation, Scale, Session,
 };
 use crate::report::explain::words::some;
@@ -104,15 +104,15 @@ pub fn freed_orders(knowledge: &KnowledgeBase) -> Vec<String> {
 }
 
 /// The error to expect, how it was measured, and whether to go on.
-pub fn outlook(scale: Scale, outlook: &Outlook) -> String {
-    let Some(expected) = outlook.error() else {
+pub fn accuracy(scale: Scale, accuracy: &Accuracy) -> String {
+    let Some(expected) = accuracy.error() else {
         return "There are too few checks yet to tell the expected error.".into();
     };
-    let basis = match outlook.is_cross_validated {
+    let basis = match accuracy.is_cross_validated {
         true => "by cross-validation",
         false => "from predictions made before each rating",
     };
-    let advice = if outlook.is_settled { " More ratings would add little." } else { "" };
+    let advice = if accuracy.is_settled { " More ratings would add little." } else { "" };
     format!("The expected error is {}, {basis}.{advice}", error(scale, expected))
 }
 

@@ -6,9 +6,9 @@ use ndarray::Axis;
 use super::card::WITNESSES;
 use super::desk::{Card, Desk};
 use super::results::nearest_case;
-use super::{Rate, View};
+use super::{Rate, RateView};
 use crate::config::Action::{self, *};
-use crate::elicit::{Event, FORBIDDEN, Recipe};
+use crate::elicit::{Event, FORBIDDEN, Params};
 use crate::explain::Predictor;
 use crate::report::rate::words;
 use crate::tui::{Context, Field, Hint, move_in_list};
@@ -18,9 +18,9 @@ impl Rate {
         let list = |label| vec![Hint::new(&[Up, Down], label), Hint::PAGE_KEYS];
         let overrule = self.desk.as_ref().map(|_| Hint::new(&[Change], "overrule"));
         let (mut keys, more) = match (self.view, &self.desk) {
-            (View::Rate, Some(desk)) => (self.rating_hints(desk), Vec::new()),
-            (View::Rate, None) => (self.lobby.hints(), Vec::new()),
-            (View::Review, Some(desk)) if !desk.session().ratings().is_empty() => (
+            (RateView::Rate, Some(desk)) => (self.rating_hints(desk), Vec::new()),
+            (RateView::Rate, None) => (self.lobby.hints(), Vec::new()),
+            (RateView::Review, Some(desk)) if !desk.session().ratings().is_empty() => (
                 list("rating"),
                 vec![
                     Hint::new(&[Change], "change"),
@@ -29,23 +29,23 @@ impl Rate {
                     Hint::new(&[Remark], "remark"),
                 ],
             ),
-            (View::Panel, _) if self.panel.rows() > 0 => {
+            (RateView::Panel, _) if self.panel.rows() > 0 => {
                 (list("expert"), vec![Hint::new(&[Accept], "their session")])
             }
             _ if self.results.is_none() => Default::default(),
-            (View::Values, _) => (list("criterion"), Vec::new()),
-            (View::Rank, _) if self.ranking.rows() > 0 => (
+            (RateView::Values, _) => (list("criterion"), Vec::new()),
+            (RateView::Rank, _) if self.ranking.rows() > 0 => (
                 list("alternative"),
                 overrule
                     .into_iter()
                     .chain([Hint::new(&[Why], "why"), Hint::new(&[Accept], "another table")])
                     .collect(),
             ),
-            (View::Rank, _) => (vec![Hint::new(&[Accept], "open a table")], Vec::new()),
+            (RateView::Rank, _) => (vec![Hint::new(&[Accept], "open a table")], Vec::new()),
             (view, _) => {
                 let mut keys = self.embedded().map_or_else(Vec::new, |bench| bench.keys());
                 let at = keys.len().min(2);
-                keys.splice(at..at, overrule.filter(|_| view == View::WhatIf));
+                keys.splice(at..at, overrule.filter(|_| view == RateView::WhatIf));
                 (keys, Vec::new())
             }
         };
@@ -83,46 +83,48 @@ impl Rate {
     pub(super) fn perform(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         match (self.view, action) {
             (_, Method) => {
-                let recipe = self.blank.recipe();
-                self.set_recipe(Recipe { method: recipe.method.other(), ..recipe });
+                let params = self.blank.params();
+                self.set_params(Params { method: params.method.other(), ..params });
                 cx.say(format!(
                     "Now learning by {}, from the same ratings.",
-                    words::method(recipe.method.other())
+                    words::method(params.method.other())
                 ));
             }
             (_, Domain) => self.write_domain(cx),
-            (View::Rate, Analyst) => self.shows_analyst = !self.shows_analyst,
-            (View::Rate, Back)
+            (RateView::Rate, Analyst) => self.shows_analyst = !self.shows_analyst,
+            (RateView::Rate, Back)
                 if self.desk.as_ref().is_some_and(|it| !it.is_typing() && !it.is_revisiting()) =>
             {
                 self.stand_up()?;
             }
-            (View::Rate, _) if let Some(desk) = &mut self.desk => rate(desk, action, cx)?,
-            (View::Rate, Accept) => match self.lobby.expert().map(String::from) {
+            (RateView::Rate, _) if let Some(desk) = &mut self.desk => rate(desk, action, cx)?,
+            (RateView::Rate, Accept) => match self.lobby.expert().map(String::from) {
                 Some(name) if name.is_empty() => cx.warn("Type the expert's name first."),
                 Some(name) => self.seat(&name)?,
                 None => self.lobby.has_left_field = false,
             },
-            (View::Rate, Back) => self.lobby.has_left_field = true,
-            (View::Review, Accept | Change | Remove | Remark) => self.review(action, cx),
-            (View::WhatIf | View::Rank, Change) => self.overrule(cx)?,
-            (View::Rank, Accept) => cx.pick_file("Alternatives", |bench: &mut Self, path, cx| {
-                bench.ranking.read(path, bench.study.domain().clone(), cx);
-                Ok(())
-            }),
-            (View::Rank, Why) => {
+            (RateView::Rate, Back) => self.lobby.has_left_field = true,
+            (RateView::Review, Accept | Change | Remove | Remark) => self.review(action, cx),
+            (RateView::WhatIf | RateView::Rank, Change) => self.overrule(cx)?,
+            (RateView::Rank, Accept) => {
+                cx.pick_file("Alternatives", |bench: &mut Self, path, cx| {
+                    bench.ranking.read(path, bench.study.domain().clone(), cx);
+                    Ok(())
+                })
+            }
+            (RateView::Rank, Why) => {
                 if let (Some((shortlist, row)), Some(results)) =
                     (self.ranking.chosen(), &mut self.results)
                 {
                     results.explain(shortlist.alternatives.case(row));
-                    self.view = View::WhatIf;
+                    self.view = RateView::WhatIf;
                 }
             }
-            (View::Panel, Accept) => {
+            (RateView::Panel, Accept) => {
                 let expert = self.panel.expert().unwrap_or_default().to_owned();
                 self.stand_up()?;
                 self.seat(&expert)?;
-                self.view = View::Values;
+                self.view = RateView::Values;
             }
             _ if let Some(bench) = self.embedded_mut() => bench.act(action, cx)?,
             _ => self
@@ -166,14 +168,14 @@ impl Rate {
             return Ok(());
         };
         let (name, point) = match (self.view, &self.results, self.ranking.chosen()) {
-            (View::Rank, _, Some((shortlist, row))) => {
+            (RateView::Rank, _, Some((shortlist, row))) => {
                 (shortlist.name(row), shortlist.alternatives.case(row))
             }
             (_, Some(results), _) => ("This case".into(), results.consult.case().to_owned()),
             _ => return Ok(()),
         };
         let (knowledge, case) = (&valuation.knowledge, nearest_case(point.view()));
-        let predicted = knowledge.predict(point.view().insert_axis(Axis(0)))[[0, 0]];
+        let predicted = Predictor::predict(&**knowledge, point.view().insert_axis(Axis(0)))[[0, 0]];
         let gap = knowledge.ratings(std::slice::from_ref(&case))[0] - predicted;
         ensure!(self.study.domain().allows(&case), FORBIDDEN);
         let question =

@@ -77,7 +77,7 @@ impl Desk {
     pub fn sentence(&self, config: &Config) -> (Ink, String) {
         let (key, scale) = (|action| config.keys.label(action), self.session().domain().scale());
         let (accept, count) = (key(Action::Accept), self.session().ratings().len());
-        let outlook = self.findings().map(|findings| &findings.outlook);
+        let accuracy = self.analysis().map(|analysis| &analysis.accuracy);
         let sentence = match (self.card(), self.subject()) {
             (Card::Earlier(place, rating), _) => format!(
                 "You gave case {} a rating of {}. Type another and press {accept} to correct it, or {} to go back.",
@@ -108,12 +108,12 @@ impl Desk {
                         .into(),
                 );
             }
-            _ => match outlook.filter(|_| self.session().is_predicting()) {
-                Some(outlook) if outlook.is_settled => {
-                    return (Ink::Good, words::outlook(scale, outlook));
+            _ => match accuracy.filter(|_| self.session().is_predicting()) {
+                Some(accuracy) if accuracy.is_settled => {
+                    return (Ink::Good, words::accuracy(scale, accuracy));
                 }
-                Some(outlook) => {
-                    format!("{} Each new rating tests it.", words::outlook(scale, outlook))
+                Some(accuracy) => {
+                    format!("{} Each new rating tests it.", words::accuracy(scale, accuracy))
                 }
                 None => format!(
                     "How good is this case, from {} (worst) to {} (best)? Type a number and press {accept}. Each rating is saved at once.",

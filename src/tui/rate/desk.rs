@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use crate::elicit::{Case, Event, Lesson, MIN_RATINGS, Origin, Question, Rating, Recipe, Session};
-use crate::report::rate::{Findings, words};
+use crate::elicit::{Case, Event, MIN_RATINGS, Origin, Params, Question, Rating, Refit, Session};
+use crate::report::rate::{Analysis, words};
 use crate::store::study::Journal;
 use crate::tui::{Context, Field, Job};
 
@@ -16,12 +16,12 @@ pub struct Desk {
     /// The earlier rating whose case is on the card instead.
     revisited: Option<usize>,
     field: Field,
-    studying: Job<Lesson>,
-    is_lesson_due: bool,
-    /// The newest findings, which may lag behind the session.
-    findings: Option<Findings>,
-    analysing: Job<Findings>,
-    are_findings_due: bool,
+    refitting: Job<Refit>,
+    is_refit_due: bool,
+    /// The newest analysis, which may lag behind the session.
+    analysis: Option<Analysis>,
+    analysing: Job<Analysis>,
+    is_analysis_due: bool,
     has_rival: bool,
 }
 
@@ -46,11 +46,11 @@ impl Desk {
             limit,
             revisited: None,
             field: Field::number(""),
-            studying: Job::default(),
-            is_lesson_due: true,
-            findings: None,
+            refitting: Job::default(),
+            is_refit_due: true,
+            analysis: None,
             analysing: Job::default(),
-            are_findings_due: false,
+            is_analysis_due: false,
             has_rival: false,
         }
     }
@@ -59,8 +59,8 @@ impl Desk {
         &self.session
     }
 
-    pub fn findings(&self) -> Option<&Findings> {
-        self.findings.as_ref()
+    pub fn analysis(&self) -> Option<&Analysis> {
+        self.analysis.as_ref()
     }
 
     /// The number of ratings that the expert is working towards, while there is one.
@@ -159,46 +159,46 @@ impl Desk {
         Ok(())
     }
 
-    pub fn set_recipe(&mut self, recipe: Recipe) {
-        self.session.set_recipe(recipe);
+    pub fn set_params(&mut self, params: Params) {
+        self.session.set_params(params);
         self.follow();
     }
 
     /// Follows a change, which may make another case the next one.
     fn follow(&mut self) {
-        (self.question, self.is_lesson_due) = (self.session.question(), true);
+        (self.question, self.is_refit_due) = (self.session.question(), true);
         self.turn_to_next();
         if self.session.ratings().len() < MIN_RATINGS {
-            self.findings = None;
+            self.analysis = None;
             self.analysing.cancel();
         }
     }
 
     /// Learns, and then analyses. Each runs one job at a time, so that fast typing piles none up.
     pub fn tick(&mut self, wants_rival: bool, cx: &Context) -> Result<()> {
-        if let Some(lesson) = self.studying.take()? {
-            self.session.adopt(lesson);
-            (self.question, self.are_findings_due) = (self.session.question(), true);
+        if let Some(refit) = self.refitting.take()? {
+            self.session.adopt(refit);
+            (self.question, self.is_analysis_due) = (self.session.question(), true);
         }
-        if !self.studying.is_running() && std::mem::take(&mut self.is_lesson_due) {
+        if !self.refitting.is_running() && std::mem::take(&mut self.is_refit_due) {
             let session = self.session.clone();
-            self.studying.start(cx, move |_| Ok(session.study()));
+            self.refitting.start(cx, move |_| Ok(session.refit()));
         }
 
-        if let Some(findings) = self.analysing.take()? {
-            self.findings = Some(findings);
+        if let Some(analysis) = self.analysing.take()? {
+            self.analysis = Some(analysis);
         }
-        let is_due = self.are_findings_due || wants_rival && !self.has_rival;
+        let is_due = self.is_analysis_due || wants_rival && !self.has_rival;
         let is_ready = self.session.is_up_to_date() && self.session.latest().is_some();
         if is_due && is_ready && !self.analysing.is_running() {
-            (self.are_findings_due, self.has_rival) = (false, wants_rival);
-            let (session, is_first) = (self.session.clone(), self.findings.is_none());
+            (self.is_analysis_due, self.has_rival) = (false, wants_rival);
+            let (session, is_first) = (self.session.clone(), self.analysis.is_none());
             self.analysing.start(cx, move |progress| {
-                let findings = Findings::new(&session)?;
+                let analysis = Analysis::new(&session)?;
                 if is_first {
-                    progress.publish(findings.clone());
+                    progress.publish(analysis.clone());
                 }
-                Ok(if wants_rival { findings.with_rival()? } else { findings })
+                Ok(if wants_rival { analysis.with_rival()? } else { analysis })
             });
         }
         Ok(())

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::{Rate, View, from_path};
+use super::{Rate, RateView, from_path};
 use crate::Method;
 use crate::elicit::{Domain, KnowledgeBase, MIN_RATINGS};
-use crate::report::rate::{Findings, blank_sheet, ratings_sheet};
+use crate::report::rate::{Analysis, blank_sheet, ratings_sheet};
 use crate::report::text;
 use crate::store::{self, model::Model};
 use crate::tui::dialog::resolve;
@@ -26,13 +26,13 @@ impl Rate {
         let (blank, shortlist) = (self.blank.clone(), self.ranking.shortlist());
         let mut files = Vec::new();
         match (&self.desk, self.panel.consensus().cloned()) {
-            (Some(desk), _) if self.view != View::Panel => {
+            (Some(desk), _) if self.view != RateView::Panel => {
                 let [for_report, for_model, for_sheet] = [(); 3].map(|()| desk.session().clone());
                 if for_sheet.ratings().len() >= MIN_RATINGS {
                     let command =
                         self.command(&["rate", "--expert", for_sheet.expert(), "--format", "text"]);
                     let page = move || {
-                        Ok(Findings::new(&for_report)?.with_rival()?.page(shortlist.as_deref()))
+                        Ok(Analysis::new(&for_report)?.with_rival()?.page(shortlist.as_deref()))
                     };
                     files.push(Export::report(command, page));
                     files.push(model("The knowledge base", move || {
@@ -73,12 +73,12 @@ impl Rate {
         let Some(first) = model.as_ref().or(report.as_ref().map(|it| &it.0)) else { return Ok(()) };
         let unwritten = || format!("{} is not written", first.display());
         let desk = self.desk.as_ref().context("no expert was chosen").with_context(unwritten)?;
-        let findings = Findings::new(desk.session()).with_context(unwritten)?;
+        let analysis = Analysis::new(desk.session()).with_context(unwritten)?;
         if let Some(path) = &model {
-            Model::from((*findings.valuation.knowledge).clone()).save(path)?;
+            Model::from((*analysis.valuation.knowledge).clone()).save(path)?;
         }
         if let Some((path, command)) = &report {
-            let page = findings.with_rival()?.page(self.ranking.shortlist().as_deref());
+            let page = analysis.with_rival()?.page(self.ranking.shortlist().as_deref());
             store::write(path, page.html(command).as_bytes())?;
         }
         Ok(())
@@ -129,13 +129,13 @@ impl Rate {
 
     /// The command line that makes a report again.
     fn command(&self, start: &[&str]) -> String {
-        let recipe = self.blank.recipe();
+        let params = self.blank.params();
         let mut words: Vec<String> = start.iter().map(|&word| word.into()).collect();
         words.insert(1, self.study.folder().display().to_string());
-        words.extend([format!("--method={}", recipe.method), format!("--seed={}", recipe.seed)]);
+        words.extend([format!("--method={}", params.method), format!("--seed={}", params.seed)]);
         words.extend(
-            (recipe.method == Method::Paper)
-                .then(|| format!("--tolerance={}", recipe.settings.tolerance)),
+            (params.method == Method::Paper)
+                .then(|| format!("--tolerance={}", params.protocol.tolerance)),
         );
         words.extend(self.ranking.shortlist().map(|it| format!("--rank={}", it.source())));
         text::command(words.into_iter().chain(["--report=report.html".into()]))

@@ -25,12 +25,12 @@ use self::lobby::Lobby;
 use self::panel::PanelView;
 use self::ranking::RankView;
 use self::results::Results;
-use self::views::View;
+use self::views::RateView;
 use super::{Bench, Click, Context, Export, Field, Hint, Pane, Setting, Status, step_through};
 use crate::Finding;
 use crate::Method;
 use crate::config::{Action, Config};
-use crate::elicit::{Recipe, Session};
+use crate::elicit::{Params, Session};
 use crate::report::rate::{Shortlist, Valuation, words};
 use crate::store::study::Study;
 
@@ -40,12 +40,12 @@ const REPEATS: [usize; 6] = [0, 1, 2, 3, 5, 10];
 
 pub struct Rate {
     study: Study,
-    /// A session with no ratings, which holds the plan and the recipe.
+    /// A session with no ratings, which holds the plan and the parameters.
     blank: Session,
     /// No case is asked of an expert who has so many ratings.
     limit: Option<usize>,
     deliveries: Deliveries,
-    view: View,
+    view: RateView,
     shows_analyst: bool,
     /// The row that is selected in the review.
     reviewed: usize,
@@ -62,18 +62,18 @@ pub struct Rate {
 
 /// The bench for a domain's file or a study's folder. Ratings go in `study`, if that is given.
 pub fn from_path(path: &Path, study: Option<&Path>, config: &Config) -> Result<Rate> {
-    let recipe = Recipe { method: Method::Default, seed: config.seed, settings: config.rate };
-    Ok(Rate::new(Study::open(path, study, &config.studies_folder())?, recipe, None))
+    let params = Params { method: Method::Default, seed: config.seed, protocol: config.rate };
+    Ok(Rate::new(Study::open(path, study, &config.studies_folder())?, params, None))
 }
 
 impl Rate {
-    pub fn new(study: Study, recipe: Recipe, shortlist: Option<Shortlist>) -> Self {
+    pub fn new(study: Study, params: Params, shortlist: Option<Shortlist>) -> Self {
         Self {
-            blank: Session::new(study.domain().clone(), "", recipe),
+            blank: Session::new(study.domain().clone(), "", params),
             study,
             limit: None,
             deliveries: Deliveries::default(),
-            view: View::Rate,
+            view: RateView::Rate,
             shows_analyst: false,
             reviewed: 0,
             notices: Vec::new(),
@@ -93,7 +93,7 @@ impl Rate {
 
     /// Opens on the panel.
     pub fn at_panel(self) -> Self {
-        Self { view: View::Panel, ..self }
+        Self { view: RateView::Panel, ..self }
     }
 
     /// Locks an expert's journal, and goes on where they left off.
@@ -107,28 +107,29 @@ impl Rate {
 
     /// Nothing that was learned of one expert stays in sight of the next.
     fn change_desk(&mut self, desk: Option<Desk>) {
-        (self.desk, self.results, self.view, self.shows_analyst) = (desk, None, View::Rate, false);
+        (self.desk, self.results, self.view, self.shows_analyst) =
+            (desk, None, RateView::Rate, false);
         self.lobby = Lobby::default();
         self.ranking.forget();
     }
 
-    fn set_recipe(&mut self, recipe: Recipe) {
-        self.blank.set_recipe(recipe);
-        self.desk.iter_mut().for_each(|desk| desk.set_recipe(recipe));
+    fn set_params(&mut self, params: Params) {
+        self.blank.set_params(params);
+        self.desk.iter_mut().for_each(|desk| desk.set_params(params));
         self.panel = PanelView::default();
     }
 
     /// What the expert at the desk values, or else the panel.
     fn valuation(&self) -> Option<&Valuation> {
         match &self.desk {
-            Some(desk) => desk.findings().map(|findings| &findings.valuation),
+            Some(desk) => desk.analysis().map(|analysis| &analysis.valuation),
             None => self.panel.consensus().map(|consensus| &consensus.valuation),
         }
     }
 
     fn state(&self) -> String {
-        let Recipe { method, settings, .. } = self.blank.recipe();
-        let tolerance = words::given(settings.tolerance * self.study.domain().scale().span());
+        let Params { method, protocol, .. } = self.blank.params();
+        let tolerance = words::given(protocol.tolerance * self.study.domain().scale().span());
         match method {
             Method::Default => "default method".into(),
             Method::Paper => format!("paper, within {tolerance}"),
@@ -175,13 +176,13 @@ impl Bench for Rate {
             );
         }
         let wants_rival =
-            self.view == View::Accuracy || self.view == View::Rate && self.shows_analyst;
+            self.view == RateView::Accuracy || self.view == RateView::Rate && self.shows_analyst;
         match &mut self.desk {
             Some(desk) => desk.tick(wants_rival, cx)?,
             None => self.lobby.tick(&self.study, cx)?,
         }
-        if self.view == View::Panel || self.desk.is_none() && self.view != View::Rate {
-            self.panel.tick(&self.study, self.blank.recipe(), cx)?;
+        if self.view == RateView::Panel || self.desk.is_none() && self.view != RateView::Rate {
+            self.panel.tick(&self.study, self.blank.params(), cx)?;
         } else if self.desk.is_some() || self.panel.consensus().is_none() {
             // The ratings may change before it is next shown.
             self.panel = PanelView::default();
@@ -190,7 +191,7 @@ impl Bench for Rate {
             self.results.take_if(|_| self.view.is_result());
             return Ok(());
         };
-        if self.view == View::Rank {
+        if self.view == RateView::Rank {
             self.ranking.tick(&valuation, cx)?;
         }
         self.results.get_or_insert_with(|| Results::new(valuation.clone())).renew(valuation);
@@ -208,16 +209,16 @@ impl Bench for Rate {
 
     fn field(&self) -> Option<&Field> {
         match (&self.desk, self.view) {
-            (Some(desk), View::Rate) => desk.field(),
-            (None, View::Rate) => self.lobby.field(),
+            (Some(desk), RateView::Rate) => desk.field(),
+            (None, RateView::Rate) => self.lobby.field(),
             _ => self.embedded()?.field(),
         }
     }
 
     fn typed(&mut self, field: Field, cx: &mut Context) -> Result<()> {
         match (&mut self.desk, self.view) {
-            (Some(desk), View::Rate) => desk.typed(field),
-            (None, View::Rate) => self.lobby.typed(field),
+            (Some(desk), RateView::Rate) => desk.typed(field),
+            (None, RateView::Rate) => self.lobby.typed(field),
             _ => return self.embedded_mut().map_or(Ok(()), |bench| bench.typed(field, cx)),
         }
         Ok(())
@@ -235,7 +236,7 @@ impl Bench for Rate {
     }
 
     fn settings(&self) -> Vec<Setting> {
-        let Recipe { method, settings, .. } = self.blank.recipe();
+        let Params { method, protocol, .. } = self.blank.params();
         let mut rows = vec![
             Setting::new(
                 "method",
@@ -244,25 +245,25 @@ impl Bench for Rate {
             ),
             Setting::new(
                 "repeats",
-                settings.repeats,
+                protocol.repeats,
                 "Cases that are asked again, unannounced, to measure the expert's consistency.",
             ),
         ];
         let help = "A check that is off by more than this share of the scale is a counter-example.";
         rows.extend(
-            (method == Method::Paper).then(|| Setting::new("tolerance", settings.tolerance, help)),
+            (method == Method::Paper).then(|| Setting::new("tolerance", protocol.tolerance, help)),
         );
         rows
     }
 
     fn adjust(&mut self, name: &str, by: isize, _: &mut Context) -> Result<()> {
-        let Recipe { mut method, seed, mut settings } = self.blank.recipe();
+        let Params { mut method, seed, mut protocol } = self.blank.params();
         match name {
             "method" => method = method.other(),
-            "repeats" => settings.repeats = step_through(&REPEATS, settings.repeats, by),
-            _ => settings.tolerance = step_through(&TOLERANCES, settings.tolerance, by),
+            "repeats" => protocol.repeats = step_through(&REPEATS, protocol.repeats, by),
+            _ => protocol.tolerance = step_through(&TOLERANCES, protocol.tolerance, by),
         }
-        self.set_recipe(Recipe { method, seed, settings });
+        self.set_params(Params { method, seed, protocol });
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use ratatui::text::Line;
 use super::card::{MARGINS, height};
 use crate::Error;
 use crate::Finding;
-use crate::elicit::{Panel, Recipe};
+use crate::elicit::{Panel, Params};
 use crate::report::rate::{Consensus, folded};
 use crate::report::text;
 use crate::store::study::Study;
@@ -35,14 +35,14 @@ struct Hearing {
 }
 
 impl PanelView {
-    pub fn tick(&mut self, study: &Study, recipe: Recipe, cx: &Context) -> Result<()> {
+    pub fn tick(&mut self, study: &Study, params: Params, cx: &Context) -> Result<()> {
         if !std::mem::replace(&mut self.has_begun, true) {
             let study = study.clone();
             self.hearing.start(cx, move |progress| {
                 let mut notices = Vec::new();
                 let experts = study.records(&mut notices)?;
                 let panel =
-                    Panel::new(study.domain(), &experts, recipe, &|it| progress.goes_on_from(it));
+                    Panel::new(study.domain(), &experts, params, &|it| progress.goes_on_from(it));
                 Ok(panel.map(Consensus::new).map(|consensus| {
                     notices.extend(consensus.notices());
                     Hearing { consensus, notices }

@@ -76,11 +76,9 @@ impl Results {
             (top, self.valuation.importance_figure().into()),
             (middle, Pane::text("What stands out", remarks)),
         ];
-        panes.extend(
-            (spare > 0).then(|| {
-                (bottom, Pane::sheet("What each level adds", self.valuation.worths_sheet()))
-            }),
-        );
+        panes.extend((spare > 0).then(|| {
+            (bottom, Pane::sheet("What each level adds", self.valuation.part_worths_sheet()))
+        }));
         let tallest = counts.iter().max().map_or(0, |&levels| levels as u16) + 2;
         let curves = stacked(right, tallest, self.criterion, counts.len());
         panes.extend(

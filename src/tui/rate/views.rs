@@ -8,7 +8,7 @@ use super::card::{MARGINS, height};
 use super::desk::Desk;
 use crate::config::{Action, Config};
 use crate::elicit::MIN_RATINGS;
-use crate::report::rate::{Findings, comparison_sheet, review_sheet, words};
+use crate::report::rate::{Analysis, comparison_sheet, review_sheet, words};
 use crate::report::{Ink, text};
 use crate::tui::{Bench, Pane};
 
@@ -18,7 +18,7 @@ const PLOT_HEIGHT: u16 = 10;
 const REVIEW_PAGE: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum View {
+pub enum RateView {
     Rate,
     Review,
     Values,
@@ -29,7 +29,7 @@ pub enum View {
     Panel,
 }
 
-impl View {
+impl RateView {
     pub fn name(self) -> &'static str {
         ["Rate", "Review", "Values", "Accuracy", "Rules", "What if", "Rank", "Panel"][self as usize]
     }
@@ -41,8 +41,8 @@ impl View {
 }
 
 impl Rate {
-    pub(super) fn views(&self) -> &'static [View] {
-        use View::*;
+    pub(super) fn views(&self) -> &'static [RateView] {
+        use RateView::*;
         match self.desk {
             Some(_) => &[Rate, Review, Values, Accuracy, Rules, WhatIf, Rank, Panel],
             None => &[Rate, Panel, Values, Rules, WhatIf, Rank],
@@ -52,16 +52,16 @@ impl Rate {
     /// The shared screen that is showing, if one is.
     pub(super) fn embedded(&self) -> Option<&dyn Bench> {
         match (self.view, self.results.as_ref()?) {
-            (View::WhatIf, results) => Some(&results.consult),
-            (View::Rules, results) => Some(&results.rules),
+            (RateView::WhatIf, results) => Some(&results.consult),
+            (RateView::Rules, results) => Some(&results.rules),
             _ => None,
         }
     }
 
     pub(super) fn embedded_mut(&mut self) -> Option<&mut dyn Bench> {
         match (self.view, self.results.as_mut()?) {
-            (View::WhatIf, results) => Some(&mut results.consult),
-            (View::Rules, results) => Some(&mut results.rules),
+            (RateView::WhatIf, results) => Some(&mut results.consult),
+            (RateView::Rules, results) => Some(&mut results.rules),
             _ => None,
         }
     }
@@ -69,13 +69,13 @@ impl Rate {
     /// The selected row of the list that is showing, and that list's length.
     pub(super) fn list(&mut self) -> Option<(&mut usize, usize)> {
         let (rows, selected) = match (self.view, &self.desk) {
-            (View::Rate, None) => (self.lobby.rows(), &mut self.lobby.selected),
-            (View::Review, Some(desk)) => (desk.session().ratings().len(), &mut self.reviewed),
-            (View::Values, _) => {
+            (RateView::Rate, None) => (self.lobby.rows(), &mut self.lobby.selected),
+            (RateView::Review, Some(desk)) => (desk.session().ratings().len(), &mut self.reviewed),
+            (RateView::Values, _) => {
                 (self.study.domain().criteria().len(), &mut self.results.as_mut()?.criterion)
             }
-            (View::Rank, _) => (self.ranking.rows(), &mut self.ranking.selected),
-            (View::Panel, _) => (self.panel.rows(), &mut self.panel.selected),
+            (RateView::Rank, _) => (self.ranking.rows(), &mut self.ranking.selected),
+            (RateView::Panel, _) => (self.panel.rows(), &mut self.panel.selected),
             _ => return None,
         };
         Some((selected, rows))
@@ -83,7 +83,7 @@ impl Rate {
 
     /// The place of the first rating in the review's list.
     pub(super) fn review_start(&self) -> usize {
-        if self.view == View::Review { self.reviewed - self.reviewed % REVIEW_PAGE } else { 0 }
+        if self.view == RateView::Review { self.reviewed - self.reviewed % REVIEW_PAGE } else { 0 }
     }
 
     pub(super) fn lay_out(&self, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)> {
@@ -92,24 +92,24 @@ impl Rate {
             panes.iter_mut().for_each(|(_, pane)| pane.title = capitalised(&pane.title));
             return panes;
         }
-        let findings = self.desk.as_ref().and_then(Desk::findings);
-        match (self.view, &self.desk, &self.results, findings) {
-            (View::Rate, None, ..) => self.lobby.panes(&self.study, &self.blank, area),
-            (View::Rate, Some(desk), ..) if self.shows_analyst => {
+        let analysis = self.desk.as_ref().and_then(Desk::analysis);
+        match (self.view, &self.desk, &self.results, analysis) {
+            (RateView::Rate, None, ..) => self.lobby.panes(&self.study, &self.blank, area),
+            (RateView::Rate, Some(desk), ..) if self.shows_analyst => {
                 let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
                 let mut panes = desk.panes(left, config);
-                match findings {
-                    Some(findings) => panes.extend(analyst_panes(findings, right)),
+                match analysis {
+                    Some(analysis) => panes.extend(analyst_panes(analysis, right)),
                     None => panes.push((right, Pane::text("The analyst's view", [self.want()]))),
                 }
                 panes
             }
-            (View::Rate, Some(desk), ..) => desk.panes(area, config),
-            (View::Review, Some(desk), ..) => self.review_panes(desk, area),
-            (View::Values, _, Some(results), _) => results.value_panes(area),
-            (View::Accuracy, _, _, Some(findings)) => accuracy_panes(findings, area),
-            (View::Rank, _, Some(_), _) => self.ranking.panes(area),
-            (View::Panel, ..) => self.panel.panes(area),
+            (RateView::Rate, Some(desk), ..) => desk.panes(area, config),
+            (RateView::Review, Some(desk), ..) => self.review_panes(desk, area),
+            (RateView::Values, _, Some(results), _) => results.value_panes(area),
+            (RateView::Accuracy, _, _, Some(analysis)) => accuracy_panes(analysis, area),
+            (RateView::Rank, _, Some(_), _) => self.ranking.panes(area),
+            (RateView::Panel, ..) => self.panel.panes(area),
             _ => vec![(area, Pane::text(self.view.name(), [self.want()]))],
         }
     }
@@ -119,7 +119,7 @@ impl Rate {
             let status = bench.status(config);
             return match &self.results {
                 Some(it)
-                    if self.view == View::WhatIf
+                    if self.view == RateView::WhatIf
                         && it.is_forbidden()
                         && bench.field().is_none() =>
                 {
@@ -132,13 +132,13 @@ impl Rate {
             };
         }
         let sentence = match (self.view, &self.desk) {
-            (View::Rate, Some(desk)) => return self.rating_sentence(desk, config),
-            (View::Rate, None) => self.lobby.sentence(config),
-            (View::Review, _) => "Any rating can be changed or removed. The journal keeps what was said before.".into(),
-            (View::Panel, _) => self.panel.sentence(),
+            (RateView::Rate, Some(desk)) => return self.rating_sentence(desk, config),
+            (RateView::Rate, None) => self.lobby.sentence(config),
+            (RateView::Review, _) => "Any rating can be changed or removed. The journal keeps what was said before.".into(),
+            (RateView::Panel, _) => self.panel.sentence(),
             _ if self.results.is_none() => self.want(),
-            (View::Rank, _) => self.ranking.sentence(config),
-            (View::Accuracy, _) => "Each rating is set against a prediction that was made without it, so the error is one to expect on new cases.".into(),
+            (RateView::Rank, _) => self.ranking.sentence(config),
+            (RateView::Accuracy, _) => "Each rating is set against a prediction that was made without it, so the error is one to expect on new cases.".into(),
             _ => "Importance is a criterion's share of all the swings from worst level to best. The shaded part of a bar is in doubt.".into(),
         };
         (Ink::Plain, sentence)
@@ -211,28 +211,28 @@ fn capitalised(words: &str) -> String {
     words.strip_prefix("rating ").map_or_else(|| words.into(), |rest| format!("Rating {rest}"))
 }
 
-fn analyst_panes(findings: &Findings, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-    let bars = findings.valuation.knowledge.domain().criteria().len() as u16 + 2;
+fn analyst_panes(analysis: &Analysis, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+    let bars = analysis.valuation.knowledge.domain().criteria().len() as u16 + 2;
     let [top, rest] =
         Layout::vertical([Constraint::Length(bars.min(area.height / 2)), Constraint::Fill(1)])
             .areas(area);
-    let mut figures = vec![findings.error_figure()];
+    let mut figures = vec![analysis.error_figure()];
     if rest.height >= 2 * PLOT_HEIGHT {
-        figures.insert(0, findings.checks_figure());
+        figures.insert(0, analysis.checks_figure());
     }
     let places = Layout::vertical(vec![Constraint::Fill(1); figures.len()]).split(rest).to_vec();
     let plots = places.into_iter().zip(figures.into_iter().map(Pane::from));
-    [(top, findings.valuation.importance_figure().into())].into_iter().chain(plots).collect()
+    [(top, analysis.valuation.importance_figure().into())].into_iter().chain(plots).collect()
 }
 
-fn accuracy_panes(findings: &Findings, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-    let remarks: Vec<Line> = findings.remarks().into_iter().map(Line::from).collect();
+fn accuracy_panes(analysis: &Analysis, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+    let remarks: Vec<Line> = analysis.remarks().into_iter().map(Line::from).collect();
     let height = Constraint::Length(height(&remarks, area.width.saturating_sub(MARGINS).into()));
     let [top, bottom] = Layout::vertical([Constraint::Fill(1), height]).areas(area);
     let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(top);
     vec![
-        (left, findings.checks_figure().into()),
-        (right, findings.error_figure().into()),
+        (left, analysis.checks_figure().into()),
+        (right, analysis.error_figure().into()),
         (bottom, Pane::text("How far to trust it", remarks)),
     ]
 }

@@ -17,7 +17,7 @@ use crate::elicit::{Case, Order, Random};
 use crate::math::lanes::narrow::LANES;
 
 /// Draws that are thrown away while the chains find the posterior. Ten times as many gained nothing.
-const WARMING: usize = 24;
+const BURN_IN: usize = 24;
 /// Draws in which each chain predicts the ratings that it has not seen.
 const TESTING: usize = 24;
 /// Draws that are thrown away once the chains see every rating.
@@ -37,7 +37,7 @@ pub struct MonotoneNet {
 
 /// What fitting found out about one rating.
 #[derive(Clone, Copy, Default)]
-pub struct Finding {
+pub struct Diagnostic {
     /// The score that a chain gave its case without having seen it.
     pub held_out: f64,
     /// The probability that it was a slip.
@@ -50,17 +50,19 @@ impl MonotoneNet {
         shape: Vec<(usize, Order)>,
         judgments: &[Judgment],
         random: Random,
-    ) -> (Self, Vec<Finding>) {
+    ) -> (Self, Vec<Diagnostic>) {
         let mut net = Self { shape, noise: 0.0, draws: Vec::new() };
         let targets =
             judgments.iter().map(|judgment| (judgment, net.rows(&judgment.case).collect()));
         let mut sampler = Sampler::new(Network::new(&net.shape), targets, random);
-        let mut findings = vec![Finding::default(); judgments.len()];
-        (0..WARMING).for_each(|_| sampler.step());
+        let mut diagnostics = vec![Diagnostic::default(); judgments.len()];
+        (0..BURN_IN).for_each(|_| sampler.step());
         for _ in 0..TESTING {
             sampler.step();
-            for (at, (finding, target)) in findings.iter_mut().zip(&sampler.targets).enumerate() {
-                finding.held_out += f64::from(target.output.0[at % LANES]) / TESTING as f64;
+            for (at, (diagnostic, target)) in
+                diagnostics.iter_mut().zip(&sampler.targets).enumerate()
+            {
+                diagnostic.held_out += f64::from(target.output.0[at % LANES]) / TESTING as f64;
             }
         }
         sampler.holds_out = false;
@@ -71,12 +73,12 @@ impl MonotoneNet {
             sampler.step();
             net.draws.push(sampler.network.weights.clone());
             net.noise += share * sampler.noise.0.iter().map(|&sd| f64::from(sd * sd)).sum::<f64>();
-            for (finding, target) in findings.iter_mut().zip(&sampler.targets) {
-                finding.slip +=
+            for (diagnostic, target) in diagnostics.iter_mut().zip(&sampler.targets) {
+                diagnostic.slip +=
                     share * target.is_slip.iter().filter(|&&is_slip| is_slip).count() as f64;
             }
         }
-        (net, findings)
+        (net, diagnostics)
     }
 
     /// A row for each case, and a column for each network.

@@ -1,6 +1,6 @@
 //! Hamiltonian Monte Carlo (Neal 2011) over the monotone network's parameters, in eight chains.
 //!
-//! Between journeys, each chain draws the expert's noise, and which ratings were slips.
+//! Between trajectories, each chain draws the expert's noise, and which ratings were slips.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use rand::RngExt;
@@ -12,9 +12,9 @@ use crate::elicit::Random;
 use crate::elicit::judgment::Judgment;
 use crate::math::lanes::narrow::{LANES, Lanes, Vector};
 
-/// Leapfrog steps in a journey.
-const LEAPS: usize = 24;
-/// A chain's stride grows after an accepted journey and shrinks after a rejected one, by factors
+/// Leapfrog steps in a trajectory.
+const LEAPFROG_STEPS: usize = 24;
+/// A chain's step_size grows after an accepted trajectory and shrinks after a rejected one, by factors
 /// that balance when three in four are accepted.
 const LONGER: f32 = 1.04;
 const SHORTER: f32 = 0.88;
@@ -50,7 +50,7 @@ pub struct Sampler<'a> {
     gradient: Vec<Lanes>,
     slopes: Weights,
     /// The length of a leap, in units of the noise.
-    stride: Lanes,
+    step_size: Lanes,
     random: Random,
 }
 
@@ -73,7 +73,7 @@ impl<'a> Sampler<'a> {
             gradient: theta.clone(),
             slopes: network.weights.clone(),
             // The posterior narrows as the root of the number of ratings.
-            stride: Lanes([2.0 / (targets.len() as f32 + 10.0).sqrt(); LANES]),
+            step_size: Lanes([2.0 / (targets.len() as f32 + 10.0).sqrt(); LANES]),
             network,
             targets,
             theta,
@@ -94,28 +94,28 @@ impl<'a> Sampler<'a> {
                 }
             }));
         }
-        dispatch!(Level::new(), simd => self.travel(simd));
+        dispatch!(Level::new(), simd => self.transition(simd));
         (0..LANES).for_each(|chain| self.draw_noise(chain));
     }
 
     #[inline(always)]
-    fn travel<S: Simd>(&mut self, simd: S) {
+    fn transition<S: Simd>(&mut self, simd: S) {
         let (start, mut momentum) =
             (self.theta.clone(), normal(self.theta.len(), 1.0, &mut self.random));
         let jitter = Lanes(std::array::from_fn(|_| self.random.random_range(0.5..1.5)));
-        let stride = self.stride.load(simd) * self.noise.load(simd) * jitter.load(simd);
+        let step_size = self.step_size.load(simd) * self.noise.load(simd) * jitter.load(simd);
         let before = self.potential(simd) + half_square(simd, &momentum);
         let mut after = before;
-        for leap in 0..LEAPS {
-            advance(&mut momentum, &self.gradient, stride * if leap == 0 { -0.5 } else { -1.0 });
-            advance(&mut self.theta, &momentum, stride);
+        for leap in 0..LEAPFROG_STEPS {
+            advance(&mut momentum, &self.gradient, step_size * if leap == 0 { -0.5 } else { -1.0 });
+            advance(&mut self.theta, &momentum, step_size);
             after = self.potential(simd);
         }
-        advance(&mut momentum, &self.gradient, stride * -0.5);
+        advance(&mut momentum, &self.gradient, step_size * -0.5);
         let gains = (before - after - half_square(simd, &momentum)).to_array();
         for (chain, gain) in gains.into_iter().enumerate() {
             let is_accepted = self.random.random::<f32>().ln() < gain;
-            self.stride.0[chain] *= if is_accepted { LONGER } else { SHORTER };
+            self.step_size.0[chain] *= if is_accepted { LONGER } else { SHORTER };
             if !is_accepted {
                 self.theta
                     .iter_mut()

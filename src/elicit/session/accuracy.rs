@@ -17,7 +17,7 @@ const STRETCH: usize = 10;
 const LITTLE: f64 = 0.004;
 /// Nor is a session settled while its error is this many times what the knowledge base foresees.
 const SURPRISE: f64 = 1.75;
-/// The doubt that is left is averaged over this many cases.
+/// The posterior variance is averaged over this many cases.
 const SAMPLE: usize = 200;
 
 /// A first answer, beside a prediction that was made without it.
@@ -33,7 +33,7 @@ pub struct Check {
 
 /// Where a session stands.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Outlook {
+pub struct Accuracy {
     /// The checks that the error is scored on, oldest first.
     pub checks: Vec<Check>,
     /// Whether they come from cross-validation, for want of predictions made before the ratings.
@@ -46,7 +46,7 @@ pub struct Outlook {
     pub consistency: Option<(usize, f64)>,
 }
 
-impl Outlook {
+impl Accuracy {
     /// How far the expert's next rating is expected to be from its prediction.
     pub fn error(&self) -> Option<f64> {
         self.errors.last().map(|&(_, error)| error)
@@ -54,8 +54,8 @@ impl Outlook {
 }
 
 impl Session {
-    /// The outlook for a knowledge base that was made of this record, by either method.
-    pub fn outlook(&self, knowledge: &KnowledgeBase) -> Outlook {
+    /// The accuracy for a knowledge base that was made of this record, by either method.
+    pub fn accuracy(&self, knowledge: &KnowledgeBase) -> Accuracy {
         let checks = |predict: &dyn Fn(usize) -> Option<f64>| -> Vec<Check> {
             let asked =
                 self.ratings().iter().enumerate().filter(|(_, it)| it.origin != Origin::Overrule);
@@ -67,7 +67,7 @@ impl Session {
         };
         let recorded = checks(&|place| {
             let expected =
-                self.ratings()[place].expected.filter(|it| it.method == knowledge.recipe().method);
+                self.ratings()[place].expected.filter(|it| it.method == knowledge.params().method);
             Some(expected?.estimate.rating)
         });
         // The paper's method goes through the ratings in order, so its own are made beforehand too.
@@ -84,20 +84,20 @@ impl Session {
         let first = if is_cross_validated { checks.len() } else { 0 };
         let errors = (first.max(FEWEST_CHECKS)..=checks.len()).map(error).collect();
         let consistency = self.consistency();
-        let outlook =
-            Outlook { checks, is_cross_validated, errors, is_settled: false, consistency };
-        Outlook {
-            is_settled: self.is_exhausted() || self.is_settled(knowledge, &outlook),
-            ..outlook
+        let accuracy =
+            Accuracy { checks, is_cross_validated, errors, is_settled: false, consistency };
+        Accuracy {
+            is_settled: self.is_exhausted() || self.is_settled(knowledge, &accuracy),
+            ..accuracy
         }
     }
 
-    fn is_settled(&self, knowledge: &KnowledgeBase, outlook: &Outlook) -> bool {
+    fn is_settled(&self, knowledge: &KnowledgeBase, accuracy: &Accuracy) -> bool {
         let (count, span) = (self.ratings().len(), self.domain.scale().span());
         let Some(blend) = knowledge.blend() else {
             // The paper's experts stopped after two sets of five without a counter-example.
-            let tolerance = self.recipe.settings.tolerance * span;
-            let passed = outlook
+            let tolerance = self.params.protocol.tolerance * span;
+            let passed = accuracy
                 .checks
                 .iter()
                 .rev()
@@ -105,11 +105,11 @@ impl Session {
             return passed.count() >= STRETCH;
         };
         let cases = self.domain.sample(SAMPLE, &mut Random::seed_from_u64(0));
-        let doubt = blend.scores_with_doubt(&cases).1.mean().unwrap_or_default().sqrt();
-        // Doubt falls as the root of the number of ratings.
-        let gain = doubt * (1.0 - (count as f64 / (count + STRETCH) as f64).sqrt());
-        let foreseen = doubt.hypot(blend.noise().sqrt()) * span;
-        let is_as_foreseen = outlook.error().is_some_and(|error| error < SURPRISE * foreseen);
+        let sd = blend.means_and_variances(&cases).1.mean().unwrap_or_default().sqrt();
+        // The posterior standard deviation falls as the root of the number of ratings.
+        let gain = sd * (1.0 - (count as f64 / (count + STRETCH) as f64).sqrt());
+        let foreseen = sd.hypot(blend.noise().sqrt()) * span;
+        let is_as_foreseen = accuracy.error().is_some_and(|error| error < SURPRISE * foreseen);
         count >= self.plan.cases().len() + STRETCH && gain < LITTLE && is_as_foreseen
     }
 

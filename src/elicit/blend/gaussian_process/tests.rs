@@ -10,9 +10,9 @@ fn judgments() -> Vec<Judgment> {
     Domain::with_levels(&[4, 3, 3]).unwrap().every_case().step_by(2).map(judge).collect()
 }
 
-fn fit(judgments: &[Judgment]) -> RadialNet {
+fn fit(judgments: &[Judgment]) -> GaussianProcess {
     let kernel = Kernel::usual(vec![(4, true), (3, false), (3, true)]);
-    RadialNet::fit(kernel, 0, judgments, &vec![1.0; judgments.len()])
+    GaussianProcess::fit(kernel, 0, judgments, &vec![1.0; judgments.len()])
 }
 
 #[test]
@@ -63,11 +63,4 @@ fn units_are_distinct_and_include_the_newest_judgment() {
     assert!(spread(7, 9).eq(0..7));
     let places: Vec<usize> = spread(1728, 600).collect();
     assert!(places.is_sorted_by(|a, b| a < b) && places[599] == 1727);
-}
-
-#[test]
-fn a_matrix_times_its_inverse_is_the_identity() {
-    let matrix =
-        Array2::from_shape_fn((9, 9), |(a, b)| 0.8_f64.powi(a.abs_diff(b) as i32) + (a * b) as f64);
-    assert!((invert(matrix.clone()).dot(&matrix) - Array2::<f64>::eye(9)).abs().sum() < 1e-9);
 }

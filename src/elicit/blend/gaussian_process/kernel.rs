@@ -15,12 +15,12 @@ const LINES: usize = 0;
 const CURVES: usize = 1;
 const INTERACTIONS: usize = 2;
 const NOISE: usize = 3;
-const REACH: usize = 4;
+const INVERSE_LENGTH_SCALES: usize = 4;
 /// The middle of each size's log-normal prior, in that order, for the paper's five criteria.
 const USUAL: [f64; 5] = [0.05, 0.01, 0.04, 0.0025, 0.35];
 const USUAL_CRITERIA: f64 = 5.0;
 /// The variance of those priors. Each size may well be five times more, or less.
-const LATITUDE: f64 = 2.5;
+const PRIOR_VARIANCE: f64 = 2.5;
 /// The share of the distance that is not squared, which lets judgments have corners.
 const ROUGHNESS: f64 = 0.15;
 /// No expert is taken to be surer than one point in a hundred. It keeps the Gram matrix regular.
@@ -47,13 +47,17 @@ impl Kernel {
         let thinning = (USUAL_CRITERIA / shape.len() as f64).min(1.0);
         let size = |at: usize| match at {
             INTERACTIONS | NOISE => USUAL[at],
-            _ => USUAL[at.min(REACH)] * thinning,
+            _ => USUAL[at.min(INVERSE_LENGTH_SCALES)] * thinning,
         };
-        Self { logs: (0..REACH + shape.len()).map(|at| size(at).ln()).collect(), shape }
+        Self {
+            logs: (0..INVERSE_LENGTH_SCALES + shape.len()).map(|at| size(at).ln()).collect(),
+            shape,
+        }
     }
 
     pub fn is_sound(&self) -> bool {
-        self.logs.len() == REACH + self.shape.len() && self.logs.iter().all(|log| log.abs() < 50.0)
+        self.logs.len() == INVERSE_LENGTH_SCALES + self.shape.len()
+            && self.logs.iter().all(|log| log.abs() < 50.0)
     }
 
     pub fn noise(&self) -> f64 {
@@ -71,7 +75,7 @@ impl Kernel {
             sum: likeness(shape).mapv(|[line, curve, _]| alpha * line + beta * curve),
             factor: likeness(shape).mapv(|[.., distance]| (-reach.exp() * distance).exp()),
         };
-        self.shape.iter().zip(&self.logs[REACH..]).map(terms).collect()
+        self.shape.iter().zip(&self.logs[INVERSE_LENGTH_SCALES..]).map(terms).collect()
     }
 
     /// The kernel between two lists of cases: `combine` gets its interactions, and the rest.
@@ -134,12 +138,12 @@ impl Kernel {
                 let [line, curve, distance] = likeness[[level, cases[at][criterion]]];
                 slopes[LINES] += by_sum * line;
                 slopes[CURVES] += by_sum * curve;
-                slopes[REACH + criterion] -= sums[1][[level, at]] * distance;
+                slopes[INVERSE_LENGTH_SCALES + criterion] -= sums[1][[level, at]] * distance;
             }
         }
         let logs = self.logs.iter().zip(Self::usual(self.shape.clone()).logs);
         logs.zip(slopes)
-            .map(|((log, usual), slope)| slope * log.exp() - (log - usual) / LATITUDE)
+            .map(|((log, usual), slope)| slope * log.exp() - (log - usual) / PRIOR_VARIANCE)
             .collect()
     }
 }

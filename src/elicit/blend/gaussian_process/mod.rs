@@ -1,20 +1,20 @@
-//! A radial-basis network with a unit for each rated case: a Gaussian process. It assumes no order
+//! A Gaussian process, whose mean has a unit for each rated case. It assumes no order
 //! among levels, and is strong on "any two of three" and "it depends" judgments.
 
 mod kernel;
 
 use std::ops::Add;
 
-use fearless_simd::{Level, dispatch};
 use ndarray::linalg::general_mat_mul;
-use ndarray::{Array1, Array2, Axis, s};
+use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
 pub use self::kernel::Kernel;
 use self::kernel::Terms;
-use super::Effects;
+use super::PartWorths;
 use crate::elicit::judgment::Judgment;
 use crate::elicit::{Case, MAX_LEVELS};
+use crate::math::Cholesky;
 
 /// Fitting takes the cube of the number of units: a tenth of a second for this many.
 const MAX_UNITS: usize = 600;
@@ -26,7 +26,7 @@ const LONGEST_STEP: f64 = 1.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Units", into = "Units")]
-pub struct RadialNet {
+pub struct GaussianProcess {
     units: Units,
     terms: Vec<Terms>,
     /// Of the Gram matrix.
@@ -45,7 +45,7 @@ struct Units {
     weights: Array1<f64>,
 }
 
-impl RadialNet {
+impl GaussianProcess {
     /// Tunes `kernel` for so many rounds, and learns the judgments, each with its weight.
     pub fn fit(kernel: Kernel, rounds: usize, judgments: &[Judgment], weights: &[f64]) -> Self {
         let units = |kernel, most| {
@@ -104,7 +104,7 @@ impl RadialNet {
 
     /// A criterion's effects, averaged over all levels of the others. The kernel is a sum and a
     /// product of one term for each criterion, so that average is taken a criterion at a time.
-    pub fn effects(&self, criterion: usize) -> Effects {
+    pub fn effects(&self, criterion: usize) -> PartWorths {
         let (own, gamma) = (&self.terms[criterion], self.kernel().interactions());
         let others = || self.terms.iter().enumerate().filter(|(at, _)| *at != criterion);
         let reach = |unit: &Case| {
@@ -120,7 +120,7 @@ impl RadialNet {
         let overall =
             gamma * others().filter_map(|(_, terms)| terms.factor.mean()).product::<f64>();
         let learned = activations.dot(&self.inverse).dot(&activations.t());
-        Effects::centred(
+        PartWorths::centred(
             activations.dot(&self.outgoing),
             &own.factor * overall + &own.sum - learned,
         )
@@ -133,7 +133,7 @@ impl RadialNet {
 
 /// A row of activations for each of some cases.
 pub struct Response<'a> {
-    net: &'a RadialNet,
+    net: &'a GaussianProcess,
     cases: &'a [Case],
     activations: Array2<f64>,
 }
@@ -169,7 +169,8 @@ impl Units {
     fn solve(&self, terms: &[Terms]) -> Array2<f64> {
         let mut gram = self.kernel.between(terms, &self.cases, &self.cases, Add::add);
         gram.diag_mut().scaled_add(self.kernel.noise(), &self.weights.recip());
-        invert(gram)
+        // Only a damaged model has no factor, and it then predicts the middle of the scale.
+        Cholesky::new(&gram).map_or(gram * 0.0, |factor| factor.inverse())
     }
 
     fn slopes(&self) -> Vec<f64> {
@@ -181,7 +182,7 @@ impl Units {
     }
 }
 
-impl TryFrom<Units> for RadialNet {
+impl TryFrom<Units> for GaussianProcess {
     type Error = &'static str;
 
     fn try_from(units: Units) -> Result<Self, Self::Error> {
@@ -199,8 +200,8 @@ impl TryFrom<Units> for RadialNet {
     }
 }
 
-impl From<RadialNet> for Units {
-    fn from(net: RadialNet) -> Self {
+impl From<GaussianProcess> for Units {
+    fn from(net: GaussianProcess) -> Self {
         net.units
     }
 }
@@ -214,27 +215,6 @@ fn spread(count: usize, most: usize) -> impl Iterator<Item = usize> {
         let [from, to] = [at, at + 1].map(|at| at * count / chosen);
         count - 1 - from - (offset(at) * (to - from) as f64) as usize
     })
-}
-
-/// The inverse of a positive definite matrix, by Goodnight's sweeps. They need no pivoting and keep
-/// the matrix symmetric, so only its lower half is worked on.
-fn invert(matrix: Array2<f64>) -> Array2<f64> {
-    let size = matrix.nrows();
-    let mut rows = Vec::from_iter((0..size).map(|at| matrix.slice(s![at, ..=at]).to_vec()));
-    let entry = |rows: &[Vec<f64>], a: usize, b: usize| rows[a.max(b)][a.min(b)];
-    dispatch!(Level::new(), _simd => for at in 0..size {
-        let column = Vec::from_iter((0..size).map(|other| entry(&rows, at, other)));
-        let pivot = column[at];
-        for (row, own) in rows.iter_mut().zip(&column) {
-            let factor = own / pivot;
-            row.iter_mut().zip(&column).for_each(|(cell, other)| *cell -= factor * other);
-        }
-        for (other, own) in column.iter().enumerate() {
-            rows[at.max(other)][at.min(other)] = own / pivot;
-        }
-        rows[at][at] = -1.0 / pivot;
-    });
-    Array2::from_shape_fn((size, size), |(a, b)| -entry(&rows, a, b))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Shortlist, Valuation, review_sheet, words};
 use crate::Error;
 use crate::Method;
-use crate::elicit::{Check, Outlook, Session};
+use crate::elicit::{Accuracy, Check, Session};
 use crate::report::{Axis, Figure, Ink, Page, Plot, Series, Shape, text};
 
 /// A page lists so many ratings, the questioned ones first if there are more.
@@ -13,39 +13,39 @@ const LISTED: usize = 300;
 
 /// A session as it once stood, with all that follows from it.
 #[derive(Clone, Debug)]
-pub struct Findings {
+pub struct Analysis {
     session: Session,
     /// What the expert values.
     pub valuation: Valuation,
     /// How well their ratings are predicted.
-    pub outlook: Outlook,
+    pub accuracy: Accuracy,
     /// How well the other method predicts the same ratings, once that is known.
-    rival: Option<Outlook>,
+    rival: Option<Accuracy>,
 }
 
-impl Findings {
+impl Analysis {
     /// Learns from the session, unless it is up to date.
     pub fn new(session: &Session) -> Result<Self, Error> {
         let knowledge = session.knowledge()?;
-        let (outlook, valuation) = (session.outlook(&knowledge), Valuation::new(knowledge));
-        Ok(Self { session: session.clone(), valuation, outlook, rival: None })
+        let (accuracy, valuation) = (session.accuracy(&knowledge), Valuation::new(knowledge));
+        Ok(Self { session: session.clone(), valuation, accuracy, rival: None })
     }
 
     /// Puts the other method through the same ratings.
     pub fn with_rival(self) -> Result<Self, Error> {
-        let rival = self.session.outlook(&self.session.fit(self.method().other())?);
+        let rival = self.session.accuracy(&self.session.fit(self.method().other())?);
         Ok(Self { rival: Some(rival), ..self })
     }
 
     /// The expected error, the other method's, the expert's consistency, and how it was learned.
     pub fn remarks(&self) -> Vec<String> {
         let scale = self.session.domain().scale();
-        let mut remarks = vec![words::outlook(scale, &self.outlook)];
-        remarks.extend(self.rival.as_ref().and_then(Outlook::error).map(|error| {
+        let mut remarks = vec![words::accuracy(scale, &self.accuracy)];
+        remarks.extend(self.rival.as_ref().and_then(Accuracy::error).map(|error| {
             let (rival, error) = (words::method(self.method().other()), words::error(scale, error));
             format!("On the same ratings, {rival} has {error}.")
         }));
-        remarks.extend(self.outlook.consistency.map(|(repeats, gap)| {
+        remarks.extend(self.accuracy.consistency.map(|(repeats, gap)| {
             let (repeats, gap) = (text::count(repeats, "repeat"), text::brief(gap));
             format!("In {repeats} of a case, the rating moved by {gap} on average.")
         }));
@@ -58,7 +58,7 @@ impl Findings {
         let scale = self.session.domain().scale();
         let axis = |label| Axis::new(label).from(scale.low).to(scale.high);
         let is_flagged = |check: &&Check| self.session.ratings()[check.place].is_counter_example();
-        let (flagged, others): (Vec<&Check>, _) = self.outlook.checks.iter().partition(is_flagged);
+        let (flagged, others): (Vec<&Check>, _) = self.accuracy.checks.iter().partition(is_flagged);
         let points =
             |checks: Vec<&Check>| Vec::from_iter(checks.iter().map(|it| (it.predicted, it.rated)));
         let diagonal = [scale.low, scale.high].map(|end| (end, end));
@@ -71,18 +71,19 @@ impl Findings {
 
     /// The expected error as ratings came in, by each method.
     pub fn error_figure(&self) -> Figure {
-        let series = |outlook: &Outlook, method: Method, ink| {
+        let series = |accuracy: &Accuracy, method: Method, ink| {
             let symbol = if method == Method::Default { '•' } else { '+' };
-            let shape = if outlook.errors.len() == 1 { Shape::Symbol(symbol) } else { Shape::Line };
-            let points = outlook.errors.iter().map(|&(count, error)| (count as f64, error));
+            let shape =
+                if accuracy.errors.len() == 1 { Shape::Symbol(symbol) } else { Shape::Line };
+            let points = accuracy.errors.iter().map(|&(count, error)| (count as f64, error));
             Series::new(method.to_string(), shape, ink, points)
         };
         let mut plot = Plot::new(Axis::whole("ratings"), Axis::new("points").from(0.0));
         plot.series
             .extend(self.rival.iter().map(|it| series(it, self.method().other(), Ink::Hue(1))));
-        plot.series.push(series(&self.outlook, self.method(), Ink::Accent));
+        plot.series.push(series(&self.accuracy, self.method(), Ink::Accent));
         plot.series.retain(|series| !series.points.is_empty());
-        let error = self.outlook.error().map(|it| words::error(self.session.domain().scale(), it));
+        let error = self.accuracy.error().map(|it| words::error(self.session.domain().scale(), it));
         Figure::new("Expected error", plot).note(error.unwrap_or("after 5 checks".into()))
     }
 
@@ -105,18 +106,18 @@ impl Findings {
         page
     }
 
-    /// The findings, for programs.
+    /// The analysis, for programs.
     pub fn json(&self, shortlist: Option<&Shortlist>) -> Value {
         json!({
             "expert": self.session.expert(),
             "ratings": self.session.ratings().len(),
-            "expected_error": self.outlook.error(),
-            "settled": self.outlook.is_settled,
+            "expected_error": self.accuracy.error(),
+            "settled": self.accuracy.is_settled,
             "knowledge": self.valuation.json(shortlist),
         })
     }
 
     fn method(&self) -> Method {
-        self.session.recipe().method
+        self.session.params().method
     }
 }

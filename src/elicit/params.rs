@@ -1,14 +1,15 @@
-//! What can be set about a session.
+//! The parameters of a session, and of the knowledge base that is fitted to its ratings.
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::Method;
+use super::{Judgments, KnowledgeBase};
+use crate::{Error, Method};
 
 /// The `[rate]` section of the settings. All but `repeats` belong to the paper's method; its
 /// tolerances are shares of the scale.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Settings {
+pub struct Protocol {
     /// How many cases are asked again unannounced, to measure the expert's consistency.
     #[serde(deserialize_with = "count::<_, 0, 100>")]
     pub repeats: usize,
@@ -26,7 +27,7 @@ pub struct Settings {
     pub hidden: usize,
 }
 
-impl Settings {
+impl Protocol {
     /// The paper's, but for its test tolerance of 0.3, which would pass two of the three
     /// counter-examples that it reports.
     pub const PAPER: Self =
@@ -41,24 +42,36 @@ impl Settings {
 
 /// How a knowledge base is made from ratings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Recipe {
+pub struct Params {
     /// Which method learns.
     pub method: Method,
     /// The seed of every random choice.
     pub seed: u64,
-    /// The settings.
-    pub settings: Settings,
+    /// How cases are asked, and how the paper's network trains.
+    #[serde(rename = "settings")]
+    pub protocol: Protocol,
 }
 
-impl Recipe {
+impl Default for Params {
+    fn default() -> Self {
+        Self::new(Method::Default, 1)
+    }
+}
+
+impl Params {
     /// A method with the usual settings.
     pub fn new(method: Method, seed: u64) -> Self {
-        Self { method, seed, settings: Settings::PAPER }
+        Self { method, seed, protocol: Protocol::PAPER }
+    }
+
+    /// Learns a knowledge base from ratings that are already given.
+    pub fn fit(&self, judgments: &Judgments) -> Result<KnowledgeBase, Error> {
+        KnowledgeBase::fit(&judgments.domain, &judgments.expert, judgments.all.clone(), *self, None)
     }
 }
 
 fn share<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
-    Settings::check_tolerance(f64::deserialize(input)?).map_err(de::Error::custom)
+    Protocol::check_tolerance(f64::deserialize(input)?).map_err(de::Error::custom)
 }
 
 fn count<'de, D: Deserializer<'de>, const LEAST: usize, const MOST: usize>(
