@@ -79,8 +79,7 @@ impl Valuation {
         );
         self.remarks().into_iter().for_each(|remark| _ = page.text(remark));
         page.figure(self.importance_figure()).sheet(self.importance_sheet());
-        page.heading("Value curves")
-            .text("What each level adds to the rating of an average case.");
+        page.heading("Value curves").text("What each level adds to the rating of an average case.");
         (0..self.values.len()).for_each(|criterion| _ = page.figure(self.curve_figure(criterion)));
         page.sheet(self.part_worths_sheet());
         if let Some(rules) = self.knowledge.rules(&|_| true) {

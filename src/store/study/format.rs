@@ -2,7 +2,7 @@
 //! that they outlast an edit of the domain.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -57,6 +57,12 @@ pub fn is_journal(path: &Path) -> bool {
     !is_read || String::from_utf8_lossy(&opening).contains(FORMAT)
 }
 
+/// The expert whom a journal's header names.
+pub fn expert(path: &Path) -> Option<String> {
+    let first = BufReader::new(File::open(path).ok()?).lines().next()?.ok()?;
+    serde_json::from_str(first.trim_start_matches('\u{feff}')).ok().map(|it: Header| it.expert)
+}
+
 pub fn header(expert: &str, scale: Scale) -> serde_json::Result<Vec<u8>> {
     line(&Header { format: FORMAT.into(), version: VERSION, expert: expert.into(), scale })
 }
@@ -79,8 +85,8 @@ fn line(value: &impl Serialize) -> serde_json::Result<Vec<u8>> {
 
 /// Reads a journal, or nothing if not even its header was written whole.
 ///
-/// A crash can leave the last line cut short, and that line was never acknowledged. Any other
-/// fault is refused: skipping it would lose a rating in silence.
+/// A crash can leave the last line cut short: sound as far as it goes, and with no line end. That
+/// line was never acknowledged. Any other fault is refused: skipping it would lose a rating.
 pub fn read(source: &Source) -> Result<Option<Written>, Error> {
     let (mut written, mut end): (Option<Written>, _) = (None, 0);
     for (line, number) in source.bytes().split_inclusive(|&byte| byte == b'\n').zip(1..) {
@@ -96,21 +102,23 @@ pub fn read(source: &Source) -> Result<Option<Written>, Error> {
                 format!("the journal is damaged ({cause}); mend or delete this line"),
             )
         };
-        let value: Value = match (serde_json::from_slice(line), &mut written) {
-            (Ok(value), _) => value,
-            (Err(_), _) if !source.bytes()[end..].trim_ascii().is_empty() => {
-                return Err(damaged(&"it is not JSON"));
+        // Some file systems fill the unwritten end of a file with zeros.
+        let kept = &line[..line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+        let value: Value = match serde_json::from_slice(kept) {
+            Ok(value) if kept.len() == line.len() => value,
+            Err(cause) if line.ends_with(b"\n") || !cause.is_eof() => {
+                return Err(match written {
+                    None if !line.starts_with(b"{") => {
+                        Error::new(source.name(), "not a Tacit journal; move it away")
+                    }
+                    _ => damaged(&"it is not JSON"),
+                });
             }
-            (Err(_), Some(written)) => {
-                written.torn = Some(format!(
-                    "Line {number} of {} was cut short, and is left out.",
-                    source.name()
-                ));
+            _ => {
+                let notice =
+                    format!("Line {number} of {} was cut short, and is left out.", source.name());
+                written.iter_mut().for_each(|written| written.torn = Some(notice.clone()));
                 break;
-            }
-            (Err(_), None) if line.starts_with(b"{") || line.starts_with(b"\0") => break,
-            (Err(_), None) => {
-                return Err(Error::new(source.name(), "not a Tacit journal; move it away"));
             }
         };
         match &mut written {

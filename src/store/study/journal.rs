@@ -1,6 +1,6 @@
 //! Adding to an expert's journal, so that whatever was acknowledged survives a crash.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -28,10 +28,14 @@ impl Journal {
         domain: &Domain,
     ) -> Result<(Self, Contents), Error> {
         let refused = |cause: io::Error| Error::write(&path, cause);
-        let options = File::options().read(true).write(true).create(true).truncate(false).clone();
-        let mut file = options.open(&path).map_err(refused)?;
-        file.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::input(format!("{expert} is being rated in another Tacit, which has locked {}; close that one first", path.display())),
+        if path.metadata().is_ok_and(|it| it.permissions().readonly()) {
+            return Err(Error::write(&path, "it is read-only"));
+        }
+        let mut file = open_for_one_writer(&path).map_err(|error| match error {
+            TryLockError::WouldBlock => Error::input(format!(
+                "{expert} is being rated in another Tacit, which has locked {}; close that one first",
+                path.display()
+            )),
             TryLockError::Error(cause) => refused(cause),
         })?;
         let mut bytes = Vec::new();
@@ -92,6 +96,29 @@ impl Journal {
         self.owed.clear();
         Ok(())
     }
+}
+
+fn options() -> OpenOptions {
+    File::options().read(true).write(true).create(true).truncate(false).clone()
+}
+
+/// Opens a file so that others can read it, but no other Tacit can write to it.
+#[cfg(not(windows))]
+fn open_for_one_writer(path: &Path) -> Result<File, TryLockError> {
+    let file = options().open(path).map_err(TryLockError::Error)?;
+    file.try_lock().map(|()| file)
+}
+
+/// On Windows a lock would bar readers too, so the file is shared for reading instead.
+#[cfg(windows)]
+fn open_for_one_writer(path: &Path) -> Result<File, TryLockError> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    options().share_mode(FILE_SHARE_READ).open(path).map_err(|cause| match cause.raw_os_error() {
+        Some(ERROR_SHARING_VIOLATION) => TryLockError::WouldBlock,
+        _ => TryLockError::Error(cause),
+    })
 }
 
 /// Makes a new file's name durable, on the systems that have such a step.

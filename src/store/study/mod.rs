@@ -4,8 +4,10 @@ mod fit;
 mod format;
 mod journal;
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 pub use self::journal::Journal;
 use crate::Finding;
@@ -30,6 +32,9 @@ pub struct Study {
     text: String,
     /// The file that it was read from, unless it is an example.
     source: Option<PathBuf>,
+    /// The journals that are not named after their experts. They are looked for once, since an
+    /// import may open thousands of journals.
+    renamed: OnceLock<Vec<(String, PathBuf)>>,
 }
 
 /// What a journal holds.
@@ -61,7 +66,7 @@ impl Study {
         };
         let folder = folder.or(own).map_or_else(|| studies.join(name), Path::to_owned);
         let (text, source) = (source.text().into_owned(), path.is_file().then(|| path.to_owned()));
-        Ok(Self { folder, domain, text, source })
+        Ok(Self { folder, domain, text, source, renamed: OnceLock::new() })
     }
 
     /// The study at `path`, which is its folder or its domain. The rest is as for [`new`](Self::new).
@@ -98,12 +103,31 @@ impl Study {
         Journal::open(path, expert.trim(), &self.domain)
     }
 
-    /// Every journal as it stands, in order of name. It takes no locks, and changes nothing.
+    /// Each expert's journal as it stands, in order of name. It takes no locks, and changes nothing.
     pub fn read(&self) -> Result<Vec<Contents>, Error> {
-        let mut all = Vec::new();
-        for path in journals(&self.folder)? {
-            all.extend(self.contents(&path)?);
+        let mut journals: Vec<(PathBuf, Contents)> = Vec::new();
+        let mut places = HashMap::new();
+        for path in self.journals_by_precedence()? {
+            let Some(contents) = self.contents(&path)? else { continue };
+            match *places.entry(fold(&contents.expert)).or_insert(journals.len()) {
+                place if place == journals.len() => journals.push((path, contents)),
+                place => {
+                    let (counted, first) = &mut journals[place];
+                    let is_same = first.record.ratings().starts_with(contents.record.ratings());
+                    let notice = Finding::new(format!(
+                        "{} is a second journal of {}, and is left out: only {} counts.",
+                        path.display(),
+                        first.expert,
+                        counted.display()
+                    ));
+                    first.notices.push(match is_same {
+                        true => notice,
+                        false => notice.advising("their ratings differ, so keep the right one"),
+                    });
+                }
+            }
         }
+        let mut all: Vec<Contents> = journals.into_iter().map(|(_, contents)| contents).collect();
         // Shorter numbers first, so that expert 2 comes before expert 10.
         all.sort_by_cached_key(|it| (it.expert.parse::<u64>().ok(), fold(&it.expert)));
         Ok(all)
@@ -138,8 +162,35 @@ impl Study {
         Ok(format::read(&Source::read(journal)?)?.map(|written| fit::to(&self.domain, written).0))
     }
 
+    /// An expert's journal is the file that is named after them or, if there is none, the first
+    /// whose header names them.
     fn journal_path(&self, expert: &str) -> Result<PathBuf, Error> {
+        let path = self.usual_path(expert)?;
+        if let Some(owner) = format::expert(&path).filter(|owner| fold(owner) != fold(expert)) {
+            let message = format!("this is a journal of {owner}, not of {expert}");
+            return Err(Error::new(path.to_string_lossy(), message).advising("move it away"));
+        }
+        let renamed = self.renamed.get_or_init(|| {
+            let paths = journals(&self.folder).unwrap_or_default().into_iter();
+            paths.filter_map(|path| Some((fold(&self.stray_owner(&path)?), path))).collect()
+        });
+        let renamed = renamed.iter().find(|(owner, _)| *owner == fold(expert) && !path.exists());
+        Ok(renamed.map_or(path, |(_, renamed)| renamed.clone()))
+    }
+
+    fn usual_path(&self, expert: &str) -> Result<PathBuf, Error> {
         Ok(self.folder.join(format!("{}.{JOURNAL_EXTENSION}", file_name(expert)?)))
+    }
+
+    /// The expert of a journal that is not named after them: a copy, or one that was renamed.
+    fn stray_owner(&self, journal: &Path) -> Option<String> {
+        format::expert(journal).filter(|it| !self.usual_path(it).is_ok_and(|path| path == journal))
+    }
+
+    fn journals_by_precedence(&self) -> Result<Vec<PathBuf>, Error> {
+        let mut paths = journals(&self.folder)?;
+        paths.sort_by_cached_key(|path| self.stray_owner(path).is_some());
+        Ok(paths)
     }
 
     /// Makes the study's copy of the domain this one, unless no rating so far would fit it: that

@@ -62,12 +62,14 @@ fn a_journal_cut_at_any_byte_keeps_its_whole_lines_and_goes_on() {
 }
 
 #[test]
-fn damage_before_the_last_line_and_a_newer_version_are_refused() {
+fn damage_on_any_whole_line_and_a_newer_version_are_refused() {
     let (home, path) = begun();
     let text = std::fs::read_to_string(&path).unwrap();
     for (from, to, words) in [
         ("\"rating\":4.0", "\"rating\":4.0.", "line 3: the journal is damaged"),
         ("\"rating\":4.0", "\"rating\":40", "line 3: the journal is damaged"),
+        ("\"rating\":8.0", "\"rating\":8,0", "line 5: the journal is damaged"),
+        ("\"rating\":8.0", "\"rating\":[8.0", "line 5: the journal is damaged"),
         ("\"id\":3", "\"id\":1", "line 5: the journal is damaged"),
         ("\"version\":1", "\"version\":2", "format version 2, which is newer"),
     ] {
@@ -88,6 +90,35 @@ fn a_journal_that_an_editor_saved_again_reads_the_same() {
         study(&home, SHOES).read().unwrap().iter().map(values).collect::<Vec<_>>(),
         [[2.0, 5.0, 8.0]]
     );
+}
+
+#[test]
+fn a_copied_journal_counts_once_and_a_renamed_one_goes_on() {
+    let (home, path) = begun();
+    let copy = path.with_file_name("a copy.jsonl");
+    std::fs::copy(&path, &copy).unwrap();
+    study(&home, SHOES).journal("Ann").unwrap().0.append(&[rated(4, [0, 1], 1.0)]).unwrap();
+    let [ann] = &study(&home, SHOES).read().unwrap()[..] else { panic!("Ann is one expert") };
+    assert!(values(ann).len() == 4 && ann.notices[0].message.contains("a copy.jsonl is a second"));
+
+    std::fs::rename(&path, path.with_file_name("bob.jsonl")).unwrap();
+    assert!(study(&home, SHOES).journal("Bob").unwrap_err().to_string().contains("of Ann, not"));
+    assert_eq!(values(&study(&home, SHOES).journal("Ann").unwrap().1), [2.0, 5.0, 8.0]);
+    assert!(!path.exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_linked_journal_stays_a_link_and_a_read_only_one_is_only_read() {
+    use std::os::unix::fs::PermissionsExt;
+    let ((home, path), elsewhere) = (begun(), TempDir::new().unwrap());
+    let (study, target) = (study(&home, SHOES), elsewhere.path().join("kept.jsonl"));
+    std::fs::rename(&path, &target).unwrap();
+    std::os::unix::fs::symlink(&target, &path).unwrap();
+    study.journal("Ann").unwrap().0.append(&[rated(4, [0, 1], 1.0)]).unwrap();
+    std::fs::set_permissions(&target, PermissionsExt::from_mode(0o444)).unwrap();
+    assert!(study.journal("Ann").unwrap_err().to_string().contains("read-only"));
+    assert!(path.is_symlink() && values(&study.read().unwrap()[0]) == [2.0, 5.0, 8.0, 1.0]);
 }
 
 #[test]
