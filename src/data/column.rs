@@ -1,12 +1,9 @@
 //! One column of a table, read as numbers, dates or levels.
 
-use std::collections::HashMap;
+use jiff::civil::DateTime;
 
-use jiff::{SignedDuration, civil::DateTime};
-use unicode_normalization::UnicodeNormalization;
-
-use super::date::Moment;
-use super::{DateOrder, DecimalMark, Table, parse_number};
+use super::date::{DateFault, Dates, Moment, is_date};
+use super::{DecimalMark, Levels, Table, fold, parse_number};
 use crate::Error;
 use crate::Setting;
 
@@ -40,7 +37,7 @@ impl Kind {
         for cell in cells.filter(|cell| !is_gap(cell)) {
             if parse_number(cell).is_some() {
                 numbers += 1;
-            } else if ORDERS.iter().any(|order| order.parse(cell).is_some()) {
+            } else if is_date(cell) {
                 dates += 1;
             } else if is_quantity_gap(cell) {
                 dashes += 1;
@@ -63,32 +60,12 @@ impl Kind {
     }
 }
 
-const ORDERS: [DateOrder; 2] = [DateOrder::DayFirst, DateOrder::MonthFirst];
-
 fn is_gap(cell: &str) -> bool {
     GAPS.iter().any(|gap| cell.eq_ignore_ascii_case(gap))
 }
 
 fn is_quantity_gap(cell: &str) -> bool {
     is_gap(cell) || QUANTITY_GAPS.iter().any(|gap| cell.eq_ignore_ascii_case(gap))
-}
-
-/// The form in which names and levels are compared: lower case, with single spaces, and with one
-/// encoding of each accent.
-pub fn fold(text: &str) -> String {
-    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    words.nfkc().collect::<String>().to_lowercase()
-}
-
-/// A column's distinct values, and which of them each row holds.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Levels {
-    /// The levels in order of first appearance, each in its most frequent spelling.
-    pub names: Vec<String>,
-    /// For each row, an index into `names`, or nothing for a gap.
-    pub codes: Vec<Option<u32>>,
-    /// Spellings that differ from their level's name only in case or spacing.
-    pub respelled: Vec<String>,
 }
 
 /// A view of one column of a [`Table`].
@@ -137,14 +114,14 @@ impl<'a> Column<'a> {
         }
         let filled = self.cells().filter(|cell| !is_gap(cell));
         match Kind::of(filled.clone().step_by(filled.count().div_ceil(SAMPLE).max(1))) {
-            Kind::Number if self.holds_day_numbers() => Kind::Date,
+            Kind::Number if self.holds_serial_dates() => Kind::Date,
             kind => kind,
         }
     }
 
     /// Whether this is a spreadsheet's column of dates, saved without its format.
-    fn holds_day_numbers(self) -> bool {
-        let is_day = |cell| Moment::from_day_number(cell).is_some() || is_quantity_gap(cell);
+    fn holds_serial_dates(self) -> bool {
+        let is_day = |cell| Moment::from_serial(cell).is_some() || is_quantity_gap(cell);
         let name = fold(self.name());
         let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).collect();
         // "Sales to date" are not dates.
@@ -208,89 +185,70 @@ impl<'a> Column<'a> {
         }
     }
 
+    /// Whether the cells are numbers, though they may stand for labels.
+    pub(crate) fn is_numeric(self) -> bool {
+        self.kind() == Kind::Number
+    }
+
+    /// Whether the cells are dates that look like numbers, such as `202401` or `20240131`.
+    pub(super) fn holds_compact_dates(self) -> bool {
+        self.is_numeric()
+            && self.cells().any(|cell| cell.len() > 4)
+            && !self.cells().any(|cell| (1..=4).contains(&cell.len()) && !is_quantity_gap(cell))
+            && match self.infer_dates() {
+                Err(DateFault::Unreadable(rows)) => {
+                    rows.len() * 2 * CELLS_PER_TYPO < self.cells().len()
+                }
+                Ok(dates) => dates.is_regular || dates.assumption.is_none(),
+                Err(DateFault::Ambiguous(..)) => self.cells().all(|cell| !cell.contains('.')),
+            }
+    }
+
     /// The cells as dates and times. Years (`2013`) and `20130815` count as dates here.
+    ///
+    /// Times with offsets from UTC are moved to the first one's, so that they keep their order.
     pub fn dates(self) -> Result<Vec<Option<DateTime>>, Error> {
-        if self.holds_day_numbers() {
-            return Ok(on_one_clock(self.cells().map(Moment::from_day_number).collect()));
-        }
-        let read = |order: DateOrder| -> Result<Vec<Option<Moment>>, usize> {
-            let moment = |(row, cell)| match order.parse(cell) {
-                None if !is_quantity_gap(cell) => Err(row),
-                moment => Ok(moment),
-            };
-            self.cells().enumerate().map(moment).collect()
-        };
-        let moments = match self.table.options.dates {
-            Some(order) => read(order),
-            None => match ORDERS.map(read) {
-                [Ok(one), Ok(other)] => match one.iter().zip(&other).position(|(a, b)| a != b) {
-                    None => Ok(one),
-                    Some(row) => {
-                        let cell = self.cell(row);
-                        return Err(self
-                            .error(row, format!("\"{cell}\" is ambiguous"))
-                            .offering(Setting::Dates, DateOrder::DayFirst, "")
-                            .offering(Setting::Dates, DateOrder::MonthFirst, ""));
-                    }
-                },
-                [Ok(moments), _] | [_, Ok(moments)] => Ok(moments),
-                // The order that got further is the one that the column is written in.
-                [Err(one), Err(other)] => Err(one.max(other)),
-            },
-        };
-        moments.map(on_one_clock).map_err(|row| {
-            self.error(
-                row,
-                format!("\"{}\" is not a date like the rest; correct it", self.cell(row)),
-            )
+        let moments = self.read_dates()?.moments;
+        let first = moments.iter().flatten().next();
+        // Readings that are all at one time of day stay as written, so that no day shifts.
+        let offset = first
+            .filter(|first| {
+                moments.iter().flatten().any(|it| it.clock.time() != first.clock.time())
+            })
+            .and_then(|first| first.offset);
+        Ok(moments.iter().map(|moment| moment.map(|it| it.at_offset(offset).clock)).collect())
+    }
+
+    pub(super) fn read_dates(self) -> Result<Dates, Error> {
+        self.infer_dates().map_err(|fault| match fault {
+            DateFault::Unreadable(rows) => {
+                let message = format!("\"{}\" is not a date like the rest", self.cell(rows[0]));
+                self.error(rows[0], message).advising("correct it")
+            }
+            DateFault::Ambiguous(row, readings) => {
+                let fault = self.error(row, format!("\"{}\" is ambiguous", self.cell(row)));
+                readings.into_iter().fold(fault, |fault, (order, date)| {
+                    fault.offering(
+                        Setting::Dates,
+                        order,
+                        format!("for {}", date.strftime("%-d %B %Y")),
+                    )
+                })
+            }
         })
+    }
+
+    fn infer_dates(self) -> Result<Dates, DateFault> {
+        if self.holds_serial_dates() {
+            let moments = self.cells().map(Moment::from_serial).collect();
+            return Ok(Dates { moments, is_regular: false, assumption: None });
+        }
+        let cells = self.cells().map(|cell| Some(cell).filter(|cell| !is_quantity_gap(cell)));
+        Dates::read(cells, self.table.options.dates, self.name())
     }
 
     /// The cells as levels. `Yes`, `yes` and ` YES` are one level.
     pub fn levels(self) -> Levels {
         Levels::of((0..self.table.rows()).map(|row| self.value(row)))
     }
-}
-
-impl Levels {
-    /// The levels of any cells, in which `None` is a gap.
-    pub(crate) fn of<'a>(cells: impl Iterator<Item = Option<&'a str>>) -> Self {
-        let mut by_spelling: HashMap<&str, usize> = HashMap::new();
-        let mut by_fold: HashMap<String, u32> = HashMap::new();
-        // Each spelling with its level and its count, in order of first appearance.
-        let mut spellings: Vec<(&str, u32, usize)> = Vec::new();
-        let mut code = |cell| {
-            let at = *by_spelling.entry(cell).or_insert_with(|| {
-                let next = by_fold.len() as u32;
-                spellings.push((cell, *by_fold.entry(fold(cell)).or_insert(next), 0));
-                spellings.len() - 1
-            });
-            spellings[at].2 += 1;
-            spellings[at].1
-        };
-        let codes = cells.map(|cell| cell.map(&mut code)).collect();
-
-        let mut levels = Self { codes, ..Self::default() };
-        spellings.sort_by_key(|&(_, level, count)| (level, std::cmp::Reverse(count)));
-        for (spelling, level, _) in spellings {
-            let is_new = level as usize == levels.names.len();
-            if is_new { &mut levels.names } else { &mut levels.respelled }
-                .push(spelling.to_owned());
-        }
-        levels
-    }
-}
-
-/// Moves readings to the first one's UTC offset, so that hourly data has no repeated hour in
-/// autumn. Readings that are all at one time of day stay as written, so that no day shifts.
-fn on_one_clock(moments: Vec<Option<Moment>>) -> Vec<Option<DateTime>> {
-    let first = moments.iter().flatten().next().copied();
-    let daily =
-        moments.iter().flatten().all(|m| Some(m.clock.time()) == first.map(|f| f.clock.time()));
-    let base = first.and_then(|first| first.offset).filter(|_| !daily);
-    let shift = |moment: Moment| {
-        let minutes = base.zip(moment.offset).map_or(0, |(base, offset)| base - offset);
-        moment.clock.saturating_add(SignedDuration::from_mins(minutes))
-    };
-    moments.into_iter().map(|moment| moment.map(shift)).collect()
 }

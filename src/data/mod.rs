@@ -6,13 +6,15 @@
 
 mod column;
 mod date;
+mod levels;
 mod number;
 pub mod series;
 mod source;
 mod table;
 
-pub use column::{Column, Kind, Levels, fold};
+pub use column::{Column, Kind};
 pub use date::{DateOrder, parse_date};
+pub use levels::{Levels, fold};
 pub use number::{DecimalMark, parse_number};
 pub use source::{Example, Source};
 pub use table::{ReadOptions, Table, is_formula};

@@ -17,7 +17,7 @@ fn both_methods() -> [Settings; 2] {
 }
 
 fn daily(name: &str, values: impl Iterator<Item = f64>) -> Series {
-    let timeline = Timeline::Dated { start: START.into(), cadence: Cadence::DAILY };
+    let timeline = Timeline::dated(START, Cadence::DAILY);
     Series::new(name, values.collect(), timeline)
 }
 

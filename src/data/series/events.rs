@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jiff::civil::Time;
 
 use super::layout::{ID_NAMES, TIME_NAMES, named};
-use super::observations::Times;
+use super::times::Times;
 use super::{Cadence, Series, SeriesSet, Timeline};
 use crate::Error;
 use crate::Finding;
@@ -35,7 +35,9 @@ impl Events {
         let reading = ReadOptions { dates: reading.dates, ..ReadOptions::default() };
         let table = Table::read(source, &reading)?;
         let Columns { start, end, name, series } = Columns::find(&table)?;
-        let (starts, ends) = (Times::read(start)?, end.map(Times::read).transpose()?);
+        let mut notices = table.notices().to_vec();
+        let starts = Times::read(start, &mut notices)?;
+        let ends = end.map(|end| Times::read(end, &mut notices)).transpose()?;
         let is_dated = matches!(starts, Times::Dates(_));
         if set.series.iter().all(|series| series.timeline.cadence().is_some() != is_dated) {
             let message = match is_dated {
@@ -50,7 +52,7 @@ impl Events {
             return Err(Error::new(table.name(), message));
         }
 
-        let mut events = Self { notices: table.notices().to_vec(), ..Self::default() };
+        let mut events = Self { notices, ..Self::default() };
         for row in 0..table.rows() {
             if !starts.is_known(row) {
                 return Err(start.error(row, "the event has no date"));
@@ -58,26 +60,34 @@ impl Events {
             events
                 .codes
                 .push(levels.codes[row].ok_or_else(|| name.error(row, "the event has no name"))?);
-            let series = series.and_then(|series| series.value(row)).map(fold);
+            // `NA` is a gap, unless a series has that name.
+            let is_name = |cell: &&str| {
+                !cell.is_empty() && set.series.iter().any(|series| series.name == *cell)
+            };
+            let series = series
+                .and_then(|series| {
+                    series.value(row).or_else(|| Some(series.cell(row)).filter(is_name))
+                })
+                .map(fold);
             events.rows.entry(series.unwrap_or_default()).or_default().push(row);
         }
         if let Some(column) = series {
-            events.notice_strangers(&table, column, set);
+            events.notice_unknown_series(&table, column, set);
         }
         Ok(Self { names: levels.names, spans: Some((starts, ends)), ..events })
     }
 
-    fn notice_strangers(&mut self, table: &Table, series: Column, set: &SeriesSet) {
-        let mut strangers = self.rows.clone();
-        strangers.remove("");
+    fn notice_unknown_series(&mut self, table: &Table, series: Column, set: &SeriesSet) {
+        let mut unknown = self.rows.clone();
+        unknown.remove("");
         for series in &set.series {
-            strangers.remove(&fold(&series.name));
+            unknown.remove(&fold(&series.name));
         }
-        if let Some(&row) = strangers.values().flatten().min() {
+        if let Some(&row) = unknown.values().flatten().min() {
             let (line, name) = (table.line(row), series.cell(row));
             self.notices.push(Finding::new(format!(
                 "Ignored the events of {} series that {} does not have, such as \"{name}\" on line {line}.",
-                strangers.len(),
+                unknown.len(),
                 set.title
             )));
         }
@@ -120,8 +130,9 @@ impl Events {
                 Some((place(start), place(end.unwrap_or(start))))
             }
             ((Times::Dates(starts), ends), Timeline::Dated { cadence, .. }) => {
-                let start = starts[row]?;
+                let start = starts[row]?.clock;
                 let end = if let Some(Times::Dates(ends)) = ends { ends[row] } else { None };
+                let end = end.map(|end| end.clock);
                 let is_weekend = start.weekday().to_monday_zero_offset() >= 5;
                 if cadence == Cadence::Weekdays && is_weekend && end.is_none() {
                     return None;

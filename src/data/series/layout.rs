@@ -1,12 +1,13 @@
 //! Which columns of a table hold the times, the names of the series, and their values.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::SeriesOptions;
-use crate::Error;
+use super::times::{Part, Times};
 use crate::Setting;
-use crate::data::{Column, Kind, Table, fold};
+use crate::data::table::is_total_label;
+use crate::data::{Column, Kind, Levels, Table, fold};
+use crate::{Error, Finding};
 
 /// What people call these columns, the likeliest first.
 pub(super) const TIME_NAMES: &str =
@@ -24,32 +25,60 @@ pub(super) fn named<'a>(table: &'a Table, names: &'a str) -> impl Iterator<Item 
 
 /// The part that each column plays. With `ids` the table is long, and without them it is wide.
 pub(super) struct Layout<'a> {
-    pub time: Option<Column<'a>>,
+    /// A column of times, then any that divide it, as a week does a year.
+    pub time: Vec<Column<'a>>,
     pub ids: Vec<Column<'a>>,
     pub values: Vec<Column<'a>>,
 }
 
 impl<'a> Layout<'a> {
-    pub fn find(table: &'a Table, options: &SeriesOptions) -> Result<Self, Error> {
+    /// The layout, and each row's time.
+    pub fn find(
+        table: &'a Table,
+        options: &SeriesOptions,
+        notices: &mut Vec<Finding>,
+    ) -> Result<(Self, Option<Times>), Error> {
         let require = |names: &[String]| -> Result<Vec<_>, _> {
             names.iter().map(|name| table.require(name)).collect()
         };
+        let time: Vec<String> = match &options.time {
+            Some(name) if table.column(name).is_some() => vec![name.clone()],
+            names => names.iter().flat_map(|it| it.split(',')).map(String::from).collect(),
+        };
         let mut layout = Self {
-            time: options.time.as_ref().map(|name| table.require(name)).transpose()?,
+            time: require(&time)?,
             ids: require(&options.id)?,
             values: require(&options.values)?,
         };
         let kinds: Vec<Kind> = table.columns().map(Column::kind).collect();
-        if layout.time.is_none() {
-            layout.time = layout.find_time(table, &kinds);
+        if time.is_empty() {
+            layout.time.extend(layout.find_time(table, &kinds));
         }
+        // Who asks to merge the rows of a date wants days, and not the hours beside them.
+        if let [main] = layout.time[..]
+            && (options.duplicates.is_none()
+                || time.is_empty() && Part::of(main) == Some(Part::Year))
+        {
+            let free: Vec<Column> = table.columns().filter(|it| layout.is_free(it)).collect();
+            layout.time.extend(Part::dividing(main, &free));
+        }
+        let times = (!layout.time.is_empty()).then(|| Times::join(table, &layout.time, notices));
+        let times = times.transpose()?;
         if layout.ids.is_empty() {
-            layout.ids = layout.find_ids(table, &kinds);
+            layout.ids = layout.find_ids(table, &kinds, times.as_ref());
         }
         if layout.values.is_empty() {
             layout.values = layout.find_values(table, &kinds)?;
         }
-        Ok(layout)
+        Ok((layout, times))
+    }
+
+    /// `options`, with the names of these columns.
+    pub fn recorded_in(&self, options: &SeriesOptions) -> SeriesOptions {
+        let names =
+            |columns: &[Column]| Vec::from_iter(columns.iter().map(|it| it.name().to_owned()));
+        let time = Some(names(&self.time).join(",")).filter(|time| !time.is_empty());
+        SeriesOptions { id: names(&self.ids), time, values: names(&self.values), ..options.clone() }
     }
 
     /// Whether a column has no part yet.
@@ -59,48 +88,72 @@ impl<'a> Layout<'a> {
     }
 
     fn find_time(&self, table: &'a Table, kinds: &[Kind]) -> Option<Column<'a>> {
-        let is = |column: &Column, kind| kinds[column.index()] == kind && self.is_free(column);
-        let mut dated = named(table, TIME_NAMES).chain(table.columns());
+        let free = || named(table, TIME_NAMES).chain(table.columns()).filter(|it| self.is_free(it));
+        let kind = |column: &Column| kinds[column.index()];
+        let has_time_name = |column: &Column| is_named_for_time(*column);
+        let is_first = |column: &Column| column.index() == 0;
+        // Dates that could be numbers or labels need a name for times, or to be first and regular.
+        let holds_dates = |it: &Column| match kind(it) {
+            Kind::Text if has_time_name(it) => it.read_dates().is_ok(),
+            _ if has_time_name(it) => it.holds_compact_dates(),
+            _ => is_first(it) && it.read_dates().is_ok_and(|dates| dates.is_regular),
+        };
         // A column with a name for dates and some that cannot be read is reported, not passed over.
-        let mut spoilt = named(table, "ds date timestamp").filter(|column| is(column, Kind::Text));
-        let unnamed =
-            table.columns().next().filter(|first| is(first, Kind::Number) && counts_up(*first));
-        let mut numbered =
-            named(table, TIME_NAMES).filter(|column| is(column, Kind::Number)).chain(unnamed);
-        (dated.find(|column| is(column, Kind::Date)))
-            .or_else(|| spoilt.next())
-            .or_else(|| numbered.next().filter(|_| table.columns().len() > 1))
+        let has_faulty_dates = |it: &Column| {
+            kind(it) == Kind::Text && matches!(&*fold(it.name()), "ds" | "date" | "timestamp")
+        };
+        let is_year = |it: &Column| it.is_numeric() && Part::of(*it) == Some(Part::Year);
+        let is_counter =
+            |it: &Column| it.is_numeric() && (has_time_name(it) || is_first(it) && counts_up(*it));
+        let has_others = table.columns().len() > 1;
+        let is_year_of_parts = |it: &Column| {
+            is_year(it) && !Part::dividing(*it, &Vec::from_iter(table.columns())).is_empty()
+        };
+        (free().find(|it| kind(it) == Kind::Date))
+            .or_else(|| {
+                free()
+                    .find(is_year_of_parts)
+                    .filter(|_| !free().any(|it| has_time_name(&it) && it.holds_compact_dates()))
+            })
+            .or_else(|| free().find(|it| has_others && !is_year(it) && holds_dates(it)))
+            .or_else(|| free().find(has_faulty_dates))
+            .or_else(|| free().find(|it| has_others && is_counter(it)))
     }
 
     /// The columns that tell apart rows for the same time. A weekday or a remark does not.
-    fn find_ids(&self, table: &'a Table, kinds: &[Kind]) -> Vec<Column<'a>> {
+    fn find_ids(&self, table: &'a Table, kinds: &[Kind], times: Option<&Times>) -> Vec<Column<'a>> {
         if let Some(id) = table.column("unique_id").filter(|id| self.is_free(id)) {
             return vec![id];
         }
         let mut usual = named(table, ID_NAMES).filter(|id| self.is_free(id));
-        let words =
-            table.columns().filter(|id| kinds[id.index()] == Kind::Text && self.is_free(id));
+        let words = table.columns().filter(|id| {
+            kinds[id.index()] == Kind::Text
+                && self.is_free(id)
+                && Part::of(*id) != Some(Part::Clock)
+        });
         // A receipt's number tells rows apart too, but nearly all of them.
-        let recurs = |id: &Column| 3 * id.levels().names.len() <= 2 * table.rows();
-        let Some(time) = self.time else { return usual.find(recurs).into_iter().collect() };
+        let recurs = |names: &Levels| 3 * names.names.len() <= 2 * table.rows();
+        let Some(times) = times else {
+            return usual.find(|id| recurs(&names(*id))).into_iter().collect();
+        };
 
-        let mut keys = Keys::of(time);
+        let mut groups = Groups::by_time(times, table.rows());
         let mut ids = Vec::new();
         for id in usual.by_ref().chain(words) {
-            if keys.count == table.rows() {
+            if groups.count == table.rows() {
                 break;
             }
-            let finer = keys.split_by(id);
-            if finer.count > keys.count && recurs(&id) {
-                keys = finer;
+            let names = Levels::case_sensitive(id.cells().map(Some));
+            let finer = groups.split_by(&names);
+            if finer.count > groups.count && recurs(&names) {
+                groups = finer;
                 ids.push(id);
             }
         }
         if ids.is_empty() {
             // One series, named on every row.
-            ids.extend(
-                named(table, ID_NAMES).find(|id| self.is_free(id) && Keys::of(*id).count == 1),
-            );
+            let is_constant = |id: &Column| self.is_free(id) && names(*id).names.len() == 1;
+            ids.extend(named(table, ID_NAMES).find(is_constant));
         }
         ids.sort_by_key(|id| id.index());
         ids
@@ -108,14 +161,14 @@ impl<'a> Layout<'a> {
 
     fn find_values(&self, table: &'a Table, kinds: &[Kind]) -> Result<Vec<Column<'a>>, Error> {
         let is_long =
-            !self.ids.is_empty() || self.time.is_some_and(|time| fold(time.name()) == "ds");
+            !self.ids.is_empty() || self.time.first().is_some_and(|time| fold(time.name()) == "ds");
         let usual = named(table, VALUE_NAMES).find(|column| self.is_free(column));
         if let Some(column) = usual.filter(|_| is_long) {
             return Ok(vec![column]);
         }
         let is_row_number =
-            |column: &Column| column.index() == 0 && self.time.is_some() && counts_up(*column);
-        let is_calendar = |column: &Column| self.time.is_some() && is_named_for_time(*column);
+            |column: &Column| column.index() == 0 && !self.time.is_empty() && counts_up(*column);
+        let is_calendar = |column: &Column| !self.time.is_empty() && is_named_for_time(*column);
         let numbers: Vec<Column> = (table.columns())
             .filter(|column| kinds[column.index()] == Kind::Number && self.is_free(column))
             .filter(|column| !is_row_number(column) && !is_calendar(column))
@@ -139,7 +192,7 @@ impl<'a> Layout<'a> {
 
 fn is_named_for_time(column: Column) -> bool {
     let name = fold(column.name());
-    TIME_NAMES.split(' ').any(|usual| usual == name)
+    TIME_NAMES.split(' ').any(|usual| usual == name) || Part::of(column).is_some()
 }
 
 /// Whether a column without a name numbers its rows, as pandas and R write one, or holds years.
@@ -149,48 +202,63 @@ fn counts_up(column: Column) -> bool {
     is_unnamed && numbers().windows(2).all(|pair| pair[1] == pair[0] + 1.0)
 }
 
+/// The names in a column of ids. `NA` is a name like any other.
+pub(super) fn names(column: Column) -> Levels {
+    Levels::of(column.cells().map(Some))
+}
+
+/// The names in each of `ids`. Those that differ only in case are merged as levels are, unless that
+/// would give a series two rows for one time: then they are codes.
+pub(super) fn series_names(ids: &[Column], times: Option<&Times>, rows: usize) -> Vec<Levels> {
+    let merged: Vec<Levels> = ids.iter().map(|&id| names(id)).collect();
+    let Some(times) = times.filter(|_| merged.iter().any(|it| !it.respelled.is_empty())) else {
+        return merged;
+    };
+    let exact: Vec<Levels> =
+        ids.iter().map(|id| Levels::case_sensitive(id.cells().map(Some))).collect();
+    let is_unique = |names: &[Levels]| {
+        names.iter().fold(Groups::by_time(times, rows), |it, names| it.split_by(names)).count
+            == rows
+    };
+    if is_unique(&exact) && !is_unique(&merged) { exact } else { merged }
+}
+
 /// For each row, which group of rows it is in. Groups are numbered as they first appear.
-pub(super) struct Keys {
+pub(super) struct Groups {
     pub of_row: Vec<u32>,
     pub count: usize,
 }
 
-impl Keys {
+impl Groups {
     /// One group for all rows.
     pub fn one(rows: usize) -> Self {
         Self { of_row: vec![0; rows], count: 1 }
     }
 
-    fn of(column: Column) -> Self {
-        Self::one(column.cells().len()).split_by(column)
+    fn by_time(times: &Times, rows: usize) -> Self {
+        Self::by_key((0..rows).map(|row| times.key(row).unwrap_or(i64::MIN) as u64))
     }
 
-    /// Splits each group by a column's cells. Names that differ in case stay apart, as codes do,
-    /// but not those that differ only in spacing.
-    pub fn split_by(&self, column: Column) -> Self {
-        let (mut as_written, mut numbers) = (HashMap::new(), HashMap::new());
-        let mut last = None;
-        let mut number = |key @ (group, cell)| match last {
+    /// Splits each group by its rows' names.
+    pub fn split_by(&self, names: &Levels) -> Self {
+        let key = |(&group, code): (&u32, &Option<u32>)| {
+            u64::from(group) << 32 | u64::from(code.unwrap_or(u32::MAX))
+        };
+        Self::by_key(self.of_row.iter().zip(&names.codes).map(key))
+    }
+
+    fn by_key(keys: impl Iterator<Item = u64>) -> Self {
+        let (mut numbers, mut last) = (HashMap::new(), None);
+        let mut number = |key| match last {
             // Long tables come in runs, which saves most of the hashing.
             Some((same, number)) if same == key => number,
             _ => {
                 let next = numbers.len() as u32;
-                let tidied = || *numbers.entry((group, tidy(cell))).or_insert(next);
-                last.insert((key, *as_written.entry(key).or_insert_with(tidied))).1
+                last.insert((key, *numbers.entry(key).or_insert(next))).1
             }
         };
-        let of_row = self.of_row.iter().copied().zip(column.cells()).map(&mut number).collect();
+        let of_row = keys.map(&mut number).collect();
         Self { of_row, count: numbers.len() }
-    }
-}
-
-/// A name with one plain space between its words.
-pub(super) fn tidy(name: &str) -> Cow<'_, str> {
-    let is_plain = name.is_ascii() && !name.contains("  ") && !name.contains(['\t', '\n', '\r']);
-    if is_plain {
-        name.into()
-    } else {
-        name.split_whitespace().collect::<Vec<_>>().join(" ").into()
     }
 }
 
@@ -202,14 +270,15 @@ pub(super) fn across<'a>(table: &'a Table, options: &SeriesOptions) -> Option<Ve
         return None;
     }
     let stem = |column: Column<'a>| column.name().trim_end_matches(|c: char| c.is_ascii_digit());
-    let last = table.columns().next_back()?;
+    // A pivot table ends in a column of totals.
+    let last = table.columns().rfind(|column| !is_total_label(column.name()))?;
     let is_step = |column: &Column<'a>| {
         let is_numbered = stem(*column) == stem(last) && stem(last) != last.name();
         is_numbered || Kind::of([column.name()].into_iter()) == Kind::Date
     };
     let labels =
         table.columns().position(|column| is_step(&column) && column.kind() != Kind::Text)?;
-    let steps: Vec<Column> = table.columns().skip(labels).collect();
+    let steps: Vec<Column> = table.columns().take(last.index() + 1).skip(labels).collect();
     let first = table.columns().next()?;
     let is_dated = Kind::of([last.name()].into_iter()) != Kind::Text;
     let is_name = |column: Column| {

@@ -3,17 +3,20 @@
 //! [`SeriesSet::read`] takes a Monash `.tsf` file or a table in any of the usual layouts. A series
 //! that cannot be read is left out with a notice, so that it never sinks the rest.
 
+mod alignment;
 mod events;
 mod layout;
-mod observations;
 mod tabular;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod times;
 mod tsf;
+mod zone;
 
 pub use events::Events;
 pub use timeline::{Cadence, Timeline};
+pub use zone::Zone;
 
 use super::{Example, ReadOptions, Source, Table};
 use crate::Error;
@@ -80,11 +83,12 @@ pub enum Duplicates {
 pub struct SeriesOptions {
     /// The columns that together name a series.
     pub id: Vec<String>,
-    /// The column of dates or positions.
+    /// The column of dates or positions, or several with commas between them: `year,week`.
     pub time: Option<String>,
     /// The columns to forecast.
     pub values: Vec<String>,
-    /// How to merge rows for the same time. Without it, a series whose rows disagree is left out.
+    /// How to merge rows for the same time. Without it, a series that has some is left out, unless
+    /// they are plainly copies.
     pub duplicates: Option<Duplicates>,
     /// Whether a time without a value means zero, as in a list of sales, rather than unknown.
     pub gaps_are_zero: bool,
@@ -125,6 +129,9 @@ pub struct SeriesSet {
     pub title: String,
     /// The series, in the file's order.
     pub series: Vec<Series>,
+    /// The options that the series were read with, and in them the columns that were used, whether
+    /// given or inferred. Times along a header, and a `.tsf` file, have no such columns.
+    pub columns: SeriesOptions,
     /// How far ahead the file asks to be forecast.
     pub horizon: Option<usize>,
     /// What the reader skipped or assumed, for the user to see.
@@ -146,9 +153,9 @@ impl SeriesSet {
         if !tsf::is_tsf(source) {
             return Self::from_table(source, &Table::read(source, reading)?, options);
         }
-        let mut gathering = Gathering::new(source, options);
-        tsf::read(source, options, &mut gathering)?;
-        gathering.finish()
+        let mut builder = SetBuilder::new(source, options);
+        tsf::read(source, options, &mut builder)?;
+        builder.finish()
     }
 
     /// Finds the series in a table that was read from `source`.
@@ -157,12 +164,12 @@ impl SeriesSet {
         table: &Table,
         options: &SeriesOptions,
     ) -> Result<Self, Error> {
-        let mut gathering = Gathering::new(source, options);
-        tabular::read(table, options, &mut gathering)?;
+        let mut builder = SetBuilder::new(source, options);
+        tabular::read(table, options, &mut builder)?;
         if source.example() == Some(Example::Ridership) {
-            gathering.set.horizon = Some(RIDERSHIP_HORIZON);
+            builder.set.horizon = Some(RIDERSHIP_HORIZON);
         }
-        gathering.finish()
+        builder.finish()
     }
 
     /// Whether a source can hold nothing but series.
@@ -172,7 +179,7 @@ impl SeriesSet {
 }
 
 /// A set as its series come in, with the faults of those that were left out.
-struct Gathering<'a> {
+struct SetBuilder<'a> {
     file: &'a str,
     gaps_are_zero: bool,
     set: SeriesSet,
@@ -180,12 +187,15 @@ struct Gathering<'a> {
     faults: Vec<(String, Error)>,
 }
 
-impl<'a> Gathering<'a> {
+impl<'a> SetBuilder<'a> {
     fn new(source: &'a Source, options: &SeriesOptions) -> Self {
         Self {
             file: source.name(),
             gaps_are_zero: options.gaps_are_zero,
-            set: SeriesSet::new(source.title(), Vec::new()),
+            set: SeriesSet {
+                columns: options.clone(),
+                ..SeriesSet::new(source.title(), Vec::new())
+            },
             points: 0,
             faults: Vec::new(),
         }
@@ -217,7 +227,7 @@ impl<'a> Gathering<'a> {
 
     /// Dated series that stop before the others run on with zeros if gaps are zero, and are
     /// otherwise pointed out: an item may have been dropped, or its name mistyped.
-    fn settle_early_ends(&mut self) -> Result<(), Error> {
+    fn pad_early_ends(&mut self) -> Result<(), Error> {
         let end = |series: &Series| series.timeline.moment(series.values.len() - 1);
         let Some(latest) = self.set.series.iter().filter_map(end).max() else { return Ok(()) };
         let shortfall = |series: &Series| {
@@ -259,8 +269,12 @@ impl<'a> Gathering<'a> {
 
     fn finish(mut self) -> Result<SeriesSet, Error> {
         if self.set.series.is_empty() {
-            let fault = self.faults.into_iter().next().map(|(_, fault)| fault);
-            return Err(fault.unwrap_or_else(|| Error::new(self.file, "it holds no series")));
+            let mut faults: Vec<Finding> = Vec::new();
+            for fault in self.faults.iter().take(FAULTS_NAMED).flat_map(|(_, it)| it.faults()) {
+                faults.extend((!faults.contains(fault)).then(|| fault.clone()));
+            }
+            Error::unless_empty(faults)?;
+            return Err(Error::new(self.file, "it holds no series"));
         }
         let named = self.faults.iter().take(FAULTS_NAMED);
         self.set.notices.extend(named.map(|(name, fault)| {

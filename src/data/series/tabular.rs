@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::layout::{self, Keys, Layout};
-use super::observations::{Repairs, Schedule, Times};
-use super::{Gathering, Series, SeriesOptions, Timeline};
+use super::alignment::{Alignment, Repairs};
+use super::layout::{self, Groups, Layout};
+use super::times::Times;
+use super::{Duplicates, Series, SeriesOptions, SetBuilder, Timeline};
 use crate::Error;
 use crate::Finding;
 use crate::Setting;
@@ -16,15 +17,15 @@ const YEARS: std::ops::Range<i64> = 1700..2200;
 pub(super) fn read(
     table: &Table,
     options: &SeriesOptions,
-    gathering: &mut Gathering,
+    builder: &mut SetBuilder,
 ) -> Result<(), Error> {
-    gathering.set.notices.extend_from_slice(table.notices());
+    builder.set.notices.extend_from_slice(table.notices());
     if table.rows() == 0 {
         return Err(Error::new(table.name(), "it has no rows"));
     }
     match layout::across(table, options) {
-        Some(steps) => read_across(table, &steps, options, gathering),
-        None => read_down(table, options, gathering),
+        Some(steps) => read_across(table, &steps, options, builder),
+        None => read_down(table, options, builder),
     }
 }
 
@@ -61,24 +62,31 @@ impl Numbers {
 fn read_down(
     table: &Table,
     options: &SeriesOptions,
-    gathering: &mut Gathering,
+    builder: &mut SetBuilder,
 ) -> Result<(), Error> {
-    let layout = Layout::find(table, options)?;
-    let times = layout.time.map(Times::read).transpose()?;
+    let (layout, times) = Layout::find(table, options, &mut builder.set.notices)?;
+    builder.set.columns = layout.recorded_in(options);
+    let time = layout.time.first().copied();
     let is_timed = |row: &usize| times.as_ref().is_none_or(|times| times.is_known(*row));
     let untimed: Vec<usize> = (0..table.rows()).filter(|row| !is_timed(row)).collect();
     if let Some(rows) = rows_from(table, &untimed) {
-        gathering.notice(format!("Skipped {rows} without a time."));
+        builder.notice(format!("Skipped {rows} without a time."));
     }
 
-    let keys = layout.ids.iter().fold(Keys::one(table.rows()), |keys, &id| keys.split_by(id));
+    let names = layout::series_names(&layout.ids, times.as_ref(), table.rows());
+    if let Some(spelling) = names.iter().find_map(|names| names.respelled.first()) {
+        builder.notice(format!(
+            "Names that differ only in case or spacing count as one, such as \"{spelling}\"."
+        ));
+    }
+    let keys = names.iter().fold(Groups::one(table.rows()), |keys, names| keys.split_by(names));
     let mut groups = vec![Vec::new(); keys.count];
     (0..table.rows()).filter(is_timed).for_each(|row| groups[keys.of_row[row] as usize].push(row));
     groups.retain(|rows| !rows.is_empty());
     let first_rows: Vec<usize> = groups.iter().map(|rows| rows[0]).collect();
-    let schedules = match &times {
-        Some(times) => times.schedules(groups),
-        None => groups.into_iter().map(Schedule::in_order).collect(),
+    let alignments = match &times {
+        Some(times) => Alignment::of_groups(times, groups),
+        None => groups.into_iter().map(Alignment::in_order).collect(),
     };
 
     let is_wide = layout.ids.is_empty() && layout.values.len() > 1;
@@ -86,32 +94,56 @@ fn read_down(
     for &column in &layout.values {
         let numbers = Numbers::read(column)?;
         let measure = (layout.ids.is_empty() || layout.values.len() > 1).then(|| column.name());
-        let fault = |row, message| layout.time.unwrap_or(column).error(row, message);
-        for (schedule, &row) in schedules.iter().zip(&first_rows) {
-            let name = join(layout.ids.iter().map(|id| id.cell(row)).chain(measure));
-            let values =
-                schedule.values(|row| numbers.get(row), fault, options.duplicates, &mut repairs);
-            let series = values.map(|values| series(&name, values, schedule.timeline, layout.time));
-            gathering.add(&name, series.map(|series| unpadded(series, is_wide, options)))?;
+        let duplicates = options.duplicates.or_else(|| {
+            are_copies(table, &alignments, &numbers.values).then_some(Duplicates::Last)
+        });
+        let fault = |row, message| time.unwrap_or(column).error(row, message);
+        for (alignment, &row) in alignments.iter().zip(&first_rows) {
+            let ids = names.iter().filter_map(|it| Some(&*it.names[it.codes[row]? as usize]));
+            let name = join(ids.chain(measure));
+            let values = alignment.values(|row| numbers.get(row), fault, duplicates, &mut repairs);
+            let series = values.map(|values| series(&name, values, alignment.timeline, time));
+            builder.add(&name, series.map(|series| unpadded(series, is_wide, options)))?;
         }
     }
-    report_repairs(table, repairs, options, gathering);
-    gathering.settle_early_ends()?;
+    report_repairs(table, repairs, options, builder);
+    builder.pad_early_ends()?;
     let is_spare = |column: &Column| layout.is_free(column) && column.kind() == Kind::Number;
     if let ([value], true) = (&layout.values[..], options.values.is_empty())
         && table.columns().any(|column| is_spare(&column))
     {
         let name = value.name();
-        gathering.notice(
+        builder.notice(
             Finding::new(format!("Forecasting the column \"{name}\"."))
                 .asking(Setting::Value, "to name another"),
         );
     }
     let is_passed_over = |column: &Column| layout.is_free(column) && column.kind() == Kind::Text;
     if let Some(column) = table.columns().find(is_passed_over).filter(|_| layout.ids.is_empty()) {
-        gathering.notice(format!("Ignored the column \"{}\", which holds text.", column.name()));
+        builder.notice(format!("Ignored the column \"{}\", which holds text.", column.name()));
     }
     Ok(())
+}
+
+/// Whether the rows that share a time were plainly pasted twice, and are not equal sales: they come
+/// in identical pairs, at no more than half of the times, among values that seldom agree by chance.
+fn are_copies(table: &Table, alignments: &[Alignment], values: &[f64]) -> bool {
+    /// The greatest chance that two values agree, at which an agreement still shows a copy.
+    const COINCIDENCE: f64 = 0.2;
+    let steps = || alignments.iter().flat_map(Alignment::rows_by_step);
+    let repeats: Vec<Vec<usize>> =
+        steps().filter(|rows| rows.len() > 1).map(Vec::from_iter).collect();
+    let is_pair = |rows: &Vec<usize>| {
+        rows.len() == 2 && table.columns().all(|it| it.cell(rows[0]) == it.cell(rows[1]))
+    };
+    if repeats.is_empty() || !repeats.iter().all(is_pair) {
+        return false;
+    }
+    let mut values: Vec<f64> = steps().filter_map(|mut rows| Some(values[rows.next()?])).collect();
+    values.sort_unstable_by(f64::total_cmp);
+    let pairs = |count: usize| (count * (count - 1)) as f64;
+    let agreeing: f64 = values.chunk_by(|a, b| a == b).map(|same| pairs(same.len())).sum();
+    2 * repeats.len() <= values.len() && agreeing <= COINCIDENCE * pairs(values.len())
 }
 
 /// Time runs along the header, and each row is a series.
@@ -119,7 +151,7 @@ fn read_across(
     table: &Table,
     steps: &[Column],
     options: &SeriesOptions,
-    gathering: &mut Gathering,
+    builder: &mut SetBuilder,
 ) -> Result<(), Error> {
     let line = table.line(0).saturating_sub(1).max(1);
     let header = Table::from_rows(
@@ -129,23 +161,27 @@ fn read_across(
     );
     let time = header.require("header")?;
     let order: Vec<usize> = (0..steps.len()).collect();
-    let schedule = match time.kind() {
-        Kind::Text => Schedule::in_order(order),
-        _ => Times::read(time)?.schedules(vec![order]).remove(0),
+    let alignment = match time.kind() {
+        Kind::Text if time.read_dates().is_err() => Alignment::in_order(order),
+        _ => {
+            let times = Times::read(time, &mut builder.set.notices)?;
+            Alignment::of_groups(&times, vec![order]).remove(0)
+        }
     };
     let ids: Vec<Column> = match options.id.as_slice() {
         [] => {
-            let labels = table.columns().take(table.columns().len() - steps.len());
-            let mut keys = Keys::one(table.rows());
+            let labels = table.columns().take(steps[0].index());
+            let mut keys = Groups::one(table.rows());
             let is_needed = |id: &Column| {
                 let is_needed = id.index() == 0 || keys.count < table.rows();
-                keys = keys.split_by(*id);
+                keys = keys.split_by(&layout::names(*id));
                 is_needed
             };
             labels.take_while(is_needed).collect()
         }
         names => names.iter().map(|name| table.require(name)).collect::<Result<_, _>>()?,
     };
+    builder.set.columns.id = ids.iter().map(|id| id.name().to_owned()).collect();
     let numbers: Vec<Numbers> =
         steps.iter().map(|&step| Numbers::read(step)).collect::<Result<_, _>>()?;
     let mut seen = HashMap::new();
@@ -156,15 +192,16 @@ fn read_across(
         }
         let (cell, fault) =
             (|step: usize| numbers[step].get(row), |step, text| time.error(step, text));
-        let values = schedule.values(cell, fault, options.duplicates, &mut Repairs::default());
-        let series = values.map(|values| series(&name, values, schedule.timeline, None));
-        gathering.add(&name, series.map(|series| unpadded(series, true, options)))?;
+        let values = alignment.values(cell, fault, options.duplicates, &mut Repairs::default());
+        let series = values.map(|values| series(&name, values, alignment.timeline, None));
+        builder.add(&name, series.map(|series| unpadded(series, true, options)))?;
     }
     Ok(())
 }
 
 fn join<'a>(parts: impl Iterator<Item = &'a str>) -> String {
-    let name = parts.map(layout::tidy).collect::<Vec<_>>().join(" / ");
+    let tidy = |part: &str| part.split_whitespace().collect::<Vec<_>>().join(" ");
+    let name = parts.map(tidy).collect::<Vec<_>>().join(" / ");
     if name.is_empty() { "(no name)".into() } else { name }
 }
 
@@ -195,7 +232,7 @@ fn report_repairs(
     table: &Table,
     mut repairs: Repairs,
     options: &SeriesOptions,
-    to: &mut Gathering,
+    to: &mut SetBuilder,
 ) {
     repairs.duplicates.sort_unstable();
     repairs.duplicates.dedup();
@@ -203,8 +240,16 @@ fn report_repairs(
         Some(rows) if options.duplicates.is_some() => {
             to.notice(format!("Merged {rows} with a duplicate time."))
         }
-        Some(rows) => to.notice(format!("Skipped {rows} with a duplicate time and nothing new.")),
+        Some(rows) => to.notice(
+            Finding::new(format!("Skipped {rows} with a duplicate time and nothing new."))
+                .offering(Setting::Duplicates, Duplicates::Sum, "if each row is a sale"),
+        ),
         None => {}
+    }
+    repairs.repeated_hours.sort_unstable();
+    repairs.repeated_hours.dedup();
+    if let Some(rows) = rows_from(table, &repairs.repeated_hours) {
+        to.notice(format!("Merged {rows} with the same hour from before the clocks went back."));
     }
     if repairs.missing > 0 && !options.gaps_are_zero {
         let times = if repairs.missing == 1 { "time has" } else { "times have" };

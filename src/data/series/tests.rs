@@ -1,3 +1,4 @@
+use jiff::ToSpan;
 use jiff::civil::date;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -102,10 +103,112 @@ fn duplicate_times_get_a_message_or_are_merged() {
         assert_eq!(read_with(text, &options).unwrap().series[0].values, [1.0, merged]);
     }
     let repeated = read("ds,y\n2024-01-01,1\n2024-01-02,2\n2024-01-02,2\n");
-    assert_eq!(
-        repeated.notices,
-        [crate::Finding::new("Skipped line 4 with a duplicate time and nothing new.")]
-    );
+    assert!(repeated.notices[0].message.starts_with("Skipped line 4 with a duplicate time"));
+}
+
+/// A table with a row for each of `count` steps.
+fn rows(header: &str, count: i32, row: impl Fn(i32) -> String) -> String {
+    (0..count).fold(header.to_owned(), |text, step| format!("{text}\n{}", row(step)))
+}
+
+fn next_stamp(set: &SeriesSet, ahead: usize) -> String {
+    set.series[0].timeline.stamp(set.series[0].values.len() + ahead)
+}
+
+#[test]
+fn equal_sales_are_not_taken_for_copies() {
+    for (sales_a_day, price) in [(5, 0), (2, 1)] {
+        let sale =
+            |at| format!("2024-01-{},{}", 1 + at / sales_a_day, 1 + price * (at / sales_a_day));
+        let text = rows("date,qty", 20, sale);
+        assert!(refusal(&text).contains("`duplicates` to \"sum\""));
+        let options = SeriesOptions { duplicates: Some(Duplicates::Sum), ..Default::default() };
+        assert_eq!(read_with(&text, &options).unwrap().series[0].values[0], f64::from(sales_a_day));
+    }
+    let one_pair = rows("date,qty", 9, |at| format!("2024-01-{},1", at.max(1)));
+    assert!(refusal(&one_pair).contains("line 3"));
+}
+
+#[test]
+fn steps_follow_the_local_clock_and_carry_its_offset() {
+    for (zone, next, next_summer) in [
+        ("CET-1CEST,M3.5.0,M10.5.0/3", "2024-11-10 00:00:00+01:00", "2025-04-09 00:00:00+02:00"),
+        ("EST5EDT,M3.2.0,M11.1.0", "2024-11-10 00:00:00-05:00", "2025-04-09 00:00:00-04:00"),
+    ] {
+        let start = jiff::tz::TimeZone::posix(zone)
+            .unwrap()
+            .to_zoned_datetime(date(2024, 3, 1).into())
+            .unwrap();
+        for format in ["%FT%T%:z,%H", "%F %T,%H"] {
+            let row = |hour: i32| (&start + hour.hours()).strftime(format).to_string();
+            let set = read(&rows("time,y", 254 * 24, row));
+            let mut hours = set.series[0].values.iter().zip(0..);
+            assert!(hours.all(|(&value, step)| value.is_nan() || value == f64::from(step % 24)));
+            assert_eq!(set.notices.len(), 1, "{:?}", set.notices);
+            let shown = if format.contains('z') { 25 } else { 19 };
+            assert_eq!(
+                [0, 150 * 24].map(|it| next_stamp(&set, it)),
+                [&next[..shown], &next_summer[..shown]]
+            );
+        }
+    }
+}
+
+#[test]
+fn local_midnights_in_utc_are_days() {
+    for zone in ["GMT0BST,M3.5.0/1,M10.5.0", "CET-1CEST,M3.5.0,M10.5.0/3"] {
+        let start = jiff::tz::TimeZone::posix(zone)
+            .unwrap()
+            .to_zoned_datetime(date(2024, 3, 20).into())
+            .unwrap();
+        let set =
+            read(&rows("ds,y", 20, |day| format!("{},{day}", (&start + day.days()).timestamp())));
+        assert_eq!((set.series[0].values.len(), &*next_stamp(&set, 0)), (20, "2024-04-09"));
+    }
+}
+
+#[test]
+fn a_time_may_be_spread_over_columns() {
+    for (header, format, step, next) in [
+        ("year,week", "%G,%-V", 1.week(), "2021-07-19"),
+        ("Month,Year", "%b,%Y", 1.month(), "2023-07-01"),
+        ("year,month,day", "%Y,%-m,%-d", 1.day(), "2021-02-03"),
+        ("Date,Time", "%F,%H:%M", 1.hour(), "2021-01-05 06:00:00"),
+        ("date,hour", "%F,%-H", 1.hour(), "2021-01-05 06:00:00"),
+    ] {
+        let start = date(2021, 1, 4).at(0, 0, 0, 0);
+        let row = |at: i32| format!("{},{at}", (start + step * i64::from(at)).strftime(format));
+        let text =
+            rows(&format!("{header},sales"), if header == "year,week" { 28 } else { 30 }, row);
+        let set = read(&text);
+        assert_eq!((set.series.len(), &*next_stamp(&set, 0)), (1, next), "{header}");
+        assert_eq!(read_with(&text, &set.columns).unwrap().series, set.series, "{header}");
+    }
+}
+
+#[test]
+fn the_set_names_the_columns_that_it_used() {
+    let set = read("day,shop,qty,price\n1,a,3,9\n1,b,4,9\n2,a,5,9\n2,b,6,9\n");
+    let SeriesOptions { id, time, values, .. } = set.columns;
+    assert_eq!((id, time, values), (vec!["shop".into()], Some("day".into()), vec!["qty".into()]));
+}
+
+#[test]
+fn one_far_off_date_is_named_by_its_line() {
+    for (count, mistyped, years) in [(120, 40, 1), (1000, 999, 1), (1000, 0, -1), (400, 60, 1)] {
+        let day =
+            |at: i32| date(2021, 1, 1) + at.days() + (years * i32::from(at == mistyped)).years();
+        let fault = refusal(&rows("date,y", count, |at| format!("{},1", day(at))));
+        assert!(fault.starts_with(&format!("t.csv, line {}:", mistyped + 2)), "{fault}");
+    }
+}
+
+#[test]
+fn names_that_differ_in_case_are_one_series_unless_they_share_times() {
+    let set = read("shop,t,y\nNorth,1,1\nNorth,2,2\nNORTH,3,3\nSouth,1,4\nSouth,2,5\nSouth,3,6\n");
+    assert_eq!(outline(&set), "North [1.0, 2.0, 3.0] 4; South [4.0, 5.0, 6.0] 4");
+    let set = read("sku,t,y\nabc,1,1\nabc,2,2\nABC,1,3\nABC,2,4\n");
+    assert_eq!(outline(&set), "abc [1.0, 2.0] 3; ABC [3.0, 4.0] 3");
 }
 
 #[test]
@@ -150,7 +253,7 @@ fn columns_can_be_named() {
 fn a_series_that_stops_early_is_pointed_out_or_runs_on_with_zeros() {
     let text =
         "day,item,y\n2024-01-01,a b,1\n2024-01-02,a\u{a0} b,2\n2024-01-02,c,3\n2024-01-03,c,4\n";
-    assert!(read(text).notices[0].to_string().starts_with("\"a b\" stops before"));
+    assert!(read(text).notices[1].to_string().starts_with("\"a b\" stops before"));
     let options = SeriesOptions { gaps_are_zero: true, ..SeriesOptions::default() };
     assert_eq!(
         outline(&read_with(text, &options).unwrap()),
@@ -200,9 +303,7 @@ fn events(text: &str, series: &Series) -> Result<Vec<(usize, usize)>, Error> {
 
 #[test]
 fn events_fall_on_the_steps_that_hold_them() {
-    let dated = |cadence| {
-        Series::new("a", vec![1.0], Timeline::Dated { start: date(2024, 1, 1).into(), cadence })
-    };
+    let dated = |cadence| Series::new("a", vec![1.0], Timeline::dated(date(2024, 1, 1), cadence));
     let text = "date,name,series\n2024-01-02,Sale,\n2024-01-09,Fair,A\n2024-01-03,Fair,b\n2023-12-25,Sale,\n";
     assert_eq!(events(text, &dated(Cadence::DAILY)).unwrap(), [(1, 0), (8, 1)]);
     assert_eq!(events(text, &dated(Cadence::WEEKLY)).unwrap(), [(0, 0), (1, 1)]);

@@ -6,6 +6,8 @@ use std::fmt;
 use jiff::civil::{Date, DateTime, Time, date};
 use jiff::{SignedDuration, Span};
 
+use super::zone::Zone;
+
 const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
 const DAY: i64 = 24 * HOUR;
@@ -87,9 +89,9 @@ impl Cadence {
         let seconds = later.duration_since(earlier).as_secs().max(1);
         let months = (12 * seconds + YEAR / 2) / YEAR;
         let is_monthly = months > 0 && (seconds - months * YEAR / 12).abs() <= 4 * DAY;
-        let is_february =
+        let is_calendar_month =
             earlier.day() == later.day() || later.date() == later.date().last_of_month();
-        if is_monthly && (seconds != 4 * WEEK || is_february) {
+        if is_monthly && (seconds != 4 * WEEK || is_calendar_month) {
             return Self::Months(months);
         }
         // A logger's clock is a little early or late, and summer time moves a day by an hour.
@@ -166,18 +168,25 @@ pub enum Timeline {
         /// What each step adds to it.
         step: i64,
     },
-    /// Steps on the calendar.
+    /// Steps on the calendar and the local clock.
     Dated {
         /// The moment of the first step.
         start: DateTime,
         /// The time between steps.
         cadence: Cadence,
+        /// The local clock's offsets from UTC, where the file gave them.
+        zone: Option<Zone>,
     },
 }
 
 impl Timeline {
     /// 1, 2, 3..
     pub const POSITIONS: Self = Self::Counted { first: 1, step: 1 };
+
+    /// Steps from `start`, in no known zone.
+    pub fn dated(start: impl Into<DateTime>, cadence: Cadence) -> Self {
+        Self::Dated { start: start.into(), cadence, zone: None }
+    }
 
     /// The time between steps, if they are dated.
     pub fn cadence(self) -> Option<Cadence> {
@@ -195,9 +204,9 @@ impl Timeline {
         Some(first.saturating_add(step.saturating_mul(index as i64)))
     }
 
-    /// A step's moment, if steps are dated and the calendar reaches that far.
+    /// A step's moment on the local clock, if steps are dated and the calendar reaches that far.
     pub fn moment(self, index: usize) -> Option<DateTime> {
-        let Self::Dated { start, cadence } = self else { return None };
+        let Self::Dated { start, cadence, .. } = self else { return None };
         let index = index as i64;
         let seconds = |count| start.checked_add(SignedDuration::from_secs(count)).ok();
         let months = |count| start.checked_add(Span::new().try_months(count).ok()?).ok();
@@ -212,12 +221,17 @@ impl Timeline {
         }
     }
 
-    /// A step as tables write it: `2024-05-01`, `2024-05-01 14:00:00` or `37`.
+    /// A step as tables write it: `2024-05-01`, `2024-05-01 14:00:00+02:00` or `37`.
     pub fn stamp(self, index: usize) -> String {
         let is_timed = self.cadence().is_some_and(Cadence::is_within_day);
         match self.moment(index) {
             Some(at) if is_timed || at.time() != Time::MIN => {
-                format!("{} {}", at.date(), at.time())
+                let zone = if let Self::Dated { zone, .. } = self { zone } else { None };
+                let offset = zone.map(|zone| zone.offset(at)).map(|minutes| {
+                    let sign = if minutes < 0 { '-' } else { '+' };
+                    format!("{sign}{:02}:{:02}", minutes.abs() / 60, minutes.abs() % 60)
+                });
+                format!("{} {}{}", at.date(), at.time(), offset.unwrap_or_default())
             }
             Some(at) => at.date().to_string(),
             None => self.number(index).map(|number| number.to_string()).unwrap_or_default(),
@@ -226,7 +240,7 @@ impl Timeline {
 
     /// How many steps after the first a moment lies. A month counts as a whole.
     pub(super) fn place(self, at: DateTime) -> Option<f64> {
-        let Self::Dated { start, cadence } = self else { return None };
+        let Self::Dated { start, cadence, .. } = self else { return None };
         let month = |at: DateTime| 12 * i64::from(at.year()) + i64::from(at.month());
         let working_day = |at: DateTime| {
             let day = at.date().duration_since(MONDAY).as_secs() / DAY;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::civil::DateTime;
 
-use super::{Cadence, Gathering, Series, SeriesOptions, Timeline};
+use super::{Cadence, Series, SeriesOptions, SetBuilder, Timeline};
 use crate::Error;
 use crate::data::{Source, parse_date};
 
@@ -19,7 +19,7 @@ pub(super) fn is_tsf(source: &Source) -> bool {
 pub(super) fn read(
     source: &Source,
     options: &SeriesOptions,
-    gathering: &mut Gathering,
+    builder: &mut SetBuilder,
 ) -> Result<(), Error> {
     let file = source.name();
     if !options.id.is_empty() || options.time.is_some() || !options.values.is_empty() {
@@ -39,18 +39,18 @@ pub(super) fn read(
         }
         header.take(line).map_err(|message| Error::at(file, number, message))?;
     }
-    gathering.set.horizon = header.horizon;
+    builder.set.horizon = header.horizon;
 
     let mut names = HashSet::new();
     for ((line, number), place) in lines.zip(1..) {
         let mut name = header.name(line).unwrap_or_else(|| format!("T{place}"));
         if names.contains(&name) {
             let renamed = format!("{name} (line {number})");
-            gathering.notice(format!("The duplicate series \"{name}\" is called \"{renamed}\"."));
+            builder.notice(format!("The duplicate series \"{name}\" is called \"{renamed}\"."));
             name = renamed;
         }
         let series = header.series(&name, line).map_err(|message| Error::at(file, number, message));
-        gathering.add(&name, series)?;
+        builder.add(&name, series)?;
         names.insert(name);
     }
     Ok(())
@@ -109,9 +109,9 @@ impl Header {
         let start = date.map(|(text, _)| start(text.trim())).transpose()?;
         let timeline = match start.zip(self.cadence) {
             Some((start, Cadence::Months(step))) if start == start.last_of_month() => {
-                Timeline::Dated { start, cadence: Cadence::MonthEnds(step) }
+                Timeline::dated(start, Cadence::MonthEnds(step))
             }
-            Some((start, cadence)) => Timeline::Dated { start, cadence },
+            Some((start, cadence)) => Timeline::dated(start, cadence),
             None => Timeline::POSITIONS,
         };
         let values = values.strip_suffix(',').unwrap_or(values).split(',').map(value);

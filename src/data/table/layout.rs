@@ -15,6 +15,11 @@ const SAMPLE: usize = 200;
 const MAX_ASIDE: usize = 12;
 const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
+/// Whether text is what people call a row or a column of totals.
+pub(in crate::data) fn is_total_label(text: &str) -> bool {
+    TOTALS.contains(&fold(text).trim_end_matches(':'))
+}
+
 /// The cells of one line, or of several where a quoted cell holds a line break.
 #[derive(Clone, Default)]
 pub(super) struct Record {
@@ -261,7 +266,7 @@ impl Body<'_> {
             let stands_out = first.kind() != Kind::Text || first.cell(row).contains(' ');
             is_alone && is_word(first.cell(row)) && stands_out
         };
-        let is_total = |row: usize| TOTALS.contains(&fold(first.cell(row)).trim_end_matches(':'));
+        let is_total = |row: usize| is_total_label(first.cell(row));
 
         let rows = table.rows();
         let notes = (1..rows).rev().take(MAX_ASIDE).take_while(|&row| is_note(row)).count();

@@ -8,6 +8,7 @@ mod workbook;
 
 use std::collections::HashSet;
 
+pub(super) use self::layout::is_total_label;
 use super::{Column, DateOrder, DecimalMark, Source, fold};
 use crate::Error;
 use crate::Finding;
@@ -38,11 +39,11 @@ impl ReadOptions {
     /// The same answers as a command's options.
     pub fn arguments(&self) -> Vec<String> {
         let mark = |mark| if mark == DecimalMark::Point { "point" } else { "comma" };
-        let order = |order| if order == DateOrder::DayFirst { "day-first" } else { "month-first" };
+        let order = self.dates.map(|order| order.to_string());
         let named = [
             self.sheet.as_deref().map(|sheet| ["--sheet", sheet]),
             self.decimal.map(|it| ["--decimal", mark(it)]),
-            self.dates.map(|it| ["--dates", order(it)]),
+            order.as_deref().map(|order| ["--dates", order]),
         ];
         let text = self.text_columns.iter().flat_map(|column| ["--text", column]);
         let header = self.header.map(|has| if has { "--header" } else { "--no-header" });

@@ -105,7 +105,7 @@ mod tests {
 
     #[test]
     fn no_two_contexts_share_an_index() {
-        let timeline = Timeline::Dated { start: date(2020, 1, 1).into(), cadence: Cadence::DAILY };
+        let timeline = Timeline::dated(date(2020, 1, 1), Cadence::DAILY);
         let mut seen = vec![None; Context::restraints(1).count()];
         let days = (0..3000).flat_map(|step| Day::new(timeline, step).contexts).flatten();
         for context in days.chain([
