@@ -49,6 +49,7 @@ pub use method::Method;
 pub mod program {
     pub use crate::cli::{main, run};
     pub use crate::config::{Action, Config, Key};
+    pub use crate::net::internals::*;
     pub use crate::report::rate::ratings_sheet;
     pub use crate::report::text;
     pub use crate::report::train::{Account, hinton};

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use ndarray::Array2;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use tacit::net::{Backprop, Examples, Sgd, Weights};
+use tacit::program::{Backprop, Examples, Sgd, Weights};
 
 use crate::measure;
 use crate::support::{Home, data};

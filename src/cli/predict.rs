@@ -9,7 +9,7 @@ use super::options::{Format, Output, Reading};
 use super::shell::{Shell, check_destinations, print, read_table};
 use crate::data::Source;
 use crate::elicit::Alternatives;
-use crate::explain::Predictor;
+
 use crate::report::train::Predictions;
 use crate::store::{self, model::Model};
 
@@ -33,7 +33,8 @@ impl Predict {
         let mut notices = Vec::new();
         let predictions = match &model {
             Model::Network(network) => {
-                let answers = network.predict(network.schema().cases(&table, &mut notices)?.view());
+                let answers =
+                    network.predict(network.schema().cases(&table, &mut notices)?.view())?;
                 Predictions::of_network(&table, network.schema(), answers)
             }
             Model::KnowledgeBase(knowledge) => {

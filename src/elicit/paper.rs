@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::judgment::{Judgment, Role};
 use super::{Case, Domain, Params, Random};
-use crate::net::{Backprop, Examples, Sgd, Weights};
+use crate::net::{Backprop, Examples, Frozen, Sgd, Weights};
 
 /// The paper's learning rate and momentum.
 const SGD: Sgd = Sgd { rate: 1.0, momentum: 0.9 };
@@ -73,7 +73,7 @@ impl PaperNet {
             let [shown, given] = [&inputs, &wanted].map(|rows| rows.select(Axis(0), &order));
             learner.step(&Examples::new(shown.view(), given.view()));
             (net.weights, net.epochs) = (learner.weights(0), net.epochs + 1);
-            let errors = net.weights.predict(inputs.view()) - &wanted;
+            let errors = Frozen::logistic(&net.weights).predict(inputs.view()) - &wanted;
             net.has_converged =
                 errors.iter().all(|error| error.abs() <= protocol.training_tolerance);
         }
@@ -81,7 +81,7 @@ impl PaperNet {
     }
 
     pub fn scores(&self, domain: &Domain, cases: &[Case]) -> Array1<f64> {
-        self.weights.predict(inputs(domain, cases).view()).column(0).to_owned()
+        Frozen::logistic(&self.weights).predict(inputs(domain, cases).view()).column(0).to_owned()
     }
 
     /// Whether a stored network can answer for `domain`.

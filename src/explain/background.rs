@@ -1,4 +1,4 @@
-//! The known cases that a case is compared with: a few that stand for all of them.
+//! The background sample of a Shapley explanation: a few reference cases that stand for all.
 
 use std::collections::HashMap;
 

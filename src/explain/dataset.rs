@@ -3,7 +3,8 @@
 use ndarray::{Array1, Array2, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
 
-use super::{Input, InputKind, same, stream};
+use super::{Input, InputKind, same};
+use crate::math::sample;
 
 /// A model keeps this many cases: enough to give a rule's support to about a percentage point.
 const KEPT_ROWS: usize = 2000;
@@ -48,13 +49,13 @@ impl Dataset {
     }
 
     /// As many of the cases as a model should keep, in their order.
-    pub fn sample(&self) -> Self {
+    pub(crate) fn sample(&self) -> Self {
         let most = KEPT_CELLS / (self.cases.ncols() + self.outcomes.ncols()).max(1);
         self.select(&some_rows(self.len(), most.clamp(FEWEST_KEPT, KEPT_ROWS)))
     }
 
     /// Whether these could be the cases of a model with these inputs and so many outputs.
-    pub fn fits(&self, inputs: &[Input], outputs: usize) -> bool {
+    pub(crate) fn fits(&self, inputs: &[Input], outputs: usize) -> bool {
         let holds = |(input, values): (&Input, ArrayView1<f64>)| match &input.kind {
             InputKind::Levels { levels, .. } => {
                 let last = levels.len() as f64 - 1.0;
@@ -112,11 +113,9 @@ impl PartialEq for Dataset {
     }
 }
 
-/// At most `most` of so many rows, at random but in order.
+/// A random sample of at most `most` of so many rows, in order.
 pub(super) fn some_rows(rows: usize, most: usize) -> Vec<usize> {
-    let mut chosen = rand::seq::index::sample(&mut stream(0), rows, most.min(rows)).into_vec();
-    chosen.sort_unstable();
-    chosen
+    sample(&Vec::from_iter(0..rows), most)
 }
 
 /// The distinct values among sorted ones, from the commonest.

@@ -1,21 +1,10 @@
-//! Which inputs matter: the skill that is lost on held-out rows when an input is shuffled.
+//! How much a model relies on each input, as it is shown and stored.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use ndarray::{Array1, ArrayView1, Axis};
-use rand::seq::SliceRandom;
-use rayon::prelude::*;
+use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
-use super::dataset::some_rows;
-use super::{Dataset, Output, Predictor, Walker, Watcher, mean, stream, variance};
+use crate::math::mean;
 
-/// About how many cases are put to the model, over all inputs.
-const CASES: usize = 200_000;
-/// However many inputs there are, each is judged on this many rows if the table has them.
-const FEWEST_ROWS: usize = 500;
-/// Past this many shuffles, it is the number of rows that limits the precision.
-const SHUFFLES: usize = 8;
 /// Standard errors on each side of a 95% interval.
 const Z_95: f64 = 1.96;
 /// A loss of skill that nobody would keep a column for, however sure it is.
@@ -35,14 +24,14 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    fn of_mean(values: &Array1<f64>) -> Self {
+    pub(super) fn of_mean(values: &Array1<f64>) -> Self {
         let value = mean(values.iter().copied());
         let margin = Z_95 * values.std(1.0) / (values.len() as f64).sqrt();
         Self { value, low: value - margin, high: value + margin }
     }
 
     /// Whether a model with this skill would not miss so much of it.
-    fn is_slight(self, skill: f64) -> bool {
+    pub(super) fn is_slight(self, skill: f64) -> bool {
         self.value < NEGLIGIBLE || (self.low <= 0.0 && self.value < DOUBTFUL_SHARE * skill)
     }
 }
@@ -65,34 +54,6 @@ pub struct Importance {
 }
 
 impl Importance {
-    /// Measures it on rows that the model has not learned from. There is none if their outcomes
-    /// are all the same.
-    pub fn measure(model: &dyn Predictor, held_out: &Dataset, watcher: Watcher) -> Option<Self> {
-        let inputs = model.inputs().len();
-        let affordable = (CASES / inputs.max(1)).max(FEWEST_ROWS);
-        let rows = held_out.select(&some_rows(held_out.len(), affordable));
-        let permutations =
-            Permutations::new(model, &rows, (affordable / rows.len().max(1)).min(SHUFFLES))?;
-
-        let all = Vec::from_iter(0..inputs);
-        let losses = permutations.losses(&Vec::from_iter(all.chunks(1)), watcher)?;
-        let answers = model.predict(rows.cases.view());
-        let skill =
-            1.0 - mean((0..rows.len()).map(|row| permutations.error(row, answers.row(row))));
-        let mut importance =
-            Self { rows: rows.len(), is_held_out: true, skill, losses, redundant: Vec::new() };
-        importance.redundant = importance.find_redundant(&permutations);
-        Some(importance)
-    }
-
-    /// What the model measured when it was made. Failing that, it is measured now, on cases that
-    /// the model has learned from.
-    pub fn of(model: &dyn Predictor, watcher: Watcher) -> Option<Self> {
-        model.importance().cloned().or_else(|| {
-            Some(Self { is_held_out: false, ..Self::measure(model, model.dataset(), watcher)? })
-        })
-    }
-
     /// The inputs, from the one that matters most.
     pub fn ranked(&self) -> Vec<usize> {
         let mut inputs: Vec<usize> = (0..self.losses.len()).collect();
@@ -101,152 +62,7 @@ impl Importance {
     }
 
     /// Whether this could belong to a model with so many inputs.
-    pub fn fits(&self, inputs: usize) -> bool {
+    pub(crate) fn fits(&self, inputs: usize) -> bool {
         self.losses.len() == inputs && self.redundant.iter().all(|&input| input < inputs)
-    }
-
-    /// Inputs that matter little singly may matter together, so the least of them are shuffled
-    /// together, as many as leave the loss slight. The best input always stays.
-    fn find_redundant(&self, permutations: &Permutations) -> Vec<usize> {
-        let from_least = self.ranked().into_iter().skip(1).rev();
-        let mut slight: Vec<usize> =
-            from_least.filter(|&input| self.losses[input].is_slight(self.skill)).collect();
-        let counts: Vec<usize> = (1..=slight.len()).collect();
-        let stays_slight = |&count: &usize| {
-            permutations
-                .losses(&[&slight[..count]], &|_| true)
-                .is_some_and(|loss| loss[0].is_slight(self.skill))
-        };
-        slight.truncate(counts.partition_point(stays_slight));
-        slight.sort_unstable();
-        slight
-    }
-}
-
-/// A model and some rows, on which inputs are shuffled.
-struct Permutations<'a> {
-    walker: Walker<'a>,
-    rows: &'a Dataset,
-    /// For each shuffle, the row that each row takes its values from.
-    donors: Vec<Vec<usize>>,
-    /// What turns each output's squared error into lost skill.
-    scales: Array1<f64>,
-}
-
-impl<'a> Permutations<'a> {
-    fn new(model: &'a dyn Predictor, rows: &'a Dataset, shuffles: usize) -> Option<Self> {
-        let variances =
-            rows.outcomes.map_axis(Axis(0), |column| variance(column.iter().copied()).max(0.0));
-        // Quantities have units of their own. Probabilities share one, so that a class with three
-        // events does not count for as much as a common one.
-        let weight = |(output, &variance): (&Output, &f64)| match output.is_probability {
-            true => 1.0,
-            false if variance > 0.0 => 1.0 / variance,
-            false => 0.0,
-        };
-        let weights: Array1<f64> = model.outputs().iter().zip(&variances).map(weight).collect();
-        let total = (&weights * &variances).sum();
-        let (mut order, mut random) = (Vec::from_iter(0..rows.len()), stream(1));
-        let shuffled = |_| {
-            order.shuffle(&mut random);
-            order.clone()
-        };
-        let donors = (0..shuffles).map(shuffled).collect();
-        total.is_normal().then(|| Self {
-            walker: model.walker(),
-            rows,
-            donors,
-            scales: weights / total,
-        })
-    }
-
-    /// The scaled squared error of these answers for a row.
-    fn error(&self, row: usize, answers: ArrayView1<f64>) -> f64 {
-        let misses = answers.iter().zip(self.rows.outcomes.row(row)).map(|(a, b)| a - b);
-        let errors = misses.zip(&self.scales).map(|(miss, scale)| scale * miss * miss);
-        errors.filter(|error| !error.is_nan()).sum()
-    }
-
-    /// For each group of inputs, the skill lost when each row takes them from another row.
-    fn losses(&self, groups: &[&[usize]], watcher: Watcher) -> Option<Vec<Estimate>> {
-        let (done, rows) = (AtomicUsize::new(0), self.rows.len());
-        let of_row = |row| {
-            let share = done.fetch_add(1, Ordering::Relaxed) as f64 / rows as f64;
-            watcher(share).then(|| self.row_losses(row, groups))
-        };
-        let losses = (0..rows).into_par_iter().map(of_row).collect::<Option<Vec<_>>>()?;
-        let estimate = |group| Estimate::of_mean(&losses.iter().map(|row| row[group]).collect());
-        Some((0..groups.len()).map(estimate).collect())
-    }
-
-    /// One row's part in that. A walk takes it to each donor's values for a group, and back.
-    fn row_losses(&self, row: usize, groups: &[&[usize]]) -> Vec<f64> {
-        let (cases, mut steps, mut turns) = (&self.rows.cases, Vec::new(), Vec::new());
-        for donors in &self.donors {
-            for group in groups {
-                steps.extend(group.iter().map(|&input| (input, cases[[donors[row], input]])));
-                turns.push(steps.len());
-                steps.extend(group.iter().map(|&input| (input, cases[[row, input]])));
-            }
-        }
-        let answers = (self.walker)(cases.row(row), &steps);
-        let (usual, mut losses) = (self.error(row, answers.row(0)), vec![0.0; groups.len()]);
-        for (turn, group) in turns.into_iter().zip((0..groups.len()).cycle()) {
-            losses[group] +=
-                (self.error(row, answers.row(turn)) - usual) / self.donors.len() as f64;
-        }
-        losses
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::toy::{self, Toy};
-    use super::*;
-
-    fn measured(model: &Toy, truth: fn(ndarray::ArrayView1<f64>) -> Vec<f64>) -> Importance {
-        let held_out = toy::known(toy::cases(&model.inputs, 2000, 2), truth);
-        Importance::measure(model, &held_out, &|_| true).unwrap()
-    }
-
-    #[test]
-    fn shuffling_a_term_of_a_sum_costs_twice_its_share_of_the_variance() {
-        let model = Toy::new(toy::numbers(3), 50, |x| vec![2.0 * x[0] + x[2]]);
-        let importance = measured(&model, model.formula);
-        for (loss, expected) in importance.losses.iter().zip([1.6, 0.0, 0.4]) {
-            assert!((loss.low..=loss.high).contains(&expected), "{loss:?}");
-            assert!(loss.high - loss.low < 0.2);
-        }
-        assert_eq!((importance.skill, importance.ranked()), (1.0, vec![0, 2, 1]));
-        assert_eq!(importance.redundant, [1]);
-    }
-
-    #[test]
-    fn an_input_that_the_model_leans_on_in_vain_is_redundant() {
-        let model = Toy::new(toy::numbers(2), 50, |x| vec![x[0] + 0.3 * (x[1] - 5.0)]);
-        assert_eq!(measured(&model, |x| vec![x[0]]).redundant, [1]);
-    }
-
-    #[test]
-    fn inputs_that_matter_only_together_are_not_all_redundant() {
-        let model = Toy::new(toy::numbers(21), 50, |x| vec![29.0 * x[0] + x.sum()]);
-        let importance = measured(&model, model.formula);
-        assert!(importance.losses[1..].iter().all(|loss| loss.is_slight(1.0)));
-        assert!((1..=3).contains(&importance.redundant.len()), "{:?}", importance.redundant);
-    }
-
-    #[test]
-    fn a_large_loss_on_too_few_rows_to_be_sure_is_not_called_redundant() {
-        let unsure = Estimate { value: 0.2, low: -0.1, high: 0.5 };
-        assert!(!unsure.is_slight(0.8) && Estimate { value: 0.01, ..unsure }.is_slight(0.8));
-    }
-
-    #[test]
-    fn there_is_none_for_constant_outcomes_or_when_stopped() {
-        let model = Toy::new(toy::numbers(2), 50, |x| vec![x[0]]);
-        let constant = toy::known(model.known.cases.clone(), |_| vec![4.0]);
-        assert_eq!(Importance::measure(&model, &constant, &|_| true), None);
-        assert_eq!(Importance::measure(&model, &model.known.select(&[]), &|_| true), None);
-        assert_eq!(Importance::measure(&model, &model.known, &|_| false), None);
     }
 }

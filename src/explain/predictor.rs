@@ -1,38 +1,8 @@
 //! What a model must offer to be consulted and explained.
 
 use ndarray::{Array2, ArrayView1, ArrayView2};
-use serde::{Deserialize, Serialize};
 
-use super::{Dataset, Importance, Walker, walk};
-
-/// One column that a model reads, in the user's own words.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Input {
-    /// The column's or criterion's name.
-    pub name: String,
-    /// The values that it takes.
-    pub kind: InputKind,
-}
-
-/// The values that an [`Input`] takes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum InputKind {
-    /// One of a list of levels. A case holds the level's index.
-    Levels {
-        /// The levels, spelled as the user spelled them.
-        levels: Vec<String>,
-        /// Whether the order of the levels means something.
-        ordered: bool,
-    },
-    /// A quantity. A case holds it in the user's units.
-    Number {
-        /// The least value seen in training.
-        low: f64,
-        /// The greatest value seen in training.
-        high: f64,
-    },
-}
+use super::{Dataset, Importance, Input, Walker, walk};
 
 /// One column of a model's answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,7 +41,7 @@ pub trait Predictor: Send + Sync {
     /// A way to answer for cases that differ in one input at a time. A model overrides this if it
     /// has a quicker one than asking [`predict`](Self::predict).
     fn walker(&self) -> Walker<'_> {
-        walk::by_whole_cases(self)
+        walk::by_whole_cases(self.outputs().len(), |cases| self.predict(cases))
     }
 
     /// The cases that the model learned from, or a sample of them.

@@ -3,9 +3,7 @@
 //! Shapley values and importances ask a model about little else. A network can answer each step for
 //! the cost of one input, where a whole case costs as much as all of them.
 
-use ndarray::{Array2, ArrayView1, Axis};
-
-use super::Predictor;
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 
 /// The most values in one batch of cases put to a model, which keeps wide tables in a few megabytes.
 const BATCH_CELLS: usize = 1 << 18;
@@ -14,12 +12,14 @@ const BATCH_CELLS: usize = 1 << 18;
 pub type Step = (usize, f64);
 
 /// Takes a case and some steps. Gives a row of answers for the case, then one after each step. They
-/// may differ from [`Predictor::predict`]'s by rounding.
+/// may differ from [`predict`](super::Predictor::predict)'s by rounding.
 pub type Walker<'a> = Box<dyn Fn(ArrayView1<f64>, &[Step]) -> Array2<f64> + Send + Sync + 'a>;
 
 /// The walker that suits any model: it spells out every case.
-pub(super) fn by_whole_cases(model: &(impl Predictor + ?Sized)) -> Walker<'_> {
-    let outputs = model.outputs().len();
+pub(super) fn by_whole_cases<'a>(
+    outputs: usize,
+    predict: impl Fn(ArrayView2<f64>) -> Array2<f64> + Send + Sync + 'a,
+) -> Walker<'a> {
     Box::new(move |start, steps| {
         let (mut case, mut steps) = (start.to_owned(), steps.iter());
         let mut answers = Array2::zeros((steps.len() + 1, outputs));
@@ -32,7 +32,7 @@ pub(super) fn by_whole_cases(model: &(impl Predictor + ?Sized)) -> Walker<'_> {
                     case[input] = value;
                 }
             }
-            answers.assign(&model.predict(cases.view()));
+            answers.assign(&predict(cases.view()));
         }
         answers
     })

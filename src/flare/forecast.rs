@@ -133,17 +133,19 @@ impl Predictor for Forecaster {
 
     fn predict(&self, cases: ArrayView2<f64>) -> Array2<f64> {
         let Some(UnseenA { zurich, a, b, b_classes }) = &self.unseen_a else {
-            return self.network.predict(cases);
+            return Predictor::predict(&self.network, cases);
         };
         let pores: Vec<usize> =
             (0..cases.nrows()).filter(|&row| cases[[row, *zurich]] == *a).collect();
         let mut cases = cases.to_owned();
         pores.iter().for_each(|&row| cases[[row, *zurich]] = *b);
-        let mut answers = self.network.predict(cases.view());
+        let mut answers = Predictor::predict(&self.network, cases.view());
         for spelling in b_classes {
             let mut as_b = cases.select(Axis(0), &pores);
             spelling.iter().for_each(|&(input, level)| as_b.column_mut(input).fill(level));
-            for (&row, ceiling) in pores.iter().zip(self.network.predict(as_b.view()).rows()) {
+            for (&row, ceiling) in
+                pores.iter().zip(Predictor::predict(&self.network, as_b.view()).rows())
+            {
                 answers
                     .row_mut(row)
                     .zip_mut_with(&ceiling, |answer, &most| *answer = answer.min(most));

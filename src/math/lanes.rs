@@ -85,3 +85,21 @@ pub mod narrow {
 pub fn flush<S: Simd>(x: Vector<S>) -> Vector<S> {
     x.abs().simd_lt(1e-18).select(Vector::splat(x.simd, 0.0), x)
 }
+
+/// Turns a group of logits into probabilities that sum to one, in each lane.
+#[inline(always)]
+pub fn softmax<S: Simd>(simd: S, group: &mut [Lanes]) {
+    let (mut top, mut sum) = (group[0].load(simd), Vector::splat(simd, 0.0));
+    for unit in &*group {
+        top = top.max(unit.load(simd));
+    }
+    for unit in &mut *group {
+        let share = exp(unit.load(simd) - top);
+        unit.store(share);
+        sum += share;
+    }
+    let scale = sum.recip();
+    for unit in group {
+        unit.store(unit.load(simd) * scale);
+    }
+}

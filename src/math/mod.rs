@@ -6,4 +6,4 @@ pub mod lanes;
 mod stats;
 
 pub use cholesky::Cholesky;
-pub use stats::{mean, variance};
+pub use stats::{mean, quantile, sample, variance};

@@ -1,5 +1,7 @@
 //! Summary statistics. Each skips missing values (NaN), and is NaN when no value is left.
 
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::index};
+
 /// The arithmetic mean.
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let known = values.into_iter().filter(|value| !value.is_nan());
@@ -13,9 +15,33 @@ pub fn variance(values: impl IntoIterator<Item = f64> + Clone) -> f64 {
     mean(values.into_iter().map(|value| (value - centre).powi(2)))
 }
 
+/// The value below which `share` of the `sorted` values lie, interpolated linearly as R and NumPy
+/// do by default. The values ascend, and none is missing.
+pub fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
+    let place = share.clamp(0.0, 1.0) * last as f64;
+    let (below, above) = (sorted[place as usize], sorted[place.ceil() as usize]);
+    below + place.fract() * (above - below)
+}
+
+/// A simple random sample of at most `most` items, in their order. It is the same every time.
+pub fn sample<T: Copy>(items: &[T], most: usize) -> Vec<T> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut places = index::sample(&mut random, items.len(), most.min(items.len())).into_vec();
+    places.sort_unstable();
+    places.into_iter().map(|at| items[at]).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn quantiles_agree_with_numpy() {
+        let at = |share| quantile(&[1.0, 2.0, 4.0, 8.0], share);
+        assert_eq!([0.0, 0.25, 0.5, 1.0].map(at), [1.0, 1.75, 3.0, 8.0]);
+        assert!(quantile(&[], 0.5).is_nan());
+    }
 
     #[test]
     fn gaps_are_skipped_and_nothing_has_no_mean() {

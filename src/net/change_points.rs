@@ -1,4 +1,4 @@
-//! Finding the values at which a number's effect jumps.
+//! Change points: the values at which a number's effect jumps.
 //!
 //! Ramps between quantiles blur a threshold that falls inside one of them. So a column is split as
 //! a regression tree would split it, and a split that is a true step gets a steep ramp of its own.
@@ -21,7 +21,7 @@ const NEIGHBOURHOOD: usize = 8;
 /// Outcomes as [`change_points`] wants them: centred, with a variance of one in all, and zero if unknown.
 pub fn standardised(mut outcomes: Array2<f64>) -> Array2<f64> {
     for mut output in outcomes.columns_mut() {
-        let mean = super::encoded::mean(output.iter().copied());
+        let mean = crate::math::mean(output.iter().copied());
         output.mapv_inplace(|outcome| if outcome.is_nan() { 0.0 } else { outcome - mean });
     }
     let variance = outcomes.pow2().sum() / outcomes.nrows() as f64;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::engine::{Knot, Patterns};
 use crate::explain::{Input, InputKind};
+use crate::math::{mean, variance};
 
 /// A number's ramps run between its quantiles, of which there are this many.
 const RAMPS: usize = 16;
@@ -36,10 +37,9 @@ pub enum Code {
 
 /// The mean and standard deviation of some values. The deviation is never zero.
 pub fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
-    let count = values.len().max(1) as f64;
-    let mean = values.iter().sum::<f64>() / count;
-    let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / count;
-    (mean, if variance > 0.0 { variance.sqrt() } else { 1.0 })
+    let values = values.iter().copied();
+    let (mean, variance) = (mean(values.clone()), variance(values));
+    (if mean.is_nan() { 0.0 } else { mean }, if variance > 0.0 { variance.sqrt() } else { 1.0 })
 }
 
 /// The least of some values and the distance to the greatest, which is never zero.

@@ -13,6 +13,7 @@ use super::{Params, Problem, Split, Weights};
 use crate::Error;
 use crate::Method;
 use crate::explain::Dataset;
+use crate::math::{mean, sample};
 
 /// Weights in one network. Eight networks of this size, with what Adam keeps, take about 1 GB.
 const MAX_WEIGHTS: usize = 4_000_000;
@@ -38,7 +39,7 @@ pub struct EncodedSplit {
     baseline: OnceLock<Baseline>,
 }
 
-/// What every model from one lesson carries besides its own weights.
+/// What every model from one split carries besides its own weights.
 #[derive(Debug)]
 pub struct Baseline {
     pub linear: Ensemble,
@@ -55,6 +56,7 @@ impl EncodedSplit {
             examples: encoder.examples(&problem, &split.train),
             base_rates: base_rates
                 .map(|all| mean(split.train.iter().map(|&row| all[row])))
+                .map(|rate| if rate.is_nan() { 0.0 } else { rate })
                 .collect(),
             encoder,
             problem,
@@ -100,21 +102,6 @@ impl EncodedSplit {
     }
 }
 
-/// At most `most` of these rows, at random but in order, and always the same.
-pub fn sample(rows: &[usize], most: usize) -> Vec<usize> {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let mut places = index::sample(&mut random, rows.len(), most.min(rows.len())).into_vec();
-    places.sort_unstable();
-    places.into_iter().map(|at| rows[at]).collect()
-}
-
-/// The mean of the values that are known, or zero if none is.
-pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let data = values.into_iter().filter(|value| !value.is_nan());
-    let (sum, count) = data.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / f64::max(count, 1.0)
-}
-
 /// The output biases at which a network with no other weights gives the base rates.
 pub fn base_biases(units: &Activations, examples: &Examples) -> Vec<f32> {
     let Activations::Relu(heads) = units else { return Vec::new() };
@@ -122,7 +109,7 @@ pub fn base_biases(units: &Activations, examples: &Examples) -> Vec<f32> {
     // An outcome that never occurred is taken to have occurred in half a row.
     let least = 0.5 / (examples.targets.nrows() + 1) as f64;
     let bias = |(head, targets): (Head, ndarray::ArrayView1<f32>)| {
-        let rate = mean(targets.iter().map(|&value| value.into())).clamp(least, 1.0 - least);
+        let rate = mean(targets.iter().map(|&value| value.into())).max(least).min(1.0 - least);
         match head {
             Head::Logistic => (rate / (1.0 - rate)).ln() as f32,
             Head::Softmax(_) => rate.ln() as f32,
@@ -139,7 +126,7 @@ fn fit_linear(problem: &Problem, rows: &[usize]) -> Ensemble {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let (biases, blocks) = (base_biases(&units, &examples), encoder.blocks(&examples.patterns));
     let mut net = Adam::new((encoder.width(), 0), units, &biases, blocks, &mut random);
-    let batch = super::trainer::batch_size(&examples).div_ceil(2);
+    let batch = examples.batch_size().div_ceil(2);
     let order = (0..LINEAR_PATTERNS.div_ceil(rows.len()).max(2))
         .flat_map(|_| index::sample(&mut random, rows.len(), rows.len()));
     let order: Vec<usize> = order.collect();

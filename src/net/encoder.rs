@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::change_points::{change_points, standardised};
 use super::code::{Code, low_and_range, mean_and_deviation};
-use super::encoded::sample;
 use super::engine::{Activations, Block, Examples, Head, Patterns};
 use super::{Problem, Schema, Task};
+use crate::math::sample;
 
 /// Sharp steps are looked for in a sample of about this many outcomes.
 const CHANGE_POINT_OUTCOMES: usize = 50_000;

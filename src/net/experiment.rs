@@ -64,6 +64,19 @@ impl Experiment {
     }
 }
 
+impl Params {
+    /// Trains a network on all of the problem's own rows.
+    pub fn fit(&self, problem: &Problem) -> Result<Network, Error> {
+        Ok(Run::on(Arc::new(problem.clone()), problem.whole(), *self)?.finish().network())
+    }
+
+    /// Trains a network on each of the problem's splits, and scores it on the rows held out.
+    pub fn cross_validate(&self, problem: &Problem) -> Result<Verification, Error> {
+        let run = Run::new(Arc::new(problem.clone()), *self)?.finish();
+        run.scores(&|_| true)?.ok_or_else(Error::stopped)
+    }
+}
+
 impl Run {
     /// The scores on held-out rows, with intervals. If the problem has other folds, the run is
     /// repeated on each and their answers are pooled. It gives nothing if the `watcher` stops it.
@@ -86,7 +99,7 @@ impl Run {
     pub fn model(&self, watcher: Watcher) -> Result<Option<Network>, Error> {
         let (problem, scored) = (self.problem(), self.network());
         let held_out =
-            problem.data.select(&super::encoded::sample(&self.split().test, IMPORTANCE_ROWS));
+            problem.data.select(&crate::math::sample(&self.split().test, IMPORTANCE_ROWS));
         let measure = || Importance::measure(&scored, &held_out, &|_| true);
         let importance = (!problem.repeats_training).then(measure).flatten();
         let mut model = match problem.can_refit() {

@@ -1,4 +1,4 @@
-//! Learning how much of each column to let in.
+//! Feature gates: a scale for each input, tuned by the gradient of the validation loss.
 //!
 //! A network fits noise in a column that has nothing to say. Each column's weights are therefore
 //! multiplied by a gate, which follows the gradient of the loss on rows that were held out. Fitted

@@ -1,25 +1,36 @@
 //! Back-propagation networks that learn from tables.
 //!
-//! A [`Formula`] makes a table into a [`Problem`]. A [`Run`] learns it an epoch at a time, by the
-//! paper's method or the default one, and gives a [`Network`]. A [`Verification`] says how good that
-//! is. A [`Watch`] follows a run for a screen, a [`Experiment`] does a whole job, and a [`Sweep`] compares
-//! settings. [`Backprop`] is the paper's learning on bare arrays.
+//! A [`Formula`] says what to predict from what, and makes a table into a [`Problem`].
+//! [`Params::fit`] trains a [`Network`] on it, by the paper's method or the default one, and
+//! [`Params::cross_validate`] scores such networks on held-out rows.
 //!
 //! ```
-//! use std::sync::Arc;
-//! use tacit::Method;
 //! use tacit::data::{Example, ReadOptions, Table};
-//! use tacit::net::{Problem, Formula, Run, Params, Task, Verification};
+//! use tacit::net::{Formula, Params, Problem, Task};
 //!
 //! let table = Table::read(&Example::Flares.source(), &ReadOptions::default())?;
 //! let ignore = vec!["M".into(), "X".into()];
-//! let question = Formula { task: Some(Task::Event), ignore, ..Formula::new(["C"]) };
-//! let problem = Arc::new(Problem::new(&table, None, &question, 1)?);
+//! let formula = Formula { task: Some(Task::Event), ignore, ..Formula::new(["C"]) };
+//! let problem = Problem::new(&table, None, &formula, 1)?;
 //!
-//! let run = Run::new(problem.clone(), Params::new(Method::Default, 1))?.finish();
-//! let scores = Verification::new(&problem.schema, &[run.answers()]);
-//! assert!(scores.targets[0].skill.network > scores.targets[0].skill.base);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let skill = Params::default().cross_validate(&problem)?.targets[0].skill;
+//! assert!(skill.network > skill.base);
+//! let (probabilities, _notices) = Params::default().fit(&problem)?.predict_table(&table)?;
+//! assert_eq!(probabilities.dim(), (1066, 1));
+//! # Ok::<(), tacit::Error>(())
+//! ```
+//!
+//! The same from arrays:
+//!
+//! ```
+//! use ndarray::{Array2, array};
+//! use tacit::net::{Params, Problem, Task};
+//!
+//! let x = Array2::from_shape_fn((200, 1), |(row, _)| row as f64 / 100.0);
+//! let y = x.column(0).mapv(|x| x * x);
+//! let network = Params::default().fit(&Problem::from_arrays(x.view(), y.view(), Task::Number)?)?;
+//! assert!((network.predict(array![[1.5]].view())?[[0, 0]] - 2.25).abs() < 0.1);
+//! # Ok::<(), tacit::Error>(())
 //! ```
 
 mod change_points;
@@ -41,16 +52,25 @@ mod verify;
 mod walk;
 mod watch;
 
-pub use code::Label;
-pub use engine::{Backprop, Examples, Sgd, Weights};
-pub use experiment::{Experiment, Extras};
-pub use groups::groups;
 pub use network::{Network, Provenance};
-pub use params::{Overrides, Params};
+pub use params::{Change, Overrides, Params};
 pub use problem::{Formula, Holdout, Problem, Role, Schema, Split, Target, TargetKind, Task};
-pub use run::{Change, Run};
-pub use sweep::{ParamGrid, RunScore, Sweep, SweepCell};
-pub use verify::{
-    Answers, Compared, Detail, Detection, OutputScores, TargetScores, Verification, likeliest,
-};
-pub use watch::{Diagnosis, History, Snapshot, Trace, Watch};
+pub use verify::{Compared, Detail, Detection, OutputScores, TargetScores, Verification};
+
+pub(crate) use code::Label;
+pub(crate) use engine::Frozen;
+pub(crate) use experiment::{Experiment, Extras};
+pub(crate) use groups::groups;
+pub(crate) use internals::*;
+pub(crate) use sweep::{RunScore, SweepCell};
+pub(crate) use verify::likeliest;
+pub(crate) use watch::{History, Snapshot};
+
+/// The parts that the program's tests and benchmarks reach through `tacit::program`.
+pub(crate) mod internals {
+    pub use super::engine::{Backprop, Examples, Sgd, Weights};
+    pub use super::run::Run;
+    pub use super::sweep::{ParamGrid, Sweep};
+    pub use super::verify::Answers;
+    pub use super::watch::{Diagnosis, Watch};
+}

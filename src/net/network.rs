@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::ensemble::Ensemble;
 use super::problem::{copied_share, fingerprint};
 use super::{Answers, Change, Label, Params, Schema, Task, Weights};
+use crate::data::Table;
 use crate::explain::{Dataset, Hidden, Importance, Input, Output, Predictor};
+use crate::{Error, Finding};
 
 /// A trained network with its encoders, its thresholds and how it was made. Deserializing checks
 /// that all of these fit together.
@@ -39,7 +41,7 @@ pub struct Provenance {
     pub refitted: bool,
     /// The settings that it started with.
     pub settings: Params,
-    /// Later changes of pace.
+    /// Later changes of rate or momentum.
     pub changes: Vec<Change>,
     /// The epoch that its weights are from.
     pub epochs: usize,
@@ -70,6 +72,22 @@ impl Network {
         Self(parts)
     }
 
+    /// A row of answers for each case: probabilities, or quantities in the user's units.
+    ///
+    /// A case has a value for each input of the [`schema`](Self::schema): a number, a level's
+    /// index, or NaN for a gap.
+    pub fn predict(&self, cases: ArrayView2<f64>) -> Result<Array2<f64>, Error> {
+        self.schema().check(cases)?;
+        Ok(Predictor::predict(self, cases))
+    }
+
+    /// A row of answers for each of a table's rows, and what the user should know about them.
+    pub fn predict_table(&self, table: &Table) -> Result<(Array2<f64>, Vec<Finding>), Error> {
+        let mut notices = Vec::new();
+        let cases = self.schema().cases(table, &mut notices)?;
+        Ok((Predictor::predict(self, cases.view()), notices))
+    }
+
     /// Its inputs and targets, which know how to read a table.
     pub fn schema(&self) -> &Schema {
         &self.0.schema
@@ -91,17 +109,18 @@ impl Network {
     }
 
     /// Keeps what was measured on held-out rows, which a refitted model has none of.
-    pub fn set_importance(&mut self, importance: Option<Importance>) {
+    pub(crate) fn set_importance(&mut self, importance: Option<Importance>) {
         self.0.importance = importance;
     }
 
     /// The weights of each of its networks, whose answers are averaged.
+    #[doc(hidden)]
     pub fn nets(&self) -> &[Weights] {
         &self.0.ensemble.nets
     }
 
     /// For each input unit, the input that it belongs to and what it stands for.
-    pub fn input_units(&self) -> Vec<(&Input, Label)> {
+    pub(crate) fn input_units(&self) -> Vec<(&Input, Label)> {
         let codes = self.0.ensemble.encoder.codes.iter().zip(self.inputs());
         codes
             .flat_map(|(code, input)| code.labels(input).into_iter().map(move |l| (input, l)))

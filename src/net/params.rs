@@ -31,7 +31,18 @@ pub struct Overrides {
     pub epochs: Option<usize>,
 }
 
-/// A method with values that suit it.
+/// A new rate or momentum, from the end of an epoch on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    /// The last epoch at the old rate or momentum.
+    pub epoch: usize,
+    /// The rate from then on.
+    pub rate: f64,
+    /// The momentum from then on, if the method has one.
+    pub momentum: Option<f64>,
+}
+
+/// A method with its hyperparameters. [`fit`](Self::fit) trains a network with them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Params {
     method: Method,
@@ -40,6 +51,12 @@ pub struct Params {
     momentum: Option<f64>,
     epochs: usize,
     seed: u64,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Self::new(Method::Default, 1)
+    }
 }
 
 impl Params {

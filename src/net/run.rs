@@ -3,32 +3,21 @@
 use std::sync::Arc;
 
 use ndarray::{Array2, Axis};
-use serde::{Deserialize, Serialize};
 
-use super::encoded::{EncodedSplit, sample};
+use super::encoded::EncodedSplit;
 use super::engine::{Frozen, LANES};
 use super::ensemble::Ensemble;
 use super::network::{Parts, Provenance};
 use super::trainer::Trainer;
 use super::verify::FEW_EVENTS;
-use super::{Answers, Backprop, Network, Overrides, Params, Problem, Split, Weights};
+use super::{Answers, Backprop, Change, Network, Overrides, Params, Problem, Split, Weights};
 use crate::Error;
 use crate::Method;
+use crate::math::sample;
 use crate::score::Roc;
 
 /// The paper's thresholds are chosen on at most this many training rows.
 const THRESHOLD_ROWS: usize = 20_000;
-
-/// A new rate or momentum, from the end of an epoch on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change {
-    /// The last epoch at the old pace.
-    pub epoch: usize,
-    /// The rate from then on.
-    pub rate: f64,
-    /// The momentum from then on, if the method has one.
-    pub momentum: Option<f64>,
-}
 
 /// A network in training. A clone is cheap, and goes on by itself.
 #[derive(Clone, Debug)]
@@ -50,7 +39,8 @@ enum Learner {
 impl Run {
     /// An untrained network for the problem's first split.
     pub fn new(problem: Arc<Problem>, settings: Params) -> Result<Self, Error> {
-        let split = problem.splits[0].clone();
+        let split =
+            problem.splits.first().cloned().ok_or_else(|| Error::input("no rows are held out"))?;
         Self::on(problem, split, settings)
     }
 
@@ -149,7 +139,7 @@ impl Run {
         self.start.with(overrides).unwrap_or(self.start)
     }
 
-    /// The changes of pace so far.
+    /// The changes of rate or momentum so far.
     pub fn changes(&self) -> &[Change] {
         &self.changes[..self.changes.partition_point(|change| change.epoch <= self.epoch)]
     }

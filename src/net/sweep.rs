@@ -6,13 +6,14 @@ use std::sync::Arc;
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
-use super::encoded::{EncodedSplit, mean, sample};
+use super::encoded::EncodedSplit;
 use super::engine::LANES;
 use super::ensemble::Ensemble;
 use super::watch::{Trajectory, WINDOW, says_no};
 use super::{Answers, Backprop, Overrides, Params, Problem, Run, Verification};
 use crate::Error;
 use crate::Method;
+use crate::math::{mean, sample};
 
 /// The share of the training rows that the cells are judged on.
 const VALIDATION_SHARE: f64 = 1.0 / 3.0;
@@ -102,8 +103,7 @@ pub struct RunScore {
 impl SweepCell {
     /// The mean of a measure over the runs so far, or NaN if there is none.
     pub fn mean(&self, measure: impl Fn(&RunScore) -> Option<f64>) -> f64 {
-        let values: Vec<f64> = self.runs.iter().filter_map(measure).collect();
-        values.iter().sum::<f64>() / values.len() as f64
+        mean(self.runs.iter().filter_map(measure))
     }
 
     /// The mean skill of the runs so far.

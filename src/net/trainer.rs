@@ -1,4 +1,5 @@
-//! The default method: networks that each hold out a part of the training rows, and stop together.
+//! The default method: a cross-validation ensemble. Each network holds out one fold of the training
+//! rows, and all stop early together, at the least out-of-fold error.
 
 use std::sync::Arc;
 
@@ -6,27 +7,22 @@ use ndarray::{Array2, Axis};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use rayon::prelude::*;
 
-use super::encoded::{EncodedSplit, base_biases, sample};
-use super::engine::{Adam, AdamParams, Examples, Frozen};
+use super::encoded::{EncodedSplit, base_biases};
+use super::engine::{Adam, AdamParams, EPOCH_ROWS, Examples, Frozen};
 use super::problem::SplitStrategy;
 use super::{Params, Split, Weights, gates};
+use crate::math::sample;
 
 /// More networks than this gain little.
 const MEMBERS: usize = 8;
-/// The rows in a batch, unless the table is tiny, long or sparse.
-const BATCH: usize = 64;
-/// The fewest and the most batches in an epoch.
-const BATCHES: (usize, usize) = (4, 128);
-/// The penalty on the inputs' weights, against the loss summed over the rows.
+/// The L2 penalty on the inputs' weights, against the loss summed over the rows.
 const L2_PENALTY: f32 = 0.5;
-/// A network answers with a running mean of its weights, in which an epoch has at least this share.
+/// A network predicts with an exponential moving average of its weights, updated at this rate.
 const EMA_RATE: f32 = 0.15;
 /// Training stops after this many epochs in which the held-out error has not fallen by [`MIN_IMPROVEMENT`].
 const PATIENCE: usize = 20;
 /// A smaller share of the error is not worth the wait.
 const MIN_IMPROVEMENT: f64 = 0.002;
-/// In a large table, each network draws this many rows for an epoch.
-const EPOCH_ROWS: usize = 32_768;
 /// Each network is judged on at most this many of the rows that it holds out.
 const VALIDATION_ROWS: usize = 4096;
 
@@ -46,7 +42,7 @@ pub struct Trainer {
 struct Member {
     learner: Adam,
     average: Frozen,
-    /// Places among the lesson's examples.
+    /// Places among the split's examples.
     rows: Arc<Split>,
     random: Xoshiro256PlusPlus,
 }
@@ -89,7 +85,7 @@ impl Trainer {
     /// One epoch of every network.
     pub fn step(&mut self, examples: &Examples, rate: f64) {
         self.epoch += 1;
-        let (batch, share) = (batch_size(examples), EMA_RATE.max((self.epoch as f32).recip()));
+        let (batch, share) = (examples.batch_size(), EMA_RATE.max((self.epoch as f32).recip()));
         let step = |member: &mut Member| {
             let Member { learner, average, rows, random } = member;
             let mut train = rows.train.clone();
@@ -140,14 +136,7 @@ impl Member {
     }
 }
 
-/// The rows in a batch. Its update visits every unit, and should cost no more than its patterns.
-pub fn batch_size(examples: &Examples) -> usize {
-    let (patterns, rows) = (&examples.patterns, examples.patterns.len().min(EPOCH_ROWS));
-    let balanced = 2 * patterns.units() / patterns.activity().max(1);
-    BATCH.max(balanced).clamp(rows / BATCHES.1, rows.div_ceil(BATCHES.0))
-}
-
-/// What each network learns from and holds out, as places among the lesson's examples.
+/// What each network learns from and holds out, as places among the split's examples.
 fn k_fold(encoded: &EncodedSplit, seed: u64) -> Vec<Split> {
     let (problem, rows) = (&encoded.problem, &encoded.split.train);
     let members = MEMBERS.min(rows.len());

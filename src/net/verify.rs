@@ -5,8 +5,8 @@ use std::ops::Range;
 use ndarray::{Array2, ArrayView1, Axis};
 use rayon::prelude::*;
 
-use super::encoded::{mean, sample};
 use super::{Schema, Task};
+use crate::math::{mean, sample};
 use crate::score::{Bin, Confusion, Errors, Roc, reliability};
 
 /// With fewer events or non-events than this, scores are mostly chance.

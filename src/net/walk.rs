@@ -60,7 +60,7 @@ mod tests {
             let walked = network.walker()(case.row(0), &steps);
             for (&(input, value), answers) in steps.iter().zip(walked.rows().into_iter().skip(1)) {
                 case[[0, input]] = value;
-                let misses = network.predict(case.view()) - answers;
+                let misses = network.predict(case.view()).unwrap() - answers;
                 assert!(misses.iter().all(|miss| miss.abs() < 1e-4), "{method} {hidden}: {misses}");
             }
         }

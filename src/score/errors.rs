@@ -20,9 +20,9 @@ impl Errors {
             sums.absolute += (predicted - actual).abs();
             sums.squared += (predicted - actual).powi(2);
             // Welford's update, which stays exact for large outcomes with a small spread.
-            let surprise = actual - sums.mean;
-            sums.mean += surprise / sums.count as f64;
-            sums.spread += surprise * (actual - sums.mean);
+            let deviation = actual - sums.mean;
+            sums.mean += deviation / sums.count as f64;
+            sums.spread += deviation * (actual - sums.mean);
         }
         sums
     }

@@ -4,6 +4,7 @@ use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use rand_distr::{Distribution, Poisson};
 
 use super::Confusion;
+use crate::math::quantile;
 
 /// Enough for each end of a 95% interval to rest on 25 resamples.
 const RESAMPLES: usize = 1000;
@@ -104,9 +105,8 @@ impl Roc {
         let resample = |_| area(redraws.iter().map(|counts| counts.map(&mut draw)));
         let mut areas: Vec<f64> = (0..RESAMPLES).filter_map(resample).collect();
         areas.sort_by(f64::total_cmp);
-        let tail = areas.len() / 40;
-        let end = |at: usize| areas.get(at).map(|area| (area + shift).clamp(0.0, 1.0));
-        end(tail).zip(end(areas.len().saturating_sub(tail + 1)))
+        let end = |share| (quantile(&areas, share) + shift).clamp(0.0, 1.0);
+        (!areas.is_empty()).then(|| (end(0.025), end(0.975)))
     }
 
     /// The steps' rises, joined until each is a fair part of the curve's length.

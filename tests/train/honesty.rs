@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use tacit::Method;
-use tacit::explain::Predictor;
-use tacit::net::{Formula, Holdout, Overrides, ParamGrid, Params, Problem, Run, Sweep};
+use tacit::net::{Formula, Holdout, Overrides, Params, Problem};
+use tacit::program::{ParamGrid, Run, Sweep};
 
 use crate::support::Home;
 use crate::{json, made_up, parcels, problem, table};
@@ -31,7 +31,7 @@ fn test_rows_have_no_part_in_fitting_scaling_thresholds_or_a_sweep() {
                 sweep.step();
             }
             let network = Run::new(problem, brief(method)).unwrap().finish().network();
-            let answers = network.predict(clean.data.cases.view());
+            let answers = network.predict(clean.data.cases.view()).unwrap();
             (answers, network.thresholds().to_vec(), sweep.cells().to_vec())
         });
         assert!(one == other, "{method}");

@@ -2,8 +2,8 @@
 
 use tacit::Method;
 use tacit::data::Example;
-use tacit::explain::Predictor;
-use tacit::net::{Diagnosis, Formula, Overrides, Params, Run, TargetScores, Verification, Watch};
+use tacit::net::{Formula, Overrides, Params, TargetScores, Verification};
+use tacit::program::{Diagnosis, Run, Watch};
 
 use crate::{made_up, parcels, problem};
 
@@ -25,7 +25,7 @@ fn flares(rate: f64, seed: u64) -> Watch {
 fn a_sharp_threshold_stays_sharp() {
     let row = |_, [x, noise]: [f64; 2]| format!("{x},{}", f64::from(x > 0.345) + noise / 10.0);
     let network = learn(&made_up("x,y", 600, 1, row)).0.network();
-    let answers = network.predict(ndarray::array![[0.33], [0.36]].view());
+    let answers = network.predict(ndarray::array![[0.33], [0.36]].view()).unwrap();
     assert!(answers[[1, 0]] - answers[[0, 0]] > 0.9, "{answers}");
 }
 
@@ -65,7 +65,7 @@ fn the_smallest_and_oddest_tables_give_finite_answers() {
         for method in [Method::Default, Method::Paper] {
             let problem = problem(rows, &Formula::new(["y"]));
             let run = Run::new(problem.clone(), Params::new(method, 1)).unwrap().finish();
-            let answers = run.network().predict(problem.data.cases.view());
+            let answers = run.network().predict(problem.data.cases.view()).unwrap();
             assert!(answers.iter().all(|answer| answer.is_finite()), "{method} on {rows}");
         }
     }

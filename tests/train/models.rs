@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use tacit::Method;
 use tacit::data::Source;
 use tacit::explain::Predictor;
-use tacit::net::{Formula, Params, Run, Verification};
+use tacit::net::{Formula, Params, Verification};
+use tacit::program::Run;
 use tacit::program::{Account, hinton};
 use tacit::store::model::Model;
 

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::Value;
 use tacit::Method;
-use tacit::net::{Answers, Formula, Params, Run, Verification};
+use tacit::net::{Formula, Params, Verification};
+use tacit::program::{Answers, Run};
 use tacit::score::{Errors, Roc, reliability};
 
 use crate::problem;

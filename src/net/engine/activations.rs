@@ -1,15 +1,15 @@
-//! What units do with their total input, and how their errors are measured.
+//! Activation functions, and the gradients of their losses.
 
 use fearless_simd::prelude::*;
 
-use crate::math::lanes::{Lanes, Vector, exp, logistic, logistic_slope};
+use crate::math::lanes::{Lanes, Vector, logistic, logistic_slope, softmax};
 
 /// The kinds of unit in a network.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Activations {
     /// The paper's: logistic in both layers, learning by squared error.
     Logistic,
-    /// Relu hidden units, under these groups of output units.
+    /// ReLU hidden units, under these groups of output units.
     Relu(Vec<Head>),
 }
 
@@ -78,22 +78,5 @@ impl Activations {
             Self::Logistic => difference * logistic_slope(y),
             Self::Relu(_) => difference,
         }
-    }
-}
-
-#[inline(always)]
-fn softmax<S: Simd>(simd: S, group: &mut [Lanes]) {
-    let (mut top, mut sum) = (group[0].load(simd), Vector::splat(simd, 0.0));
-    for unit in &*group {
-        top = top.max(unit.load(simd));
-    }
-    for unit in &mut *group {
-        let share = exp(unit.load(simd) - top);
-        unit.store(share);
-        sum += share;
-    }
-    let scale = sum.recip();
-    for unit in group {
-        unit.store(unit.load(simd) * scale);
     }
 }

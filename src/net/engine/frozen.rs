@@ -1,7 +1,7 @@
-//! A network that only answers.
+//! A network packed for inference.
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2};
 
 use super::kernel::{Pass, Read};
 use super::pack::{Cell, Pack};
@@ -25,6 +25,16 @@ impl<S: Simd, C: Cell> Read<S, C> for Plain {
 impl Frozen {
     pub fn new(weights: &Weights, units: Activations) -> Self {
         Self(Pack::new(std::slice::from_ref(weights), units))
+    }
+
+    /// The paper's network, with logistic units in both layers.
+    pub fn logistic(weights: &Weights) -> Self {
+        Self::new(weights, Activations::Logistic)
+    }
+
+    /// The outputs, with a row for each row of `inputs`, which has a column for each input unit.
+    pub fn predict(&self, inputs: ArrayView2<f64>) -> Array2<f64> {
+        self.outputs(&Patterns::dense(inputs)).mapv(f64::from)
     }
 
     pub fn weights(&self) -> Weights {

@@ -13,7 +13,7 @@ use crate::math::lanes::{LANES, Lanes, Vector, flush};
 /// is still far from overflow.
 const LEAST_DECAY: f32 = 1e-18;
 
-/// How fast a network learns.
+/// The hyperparameters of stochastic gradient descent with momentum.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sgd {
     /// The paper's ε.
@@ -23,23 +23,11 @@ pub struct Sgd {
 }
 
 impl Sgd {
-    /// The pace at which the paper's weights converge smoothly.
+    /// The values at which the paper's weights converge smoothly.
     pub const PAPER: Self = Self { rate: 0.2, momentum: 0.9 };
 }
 
-/// Logistic networks of one shape that learn side by side, each at its own pace.
-///
-/// ```
-/// use ndarray::array;
-/// use tacit::net::{Backprop, Examples, Sgd, Weights};
-///
-/// let inputs = array![[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
-/// let xor = array![[0.0], [1.0], [1.0], [0.0]];
-/// let examples = Examples::new(inputs.view(), xor.view());
-/// let mut net = Backprop::new(&[Weights::random(2, 4, 1, 7)], Sgd::PAPER);
-/// (0..2000).for_each(|_| net.step(&examples));
-/// assert_eq!(net.weights(0).predict(inputs.view()).round(), xor);
-/// ```
+/// Logistic networks of one shape that learn side by side, each at its own rate and momentum.
 #[derive(Clone, Debug)]
 pub struct Backprop {
     packs: Vec<Pack<Pair>>,
@@ -56,7 +44,7 @@ impl Backprop {
         Self { packs, sgds: vec![sgd; nets.len()] }
     }
 
-    /// Changes one network's pace from the next pattern on.
+    /// Changes one network's rate and momentum from the next pattern on.
     pub fn set_sgd(&mut self, net: usize, sgd: Sgd) {
         self.sgds[net] = sgd;
     }

@@ -2,6 +2,13 @@
 
 use ndarray::{Array1, Array2, ArrayView2};
 
+/// The rows in a mini-batch, unless the table is tiny, long or sparse.
+const BATCH: usize = 64;
+/// The fewest and the most mini-batches in an epoch.
+const BATCHES: (usize, usize) = (4, 128);
+/// In a large table, the default method draws this many rows for an epoch.
+pub const EPOCH_ROWS: usize = 32_768;
+
 /// One input unit that is not zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Active {
@@ -111,6 +118,14 @@ impl Examples {
         assert_eq!(inputs.nrows(), outputs.nrows(), "each pattern needs its outputs");
         let targets = Array2::from_shape_fn(outputs.dim(), |at| outputs[at] as f32);
         Self { patterns: Patterns::dense(inputs), targets }
+    }
+
+    /// The rows in a mini-batch. Its update visits every unit, and should cost no more than its
+    /// patterns do.
+    pub(crate) fn batch_size(&self) -> usize {
+        let rows = self.patterns.len().min(EPOCH_ROWS);
+        let balanced = 2 * self.patterns.units() / self.patterns.activity().max(1);
+        BATCH.max(balanced).clamp(rows / BATCHES.1, rows.div_ceil(BATCHES.0))
     }
 
     #[inline(always)]

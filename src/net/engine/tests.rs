@@ -71,7 +71,9 @@ fn outputs_agree_with_the_reference() {
     for (inputs, hidden, outputs) in SHAPES {
         let (weights, x) =
             (Weights::random(inputs, hidden, outputs, 1), sparse(20, inputs, 2) * 9.0);
-        for (input, got) in x.rows().into_iter().zip(weights.predict(x.view()).rows()) {
+        for (input, got) in
+            x.rows().into_iter().zip(Frozen::logistic(&weights).predict(x.view()).rows())
+        {
             let expected = Reference::new(&weights).outputs(input);
             assert!((expected - got).iter().all(|gap| gap.abs() < 1e-5));
         }

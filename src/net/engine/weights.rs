@@ -4,8 +4,6 @@ use ndarray::{Array2, ArrayView2};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
 
-use super::{Activations, Frozen, Patterns};
-
 /// The weights of a three-layer network, or of a two-layer one if it has no hidden units.
 ///
 /// Each layer has a row for each unit below it, then a row of biases (the paper's thresholds,
@@ -73,14 +71,5 @@ impl Weights {
     /// Every weight: the hidden layer's by rows, then the output layer's.
     pub fn iter(&self) -> impl Iterator<Item = f32> + '_ {
         self.hidden.iter().chain(&self.output).copied()
-    }
-
-    /// The outputs of the paper's logistic network, with a row for each row of `inputs`.
-    ///
-    /// # Panics
-    /// If `inputs` does not have a column for each input unit.
-    pub fn predict(&self, inputs: ArrayView2<f64>) -> Array2<f64> {
-        let net = Frozen::new(self, Activations::Logistic);
-        net.outputs(&Patterns::dense(inputs)).mapv(f64::from)
     }
 }

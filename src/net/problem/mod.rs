@@ -7,14 +7,14 @@ mod schema;
 mod split;
 mod target;
 
-use ndarray::Axis;
+use ndarray::{ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use crate::Error;
 use crate::Finding;
 use crate::Setting;
 use crate::data::{Column, Kind, Table};
-use crate::explain::{Dataset, InputKind};
+use crate::explain::{Dataset, Input, InputKind};
 pub use formula::{Formula, Holdout, Role, Task};
 use levels::{counted, listed};
 pub(crate) use overlap::{copied_share, fingerprint};
@@ -49,23 +49,63 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Reads the question's columns, and holds out rows unless there is a `test` table.
+    /// Reads the formula's columns, and holds out rows unless there is a `test` table.
     pub fn new(
         table: &Table,
         test: Option<&Table>,
         formula: &Formula,
         seed: u64,
     ) -> Result<Self, Error> {
+        let (mut problem, rows) = Self::read(table, test.map_or(0, Table::rows), formula)?;
+        match test {
+            Some(test) => problem.test_on(test)?,
+            None => problem.hold_out(table, &rows, formula, seed)?,
+        }
+        Ok(problem)
+    }
+
+    /// Reads the formula's columns, and holds out no rows.
+    pub fn from_table(table: &Table, formula: &Formula) -> Result<Self, Error> {
+        Ok(Self::read(table, 0, formula)?.0)
+    }
+
+    /// Numeric inputs `x0`, `x1`.. with NaN for a gap, and one target `y`. An event's outcomes are
+    /// 0 or 1, and a class's are 0, 1, 2 and so on. No rows are held out.
+    pub fn from_arrays(x: ArrayView2<f64>, y: ArrayView1<f64>, task: Task) -> Result<Self, Error> {
+        if x.nrows() != y.len() || x.nrows() < 2 || x.ncols() == 0 {
+            let shape = format!("{} by {} inputs and {} outcomes", x.nrows(), x.ncols(), y.len());
+            return Err(Error::input(format!(
+                "{shape} are not two or more cases with an outcome each"
+            )));
+        }
+        let (target, outcomes) = Target::from_array(y, task)?;
+        let input =
+            |at| Input { name: format!("x{at}"), kind: InputKind::Number { low: 0.0, high: 0.0 } };
+        let schema = Schema { inputs: (0..x.ncols()).map(input).collect(), targets: vec![target] };
+        schema.check(x)?;
+        let labels = (0..y.len()).map(|row| format!("case {row}")).collect();
+        Ok(Self::unsplit("arrays", schema, Dataset { cases: x.to_owned(), outcomes, labels }))
+    }
+
+    /// The problem, and the table's row for each of its cases.
+    fn read(
+        table: &Table,
+        test_rows: usize,
+        formula: &Formula,
+    ) -> Result<(Self, Vec<usize>), Error> {
         let mut notices = Vec::new();
-        let mut schema = choose_columns(table, formula, &mut notices)?;
-        let cells =
-            (table.rows() + test.map_or(0, Table::rows)) * (schema.inputs.len() + schema.width());
+        let schema = choose_columns(table, formula, &mut notices)?;
+        let cells = (table.rows() + test_rows) * (schema.inputs.len() + schema.width());
         if cells > MAX_CELLS {
             let message = format!("{cells} values are more than the limit of {MAX_CELLS}");
             let refusal = Error::new(table.name(), message).advising("use fewer rows");
             return Err(refusal.asking(Setting::Inputs, "to name fewer columns"));
         }
         let (data, rows) = schema.dataset(table, &mut notices)?;
+        Ok((Self { notices, ..Self::unsplit(table.name(), schema, data) }, rows))
+    }
+
+    fn unsplit(name: &str, mut schema: Schema, data: Dataset) -> Self {
         for (input, values) in schema.inputs.iter_mut().zip(data.cases.columns()) {
             if let InputKind::Number { low, high } = &mut input.kind {
                 let range = |pick: fn(f64, f64) -> f64| values.fold(f64::NAN, |a, &b| pick(a, b));
@@ -73,8 +113,8 @@ impl Problem {
                     [f64::min, f64::max].map(range).map(|end| if end.is_nan() { 0.0 } else { end });
             }
         }
-        let mut problem = Self {
-            name: table.name().to_owned(),
+        Self {
+            name: name.to_owned(),
             strategy: SplitStrategy::strata(&schema, data.outcomes.view()),
             own_rows: data.len(),
             schema,
@@ -82,13 +122,8 @@ impl Problem {
             splits: Vec::new(),
             held_out: String::new(),
             repeats_training: false,
-            notices,
-        };
-        match test {
-            Some(test) => problem.test_on(test)?,
-            None => problem.hold_out(table, &rows, formula, seed)?,
+            notices: Vec::new(),
         }
-        Ok(problem)
     }
 
     /// The same problem and splits, without the inputs at these places.

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, ArrayView1, Axis};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::levels::{self, Found, counted, key, listed};
+use super::target::{MAX_SIZE, numbers};
 use super::{Formula, Target};
 use crate::Error;
 use crate::Finding;
@@ -16,9 +17,6 @@ use crate::explain::{Dataset, Input, InputKind};
 
 /// A network keeps a weight for each level and hidden unit, several times over while it learns.
 const MAX_LEVELS: usize = 50_000;
-/// Sums of the squares of numbers up to this size do not overflow.
-const MAX_SIZE: f64 = 1e100;
-
 /// A network's inputs and targets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Schema {
@@ -45,6 +43,28 @@ impl Schema {
     /// The number of outputs.
     pub fn width(&self) -> usize {
         self.targets.iter().map(Target::width).sum()
+    }
+
+    /// Refuses cases that have the wrong width, or a value that their input cannot take.
+    pub(crate) fn check(&self, cases: ArrayView2<f64>) -> Result<(), Error> {
+        let (given, needed) = (cases.ncols(), self.inputs.len());
+        if given != needed {
+            return Err(Error::input(format!("a case needs {needed} values, not {given}")));
+        }
+        let is_wrong =
+            |&((_, input), value): &((usize, usize), &f64)| match &self.inputs[input].kind {
+                _ if value.is_nan() => false,
+                InputKind::Levels { levels, .. } => {
+                    value.fract() != 0.0 || !(0.0..levels.len() as f64).contains(value)
+                }
+                InputKind::Number { .. } => value.abs() > MAX_SIZE,
+            };
+        cases.indexed_iter().find(is_wrong).map_or(Ok(()), |((row, input), value)| {
+            let name = &self.inputs[input].name;
+            Err(Error::input(format!(
+                "case {row} has {value:e} for \"{name}\", which it cannot be"
+            )))
+        })
     }
 
     /// A case for each of the table's rows. Levels unseen in training are counted in a notice.
@@ -127,17 +147,6 @@ pub(super) fn input(column: Column, formula: &Formula) -> Result<Input, Finding>
         }
     };
     Ok(Input { name, kind })
-}
-
-/// A column's numbers, if they are small enough to compute with.
-pub(super) fn numbers(column: Column) -> Result<Vec<f64>, Error> {
-    let numbers = column.numbers()?;
-    match numbers.iter().position(|number| number.abs() > MAX_SIZE) {
-        Some(row) => {
-            Err(column.error(row, format!("{} is too large; correct it", column.cell(row))))
-        }
-        None => Ok(numbers),
-    }
 }
 
 /// The columns of these names, or an error that names all that are missing.

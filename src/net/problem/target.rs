@@ -1,6 +1,6 @@
 //! What is predicted: events, classes and numbers.
 
-use ndarray::ArrayViewMut2;
+use ndarray::{Array2, ArrayView1, ArrayViewMut2, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::levels::{self, Found, key, listed};
@@ -14,6 +14,9 @@ use crate::data::{Column, Kind, parse_number};
 const MAX_CLASSES: usize = 500;
 /// Of two values, these are a yes however common they are.
 const YESES: [&str; 3] = ["yes", "true", "y"];
+
+/// Sums of the squares of numbers up to this size do not overflow.
+pub(super) const MAX_SIZE: f64 = 1e100;
 
 /// A column to predict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,7 +47,7 @@ pub enum TargetKind {
 }
 
 impl Target {
-    /// Reads the kind of target off a column, as far as the question leaves it open.
+    /// Reads the kind of target off a column, as far as the formula leaves it open.
     pub(super) fn infer(
         column: Column,
         formula: &Formula,
@@ -63,6 +66,35 @@ impl Target {
             ..fault
         })?;
         Ok(Self { name: name.to_owned(), kind })
+    }
+
+    /// A target `y` with these outcomes, and their columns.
+    pub(super) fn from_array(y: ArrayView1<f64>, task: Task) -> Result<(Self, Array2<f64>), Error> {
+        let classes = if task == Task::Event { 2 } else { MAX_CLASSES };
+        let is_valid = |value: &f64| match task {
+            Task::Number => value.abs() <= MAX_SIZE,
+            _ => value.fract() == 0.0 && (0.0..classes as f64).contains(value),
+        };
+        if let Some(row) = y.iter().position(|value| !is_valid(value)) {
+            return Err(Error::input(format!("outcome {row} is {}, which is no {task}", y[row])));
+        }
+        let kind = match task {
+            Task::Number => TargetKind::Number,
+            Task::Event => TargetKind::Count,
+            Task::Class => TargetKind::Class(
+                (0..=y.fold(1.0, |a: f64, &b| a.max(b)) as usize)
+                    .map(|it| it.to_string())
+                    .collect(),
+            ),
+        };
+        let target = Self { name: "y".into(), kind };
+        let outcomes = match task {
+            Task::Class => Array2::from_shape_fn((y.len(), target.width()), |(row, class)| {
+                f64::from(y[row] == class as f64)
+            }),
+            _ => y.insert_axis(Axis(1)).to_owned(),
+        };
+        Ok((target, outcomes))
     }
 
     /// The number of its outputs.
@@ -108,7 +140,7 @@ impl Target {
     ) -> Result<(), Error> {
         let (values, otherwise, advice) = match &self.kind {
             TargetKind::Count | TargetKind::Number => {
-                for (outcome, number) in outcomes.iter_mut().zip(super::schema::numbers(column)?) {
+                for (outcome, number) in outcomes.iter_mut().zip(numbers(column)?) {
                     let is_count = self.kind == TargetKind::Count && !number.is_nan();
                     *outcome = if is_count { f64::from(number > 0.0) } else { number };
                 }
@@ -132,6 +164,17 @@ impl Target {
             };
         }
         Ok(())
+    }
+}
+
+/// A column's numbers, if they are small enough to compute with.
+pub(super) fn numbers(column: Column) -> Result<Vec<f64>, Error> {
+    let numbers = column.numbers()?;
+    match numbers.iter().position(|number| number.abs() > MAX_SIZE) {
+        Some(row) => {
+            Err(column.error(row, format!("{} is too large; correct it", column.cell(row))))
+        }
+        None => Ok(numbers),
     }
 }
 

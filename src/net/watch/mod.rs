@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use ndarray::{Array2, Axis};
 
-use super::encoded::{mean, sample};
 use super::engine::Patterns;
 use super::ensemble::Ensemble;
 use super::{Change, Network, Params, Problem, Run, Verification};
 use crate::Error;
 use crate::Method;
+use crate::math::{mean, sample};
 use crate::score::Errors;
 pub use diagnosis::Diagnosis;
 use diagnosis::Signs;
@@ -77,7 +77,7 @@ pub struct Snapshot {
     pub peeked: bool,
     /// Each target's mean absolute error, on training and on test rows.
     pub history: History,
-    /// The changes of pace.
+    /// The changes of rate or momentum.
     pub changes: Vec<Change>,
     /// The most restless weights of the first network.
     pub traces: Vec<Trace>,
