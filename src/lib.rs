@@ -28,6 +28,8 @@ pub mod explain;
 mod finding;
 pub mod flare;
 pub mod forecast;
+#[cfg(feature = "program")]
+mod job;
 mod math;
 mod method;
 pub mod net;

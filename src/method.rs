@@ -17,7 +17,6 @@ use serde::{Deserialize, Serialize};
     strum::EnumMessage,
     strum::VariantArray,
 )]
-#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "lowercase")]
 pub enum Method {

@@ -3,32 +3,31 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::Arguments;
-use super::shell::{Shell, notice, print};
+use super::grammar;
+use super::shell::{notice, print};
 use crate::config::{Config, DEFAULTS};
 
-pub fn config(shell: &Shell) -> Result<()> {
-    print(|out| out.write_all(DEFAULTS.as_bytes()))?;
+pub fn config(config: &Config) -> Result<()> {
+    print(|out| Ok(out.write_all(DEFAULTS.as_bytes())?))?;
     if let Some(path) = Config::usual_path() {
         notice(format!("Your settings go in {}", path.display()));
     }
-    notice(format!("Your studies are kept in {}", shell.config.studies_folder().display()));
+    notice(format!("Your studies are kept in {}", config.studies_folder().display()));
     Ok(())
 }
 
 pub fn completions(shell: clap_complete::Shell) -> Result<()> {
     // The generator panics if it cannot write, so it does not get the pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "tacit", &mut script);
-    print(|out| out.write_all(&script))
+    clap_complete::generate(shell, &mut grammar::program(), "tacit", &mut script);
+    print(|out| Ok(out.write_all(&script)?))
 }
 
 /// One page, with a section for each command.
 pub fn man() -> Result<()> {
-    let mut program = Arguments::command().disable_help_subcommand(true);
+    let mut program = grammar::program().disable_help_subcommand(true);
     program.build();
     let mut page = Vec::new();
     let top = Man::new(program.clone());
@@ -45,5 +44,5 @@ pub fn man() -> Result<()> {
         writeln!(page, ".SH \"TACIT {}\"", command.get_name().to_uppercase())?;
         page.extend(String::from_utf8(text)?.replace("\n.SH ", "\n.SS ").into_bytes());
     }
-    print(|out| out.write_all(&page))
+    print(|out| Ok(out.write_all(&page)?))
 }

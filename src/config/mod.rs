@@ -1,11 +1,9 @@
 //! Settings: the commented defaults in `config.toml`, under whatever the user's own file changes.
 
 mod action;
-mod forecasting;
+mod entries;
 mod keys;
-mod solve;
 mod theme;
-mod train;
 
 use std::path::{Path, PathBuf};
 
@@ -14,11 +12,9 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue, Deserializer};
 
 pub use action::Action;
-pub use forecasting::Forecasting;
+pub use entries::Entry;
 pub use keys::{Key, Keys};
-pub use solve::Solving;
 pub use theme::{Markers, Theme};
-pub use train::Training;
 
 use crate::Error;
 use crate::data::Source;
@@ -30,24 +26,33 @@ pub const DEFAULTS: &str = include_str!("../../config.toml");
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Config {
-    /// The seed of every random choice.
-    pub seed: u64,
     /// The folder that holds studies, if it is not the usual one.
     pub studies: Option<PathBuf>,
     /// Whether the workbench takes the mouse.
     pub mouse: bool,
-    /// The Train bench and its commands.
-    pub train: Training,
-    /// The Forecast bench and command.
-    pub forecast: Forecasting,
-    /// The Solve bench and command.
-    pub solve: Solving,
-    /// Rating sessions.
-    pub rate: crate::elicit::Protocol,
+    /// The Train bench.
+    pub train: Playback<u32>,
+    /// The Forecast bench.
+    pub forecast: Playback<u32>,
+    /// The Solve bench, whose pace follows the size of the world unless it is set.
+    pub solve: Playback<Option<u32>>,
     /// Colours and markers.
     pub theme: Theme,
     /// Which key does what.
     pub keys: Keys,
+    /// The name of the user's file.
+    #[serde(skip)]
+    pub source: String,
+    /// The options of jobs that the user's file sets.
+    #[serde(skip)]
+    pub entries: Vec<Entry>,
+}
+
+/// How a bench plays when it opens.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Playback<T> {
+    /// Steps a second, or 0 for flat out.
+    pub pace: T,
 }
 
 impl Config {
@@ -67,7 +72,7 @@ impl Config {
 
     /// The defaults alone.
     pub fn defaults() -> Result<Self, Error> {
-        Self::read(&Source::new("config.toml", DEFAULTS.as_bytes()))
+        Self::read(&Source::new("config.toml", b""))
     }
 
     /// The defaults under the TOML in `source`.
@@ -75,11 +80,35 @@ impl Config {
         let text = source.text();
         // Merging parsed tables, not values, keeps the user's line numbers for later errors.
         let merged = || {
-            let mut table = DeTable::parse(&text)?;
-            fill_in(table.get_mut(), DeTable::parse(DEFAULTS)?.into_inner());
-            Self::deserialize(Deserializer::from(table))
+            let (mut table, mut defaults) =
+                (DeTable::parse(&text)?, DeTable::parse(DEFAULTS)?.into_inner());
+            entries::hyphenate(table.get_mut());
+            let entries = entries::take(table.get_mut(), &text)?;
+            // A job's defaults are its model's own. The sample file only shows them.
+            entries::take(&mut defaults, DEFAULTS)?;
+            fill_in(table.get_mut(), defaults);
+            Ok(Self {
+                source: source.name().into(),
+                entries,
+                ..Self::deserialize(Deserializer::from(table))?
+            })
         };
         merged().map_err(|error| Error::in_toml(source.name(), &text, &error))
+    }
+
+    /// The user's value for a job's option.
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries.iter().rfind(|entry| entry.key == key)
+    }
+
+    /// Overrides a job's option.
+    pub fn set(&mut self, key: &str, word: String) {
+        self.entries.push(Entry { key: key.into(), words: vec![word], line: 0 });
+    }
+
+    /// The same settings with no option of a job.
+    pub fn bare(&self) -> Self {
+        Self { entries: Vec::new(), ..self.clone() }
     }
 
     /// The folder that holds studies.
@@ -121,7 +150,7 @@ mod tests {
         let config = read("[keys]\nzoom = [\"Z\"]\n[theme]\nmarkers = \"ascii\"").unwrap();
         let action = |key: &str| config.keys.action(key.parse().unwrap());
         assert_eq!(["Z", "z", "q"].map(action), [Some(Action::Zoom), None, Some(Action::Quit)]);
-        assert_eq!((config.theme.markers, config.seed), (Markers::Ascii, 1));
+        assert_eq!((config.theme.markers, config.mouse), (Markers::Ascii, true));
     }
 
     #[test]

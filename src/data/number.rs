@@ -4,7 +4,6 @@
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray,
 )]
-#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 #[strum(serialize_all = "kebab-case")]
 pub enum DecimalMark {
     /// `1,234.5`

@@ -25,7 +25,6 @@ pub type Node = u32;
     strum::EnumMessage,
     strum::VariantArray,
 )]
-#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Learning {

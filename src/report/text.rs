@@ -101,16 +101,21 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// The `tacit` command line with these arguments, quoted for a shell.
 pub fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let quoted = arguments.into_iter().map(|word| {
+    format!("tacit {}", quoted(arguments))
+}
+
+/// These words as a shell takes them, with spaces between.
+pub fn quoted(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quoted = words.into_iter().map(|word| {
         let word = printable(word.as_ref());
         // Lists read better bare, and no shell gives a comma a meaning outside braces.
         let without_commas = word.replace(',', "_");
         match (shlex::try_quote(&word), shlex::try_quote(&without_commas)) {
-            (Ok(quoted), Ok(probe)) if probe != without_commas => format!(" {quoted}"),
-            _ => format!(" {word}"),
+            (Ok(quoted), Ok(probe)) if probe != without_commas => quoted.into_owned(),
+            _ => word.to_string(),
         }
     });
-    format!("tacit{}", quoted.collect::<String>())
+    quoted.collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -18,7 +18,6 @@ use crate::neurosolver::{Connections, Learning, Node};
     strum::EnumMessage,
     strum::VariantArray,
 )]
-#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "lowercase")]
 pub enum Prefer {

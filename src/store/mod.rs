@@ -6,3 +6,4 @@ mod predictor;
 pub mod study;
 
 pub use file::write;
+pub(crate) use file::{check_writable, is_same_file};

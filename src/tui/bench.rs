@@ -5,9 +5,11 @@ use std::any::Any;
 use anyhow::Result;
 use ratatui::layout::{Position, Rect};
 
-use super::{Context, Field, Pane};
+use super::{Change, Context, Export, Field, Pane, SettingRow, Tab, setting};
+use crate::Finding;
 use crate::config::{Action, Config};
-use crate::report::{Ink, Page};
+use crate::job::Job;
+use crate::report::Ink;
 
 /// One screen's state. The methods that take `&self` describe it, and must be quick: they are
 /// called for every frame. An error from the others is shown in a dialog, and the bench goes on.
@@ -48,18 +50,26 @@ pub trait Bench: Any + Send {
         Ok(())
     }
 
-    /// The rows of the settings panel.
-    fn settings(&self) -> Vec<Setting> {
-        Vec::new()
+    /// Takes the notices that were raised while it was opened.
+    fn told(&mut self, _notices: Vec<Finding>) {}
+
+    /// Its job as it is showing, with the values that are in use filled in.
+    fn job(&self, _config: &Config) -> Option<Job> {
+        None
     }
 
-    /// Moves the setting of this name to its next value (`by` is 1) or the one before (-1).
-    fn adjust(&mut self, _name: &str, _by: isize, _cx: &mut Context) -> Result<()> {
+    /// The rows of the settings panel: by default, its job's options.
+    fn settings(&self, config: &Config) -> Vec<SettingRow> {
+        self.job(config).map_or_else(Vec::new, |job| setting::rows(&job))
+    }
+
+    /// Changes one of its job's options. What it cannot change in place, it [reopens](Context::reopen).
+    fn set(&mut self, _change: &Change, _cx: &mut Context) -> Result<()> {
         Ok(())
     }
 
     /// What can be saved besides the focused pane, as it stands now.
-    fn exports(&self) -> Vec<Export> {
+    fn exports(&self, _config: &Config) -> Vec<Export> {
         Vec::new()
     }
 
@@ -68,7 +78,7 @@ pub trait Bench: Any + Send {
         None
     }
 
-    /// Called once an export that [`keeps_work`](Export::keeps_work) is on disk.
+    /// Called once an export of the model is on disk.
     fn saved(&mut self) {}
 
     /// Called before the bench is closed.
@@ -77,39 +87,11 @@ pub trait Bench: Any + Send {
     }
 }
 
-/// The four places for a bench.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tab {
-    Train,
-    Rate,
-    Forecast,
-    Solve,
-}
-
-impl Tab {
-    pub const ALL: [Self; 4] = [Self::Train, Self::Rate, Self::Forecast, Self::Solve];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Train => "Train",
-            Self::Rate => "Rate",
-            Self::Forecast => "Forecast",
-            Self::Solve => "Solve",
-        }
-    }
-}
-
 /// A bench that is ready to be shown.
 pub struct Opening {
     /// The tab that it takes over. Without one, it covers the tab that is showing.
     pub(super) tab: Option<Tab>,
     pub(super) bench: Box<dyn Bench>,
-}
-
-impl Opening {
-    pub fn at(tab: Tab, bench: impl Bench) -> Self {
-        Self { tab: Some(tab), bench: Box::new(bench) }
-    }
 }
 
 /// The words above and below a bench's panes.
@@ -170,29 +152,6 @@ pub struct Click {
     pub is_drag: bool,
 }
 
-/// A row of the settings panel.
-#[derive(Clone, Debug)]
-pub struct Setting {
-    pub name: &'static str,
-    pub value: String,
-    /// What it does, in a sentence.
-    pub help: &'static str,
-}
-
-impl Setting {
-    pub fn new(name: &'static str, value: impl ToString, help: &'static str) -> Self {
-        Self { name, value: value.to_string(), help }
-    }
-}
-
-/// The next of `values`, which ascend, above `current` (`by` is 1) or below it (-1). At either end
-/// it is `current`.
-pub fn step_through<T: Copy + PartialOrd>(values: &[T], current: T, by: isize) -> T {
-    let mut values = values.iter().copied();
-    let next = if by > 0 { values.find(|&v| v > current) } else { values.rfind(|&v| v < current) };
-    next.unwrap_or(current)
-}
-
 /// The row that is selected, of `rows`, after a key that moves in a list; other keys leave it.
 pub fn move_in_list(selected: usize, rows: usize, action: Action) -> usize {
     const PAGE: usize = 10;
@@ -204,34 +163,4 @@ pub fn move_in_list(selected: usize, rows: usize, action: Action) -> usize {
         _ => selected,
     };
     moved.min(rows.saturating_sub(1))
-}
-
-/// A file that a bench can write.
-pub struct Export {
-    pub(super) label: String,
-    pub(super) file: String,
-    pub(super) keeps_work: bool,
-    pub(super) contents: Box<dyn FnOnce() -> Result<Vec<u8>> + Send>,
-}
-
-impl Export {
-    /// An entry of the export menu. `contents` runs on a worker, if the entry is chosen.
-    pub fn new(
-        label: impl Into<String>,
-        file: impl Into<String>,
-        contents: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
-    ) -> Self {
-        let contents = Box::new(contents);
-        Self { label: label.into(), file: file.into(), keeps_work: false, contents }
-    }
-
-    /// The HTML report, with the command that makes it again.
-    pub fn report(command: String, page: impl FnOnce() -> Result<Page> + Send + 'static) -> Self {
-        Self::new("The report, as HTML", "report.html", move || Ok(page()?.html(&command).into()))
-    }
-
-    /// Marks the file as the one that saves the bench's [`unsaved`](Bench::unsaved) work.
-    pub fn keeps_work(self) -> Self {
-        Self { keeps_work: true, ..self }
-    }
 }

@@ -9,18 +9,65 @@ use anyhow::Result;
 
 use super::dialog::{Dialog, Menu, Picker, Prompt, Then};
 use super::job::Waker;
-use super::{Bench, Field, Opening, Workbench};
+use super::{Bench, Field, Tab, Workbench};
 use crate::config::Config;
+use crate::data::ReadOptions;
+use crate::job::{Job, Preloaded};
 use crate::report::Ink;
 
-/// Makes a bench on a worker.
-pub(super) type Opener = Box<dyn FnOnce(&Config) -> Result<Opening> + Send>;
+/// Where the user wants to go.
+#[derive(Clone)]
+pub enum Destination {
+    /// The bench that fits an input. A table is for the `tab` that it was opened from.
+    File {
+        path: PathBuf,
+        reading: ReadOptions,
+        tab: Tab,
+    },
+    /// The column screen of a job's table. Unless it `is_decided`, the user then chooses the bench.
+    Columns {
+        job: Job,
+        is_decided: bool,
+    },
+    Bench(Job),
+}
+
+impl Destination {
+    pub fn job(&self) -> Option<&Job> {
+        match self {
+            Self::File { .. } => None,
+            Self::Columns { job, .. } | Self::Bench(job) => Some(job),
+        }
+    }
+
+    /// The same screen, for another job.
+    pub fn with_job(&self, job: Job) -> Self {
+        match *self {
+            Self::Columns { is_decided, .. } => Self::Columns { job, is_decided },
+            _ => Self::Bench(job),
+        }
+    }
+}
+
+/// A request to open a bench on a worker.
+pub struct OpenRequest {
+    pub destination: Destination,
+    pub preloaded: Option<Preloaded>,
+    /// Whether it is the bench that is showing, with a setting changed.
+    pub is_revision: bool,
+}
+
+impl From<Destination> for OpenRequest {
+    fn from(destination: Destination) -> Self {
+        Self { destination, preloaded: None, is_revision: false }
+    }
+}
 
 pub(super) enum Request {
     Say(Ink, String),
     Dialog(Dialog),
     Edit(PathBuf, Then<()>),
-    Open(Opener),
+    Open(OpenRequest),
     Close,
 }
 
@@ -111,14 +158,14 @@ impl Context {
         self.requests.push(Request::Edit(path, reply(move |bench, (), cx| then(bench, cx))));
     }
 
-    /// Makes a bench on a worker, and shows it in `tab` in place of the one that is there.
-    pub fn open<B: Bench>(
-        &mut self,
-        tab: super::Tab,
-        make: impl FnOnce(&Config) -> Result<B> + Send + 'static,
-    ) {
-        let opener = move |config: &Config| Ok(Opening::at(tab, make(config)?));
-        self.requests.push(Request::Open(Box::new(opener)));
+    /// Makes a bench on a worker, and shows it in place of the one that is in its tab.
+    pub fn open(&mut self, order: impl Into<OpenRequest>) {
+        self.requests.push(Request::Open(order.into()));
+    }
+
+    /// Opens the bench that is showing afresh, on a changed job. If that fails, it stays as it is.
+    pub fn reopen(&mut self, job: impl Into<Job>) {
+        self.open(OpenRequest { is_revision: true, ..Destination::Bench(job.into()).into() });
     }
 
     /// Closes a bench that covers a tab.

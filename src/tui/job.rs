@@ -32,7 +32,7 @@ impl Waker {
 }
 
 /// A slot for one piece of work. Starting another, or dropping the slot, cancels the first.
-pub struct Job<T>(Option<Arc<Progress<T>>>);
+pub struct JobSlot<T>(Option<Arc<Progress<T>>>);
 
 /// A job, as its worker sees it.
 pub struct Progress<T> {
@@ -78,7 +78,7 @@ impl<T> Progress<T> {
     }
 }
 
-impl<T: Send + 'static> Job<T> {
+impl<T: Send + 'static> JobSlot<T> {
     /// Starts `work`. A panic in it becomes the job's error.
     pub fn start(
         &mut self,
@@ -106,7 +106,7 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
-impl<T> Job<T> {
+impl<T> JobSlot<T> {
     /// The newest result that has not been taken: a published one, or the last.
     pub fn take(&mut self) -> Result<Option<T>> {
         let Some(progress) = &self.0 else { return Ok(None) };
@@ -135,13 +135,13 @@ impl<T> Job<T> {
     }
 }
 
-impl<T> Default for Job<T> {
+impl<T> Default for JobSlot<T> {
     fn default() -> Self {
         Self(None)
     }
 }
 
-impl<T> Drop for Job<T> {
+impl<T> Drop for JobSlot<T> {
     fn drop(&mut self) {
         if let Some(progress) = &self.0 {
             progress.is_cancelled.store(true, SeqCst);
@@ -155,7 +155,7 @@ mod tests {
 
     #[test]
     fn a_panic_is_the_jobs_error() {
-        let ((cx, events), mut job) = (Context::alone(), Job::<()>::default());
+        let ((cx, events), mut job) = (Context::alone(), JobSlot::<()>::default());
         job.start(&cx, |_| panic!("out of {}", "range"));
         events.recv().unwrap();
         assert!(job.take().unwrap_err().to_string().ends_with("out of range"));
@@ -164,7 +164,7 @@ mod tests {
 
     #[test]
     fn a_new_job_cancels_the_last_and_hides_its_result() {
-        let ((cx, events), mut job) = (Context::alone(), Job::default());
+        let ((cx, events), mut job) = (Context::alone(), JobSlot::default());
         job.start(&cx, |progress| {
             while !progress.is_cancelled() {
                 std::thread::yield_now();

@@ -1,17 +1,25 @@
-//! Which bench an input belongs in.
+//! Which bench an input or a job belongs in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::context::Destination;
 use super::flares::Flares;
+use super::forecast::Forecast;
 use super::preview::Preview;
+use super::rate::Rate;
 use super::saved::SavedModel;
-use super::{Opening, Tab, forecast, rate, solve, train};
+use super::solve::Solve;
+use super::train::Train;
+use super::{Bench, Listener, Opening, Tab};
+use crate::Error;
 use crate::config::Config;
 use crate::data::series::SeriesSet;
-use crate::data::{Example, ReadOptions, Source};
+use crate::data::{Example, ReadOptions};
+use crate::explain::Watcher;
 use crate::flare::Summary;
+use crate::job::{self, Env, Job, Preloaded};
 use crate::solve::{Maze, Terrain};
 use crate::store::model::Model;
 
@@ -25,42 +33,103 @@ pub const BUILT_IN: [&str; 6] = [
     "blocks:4",
 ];
 
-/// The bench that a tab starts with.
-pub fn example(tab: Tab, config: &Config) -> Result<Opening> {
+/// Something that could not be opened, as far as it got. Another setting may open it.
+pub struct Refusal {
+    pub error: anyhow::Error,
+    pub tried: Destination,
+    pub preloaded: Option<Preloaded>,
+}
+
+/// What a tab starts with.
+pub fn example(tab: Tab) -> Destination {
     let example = match tab {
         Tab::Train => Example::Flares,
         Tab::Rate => Example::Proposals,
         Tab::Forecast => Example::Ridership,
         Tab::Solve => Example::Maze,
     };
-    open(Path::new(example.name()), &ReadOptions::default(), config)
+    Destination::File { path: example.name().into(), reading: ReadOptions::default(), tab }
 }
 
-/// The bench that fits the input at `path`. A table goes to its preview.
-pub fn open(path: &Path, options: &ReadOptions, config: &Config) -> Result<Opening> {
-    let name = path.to_string_lossy();
-    if let Some(puzzle) = Terrain::puzzle(&name) {
-        return Ok(Opening::at(Tab::Solve, solve::from_world(&name, puzzle?, config)?));
+/// Makes the bench for a destination.
+pub fn open(
+    mut tried: Destination,
+    preloaded: Option<Preloaded>,
+    config: &Config,
+    watcher: Watcher,
+) -> Result<Opening, Box<Refusal>> {
+    let listener = Listener::new(watcher);
+    let mut env = Env { preloaded, ..Env::new(config, &listener) };
+    let opened = loop {
+        match &tried {
+            Destination::File { path, reading, tab } => {
+                match fitting(path, reading, *tab, &mut env) {
+                    Ok(destination) => tried = destination,
+                    Err(error) => break Err(error.into()),
+                }
+            }
+            Destination::Columns { job, is_decided } => {
+                let preview = Preview::new(job.clone(), *is_decided, &env);
+                break preview.map(|preview| Opening { tab: None, bench: Box::new(preview) });
+            }
+            Destination::Bench(job) => break bench(job, &env),
+        }
+    };
+    let mut opening = opened.map_err(|error| Refusal { error, tried, preloaded: env.preloaded })?;
+    opening.bench.told(listener.notices());
+    Ok(opening)
+}
+
+fn bench(job: &Job, env: &Env) -> Result<Opening> {
+    fn at(tab: Tab, bench: Result<impl Bench>) -> Result<Opening> {
+        Ok(Opening { tab: Some(tab), bench: Box::new(bench?) })
     }
-    // A study is a folder.
-    if path.is_dir() {
-        return Ok(Opening::at(Tab::Rate, rate::from_path(path, None, config)?));
+    match job.clone() {
+        Job::Train(spec) => at(Tab::Train, Train::new(*spec, env)),
+        Job::Sweep(spec) => {
+            at(Tab::Train, Train::new(spec.train(), env).map(|it| it.sweeping(*spec)))
+        }
+        Job::Explain(spec) => at(Tab::Train, SavedModel::new(*spec, env)),
+        Job::Flares(spec) => at(Tab::Train, Flares::new(*spec, env)),
+        Job::Rate(spec) => at(Tab::Rate, Rate::new(*spec, env)),
+        Job::Panel(spec) => at(Tab::Rate, Rate::of_panel(*spec, env)),
+        Job::Forecast(spec) => at(Tab::Forecast, Forecast::new(*spec, env)),
+        Job::Solve(spec) => at(Tab::Solve, Solve::new(*spec, env)),
+        _ => anyhow::bail!("{} has no bench", job.name()),
     }
-    let source = Source::read(path)?;
-    Ok(if source.example() == Some(Example::Flares) {
-        Opening::at(Tab::Train, train::example(&source, config)?)
-    } else if source.example() == Some(Example::Proposals) || source.extension() == "toml" {
-        Opening::at(Tab::Rate, rate::from_path(path, None, config)?)
-    } else if Model::is_in(&source) {
-        Opening::at(Tab::Train, SavedModel::new(&source, Model::read(&source)?.predictor()))
-    } else if Summary::is_in(&source) {
-        Opening::at(Tab::Train, Flares::of_report(&source, config)?)
-    } else if SeriesSet::is_in(&source) {
-        Opening::at(Tab::Forecast, forecast::from_source(&source, options, config)?)
-    } else if Maze::is_in(&source) {
-        let terrain = Terrain::new(Maze::read(&source)?);
-        Opening::at(Tab::Solve, solve::from_world(source.name(), terrain, config)?)
-    } else {
-        Opening { tab: None, bench: Box::new(Preview::new(source, options)?) }
-    })
+}
+
+/// The job that fits the input at `path`. A table could be for any, so `tab` decides.
+fn fitting(
+    path: &Path,
+    reading: &ReadOptions,
+    tab: Tab,
+    env: &mut Env,
+) -> Result<Destination, Error> {
+    let (file, reading) = (PathBuf::from(path), reading.clone());
+    let for_tab = |tab| Tab::job(tab, path, &reading);
+    if Terrain::puzzle(&path.to_string_lossy()).is_some() {
+        return Ok(Destination::Bench(for_tab(Tab::Solve)));
+    } else if path.is_dir() {
+        return Ok(Destination::Bench(for_tab(Tab::Rate)));
+    }
+    *env = env.holding(path)?;
+    let source = env.source(path)?;
+    Ok(Destination::Bench(match source.example() {
+        Some(Example::Flares) => for_tab(Tab::Train),
+        Some(Example::Proposals) => for_tab(Tab::Rate),
+        _ if source.extension() == "toml" => for_tab(Tab::Rate),
+        _ if Model::is_in(&source) => {
+            job::explain::Explain { model: file, ..Default::default() }.into()
+        }
+        _ if Summary::is_in(&source) => {
+            job::flares::Flares { reports: vec![file], ..Default::default() }.into()
+        }
+        _ if SeriesSet::is_in(&source) => for_tab(Tab::Forecast),
+        _ if tab == Tab::Solve || Maze::is_in(&source) => for_tab(Tab::Solve),
+        _ if tab == Tab::Forecast => {
+            return Ok(Destination::Columns { job: for_tab(tab), is_decided: true });
+        }
+        _ => return Ok(Destination::Columns { job: for_tab(Tab::Train), is_decided: false }),
+    }))
 }

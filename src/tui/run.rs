@@ -12,7 +12,7 @@ use crossterm::event::{self, Event as Input, MouseEventKind};
 use super::Workbench;
 use super::app::Errand;
 use super::pace::FRAME;
-use super::terminal::Terminal;
+use super::terminal::{self, Terminal};
 
 /// Keys that arrive together are drawn once, but a flood of them must not starve the screen.
 const MAX_BATCH: usize = 256;
@@ -118,9 +118,18 @@ fn watch_signals(events: Sender<Event>) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
     let mut signals =
         signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+    let hangups = events.clone();
+    std::thread::spawn(move || terminal::wait_for_hangup().then(|| hangups.send(Event::End)));
     std::thread::spawn(move || {
         for signal in &mut signals {
-            let _ = events.send(if signal == SIGTSTP { Event::Suspend } else { Event::End });
+            match (signal, terminal::is_taken()) {
+                (SIGTSTP, true) => drop(events.send(Event::Suspend)),
+                // The loop is waiting for an editor. The shell goes on only once both have stopped.
+                (SIGTSTP, false) => suspend(),
+                // These keys were typed at the editor.
+                (SIGINT | SIGQUIT, false) => {}
+                _ => drop(events.send(Event::End)),
+            }
         }
     });
     Ok(())
@@ -135,11 +144,32 @@ fn suspend() {
 fn edit(path: &Path) -> Result<()> {
     let named = ["VISUAL", "EDITOR"].into_iter().flat_map(std::env::var).find(|it| !it.is_empty());
     let editor = named.unwrap_or_else(|| if cfg!(windows) { "notepad" } else { "vi" }.into());
-    let words = shlex::split(&editor).unwrap_or_default();
+    let words = editor_words(&editor, cfg!(windows));
     let (program, arguments) = words.split_first().context("EDITOR names no program")?;
     let status = Command::new(program).args(arguments).arg(path).status().with_context(|| {
         format!("{editor} cannot be run. Set EDITOR, or edit {} yourself", path.display())
     })?;
     ensure!(status.success(), "{editor} failed ({status}); the file is {}", path.display());
     Ok(())
+}
+
+/// The words of an editor's command. Where paths have backslashes, those escape nothing.
+fn editor_words(command: &str, paths_have_backslashes: bool) -> Vec<String> {
+    if Path::new(command).is_file() {
+        return vec![command.into()];
+    }
+    let literal = command.replace('\\', "\\\\");
+    shlex::split(if paths_have_backslashes { &literal } else { command }).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_editors_path_keeps_its_backslashes_on_windows() {
+        let words = editor_words(r#""C:\Program Files\Vim\vim.exe" -u C:\vimrc"#, true);
+        assert_eq!(words, [r"C:\Program Files\Vim\vim.exe", "-u", r"C:\vimrc"]);
+        assert_eq!(editor_words(r"my\ editor --wait", false), ["my editor", "--wait"]);
+    }
 }

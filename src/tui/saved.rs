@@ -9,16 +9,13 @@ use super::consult::Consult;
 use super::insight::Insight;
 use super::{Bench, Click, Context, Export, Field, Hint, Pane, Status};
 use crate::config::{Action, Config};
-use crate::data::Source;
-use crate::explain::Predictor;
-use crate::report::explain::Account;
-use crate::report::text;
+use crate::job::explain::Explain;
+use crate::job::{Env, Form, title};
+use crate::store::model::Model;
 
 pub struct SavedModel {
-    title: String,
-    /// The command that makes the report.
-    command: String,
-    model: Arc<dyn Predictor>,
+    spec: Explain,
+    saved: Arc<Model>,
     consult: Consult,
     insight: Insight,
     /// Consult is the first, and the rest are the insight's.
@@ -26,15 +23,11 @@ pub struct SavedModel {
 }
 
 impl SavedModel {
-    pub fn new(source: &Source, model: Arc<dyn Predictor>) -> Self {
-        Self {
-            title: source.title().to_owned(),
-            command: text::command(["explain", source.name(), "--report", "report.html"]),
-            consult: Consult::new(model.clone()),
-            insight: Insight::new(model.clone(), None),
-            model,
-            view: 0,
-        }
+    pub fn new(spec: Explain, env: &Env) -> Result<Self> {
+        let saved = Arc::new(Model::read(&*env.source(&spec.model)?)?);
+        let (consult, insight) =
+            (Consult::new(saved.predictor()), Insight::new(saved.predictor(), None));
+        Ok(Self { spec, saved, consult, insight, view: 0 })
     }
 
     fn showing(&self) -> &dyn Bench {
@@ -49,7 +42,7 @@ impl SavedModel {
 impl Bench for SavedModel {
     fn status(&self, config: &Config) -> Status {
         Status {
-            input: self.title.clone(),
+            input: title(&self.spec.model),
             purpose: "Consult a saved model, and ask it why",
             views: ["Consult"].into_iter().chain(Insight::VIEWS).collect(),
             view: self.view,
@@ -90,11 +83,13 @@ impl Bench for SavedModel {
         self.showing_mut().click(click, cx)
     }
 
-    fn exports(&self) -> Vec<Export> {
-        let (model, title) = (self.model.clone(), self.title.clone());
-        let report = Export::report(self.command.clone(), move || {
-            Ok(Account::of(&*model, &|_| true).page(&title))
-        });
-        self.showing().exports().into_iter().chain([report]).collect()
+    fn exports(&self, config: &Config) -> Vec<Export> {
+        let (mut spec, saved) = (self.spec.clone(), self.saved.clone());
+        // A report has every part of the account.
+        spec.common.report = Some(Default::default());
+        let forms = [(Form::Report, "The report", "report")];
+        let report =
+            Export::outcomes(spec.clone(), forms, move |_, env| spec.account(&saved, None, env));
+        self.showing().exports(config).into_iter().chain(report).collect()
     }
 }

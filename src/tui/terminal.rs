@@ -1,6 +1,6 @@
 //! Taking the terminal, and giving it back whole however the program ends.
 
-use std::io::{self, BufWriter, Stdout, stdout};
+use std::io::{self, BufWriter, IsTerminal, Stdout, stdout};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
@@ -18,6 +18,29 @@ const FRAME_BYTES: usize = 1 << 18;
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 type Screen = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
+
+/// Whether standard output is a terminal that can move its cursor.
+pub fn can_draw() -> bool {
+    stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// Whether the workbench has the terminal now, and has not lent it to an editor.
+#[cfg(unix)]
+pub fn is_taken() -> bool {
+    IS_TAKEN.load(SeqCst)
+}
+
+/// Returns once the terminal has closed, which no signal need announce. On a system that cannot
+/// tell, it returns false at once.
+#[cfg(unix)]
+pub fn wait_for_hangup() -> bool {
+    use rustix::event::{PollFd, PollFlags, poll};
+    let terminal = stdout();
+    // A hang-up is reported though no event is asked for.
+    let mut watched = [PollFd::new(&terminal, PollFlags::empty())];
+    while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
+    watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR)
+}
 
 /// The terminal in raw mode, until this is dropped or the main thread panics.
 pub struct Terminal {

@@ -136,7 +136,7 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
         (2, "--horizon 99999999999", "from 1 to 10000"),
         (2, "--period 0", "the period is 0"),
         (2, "--backtest 101", "from 0 to 100"),
-        (2, "--degree 2", "need --method paper"),
+        (2, "--degree 2", "pass --method paper"),
         (2, "--method paper --degree 0", "degree is 0"),
         (2, "--method paper --events sales.csv", "no --events"),
         (2, "--report sales.csv", "already in use"),

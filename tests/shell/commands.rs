@@ -26,31 +26,6 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
-fn a_result_never_replaces_an_input() {
-    let home = Home::new();
-    home.write("maze.txt", "S.G");
-    assert!(home.fails(2, "solve maze.txt --report ./maze.txt").contains("already in use"));
-    assert_eq!(home.read("maze.txt"), "S.G");
-}
-
-#[test]
-#[cfg(unix)]
-fn a_write_that_runs_out_of_room_leaves_the_earlier_file_whole() {
-    let home = Home::new();
-    home.write("report.html", "earlier");
-    let program = env!("CARGO_BIN_EXE_tacit");
-    let script =
-        format!("trap '' XFSZ; ulimit -f 1; {program:?} solve example:maze --report report.html");
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", &script]).current_dir(home.folder()).envs(home.environment());
-    let output = shell.output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("report.html cannot be written"));
-    assert_eq!(home.read("report.html"), "earlier");
-    assert_eq!(home.folder().read_dir().unwrap().count(), 1, "nothing is left lying about");
-}
-
-#[test]
 fn the_printed_settings_are_the_defaults_and_are_read_back() {
     let home = Home::new();
     home.write("mine.toml", home.run("config"));

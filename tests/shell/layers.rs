@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 /// From the top. A module may use those after it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "cli",
     "tui",
+    "job",
     "config",
     "report",
     "store",

@@ -4,6 +4,7 @@
 mod commands;
 mod dialogs;
 mod docs;
+mod jobs;
 mod layers;
 mod preview;
 mod random;
@@ -11,6 +12,8 @@ mod random;
 mod support;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod writing;
 
 /// A table as a person might keep it. Rain follows from humidity, and nothing else matters.
 fn weather(rows: usize) -> String {

@@ -44,13 +44,7 @@ fn suspending_gives_the_terminal_back_and_resuming_repaints_it() {
     let home = Home::new();
     let mut pty = started(&home);
     pty.send("\x1a").wait_until("the shell's screen", |screen| !screen.alternate_screen());
-    let state = || {
-        let ps = std::process::Command::new("ps")
-            .args(["-o", "stat=", "-p", &pty.id().to_string()])
-            .output();
-        ps.unwrap().stdout
-    };
-    while !state().contains(&b'T') {}
+    wait_until_stopped(&pty);
     assert!(pty.is_restored());
     pty.signal("CONT").wait_for("Prediction error");
     assert!(pty.send("q").finish().success());
@@ -91,4 +85,59 @@ fn printed_sentences_break_between_words() {
     assert!(pty.finish().success());
     let rows: Vec<String> = pty.terminal.screen().rows(0, 56).collect();
     assert!(rows.iter().any(|row| row == "yes."), "{rows:#?}");
+}
+
+#[test]
+fn a_dumb_terminal_gets_no_escapes() {
+    let home = Home::new();
+    let mut pty = Pty::with(&home, "solve example:maze", (80, 60), &[("TERM", "dumb")]);
+    assert!(pty.finish().success());
+    assert!(!pty.has_sent_escapes && pty.text().contains("moves"), "{}", pty.text());
+    assert_eq!(Pty::with(&home, "", (80, 24), &[("TERM", "dumb")]).finish().exit_code(), 2);
+}
+
+#[test]
+fn it_ends_when_its_terminal_closes_without_a_signal() {
+    let (home, pair) =
+        (Home::new(), portable_pty::native_pty_system().openpty(Default::default()).unwrap());
+    let mut command = portable_pty::CommandBuilder::new(env!("CARGO_BIN_EXE_tacit"));
+    // Only a controlling terminal sends SIGHUP.
+    command.set_controlling_tty(false);
+    command.env("TERM", "xterm");
+    home.environment().iter().for_each(|(name, value)| command.env(name, value));
+    let mut child = pair.slave.spawn_command(command).unwrap();
+    let (mut reader, mut seen) = (pair.master.try_clone_reader().unwrap(), Vec::new());
+    while !String::from_utf8_lossy(&seen).contains("Prediction") {
+        let mut bytes = [0; 4096];
+        let count = std::io::Read::read(&mut reader, &mut bytes).unwrap();
+        assert!(count > 0, "{}", String::from_utf8_lossy(&seen));
+        seen.extend(&bytes[..count]);
+    }
+    // Paused, it draws nothing, so no failed write can tell it.
+    std::io::Write::write_all(&mut pair.master.take_writer().unwrap(), b" ").unwrap();
+    drop((reader, pair));
+    let deadline = std::time::Instant::now() + crate::support::PATIENCE;
+    while child.try_wait().unwrap().is_none() && std::time::Instant::now() < deadline {
+        std::thread::yield_now();
+    }
+    assert!(child.try_wait().unwrap().is_some() || child.kill().is_err(), "it ran on");
+}
+
+#[test]
+fn ctrl_z_in_the_editor_stops_the_workbench_too() {
+    let home = Home::new();
+    let editor = [("EDITOR", "sh -c 'echo editing; read line' editor")];
+    let mut pty = Pty::with(&home, "rate example:proposals --expert ann", (80, 24), &editor);
+    pty.wait_for("ann").send("D").wait_for("domain.toml").send("\r").wait_for("editing");
+    wait_until_stopped(pty.signal("TSTP"));
+    pty.signal("CONT").send("done\r").wait_for("Learn from an expert");
+}
+
+fn wait_until_stopped(pty: &Pty) {
+    let deadline = std::time::Instant::now() + crate::support::PATIENCE;
+    let mut ps = std::process::Command::new("ps");
+    ps.args(["-o", "stat=", "-p", &pty.id().to_string()]);
+    while !ps.output().unwrap().stdout.contains(&b'T') {
+        assert!(std::time::Instant::now() < deadline, "it never stopped");
+    }
 }

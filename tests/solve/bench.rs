@@ -129,7 +129,8 @@ fn what_was_assumed_in_reading_is_the_first_sentence() {
 fn a_log_that_is_opened_as_a_table_has_its_columns_picked() {
     let home = Home::new();
     let mut screen = Screen::open(&home, &home.write("log.csv", LOG));
-    screen.press("enter down down enter").shows("whose event").press("enter").shows("the states");
+    screen.press("enter down down enter").shows("Choose the case").press("enter");
+    screen.shows("A log has a case").press("left down left left").shows("▶ case").shows("▶ state");
     screen.press("enter end").shows("The goal Shipped fires");
 }
 

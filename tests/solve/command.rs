@@ -146,7 +146,7 @@ fn a_refusal_names_its_cause() {
         (2, "split.map --from 0,0", "--to"),
         (2, "split.map --from 0,0 --to 1,1 --trace split.map", "already in use"),
         (2, "example:maze --method paper --prefer probable", "no --prefer"),
-        (2, "example:maze --learning statistical", "needs --method paper"),
+        (2, "example:maze --learning statistical", "pass --method paper"),
         (2, "example:maze --case id", "no columns to name"),
     ] {
         let error = home.fails(status, &format!("solve {arguments}"));

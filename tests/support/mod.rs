@@ -17,7 +17,7 @@ pub use pty::Pty;
 pub use screen::Screen;
 
 /// Only a test that is about to fail waits this long.
-const PATIENCE: std::time::Duration = std::time::Duration::from_secs(60);
+pub const PATIENCE: std::time::Duration = std::time::Duration::from_secs(60);
 
 /// A file in the folder that `TACIT_DATA` names.
 pub fn data(path: &str) -> String {

@@ -12,6 +12,8 @@ use super::{Home, PATIENCE};
 
 pub struct Pty {
     pub terminal: vt100::Parser,
+    /// Whether the program's last output, which `finish` reads, had any escape sequence.
+    pub has_sent_escapes: bool,
     child: Box<dyn Child + Send + Sync>,
     master: Box<dyn MasterPty + Send>,
     keys: Box<dyn Write + Send>,
@@ -38,6 +40,7 @@ impl Pty {
         command.args(super::words(arguments));
         command.cwd(home.folder());
         command.env_remove("VISUAL");
+        command.env("TERM", "xterm");
         home.environment().iter().for_each(|(name, value)| command.env(name, value));
         variables.iter().for_each(|(name, value)| command.env(name, value));
         let modes = modes(&*pair.master);
@@ -54,7 +57,7 @@ impl Pty {
             vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0),
             pair.master.take_writer().unwrap(),
         );
-        Self { terminal, child, master: pair.master, keys, output, modes }
+        Self { terminal, has_sent_escapes: false, child, master: pair.master, keys, output, modes }
     }
 
     /// Types these bytes: `\r` is Enter, `\t` is Tab.
@@ -102,6 +105,7 @@ impl Pty {
         while let Ok(bytes) =
             self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()))
         {
+            self.has_sent_escapes |= bytes.contains(&0x1b);
             self.terminal.process(&bytes);
         }
         assert!(Instant::now() < deadline, "the program never ended:\n{}", self.text());

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::style::Modifier;
 use tacit::program::{Key, Workbench};
 use unicode_width::UnicodeWidthStr;
 
@@ -56,6 +57,23 @@ impl Screen {
             self.send(Event::Key(key.parse::<Key>().unwrap().into()));
         }
         self
+    }
+
+    /// Moves down a dialog's list to the row that has these words, and takes it.
+    #[track_caller]
+    pub fn choose(&mut self, words: &str) -> &mut Self {
+        for _ in 0..50 {
+            let buffer = self.buffer();
+            let is_marked =
+                |cell: &&ratatui::buffer::Cell| cell.modifier.contains(Modifier::REVERSED);
+            let marked: String =
+                buffer.content.iter().filter(is_marked).map(|it| it.symbol()).collect();
+            if marked.contains(words) {
+                return self.press("enter");
+            }
+            self.press("down");
+        }
+        panic!("\"{words}\" cannot be chosen:\n{}", self.text());
     }
 
     /// Pastes text into whatever is being typed in.

@@ -140,7 +140,7 @@ fn wrong_calls_and_failed_jobs_say_what_to_do() {
     home.write("same.csv", "x,y\n1.5,a\n2.5,a\n3.5,a\n");
     home.write("typo.csv", parcels(30, 1) + "1O.5,city,5,Late,small\n");
     for (status, arguments, words) in [
-        (2, "train parcels.csv", "--target \"van\""),
+        (2, "train parcels.csv", "--target van"),
         (2, "train parcels.csv --target cost --momentum 0.5", "--method paper"),
         (2, "sweep parcels.csv --target cost --momentum 0.5,0.9", "--method paper"),
         (2, "train parcels.csv --target cost --rate 0", "above 0"),

@@ -21,7 +21,6 @@ use super::parse_number;
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray,
 )]
-#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 #[strum(serialize_all = "kebab-case")]
 pub enum DateOrder {
     /// `03/04/24` is the third of April.

@@ -67,7 +67,6 @@ impl Series {
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray,
 )]
-#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 #[strum(serialize_all = "kebab-case")]
 pub enum Duplicates {
     /// Add them up, as for a list of sales
@@ -92,22 +91,6 @@ pub struct SeriesOptions {
     pub duplicates: Option<Duplicates>,
     /// Whether a time without a value means zero, as in a list of sales, rather than unknown.
     pub gaps_are_zero: bool,
-}
-
-impl SeriesOptions {
-    /// The same answers as options of a command.
-    pub(crate) fn arguments(&self) -> Vec<String> {
-        let rule = self.duplicates.map(|rule| format!("{rule:?}").to_lowercase());
-        let options = [
-            ("id", self.id.join(",")),
-            ("time", self.time.clone().unwrap_or_default()),
-            ("value", self.values.join(",")),
-            ("duplicates", rule.unwrap_or_default()),
-            ("gaps", if self.gaps_are_zero { "zero".into() } else { String::new() }),
-        ];
-        let given = options.into_iter().filter(|(_, value)| !value.is_empty());
-        given.map(|(option, value)| format!("--{option}={value}")).collect()
-    }
 }
 
 /// The series of one file.

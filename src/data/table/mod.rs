@@ -35,22 +35,6 @@ pub struct ReadOptions {
     pub text_columns: Vec<String>,
 }
 
-impl ReadOptions {
-    /// The same answers as a command's options.
-    pub fn arguments(&self) -> Vec<String> {
-        let mark = |mark| if mark == DecimalMark::Point { "point" } else { "comma" };
-        let order = self.dates.map(|order| order.to_string());
-        let named = [
-            self.sheet.as_deref().map(|sheet| ["--sheet", sheet]),
-            self.decimal.map(|it| ["--decimal", mark(it)]),
-            order.as_deref().map(|order| ["--dates", order]),
-        ];
-        let text = self.text_columns.iter().flat_map(|column| ["--text", column]);
-        let header = self.header.map(|has| if has { "--header" } else { "--no-header" });
-        named.into_iter().flatten().flatten().chain(text).chain(header).map(String::from).collect()
-    }
-}
-
 /// Named columns of cells, which remember the lines that they came from.
 ///
 /// ```

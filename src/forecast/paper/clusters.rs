@@ -17,7 +17,6 @@ use crate::neurosolver::Node;
     strum::EnumMessage,
     strum::VariantArray,
 )]
-#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Clustering {

@@ -16,7 +16,6 @@ const SENTENCE: usize = 4;
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray,
 )]
-#[cfg_attr(feature = "program", derive(clap::ValueEnum))]
 #[strum(serialize_all = "kebab-case")]
 pub enum Task {
     /// The probability of a yes
@@ -117,16 +116,6 @@ impl Formula {
         let inferred = |column| set_aside(column).map_or(Role::Input, Role::SetAside);
         let role = |(column, asked): (_, Option<Role>)| asked.unwrap_or_else(|| inferred(column));
         Ok(columns.into_par_iter().zip(asked).map(role).collect())
-    }
-
-    /// Takes its targets and inputs from `roles`, which has one for each of the table's columns.
-    pub fn assign(&mut self, table: &Table, roles: &[Role]) {
-        let named = |targets: Role| {
-            let columns = table.columns().zip(roles).filter(|(_, role)| **role == targets);
-            columns.map(|(column, _)| column.name().to_owned()).collect::<Vec<_>>()
-        };
-        (self.targets, self.inputs) = (named(Role::Target), named(Role::Input));
-        self.ignore = if self.inputs.is_empty() { named(Role::Ignore) } else { Vec::new() };
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     NO_IMPORTANCE, importance_section, importance_sheet, rules_section, rules_sheet, units_section,
     units_sheet,
 };
-use crate::explain::{Importance, Predictor, Rules, Unit, Watcher};
+use crate::explain::{Importance, Predictor, Rules, Unit};
 use crate::report::{Page, Sheet};
 
 /// A model's inputs, rules and hidden units. A part that is `None` is left out.
@@ -21,17 +21,7 @@ pub struct Account<'a> {
     pub units: Option<Vec<Unit>>,
 }
 
-impl<'a> Account<'a> {
-    /// Every part, from the model alone.
-    pub fn of(model: &'a dyn Predictor, watcher: Watcher) -> Self {
-        Self {
-            model,
-            importance: Some(Importance::of(model, watcher)),
-            rules: Rules::find(model, None, watcher),
-            units: Unit::describe(model, watcher).filter(|units| !units.is_empty()),
-        }
-    }
-
+impl Account<'_> {
     /// The parts, for people.
     pub fn page(&self, name: &str) -> Page {
         let mut page = Page::new(format!("What {name} has learned"));

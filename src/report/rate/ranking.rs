@@ -35,11 +35,6 @@ impl Shortlist {
         Ok(Self { table, alternatives, names })
     }
 
-    /// The name of its file.
-    pub fn source(&self) -> &str {
-        self.table.name()
-    }
-
     /// What was skipped or assumed in reading it.
     pub fn notices(&self) -> Vec<Finding> {
         [self.table.notices(), self.alternatives.notices()].concat()

@@ -5,22 +5,23 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Workbench;
+use crate::job::{Env, title};
 use crate::report::{Ink, Sheet};
 use crate::store;
 use crate::tui::dialog::{Dialog, Menu, Prompt, Then, resolve};
 use crate::tui::pane::Content;
-use crate::tui::{Export, Field, Job, Tab};
+use crate::tui::{Export, Field, JobSlot, Listener, Tab};
 
 /// A file that a worker is making.
 pub(super) struct Saving {
-    job: Job<PathBuf>,
+    job: JobSlot<PathBuf>,
     /// The bench whose unsaved work it holds.
     keeps: Option<Tab>,
 }
 
 impl Workbench {
     pub(super) fn offer_exports(&mut self) {
-        let mut exports = self.bench().map_or_else(Vec::new, |bench| bench.exports());
+        let mut exports = self.bench().map_or_else(Vec::new, |bench| bench.exports(&self.config));
         exports.splice(0..0, self.pane_exports());
         if exports.is_empty() {
             self.message = Some((Ink::Bad, "There is nothing here to export yet.".into()));
@@ -89,6 +90,7 @@ impl Workbench {
             let folder =
                 std::path::absolute(&path)?.parent().map(PathBuf::from).unwrap_or_default();
             ensure!(folder.is_dir(), "There is no folder {}.", folder.display());
+            store::check_writable(&path)?;
             let Some(export) = export.take() else { return Ok(()) };
             if !path.exists() {
                 return shell.save(export, path);
@@ -102,9 +104,12 @@ impl Workbench {
     }
 
     fn save(&mut self, export: Export, path: PathBuf) -> Result<()> {
-        let mut job = Job::default();
+        let mut job = JobSlot::default();
+        let config = self.config.clone();
         job.start(&self.context(), move |_| {
-            store::write(&path, &(export.contents)()?)?;
+            let listener = Listener::new(&|_| true);
+            let bytes = (export.contents)(&title(&path), &Env::new(&config, &listener))?;
+            store::write(&path, &bytes)?;
             Ok(path)
         });
         self.saving.push(Saving { job, keeps: export.keeps_work.then_some(self.tab) });

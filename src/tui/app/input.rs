@@ -8,6 +8,7 @@ use super::draw::Target;
 use super::{Errand, Focus, Workbench};
 use crate::config::{Action, Key};
 use crate::data::ReadOptions;
+use crate::tui::context::Destination;
 use crate::tui::dialog::{Dialog, Picker, Then};
 use crate::tui::pane::Content;
 use crate::tui::{Click, Field, Hint, Tab, open};
@@ -67,7 +68,8 @@ impl Workbench {
             let has_views = bench.status(&self.config).views.len() > 1;
             hints.splice(early..early, has_views.then_some(Hint::new(&[NextView], "view")));
             hints.extend(
-                (!bench.settings().is_empty()).then_some(Hint::new(&[Settings], "settings")),
+                (!bench.settings(&self.config).is_empty())
+                    .then_some(Hint::new(&[Settings], "settings")),
             );
             hints.extend((!focus.is_zoomed).then_some(Hint::new(&[Zoom], "zoom")));
         }
@@ -177,13 +179,15 @@ impl Workbench {
                     self.opening.cancel();
                 }
             }
-            Action::Settings if self.bench().is_some_and(|bench| !bench.settings().is_empty()) => {
+            Action::Settings
+                if self.bench().is_some_and(|bench| !bench.settings(&self.config).is_empty()) =>
+            {
                 self.show(Dialog::Settings(0));
             }
             Action::Open => {
                 let then: Then<std::path::PathBuf> = Box::new(|shell, path| {
-                    shell
-                        .open(Box::new(move |config| open(&path, &ReadOptions::default(), config)));
+                    let (reading, tab) = (ReadOptions::default(), shell.tab);
+                    shell.open(Destination::File { path, reading, tab }.into());
                     Ok(())
                 });
                 self.show(Dialog::Picker(Picker::new("Open", &open::BUILT_IN, then)));

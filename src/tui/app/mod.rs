@@ -3,6 +3,7 @@
 mod draw;
 mod export;
 mod input;
+mod opening;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -16,11 +17,11 @@ use crossterm::event::Event as Input;
 use ratatui::layout::Rect;
 
 use super::chart::Viewport;
-use super::context::{Opener, Request};
+use super::context::Request;
 use super::dialog::{Dialog, Menu, Then};
 use super::job::Waker;
 use super::run::Event;
-use super::{Bench, Context, Job, Opening, Tab, open};
+use super::{Bench, Context, JobSlot, Opening, Tab, notice};
 use crate::config::Config;
 use crate::report::Ink;
 
@@ -35,9 +36,11 @@ pub struct Workbench {
     cover: Option<Slot>,
     dialogs: Vec<Dialog>,
     message: Option<(Ink, String)>,
-    opening: Job<Opening>,
+    opening: JobSlot<opening::Attempt>,
+    /// Whether what is being opened is the bench that is showing, with a setting changed.
+    is_revising: bool,
     saving: Vec<export::Saving>,
-    /// Keys that were typed while the tab's example was loading.
+    /// Keys that were typed while the tab's bench was loading.
     held: VecDeque<Input>,
     errands: VecDeque<Errand>,
     is_leaving: bool,
@@ -52,7 +55,7 @@ pub struct Workbench {
 #[derive(Default)]
 struct Slot {
     bench: Option<Box<dyn Bench>>,
-    loading: Job<Opening>,
+    loading: JobSlot<Opening>,
     has_been_tried: bool,
     focus: Focus,
 }
@@ -74,10 +77,10 @@ pub(super) enum Errand {
 }
 
 impl Workbench {
-    pub(crate) fn new(mut config: Config, opening: Option<Opening>) -> Self {
+    fn new(mut config: Config) -> Self {
         config.theme.colourless = std::env::var_os("NO_COLOR").is_some_and(|it| !it.is_empty());
         let (sender, events) = unbounded();
-        let mut workbench = Self {
+        Self {
             folder: PathBuf::new(),
             config: Arc::new(config),
             tab: Tab::Train,
@@ -85,7 +88,8 @@ impl Workbench {
             cover: None,
             dialogs: Vec::new(),
             message: None,
-            opening: Job::default(),
+            opening: JobSlot::default(),
+            is_revising: false,
             saving: Vec::new(),
             held: VecDeque::new(),
             errands: VecDeque::new(),
@@ -95,11 +99,7 @@ impl Workbench {
             wake_at: None,
             waker: Waker::new(sender),
             events,
-        };
-        if let Some(opening) = opening {
-            workbench.install(opening);
         }
-        workbench
     }
 
     /// Ticks at `now` until no job is running, so that what is drawn next does not depend on how
@@ -128,8 +128,8 @@ impl Workbench {
     pub fn tick(&mut self, now: Instant) -> Option<Instant> {
         (self.now, self.wake_at) = (now, None);
         self.attempt(Self::load);
-        while let Some(input) =
-            self.held.pop_front_if(|_| !self.slots[self.tab as usize].loading.is_running())
+        while !self.is_opening()
+            && let Some(input) = self.held.pop_front()
         {
             self.handle(input);
             self.attempt(Self::load);
@@ -154,16 +154,16 @@ impl Workbench {
         self.errands.pop_front()
     }
 
-    /// Whether there is no bench to show yet.
+    /// Whether there is no bench to take keys yet.
     pub(super) fn is_opening(&self) -> bool {
-        self.slot().loading.is_running()
+        self.slot().loading.is_running() || self.is_revising && self.opening.is_running()
     }
 
     /// Does something that may fail, and shows the error if it does.
     pub(super) fn attempt(&mut self, deed: impl FnOnce(&mut Self) -> Result<()>) {
         if let Err(error) = deed(self) {
             self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Error(_)));
-            self.dialogs.push(Dialog::Error(format!("{error:#}")));
+            self.dialogs.push(Dialog::Error(crate::job::describe(&error, notice::worded)));
         }
     }
 
@@ -190,14 +190,14 @@ impl Workbench {
                 Request::Say(ink, words) => self.message = Some((ink, words)),
                 Request::Dialog(dialog) => self.show(dialog),
                 Request::Edit(path, then) => self.errands.push_back(Errand::Edit(path, then)),
-                Request::Open(opener) => self.open(opener),
+                Request::Open(request) => self.open(request),
                 Request::Close => self.cover = None,
             }
         }
         outcome
     }
 
-    fn show(&mut self, mut dialog: Dialog) {
+    pub(super) fn show(&mut self, mut dialog: Dialog) {
         if let Dialog::Picker(picker) = &mut dialog {
             picker.start_in(&self.folder);
         }
@@ -216,53 +216,6 @@ impl Workbench {
 
     fn slot_mut(&mut self) -> &mut Slot {
         self.cover.as_mut().unwrap_or(&mut self.slots[self.tab as usize])
-    }
-
-    fn open(&mut self, opener: Opener) {
-        let cx = self.context();
-        let config = cx.config.clone();
-        self.opening.start(&cx, move |_| opener(&config));
-    }
-
-    /// Starts to load the tab's example if it has no bench, and shows whatever has been loaded.
-    fn load(&mut self) -> Result<()> {
-        let (cx, tab) = (self.context(), self.tab);
-        let slot = &mut self.slots[tab as usize];
-        if self.cover.is_none() && !std::mem::replace(&mut slot.has_been_tried, true) {
-            let config = cx.config.clone();
-            slot.loading.start(&cx, move |_| open::example(tab, &config));
-        }
-        if let Some(example) = slot.loading.take()? {
-            slot.bench = Some(example.bench);
-        }
-        let Some(opening) = self.opening.take()? else { return Ok(()) };
-        let replaced = opening.tab.map(|tab| &mut self.slots[tab as usize]);
-        match replaced.and_then(|slot| slot.bench.as_ref()?.unsaved()) {
-            Some(work) => {
-                let question = format!("{work} is not saved, and will be lost.");
-                let then: Then<()> = Box::new(|shell, ()| shell.replace(opening));
-                self.show(Dialog::Menu(Menu::confirm(question, "Open anyway", then)));
-                Ok(())
-            }
-            None => self.replace(opening),
-        }
-    }
-
-    fn replace(&mut self, opening: Opening) -> Result<()> {
-        let replaced = opening.tab.and_then(|tab| self.slots[tab as usize].bench.as_mut());
-        replaced.map_or(Ok(()), |bench| bench.leave())?;
-        // Their answers were meant for the bench that was showing.
-        self.dialogs.clear();
-        self.install(opening);
-        Ok(())
-    }
-
-    fn install(&mut self, Opening { tab, bench }: Opening) {
-        let slot = Slot { bench: Some(bench), has_been_tried: true, ..Slot::default() };
-        match tab {
-            Some(tab) => (self.tab, self.slots[tab as usize], self.cover) = (tab, slot, None),
-            None => self.cover = Some(slot),
-        }
     }
 
     fn quit(&mut self) {

@@ -14,7 +14,7 @@ use ratatui::layout::Rect;
 
 use self::form::{Form, Found};
 pub(super) use self::panes::stacked;
-use super::{Bench, Click, Context, Field, Hint, Job, Pane, Status, move_in_list};
+use super::{Bench, Click, Context, Field, Hint, JobSlot, Pane, Status, move_in_list};
 use crate::config::{Action, Config};
 use crate::explain::{Attribution, Explainer, Neighbour, Output, Predictor};
 use crate::report::explain::{why_sentence, words};
@@ -40,7 +40,7 @@ pub struct Consult {
     /// The newest reasons, which may be for an earlier case.
     reasons: Option<Reasons>,
     are_reasons_due: bool,
-    explaining: Job<Reasons>,
+    explaining: JobSlot<Reasons>,
 }
 
 struct Answer {
@@ -91,7 +91,7 @@ impl Consult {
             shows_why: false,
             reasons: None,
             are_reasons_due: true,
-            explaining: Job::default(),
+            explaining: JobSlot::default(),
         }
     }
 

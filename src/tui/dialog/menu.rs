@@ -61,6 +61,6 @@ impl Menu {
             Some(self.selected),
         );
         let rows = shown.map(|at| row(&self.choices[at], at == self.selected, room, theme));
-        [self.question.as_str().bold().into()].into_iter().chain(rows).collect()
+        self.question.lines().map(|line| line.bold().into()).chain(rows).collect()
     }
 }

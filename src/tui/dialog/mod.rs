@@ -64,7 +64,12 @@ impl Dialog {
             Self::Prompt(_) => vec![Hint::new(&[Accept], "accept"), cancel],
             Self::Menu(_) => vec![choose, Hint::new(&[Accept], "accept"), cancel],
             Self::Picker(_) => vec![choose, Hint::new(&[Accept], "open"), cancel],
-            Self::Settings(_) => vec![choose, Hint::new(&[Left, Right], "change"), close],
+            Self::Settings(_) => vec![
+                choose,
+                Hint::new(&[Left, Right], "change"),
+                Hint::new(&[Accept], "type"),
+                close,
+            ],
             Self::Help(_) => vec![Hint::new(&[Up, Down], "scroll"), close],
             Self::Error(_) => vec![close],
         }

@@ -33,7 +33,7 @@ impl Prompt {
     pub(super) fn act(mut self, action: Option<Action>, shell: &mut Workbench) -> Option<Self> {
         if action == Some(Action::Accept) {
             let error = (self.accept)(shell, self.field.value()).err()?;
-            self.refusal = Some(format!("{error:#}"));
+            self.refusal = Some(crate::job::describe(&error, crate::tui::notice::worded));
         }
         Some(self)
     }

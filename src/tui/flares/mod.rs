@@ -10,13 +10,13 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 
 use super::consult::Consult;
-use super::{Bench, Click, Context, Export, Field, Hint, Pane, Status, move_in_list};
+use super::{Bench, Change, Click, Context, Export, Field, Hint, Pane, Status, move_in_list};
 use crate::Finding;
-use crate::Method;
 use crate::config::{Action, Config};
-use crate::data::Source;
-use crate::flare::{Forecast, Forecaster, Summary};
-use crate::report::flare::{listing, name, origin, outlook, page, ranking, sheet};
+use crate::flare::Forecast;
+use crate::job::flares::{self, Days};
+use crate::job::{Env, Form, Job};
+use crate::report::flare::{listing, name, origin, outlook, ranking};
 use crate::report::{Ink, text};
 
 /// The width that the list of regions needs in its short form, and in its long one.
@@ -29,58 +29,34 @@ const ABOUT_HEIGHT: u16 = 12;
 const BARS_HEIGHT: u16 = 6;
 
 pub struct Flares {
-    forecaster: Arc<Forecaster>,
-    /// There is at least one.
-    forecasts: Arc<[Forecast]>,
-    /// The forecaster's file, unless it is the bundled one.
-    file: Option<String>,
-    /// The command that makes the report.
-    command: String,
+    spec: flares::Flares,
+    days: Arc<Days>,
     day: usize,
     region: usize,
     consult: Option<Consult>,
 }
 
 impl Flares {
-    /// `forecasts` must not be empty. `model` is the forecaster's file, unless it is the bundled one.
-    pub fn new(forecaster: Forecaster, model: Option<&str>, forecasts: Vec<Forecast>) -> Self {
-        let mut reports: Vec<&str> =
-            forecasts.iter().map(|forecast| &*forecast.summary.name).collect();
-        reports.dedup();
-        let settings = forecaster.network().made().settings;
-        let (method, seed) = (settings.method().to_string(), settings.seed().to_string());
-        let options =
-            model.map_or(vec!["--method", &method, "--seed", &seed], |file| vec!["--model", file]);
-        Self {
-            command: text::command(
-                [&["flares"], &reports[..], &options, &["--report", "report.html"]].concat(),
-            ),
-            file: model.map(String::from),
-            forecaster: Arc::new(forecaster),
+    pub fn new(spec: flares::Flares, env: &Env) -> Result<Self> {
+        let days = Arc::new(spec.load(env)?);
+        let region = days.forecasts[0].most_active().unwrap_or(0);
+        Ok(Self {
+            spec: flares::Flares { open: false, ..spec },
+            days,
             day: 0,
-            region: forecasts[0].most_active().unwrap_or(0),
-            forecasts: forecasts.into(),
+            region,
             consult: None,
-        }
-    }
-
-    /// The screen for a file of reports, with the bundled model.
-    pub fn of_report(source: &Source, config: &Config) -> Result<Self> {
-        let days = Summary::read(source)?;
-        let forecaster = Forecaster::bundled(Method::Default, config.seed)?;
-        let forecasts =
-            days.into_iter().map(|day| forecaster.forecast(day)).collect::<Result<_, _>>()?;
-        Ok(Self::new(forecaster, None, forecasts))
+        })
     }
 
     fn forecast(&self) -> &Forecast {
-        &self.forecasts[self.day]
+        &self.days.forecasts[self.day]
     }
 
     /// Goes to another day, and stays with the same region if it is still there.
     fn go_to(&mut self, day: usize) {
         let number = self.forecast().summary.regions.get(self.region).map(|region| region.number);
-        self.day = day.min(self.forecasts.len() - 1);
+        self.day = day.min(self.days.forecasts.len() - 1);
         let same =
             self.forecast().summary.regions.iter().position(|region| Some(region.number) == number);
         self.region = same.or(self.forecast().most_active()).unwrap_or(0);
@@ -95,7 +71,9 @@ impl Flares {
         });
         let lines = [
             "C, M and X are flare classes, each ten times as strong as the one before.".into(),
-            text::printable(&origin(&self.forecaster, self.file.as_deref())).into_owned().into(),
+            text::printable(&origin(&self.days.forecaster, self.days.model.as_deref()))
+                .into_owned()
+                .into(),
         ];
         let region = summary.regions.get(self.region);
         let letters = region.and_then(|region| region.class).into_iter().flat_map(|class| {
@@ -112,7 +90,7 @@ impl Bench for Flares {
     fn status(&self, config: &Config) -> Status {
         let summary = &self.forecast().summary;
         let own = Status { sentence: outlook(self.forecast()), ..Status::default() };
-        let state = match (&self.consult, self.forecasts.len()) {
+        let state = match (&self.consult, self.days.forecasts.len()) {
             (Some(_), _) => format!("region {}", name(&summary.regions[self.region])),
             (None, 1) => text::count(summary.regions.len(), "region"),
             (None, days) => format!("report {} of {days}", self.day + 1),
@@ -181,7 +159,7 @@ impl Bench for Flares {
                 Hint::PAGE_KEYS,
             ]);
         }
-        if self.forecasts.len() > 1 {
+        if self.days.forecasts.len() > 1 {
             keys.extend([
                 Hint::new(&[Left, Right], "day"),
                 Hint::quiet(&[First, Last], "first or last day"),
@@ -216,7 +194,7 @@ impl Bench for Flares {
     fn show(&mut self, view: usize, _: &mut Context) -> Result<()> {
         let case = || self.forecast().cases.row(self.region).to_owned();
         self.consult =
-            (view == 1).then(|| Consult::about(self.forecaster.clone(), case()).with_why());
+            (view == 1).then(|| Consult::about(self.days.forecaster.clone(), case()).with_why());
         Ok(())
     }
 
@@ -239,14 +217,22 @@ impl Bench for Flares {
         Ok(())
     }
 
-    fn exports(&self) -> Vec<Export> {
-        let (forecaster, file) = (self.forecaster.clone(), self.file.clone());
-        let (for_page, for_sheet) = (self.forecasts.clone(), self.forecasts.clone());
-        vec![
-            Export::new("The forecast, as CSV", "flares.csv", move || Ok(sheet(&for_sheet).csv()?)),
-            Export::report(self.command.clone(), move || {
-                Ok(page(&forecaster, file.as_deref(), &for_page, true))
-            }),
-        ]
+    fn job(&self, _: &Config) -> Option<Job> {
+        Some(self.spec.clone().into())
+    }
+
+    fn set(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
+        cx.reopen(change.to(&self.spec)?);
+        Ok(())
+    }
+
+    fn exports(&self, _: &Config) -> Vec<Export> {
+        let forms = [
+            (Form::Csv, "The forecast", "flares"),
+            (Form::Report, "The report", "report"),
+            (Form::Json, "The forecast", "flares"),
+        ];
+        let days = self.days.clone();
+        Export::outcomes(self.spec.clone(), forms, move |_, _| Ok(days.clone()))
     }
 }

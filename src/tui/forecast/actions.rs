@@ -86,7 +86,7 @@ impl Forecast {
 
     /// Goes over to the other method, and keeps this one beside it.
     pub(super) fn switch_method(&mut self) {
-        self.setup.settings.method = self.method().other();
+        self.setup.spec.method = Some(self.method().other());
         (self.is_comparing, self.detailed) = (true, None);
         self.refresh_list();
     }

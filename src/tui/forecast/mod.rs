@@ -7,11 +7,11 @@ mod actions;
 mod list;
 mod panes;
 mod playback;
-mod settings;
 mod setup;
 mod status;
 mod work;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -19,15 +19,15 @@ use ratatui::layout::Rect;
 
 use self::list::List;
 use self::playback::{Extent, Place};
-pub use self::setup::Setup;
+use self::setup::Setup;
 use self::work::{Detail, Run, TRACED};
-use super::{Bench, Click, Context, Export, Field, Hint, Job, Pace, Pane, Setting, Status};
+use super::{Bench, Change, Click, Context, Export, Field, Hint, JobSlot, Pace, Pane, Status};
 use crate::Method;
 use crate::config::{Action, Config};
-use crate::data::series::{SeriesOptions, SeriesSet};
-use crate::data::{ReadOptions, Source, Table};
+use crate::data::Example;
 use crate::forecast::Trial;
-use crate::report::forecast::{page, write_csv};
+use crate::job::forecast::{self, Forecasts};
+use crate::job::{Env, Form, Job};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum View {
@@ -56,32 +56,21 @@ pub struct Forecast {
     view: View,
     place: Place,
     pace: Pace,
-    running: Job<Run>,
-    detailing: Job<Option<Detail>>,
-}
-
-/// The bench on a `.tsf` file or an example.
-pub fn from_source(source: &Source, reading: &ReadOptions, config: &Config) -> Result<Forecast> {
-    usual(source, SeriesSet::read(source, reading, &SeriesOptions::default())?, config)
-}
-
-/// The bench on a table of series.
-pub fn from_table(source: &Source, table: &Table, config: &Config) -> Result<Forecast> {
-    usual(source, SeriesSet::from_table(source, table, &SeriesOptions::default())?, config)
-}
-
-fn usual(source: &Source, set: SeriesSet, config: &Config) -> Result<Forecast> {
-    let setup = Setup::new(source, set, config.forecast.settings(Method::Default, config.seed));
-    // A bench has nothing to go back to if its first setup fails.
-    setup.trial()?;
-    Ok(Forecast::new(setup, config))
+    running: JobSlot<Run>,
+    detailing: JobSlot<Option<Detail>>,
 }
 
 impl Forecast {
-    pub fn new(setup: Setup, config: &Config) -> Self {
+    pub fn new(mut spec: forecast::Forecast, env: &Env) -> Result<Self> {
+        // The example is there to be watched, so its end is hidden. A user's file is to be forecast.
+        spec.holdout |=
+            spec.input.file == Path::new(Example::Ridership.name()) && spec.backtests.is_none();
+        let (config, setup) = (env.config, Setup { loaded: spec.load(env)?, spec });
+        // A bench has nothing to go back to if its first setup fails.
+        setup.trial(config)?;
         let mut list = List::default();
-        list.refresh(&setup.set, None);
-        Self {
+        list.refresh(&setup.loaded.set, None);
+        Ok(Self {
             last_good: setup.clone(),
             setup,
             runs: [None, None],
@@ -92,13 +81,13 @@ impl Forecast {
             view: View::Trace,
             place: Place::Learning(0),
             pace: Pace::new(config.forecast.pace),
-            running: Job::default(),
-            detailing: Job::default(),
-        }
+            running: JobSlot::default(),
+            detailing: JobSlot::default(),
+        })
     }
 
     fn method(&self) -> Method {
-        self.setup.settings.method
+        self.setup.spec.method.unwrap_or_default()
     }
 
     fn run(&self, method: Method) -> Option<&Arc<Run>> {
@@ -118,7 +107,7 @@ impl Forecast {
 
     fn refresh_list(&mut self) {
         let trial = self.trial(self.method()).cloned();
-        self.list.refresh(&self.setup.set, trial.as_deref());
+        self.list.refresh(&self.setup.loaded.set, trial.as_deref());
     }
 
     /// Takes in what has been learned, and starts on whichever method is still wanted.
@@ -139,8 +128,9 @@ impl Forecast {
             && !self.running.is_running()
         {
             let mut setup = self.setup.clone();
-            setup.settings.method = method;
-            self.running.start(cx, move |progress| Run::work(setup, progress));
+            setup.spec.method = Some(method);
+            let config = cx.config.clone();
+            self.running.start(cx, move |progress| Run::work(setup, &config, progress));
         }
         Ok(())
     }
@@ -171,9 +161,9 @@ impl Bench for Forecast {
     fn status(&self, config: &Config) -> Status {
         let (sentence, tone) = self.sentence(config);
         Status {
-            input: self.setup.set.title.clone(),
+            input: self.setup.loaded.set.title.clone(),
             purpose: "Forecast series, and see why",
-            state: self.state(),
+            state: self.state(config),
             views: View::ALL.map(|(_, name)| name).into(),
             view: self.view as usize,
             sentence,
@@ -227,28 +217,23 @@ impl Bench for Forecast {
         Ok(())
     }
 
-    fn settings(&self) -> Vec<Setting> {
-        self.setting_rows()
+    fn job(&self, config: &Config) -> Option<Job> {
+        Some(self.spec(config).into())
     }
 
-    fn adjust(&mut self, name: &str, by: isize, cx: &mut Context) -> Result<()> {
-        self.change_setting(name, by, cx);
-        Ok(())
+    fn set(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
+        self.revise(change, cx)
     }
 
-    fn exports(&self) -> Vec<Export> {
+    fn exports(&self, config: &Config) -> Vec<Export> {
         let Some(trial) = self.trial(self.method()).cloned() else { return Vec::new() };
-        let (rows, other) = (trial.clone(), self.trial(self.method().other()).cloned());
-        let csv = move || {
-            let mut bytes = Vec::new();
-            write_csv(&mut bytes, &rows.forecast)?;
-            Ok(bytes)
-        };
-        let command = self.setup.command(&trial);
-        let report = move || Ok(page(&trial, other.as_deref().as_slice()));
-        vec![
-            Export::new("Every forecast, as CSV", "forecast.csv", csv),
-            Export::report(command, report),
-        ]
+        let forecasts =
+            Arc::new(Forecasts { trial, other: self.trial(self.method().other()).cloned() });
+        let forms = [
+            (Form::Csv, "Every forecast", "forecast"),
+            (Form::Report, "The report", "report"),
+            (Form::Json, "Every forecast", "forecast"),
+        ];
+        Export::outcomes(self.spec(config), forms, move |_, _| Ok(forecasts.clone()))
     }
 }

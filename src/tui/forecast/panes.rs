@@ -141,7 +141,8 @@ impl Forecast {
     fn list_pane(&self, area: Rect, is_brief: bool) -> Pane<'_> {
         let (trial, height) =
             (self.trial(self.method()), usize::from(area.height.saturating_sub(SHEET_MARGIN)));
-        let page = self.list.page(&self.setup.set, trial.map(AsRef::as_ref), height, is_brief);
+        let page =
+            self.list.page(&self.setup.loaded.set, trial.map(AsRef::as_ref), height, is_brief);
         Pane::list("Series", page, self.list.row() - self.list.page_start(height))
             .note(self.list.note())
     }
@@ -150,7 +151,7 @@ impl Forecast {
         let trials = [Method::Default, Method::Paper].map(|method| self.trial(method));
         let trials: Vec<&Trial> = trials.into_iter().flatten().map(AsRef::as_ref).collect();
         let mut sheets = Vec::new();
-        if self.setup.holdout && !trials.is_empty() {
+        if self.setup.spec.holdout && !trials.is_empty() {
             let sheet = score_sheet(&trials, |trial, contender| trial.forecast.scores(contender));
             sheets.push(("On the hidden steps", sheet));
         }

@@ -1,91 +1,59 @@
-//! What a forecast is made from, and the command that would make it again.
+//! The bench's job with its series, and what a change of a setting does to them.
 
-use std::sync::Arc;
+use anyhow::Result;
 
-use crate::Error;
-use crate::Method;
-use crate::data::series::{Events, SeriesSet};
-use crate::data::{Example, Source};
-use crate::forecast::{Clustering, Problem, Settings, Trial};
-use crate::report::forecast::words;
-use crate::report::text;
+use super::Forecast;
+use crate::config::Config;
+use crate::forecast::Trial;
+use crate::job::forecast::{self, Loaded};
+use crate::tui::{Change, Context};
+use crate::{Error, Method};
 
 #[derive(Clone)]
 pub struct Setup {
-    /// The file as the user named it, and then the options that it was read with.
-    pub input: Vec<String>,
-    pub set: Arc<SeriesSet>,
-    /// The user's events, with the name of their file.
-    pub events: Option<(String, Arc<Events>)>,
-    pub horizon: Option<usize>,
-    pub period: Option<usize>,
-    pub holdout: bool,
-    /// By default there is one if nothing else would be scored and the series are long enough.
-    pub backtests: Option<usize>,
-    pub settings: Settings,
+    pub spec: forecast::Forecast,
+    pub loaded: Loaded,
 }
 
 impl Setup {
-    /// The example is there to be watched, so its end is hidden. A user's file is to be forecast.
-    pub fn new(source: &Source, set: SeriesSet, settings: Settings) -> Self {
-        Self {
-            input: vec![source.name().into()],
-            set: Arc::new(set),
-            events: None,
-            horizon: None,
-            period: None,
-            holdout: source.example() == Some(Example::Ridership),
-            backtests: None,
-            settings,
-        }
-    }
-
-    /// A trial that has yet to take its first step.
-    pub fn trial(&self) -> Result<Trial, Error> {
-        let mut problem = Problem::new(self.set.clone(), self.horizon, self.period)?;
-        if let Some((_, events)) = &self.events {
-            problem = problem.with_events(events.clone());
-        }
-        if self.holdout {
-            problem = problem.hiding(problem.horizon())?;
-        }
+    /// A trial that has yet to take its first step. Unless the user says otherwise, it has a
+    /// back-test if nothing else would be scored and the series are long enough.
+    pub fn trial(&self, config: &Config) -> Result<Trial, Error> {
+        let problem = self.spec.problem(&self.loaded)?;
         let is_long =
-            self.set.series.iter().any(|series| series.values.len() > 2 * problem.horizon());
-        let usual =
-            usize::from(!self.holdout && is_long && problem.hiding(problem.horizon()).is_ok());
-        Trial::new(problem, self.settings, self.backtests.unwrap_or(usual))
+            self.loaded.set.series.iter().any(|it| it.values.len() > 2 * problem.horizon());
+        let usual = !self.spec.holdout && is_long && problem.hiding(problem.horizon()).is_ok();
+        Trial::new(problem, self.spec.params(config), self.spec.backtests.unwrap_or(usual.into()))
+    }
+}
+
+impl Forecast {
+    /// The job as it is showing, with what was left open filled in.
+    pub(super) fn spec(&self, config: &Config) -> forecast::Forecast {
+        let spec = self.setup.spec.explicit(config);
+        let horizon = self.detail.as_ref().map(|detail| detail.problem().horizon());
+        let backtests = self.trial(self.method()).map(|trial| trial.backtests.len());
+        forecast::Forecast {
+            horizon: spec.horizon.or(horizon),
+            backtests: spec.backtests.or(backtests),
+            ..spec
+        }
     }
 
-    /// The command that makes the report of `trial`.
-    pub(super) fn command(&self, trial: &Trial) -> String {
-        let Settings { method, seed, paper } = trial.settings();
-        let mut options = vec![format!("horizon={}", trial.forecast.problem().horizon())];
-        options.extend(self.period.map(|period| format!("period={period}")));
-        options.extend(self.holdout.then(|| "holdout".into()));
-        options.extend(
-            (!trial.backtests.is_empty()).then(|| format!("backtest={}", trial.backtests.len())),
-        );
-        if method == Method::Default {
-            options.extend(self.events.iter().map(|(file, _)| format!("events={file}")));
-            options.push(format!("seed={seed}"));
+    /// Every change is learned again at once. The picture stays until there is a new one.
+    pub(super) fn revise(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
+        let (old, new) = (&self.setup.spec, change.to(&self.setup.spec)?);
+        if new.input != old.input || new.events != old.events {
+            let backtests = self.spec(&cx.config).backtests;
+            cx.reopen(forecast::Forecast { backtests, ..new });
+        } else if new.method.unwrap_or_default() != self.method() {
+            self.switch_method();
         } else {
-            options.extend([
-                "method=paper".into(),
-                format!("clustering={}", words::clustering(paper.clustering)),
-                format!("learning={}", words::learning(paper.learning)),
-                format!("degree={}", paper.degree),
-                format!("inhibition={}", paper.inhibition),
-                format!("pooled={}", paper.pooled),
-            ]);
-            options.extend(
-                (paper.clustering != Clustering::Raw)
-                    .then(|| format!("clusters={}", paper.clusters)),
-            );
+            self.running.cancel();
+            self.runs[Method::Paper as usize] = None;
+            self.runs[Method::Default as usize].take_if(|_| new.paper == old.paper);
+            self.setup.spec = new;
         }
-        let options = options
-            .into_iter()
-            .chain(["report=report.html".into()])
-            .map(|option| format!("--{option}"));
-        text::command(["forecast".into()].into_iter().chain(self.input.clone()).chain(options))
+        Ok(())
     }
 }

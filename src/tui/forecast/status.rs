@@ -8,8 +8,8 @@ use crate::report::forecast::words;
 use crate::report::{Ink, text};
 
 impl Forecast {
-    pub(super) fn state(&self) -> String {
-        let paper = self.setup.settings.paper;
+    pub(super) fn state(&self, config: &Config) -> String {
+        let paper = self.setup.spec.params(config).paper;
         let mut parts = vec![match (self.method(), paper.clustering) {
             (Method::Default, _) => "default".into(),
             (Method::Paper, Clustering::Raw) => format!("paper  raw  degree {}", paper.degree),
@@ -31,7 +31,7 @@ impl Forecast {
 
     pub(super) fn sentence(&self, config: &Config) -> (String, Ink) {
         let Some(detail) = &self.detail else {
-            let series = text::count(self.setup.set.series.len(), "series");
+            let series = text::count(self.setup.loaded.set.series.len(), "series");
             return (format!("Finding the level, trend and season of {series}."), Ink::Plain);
         };
         if self.view == View::Trace {
@@ -40,7 +40,9 @@ impl Forecast {
         let notices = self.run(self.method()).map_or(0, |run| run.notices.len());
         let sentence = match self.trial(self.method()).map(|trial| words::verdict(trial)) {
             _ if self.list.is_searching => "Type part of a series' name.".into(),
-            Some(Some(verdict)) if self.setup.holdout => format!("On the hidden steps: {verdict}"),
+            Some(Some(verdict)) if self.setup.spec.holdout => {
+                format!("On the hidden steps: {verdict}")
+            }
             Some(Some(verdict)) => format!("In back-tests: {verdict}"),
             Some(None) => unscored(config),
             None => words::problem(detail.problem()),

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::Setup;
 use crate::Finding;
 use crate::Method;
+use crate::config::Config;
 use crate::forecast::{Forecaster, Prediction, Problem, Trace, Trial};
 use crate::report::forecast::words;
 use crate::tui::Progress;
@@ -32,8 +33,8 @@ pub struct Run {
 
 impl Run {
     /// Does the work, and publishes each stage of it.
-    pub fn work(setup: Setup, progress: &Progress<Self>) -> Result<Self> {
-        let mut trial = setup.trial()?;
+    pub fn work(setup: Setup, config: &Config, progress: &Progress<Self>) -> Result<Self> {
+        let mut trial = setup.trial(config)?;
         let notices = words::notices(trial.forecast.problem());
         let mut run = Self { setup, stages: Vec::new(), learned: None, trial: None, notices };
         let mut next_stage = 1.0;
@@ -58,7 +59,7 @@ impl Run {
     }
 
     pub fn method(&self) -> Method {
-        self.setup.settings.method
+        self.setup.spec.method.unwrap_or_default()
     }
 
     /// The forecaster that has learned the most.

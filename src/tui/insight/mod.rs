@@ -11,7 +11,7 @@ use anyhow::Result;
 use ratatui::layout::Rect;
 
 use super::consult::turned;
-use super::{Bench, Click, Context, Export, Hint, Job, Pane, Status, move_in_list};
+use super::{Bench, Click, Context, Export, Hint, JobSlot, Pane, Status, move_in_list};
 use crate::config::{Action, Config};
 use crate::explain::{Dataset, Importance, Output, Predictor, Rules, Unit, Watcher};
 use crate::report::explain::{
@@ -44,7 +44,7 @@ pub struct Insight {
     /// For each view, once it has been worked out.
     findings: [Option<Finding>; 3],
     is_due: [bool; 3],
-    jobs: [Job<Finding>; 3],
+    jobs: [JobSlot<Finding>; 3],
     output: usize,
     unit: usize,
     /// How the model did before some inputs were left out.
@@ -199,7 +199,7 @@ impl Bench for Insight {
         Ok(())
     }
 
-    fn exports(&self) -> Vec<Export> {
+    fn exports(&self, _: &Config) -> Vec<Export> {
         let export =
             |label, file, sheet: Sheet| vec![Export::new(label, file, move || Ok(sheet.csv()?))];
         match self.finding() {

@@ -1,145 +1,133 @@
-//! A table's columns, each with its type, gaps and role, before the table goes to a bench.
+//! The column screen: a table's columns, each with its type, gaps and role, before the table goes to
+//! a bench. The roles are those that the job's options declare.
 
 mod sample;
 
-use std::sync::Arc;
-
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ratatui::layout::{Constraint::Fill, Constraint::Length, Layout, Rect};
 
 use self::sample::Sample;
+use super::context::{Destination, OpenRequest};
 use super::{
-    Bench, Click, Context, Hint, Job, Pane, Setting, Status, Tab, forecast, move_in_list, solve,
-    train,
+    Bench, Change, Click, Context, Hint, JobSlot, Listener, Pane, SettingRow, Status, Tab,
 };
+use super::{move_in_list, notice, setting};
+use crate::Finding;
 use crate::config::{Action, Config};
-use crate::data::{DateOrder, DecimalMark, Kind, ReadOptions, Source, Table};
-use crate::net::{Formula, Holdout, Role, Task};
+use crate::job::{self, Arity, Env, Job, Meaning, Options};
 use crate::report::{Ink, Sheet, text};
 
-const ROLES: [Role; 3] = [Role::Input, Role::Target, Role::Ignore];
-const TASKS: [(Option<Task>, &str); 4] = [
-    (None, "inferred"),
-    (Some(Task::Event), "event"),
-    (Some(Task::Class), "class"),
-    (Some(Task::Number), "number"),
-];
-const HEADERS: [(Option<bool>, &str); 3] =
-    [(None, "inferred"), (Some(true), "names"), (Some(false), "data")];
-const MARKS: [(Option<DecimalMark>, &str); 3] =
-    [(None, "inferred"), (Some(DecimalMark::Point), "point"), (Some(DecimalMark::Comma), "comma")];
-const ORDERS: [(Option<DateOrder>, &str); 3] = [
-    (None, "inferred"),
-    (Some(DateOrder::DayFirst), "day first"),
-    (Some(DateOrder::MonthFirst), "month first"),
-];
-
 pub struct Preview {
-    source: Arc<Source>,
-    sheets: Vec<String>,
     /// The options that were last asked for. The sample catches up with them.
-    options: ReadOptions,
+    job: Job,
+    /// Whether the table is for this job, or the user has yet to choose its bench.
+    is_decided: bool,
     sample: Sample,
-    reading: Job<Sample>,
+    /// The role that each column has been given, if any.
+    roles: Vec<Option<&'static str>>,
+    reading: JobSlot<Sample>,
     selected: usize,
-    task: Option<Task>,
-    holdout: Holdout,
 }
 
 impl Preview {
-    pub fn new(source: Source, options: &ReadOptions) -> Result<Self> {
-        let sample = Sample::read(&source, options)?;
-        Ok(Self {
-            sheets: Table::sheets(&source),
-            source: Arc::new(source),
-            options: options.clone(),
-            selected: sample.columns.iter().position(|it| it.role == Role::Target).unwrap_or(0),
-            sample,
-            reading: Job::default(),
-            task: None,
-            holdout: Holdout::Inferred,
-        })
+    pub fn new(job: Job, is_decided: bool, env: &Env) -> Result<Self> {
+        let sample = Sample::read(&job, env)?;
+        let roles = sample.roles();
+        let selected = roles.iter().position(|role| *role == Some("target")).unwrap_or(0);
+        Ok(Self { job, is_decided, sample, roles, reading: JobSlot::default(), selected })
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
         self.sample.table.columns().map(|column| column.name())
     }
 
-    fn formula(&self, config: &Config) -> Formula {
-        let (task, holdout, test_share) =
-            (self.task, self.holdout.clone(), config.train.test_share);
-        let mut formula = Formula { task, holdout, test_share, ..Formula::new([""; 0]) };
-        let roles: Vec<Role> = self.sample.columns.iter().map(|column| column.role).collect();
-        formula.assign(&self.sample.table, &roles);
-        if let Holdout::Group(name) = &self.holdout {
-            formula.inputs.retain(|input| input != name);
+    fn named(&self, role: &str) -> Vec<String> {
+        let columns = self.names().zip(&self.roles).filter(|(_, own)| **own == Some(role));
+        columns.map(|(name, _)| name.into()).collect()
+    }
+
+    /// The job with the roles as they stand. While they are as they were inferred, it names only a
+    /// target, which is never inferred.
+    fn assigned(&self) -> Result<Job> {
+        let (mut job, is_changed) = (self.job.clone(), self.roles != self.sample.roles());
+        for (name, role, arity) in roles(&self.job) {
+            let columns = self.named(role);
+            let is_needed = ["target", "input"].contains(&role);
+            ensure!(!is_needed || !columns.is_empty(), "First give a column the role of {role}.");
+            ensure!(
+                arity == Arity::List || columns.len() < 2,
+                "Only one column can be the {role}."
+            );
+            if is_changed || role == "target" {
+                job = job.with(
+                    name,
+                    &if arity == Arity::List { job::join(&columns) } else { columns },
+                )?;
+            }
         }
-        formula
+        Ok(job)
     }
 
-    fn holdouts(&self) -> Vec<(Holdout, String)> {
-        let by_column =
-            self.names().zip(&self.sample.columns).filter_map(|(name, column)| match column.kind {
-                Kind::Date => Some((Holdout::Time(name.into()), format!("latest {name}"))),
-                Kind::Empty => None,
-                _ => Some((Holdout::Group(name.into()), format!("whole {name} groups"))),
-            });
-        [(Holdout::Inferred, "inferred".into())].into_iter().chain(by_column).collect()
-    }
-
-    fn read_again(&mut self, cx: &Context) {
-        let (source, options) = (self.source.clone(), self.options.clone());
-        self.reading.start(cx, move |_| Sample::read(&source, &options));
-    }
-
-    /// Reads the selected column as labels, or stops doing so.
-    fn retype(&mut self, cx: &Context) {
-        let Some(name) = self.names().nth(self.selected).map(String::from) else { return };
-        let labels = &mut self.options.text_columns;
-        match labels.iter().position(|label| *label == name) {
-            Some(at) => drop(labels.remove(at)),
-            None => labels.push(name),
+    fn go_on(&self, job: Result<Job>, cx: &mut Context) {
+        match job {
+            Ok(job) => {
+                let (destination, preloaded) =
+                    (Destination::Bench(job), Some(self.sample.preloaded()));
+                cx.open(OpenRequest { destination, preloaded, is_revision: false });
+            }
+            Err(lack) => cx.warn(lack.to_string()),
         }
-        self.read_again(cx);
     }
 
     fn offer_benches(&self, cx: &mut Context) {
-        let targets = self.formula(&cx.config).targets.join(", ");
+        let targets = self.named("target").join(", ");
         let choices = vec![
             format!("Train: predict {}", if targets.is_empty() { "a column" } else { &targets }),
             "Forecast: its series of values".into(),
             "Solve: its transitions, or its log of events".into(),
         ];
         cx.choose("Which bench is it for?", choices, |preview: &mut Self, choice, cx| {
-            let (source, table) = (preview.source.clone(), preview.sample.table.clone());
-            let formula = preview.formula(&cx.config);
-            match choice {
-                0 if formula.targets.is_empty() => {
-                    cx.warn("First give a column the role of target.")
-                }
-                0 if formula.inputs.is_empty() => cx.warn("First give a column the role of input."),
-                0 => cx.open(Tab::Train, move |config| {
-                    train::from_table(&source, &table, &formula, config)
-                }),
-                1 => cx.open(Tab::Forecast, move |config| {
-                    forecast::from_table(&source, &table, config)
-                }),
-                _ => solve::open_table::<Self>(table, cx),
-            }
+            let other =
+                |tab: Tab| Ok(tab.job(&preview.sample.path, preview.sample.table.options()));
+            let job = match choice {
+                0 => preview.assigned(),
+                1 => other(Tab::Forecast),
+                _ => other(Tab::Solve),
+            };
+            preview.go_on(job, cx);
             Ok(())
         });
     }
+
+    /// Reads the selected column as labels, or stops doing so.
+    fn retype(&mut self, cx: &mut Context) -> Result<()> {
+        let name = self.names().nth(self.selected).unwrap_or_default().to_owned();
+        let mut labels = self.sample.table.options().text_columns.clone();
+        if labels.extract_if(.., |label| *label == name).count() == 0 {
+            labels.push(name);
+        }
+        self.set(&Change { name: crate::Setting::Text.name(), typed: job::join(&labels) }, cx)
+    }
+}
+
+/// The job's options that give columns a role: each one's name, its role, and its arity.
+fn roles(job: &Job) -> Vec<(&'static str, &'static str, Arity)> {
+    let role = |option: &job::Opt| match option.meaning {
+        Meaning::Role(role) => Some((option.name, role, option.field.arity())),
+        _ => None,
+    };
+    job.clone().options().iter().filter(|option| option.applies()).filter_map(role).collect()
 }
 
 impl Bench for Preview {
     fn status(&self, config: &Config) -> Status {
         let (key, table) = (|action| config.keys.label(action), &self.sample.table);
         let column = &self.sample.columns[self.selected];
-        let (tone, sentence) = match (&column.fault, column.role) {
+        let (tone, sentence) = match (&column.fault, column.set_aside) {
             _ if self.reading.is_running() => (Ink::Accent, "Reading…".into()),
             (Some(fault), _) => {
-                // The message goes on to name a command's option, for which the keys stand here.
-                let cause = fault.split([';', ':']).take(2).collect::<Vec<_>>().join(":");
+                let cause =
+                    Finding { source: None, advice: None, ..fault.clone() }.worded(|_| None);
                 let (labels, settings) = (key(Action::Change), key(Action::Settings));
                 (
                     Ink::Bad,
@@ -148,26 +136,31 @@ impl Bench for Preview {
                     ),
                 )
             }
-            (None, Role::SetAside(reason)) => (
+            (None, Some(reason)) if self.roles[self.selected].is_none() => (
                 Ink::Plain,
                 format!("This column is set aside: {reason}. Give it another role to use it."),
             ),
-            (None, _) => (
-                Ink::Plain,
-                format!(
-                    "A network learns the targets from the inputs. Check the roles, then press {}.",
-                    key(Action::Accept)
-                ),
-            ),
+            (None, _) => {
+                let purpose = match self.job {
+                    Job::Forecast(_) => {
+                        "Each id has a series of values in time, which is forecast."
+                    }
+                    Job::Solve(_) => {
+                        "A log has a case and a state in each row, and perhaps a time."
+                    }
+                    _ => "A network learns the targets from the inputs.",
+                };
+                (
+                    Ink::Plain,
+                    format!("{purpose} Check the roles, then press {}.", key(Action::Accept)),
+                )
+            }
         };
+        let size = [text::count(table.rows(), "row"), text::count(table.columns().len(), "column")];
         Status {
-            input: self.source.title().into(),
+            input: job::title(&self.sample.path),
             purpose: "Check its columns",
-            state: format!(
-                "{}  {}",
-                text::count(table.rows(), "row"),
-                text::count(table.columns().len(), "column")
-            ),
+            state: size.join("  "),
             sentence,
             tone,
             ..Status::default()
@@ -177,11 +170,11 @@ impl Bench for Preview {
     fn panes(&self, area: Rect, _: &Config) -> Vec<(Rect, Pane<'_>)> {
         let mut sheet = Sheet::new(["column", "role", "type", "gaps", "values"]);
         let room = usize::from(area.width).saturating_sub(44).max(12);
-        for (name, column) in self.names().zip(&self.sample.columns) {
-            let role = match column.role {
-                Role::Input => "input",
-                Role::Target => "▶ target",
-                Role::Ignore | Role::SetAside(_) => "· ignore",
+        for ((name, column), role) in self.names().zip(&self.sample.columns).zip(&self.roles) {
+            let role = match role {
+                Some("input") => "input".into(),
+                Some(role) => format!("▶ {role}"),
+                None => "· ignore".into(),
             };
             let holds =
                 format!("{}{}", column.holds, if column.fault.is_some() { " ✗" } else { "" });
@@ -198,7 +191,7 @@ impl Bench for Preview {
         let height = if notices.is_empty() { 0 } else { notices.len().min(4) as u16 + 2 };
         let [above, below] = Layout::vertical([Fill(1), Length(height)]).areas(area);
         let mut panes = vec![(above, Pane::list("Columns", sheet, self.selected))];
-        let lines = notices.iter().map(crate::tui::notice::worded);
+        let lines = notices.iter().map(notice::worded);
         panes.extend((height > 0).then(|| (below, Pane::text("While reading", lines))));
         panes
     }
@@ -218,25 +211,29 @@ impl Bench for Preview {
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         match action {
             Action::Left | Action::Right => {
-                let role = &mut self.sample.columns[self.selected].role;
-                let at = ROLES.iter().position(|it| it == role).unwrap_or(2);
-                *role = ROLES[(at + if action == Action::Right { 1 } else { 2 }) % ROLES.len()];
+                let round: Vec<_> =
+                    roles(&self.job).iter().rev().map(|it| Some(it.1)).chain([None]).collect();
+                let role = &mut self.roles[self.selected];
+                let at = round.iter().position(|it| it == role).unwrap_or(0);
+                *role = round[(at + if action == Action::Right { 1 } else { round.len() - 1 })
+                    % round.len()];
             }
-            Action::Change => self.retype(cx),
-            Action::Accept if !self.reading.is_running() => self.offer_benches(cx),
+            Action::Change => self.retype(cx)?,
+            Action::Accept if self.reading.is_running() => {}
+            Action::Accept if self.is_decided => self.go_on(self.assigned(), cx),
+            Action::Accept => self.offer_benches(cx),
             Action::Back => cx.close(),
-            _ => self.selected = move_in_list(self.selected, self.sample.columns.len(), action),
+            _ => self.selected = move_in_list(self.selected, self.roles.len(), action),
         }
         Ok(())
     }
 
     fn tick(&mut self, _: &mut Context) -> Result<()> {
-        let Some(mut sample) = self.reading.take()? else { return Ok(()) };
-        if sample.table.columns().map(|column| column.name()).eq(self.names()) {
-            let pairs = sample.columns.iter_mut().zip(&self.sample.columns);
-            pairs.for_each(|(new, old)| new.role = old.role);
-        } else {
-            (self.selected, self.holdout) = Default::default();
+        let Some(sample) = self.reading.take()? else { return Ok(()) };
+        if !sample.table.columns().map(|column| column.name()).eq(self.names()) {
+            (self.selected, self.roles) = (0, sample.roles());
+        } else if self.roles == self.sample.roles() {
+            self.roles = sample.roles();
         }
         self.sample = sample;
         Ok(())
@@ -247,75 +244,31 @@ impl Bench for Preview {
         Ok(())
     }
 
-    fn settings(&self) -> Vec<Setting> {
-        let options = &self.options;
-        let sheet = Setting::new(
-            "Sheet",
-            options.sheet.as_deref().unwrap_or("the fullest"),
-            "The sheet of the workbook to read.",
-        );
-        let rest = [
-            Setting::new(
-                "First row",
-                label(&HEADERS, &options.header),
-                "Whether the first row names the columns.",
-            ),
-            Setting::new(
-                "Decimal mark",
-                label(&MARKS, &options.decimal),
-                "Whether 1,500 is fifteen hundred (point) or one and a half (comma).",
-            ),
-            Setting::new(
-                "Dates",
-                label(&ORDERS, &options.dates),
-                "Whether 03/04 is in April (day first) or in March.",
-            ),
-            Setting::new(
-                "Targets are",
-                label(&TASKS, &self.task),
-                "An event has a probability; a count above zero is then a yes. A class is one of several labels.",
-            ),
-            Setting::new(
-                "Test on",
-                label(&self.holdouts(), &self.holdout),
-                "The rows held out for scoring. Inferred is the latest if there are dates, or else a stratified share.",
-            ),
-        ];
-        (self.sheets.len() > 1).then_some(sheet).into_iter().chain(rest).collect()
+    /// How the table is read comes first, and the roles are on the screen itself.
+    fn settings(&self, _: &Config) -> Vec<SettingRow> {
+        let mut reading = self.sample.table.options().clone();
+        let reading = Vec::from_iter(reading.options().iter().map(|option| option.name));
+        let (mut rows, sheet) = (setting::rows(&self.job), crate::Setting::Sheet.name());
+        rows.retain(|row| !matches!(row.meaning, Meaning::Role(_)));
+        rows.retain(|row| row.name != sheet || self.sample.sheets.len() > 1);
+        rows.sort_by_key(|row| !reading.contains(&row.name));
+        for row in &mut rows {
+            if row.name == sheet {
+                row.choices.clone_from(&self.sample.sheets);
+            } else if row.meaning == Meaning::Column {
+                row.choices = self.names().map(String::from).collect();
+            }
+        }
+        rows
     }
 
-    fn adjust(&mut self, name: &str, by: isize, cx: &mut Context) -> Result<()> {
-        let holdouts = self.holdouts();
-        let options = &mut self.options;
-        match name {
-            "Targets are" => turn(&TASKS, &mut self.task, by),
-            "Test on" => turn(&holdouts, &mut self.holdout, by),
-            "Decimal mark" => turn(&MARKS, &mut options.decimal, by),
-            "Dates" => turn(&ORDERS, &mut options.dates, by),
-            "First row" => {
-                turn(&HEADERS, &mut options.header, by);
-                options.text_columns.clear();
-            }
-            _ => {
-                let sheets: Vec<_> =
-                    self.sheets.iter().map(|sheet| (Some(sheet.clone()), "")).collect();
-                turn(&sheets, &mut options.sheet, by);
-                options.text_columns.clear();
-            }
-        }
-        if self.options != *self.sample.table.options() || self.reading.is_running() {
-            self.read_again(cx);
-        }
+    fn set(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
+        self.job = change.to(&self.job)?;
+        let (job, config, preloaded) =
+            (self.job.clone(), cx.config.clone(), Some(self.sample.preloaded()));
+        self.reading.start(cx, move |_| {
+            Sample::read(&job, &Env { preloaded, ..Env::new(&config, &Listener::new(&|_| true)) })
+        });
         Ok(())
     }
-}
-
-fn label<T: PartialEq>(choices: &[(T, impl AsRef<str>)], value: &T) -> String {
-    choices.iter().find(|it| it.0 == *value).map_or("", |it| it.1.as_ref()).to_owned()
-}
-
-/// Takes the next choice or the one before, going round.
-fn turn<T: Clone + PartialEq, L>(choices: &[(T, L)], value: &mut T, by: isize) {
-    let at = choices.iter().position(|it| it.0 == *value).map_or(0, |at| at as isize + by);
-    *value = choices[at.rem_euclid(choices.len() as isize) as usize].0.clone();
 }

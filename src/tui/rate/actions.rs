@@ -8,7 +8,7 @@ use super::desk::{Card, Desk};
 use super::results::nearest_case;
 use super::{Rate, RateView};
 use crate::config::Action::{self, *};
-use crate::elicit::{Event, FORBIDDEN, Params};
+use crate::elicit::{Event, FORBIDDEN};
 use crate::explain::Predictor;
 use crate::report::rate::words;
 use crate::tui::{Context, Field, Hint, move_in_list};
@@ -84,7 +84,9 @@ impl Rate {
         match (self.view, action) {
             (_, Method) => {
                 let params = self.blank.params();
-                self.set_params(Params { method: params.method.other(), ..params });
+                let mut spec = self.showing_spec();
+                spec.fitting.method = Some(params.method.other());
+                self.revise(spec, cx)?;
                 cx.say(format!(
                     "Now learning by {}, from the same ratings.",
                     words::method(params.method.other())
@@ -108,8 +110,10 @@ impl Rate {
             (RateView::WhatIf | RateView::Rank, Change) => self.overrule(cx)?,
             (RateView::Rank, Accept) => {
                 cx.pick_file("Alternatives", |bench: &mut Self, path, cx| {
-                    bench.ranking.read(path, bench.study.domain().clone(), cx);
-                    Ok(())
+                    let mut spec = bench.showing_spec();
+                    // The same file is read again, since it may have been edited.
+                    (bench.spec.fitting.rank, spec.fitting.rank) = (None, Some(path));
+                    bench.revise(spec, cx)
                 })
             }
             (RateView::Rank, Why) => {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::elicit::{Case, Event, MIN_RATINGS, Origin, Params, Question, Rating, Refit, Session};
 use crate::report::rate::{Analysis, words};
 use crate::store::study::Journal;
-use crate::tui::{Context, Field, Job};
+use crate::tui::{Context, Field, JobSlot};
 
 pub struct Desk {
     session: Session,
@@ -16,11 +16,11 @@ pub struct Desk {
     /// The earlier rating whose case is on the card instead.
     revisited: Option<usize>,
     field: Field,
-    refitting: Job<Refit>,
+    refitting: JobSlot<Refit>,
     is_refit_due: bool,
     /// The newest analysis, which may lag behind the session.
     analysis: Option<Analysis>,
-    analysing: Job<Analysis>,
+    analysing: JobSlot<Analysis>,
     is_analysis_due: bool,
     has_rival: bool,
 }
@@ -46,10 +46,10 @@ impl Desk {
             limit,
             revisited: None,
             field: Field::number(""),
-            refitting: Job::default(),
+            refitting: JobSlot::default(),
             is_refit_due: true,
             analysis: None,
-            analysing: Job::default(),
+            analysing: JobSlot::default(),
             is_analysis_due: false,
             has_rival: false,
         }

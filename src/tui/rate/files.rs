@@ -1,87 +1,125 @@
-//! The files that the bench writes: exports, what the command line asked for, and new domains.
+//! The bench's job, and the files that it writes: exports, what the command line asked for, and new domains.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::{Rate, RateView, from_path};
-use crate::Method;
-use crate::elicit::{Domain, KnowledgeBase, MIN_RATINGS};
-use crate::report::rate::{Analysis, blank_sheet, ratings_sheet};
-use crate::report::text;
-use crate::store::{self, model::Model};
+use super::panel::PanelView;
+use super::{Rate, RateView};
+use crate::elicit::{Domain, MIN_RATINGS, Params};
+use crate::job::panel::{Agreed, Fitting, Panel};
+use crate::job::plan::Plan;
+use crate::job::{Common, Env, Form, Job, Options, rate};
+use crate::report::rate::ratings_sheet;
+use crate::store;
+use crate::tui::context::Destination;
 use crate::tui::dialog::resolve;
-use crate::tui::{Context, Export, Field, Tab};
-
-/// The files to write when the expert leaves.
-#[derive(Default)]
-pub struct Deliveries {
-    pub model: Option<PathBuf>,
-    /// With the command line that asked for it.
-    pub report: Option<(PathBuf, String)>,
-}
+use crate::tui::{Context, Export, Field, Listener};
 
 impl Rate {
+    /// The job as it stands, with the hyperparameters that are in use.
+    pub(super) fn showing_spec(&self) -> rate::Rate {
+        let (Params { method, protocol, .. }, spec) = (self.blank.params(), self.spec.clone());
+        let fitting = Fitting {
+            method: Some(method),
+            tolerance: Some(protocol.tolerance),
+            training_tolerance: Some(protocol.training_tolerance),
+            epochs: Some(protocol.epochs),
+            hidden: Some(protocol.hidden),
+            ..spec.fitting
+        };
+        let expert = self.desk.as_ref().map(|desk| desk.session().expert().into());
+        rate::Rate { expert, repeats: Some(protocol.repeats), fitting, ..spec }
+    }
+
+    /// The method and the alternatives change in place. For anything else the expert stands up.
+    pub(super) fn revise(&mut self, new: rate::Rate, cx: &mut Context) -> Result<()> {
+        let old = self.showing_spec();
+        let seat =
+            |it: &rate::Rate| (it.expert.clone(), it.study.clone(), it.limit, it.import.clone());
+        if seat(&new) != seat(&old) {
+            self.stand_up()?;
+            let Fitting { model, common, .. } = self.spec.fitting.clone();
+            cx.reopen(rate::Rate { fitting: Fitting { model, common, ..new.fitting }, ..new });
+            return Ok(());
+        }
+        let params = new.params(&cx.config)?;
+        if params != self.blank.params() {
+            self.blank.set_params(params);
+            self.desk.iter_mut().for_each(|desk| desk.set_params(params));
+            self.panel = PanelView::default();
+        }
+        if (&new.fitting.rank, &new.fitting.reading) != (&old.fitting.rank, &old.fitting.reading) {
+            self.ranking.read(new.fitting.clone(), self.study.domain().clone(), cx);
+        }
+        self.spec = rate::Rate { expert: None, ..new };
+        Ok(())
+    }
+
     pub(super) fn files(&self) -> Vec<Export> {
         let (blank, shortlist) = (self.blank.clone(), self.ranking.shortlist());
+        let (spec, folder) = (self.showing_spec(), self.study.folder().to_owned());
+        let common = Common { seed: spec.fitting.common.seed, ..Common::default() };
+        let fitting = Fitting { model: None, common: common.clone(), ..spec.fitting };
+        let mut forms = vec![
+            (Form::Report, "The report", "report"),
+            (Form::Model, "The knowledge base", "knowledge"),
+        ];
+        forms.extend(shortlist.is_some().then_some((Form::Csv, "The ranking", "ranking")));
         let mut files = Vec::new();
         match (&self.desk, self.panel.consensus().cloned()) {
             (Some(desk), _) if self.view != RateView::Panel => {
-                let [for_report, for_model, for_sheet] = [(); 3].map(|()| desk.session().clone());
-                if for_sheet.ratings().len() >= MIN_RATINGS {
-                    let command =
-                        self.command(&["rate", "--expert", for_sheet.expert(), "--format", "text"]);
-                    let page = move || {
-                        Ok(Analysis::new(&for_report)?.with_rival()?.page(shortlist.as_deref()))
-                    };
-                    files.push(Export::report(command, page));
-                    files.push(model("The knowledge base", move || {
-                        Ok((*for_model.knowledge()?).clone())
-                    }));
-                }
+                let [session, for_sheet] = [(); 2].map(|()| desk.session().clone());
+                // With a format, the command reports on the ratings and asks for no more.
+                let common = Common {
+                    format: Some(crate::job::Format::Text),
+                    report: Some("report.html".into()),
+                    ..common.clone()
+                };
+                let fitting = Fitting { common, ..fitting };
+                let spec = rate::Rate {
+                    domain: folder.clone(),
+                    study: None,
+                    limit: None,
+                    fitting,
+                    ..spec
+                };
+                forms.retain(|_| session.ratings().len() >= MIN_RATINGS);
+                files = Export::outcomes(spec.clone(), forms, move |_, env| {
+                    spec.learn(session.clone(), shortlist.clone(), env)
+                });
                 files.push(Export::new("The ratings, as CSV", "ratings.csv", move || {
                     Ok(ratings_sheet(&for_sheet).csv()?)
                 }));
             }
             (_, Some(consensus)) => {
-                let knowledge = consensus.valuation.knowledge.clone();
-                files.push(Export::report(self.command(&["panel"]), move || {
-                    Ok(consensus.page(shortlist.as_deref()))
-                }));
-                files.push(model("The consensus knowledge base", move || Ok((*knowledge).clone())));
+                let agreed = move |_, _: &Env| {
+                    Ok(Agreed { consensus: consensus.clone(), shortlist: shortlist.clone() })
+                };
+                files = Export::outcomes(Panel { study: folder.clone(), fitting }, forms, agreed);
             }
             _ => {}
         }
-        if let Some((valuation, shortlist)) =
-            self.valuation().cloned().zip(self.ranking.shortlist())
-        {
-            let sheet = move || Ok(valuation.rank(&shortlist).sheet.csv()?);
-            files.push(Export::new(
-                "The ranking, with a column for each criterion",
-                "ranking.csv",
-                sheet,
-            ));
-        }
-        let sheet = move || Ok(blank_sheet(blank.domain(), blank.plan(), &[]).csv()?);
-        files.push(Export::new("The plan, as a sheet to fill in", "plan.csv", sheet));
+        let plan = Plan { domain: Some(folder), blank: true, common, ..Plan::default() };
+        files.extend(Export::outcomes(
+            plan.clone(),
+            [(Form::Csv, "The plan to fill in", "plan")],
+            move |_, _| Ok(plan.planned(blank.domain().clone(), blank.plan().clone())),
+        ));
         files
     }
 
     /// Writes what the command line asked for, once.
     pub(super) fn deliver(&mut self) -> Result<()> {
-        let Deliveries { model, report } = std::mem::take(&mut self.deliveries);
-        let Some(first) = model.as_ref().or(report.as_ref().map(|it| &it.0)) else { return Ok(()) };
-        let unwritten = || format!("{} is not written", first.display());
+        let spec = self.showing_spec().configured(&self.config);
+        (self.spec.fitting.model, self.spec.fitting.common.report) = (None, None);
+        let (job, listener) = (Job::from(spec.clone()), Listener::new(&|_| true));
+        let Some((_, first)) = job.outputs().into_iter().next() else { return Ok(()) };
+        let (unwritten, env) =
+            (|| format!("{} is not written", first.display()), Env::new(&self.config, &listener));
         let desk = self.desk.as_ref().context("no expert was chosen").with_context(unwritten)?;
-        let analysis = Analysis::new(desk.session()).with_context(unwritten)?;
-        if let Some(path) = &model {
-            Model::from((*analysis.valuation.knowledge).clone()).save(path)?;
-        }
-        if let Some((path, command)) = &report {
-            let page = analysis.with_rival()?.page(self.ranking.shortlist().as_deref());
-            store::write(path, page.html(command).as_bytes())?;
-        }
-        Ok(())
+        let rated = spec.learn(desk.session().clone(), self.ranking.shortlist(), &env);
+        job.save(&rated.with_context(unwritten)?, &env)
     }
 
     /// Frees the desk. The files that were asked for are of the first expert to have rated.
@@ -119,34 +157,13 @@ impl Rate {
                         .source()
                         .filter(|own| *own == path)
                         .map(|_| bench.study.folder().to_owned());
-                    cx.open(Tab::Rate, move |config| from_path(&path, study.as_deref(), config));
+                    cx.open(Destination::Bench(
+                        rate::Rate { domain: path, study, ..Default::default() }.into(),
+                    ));
                     Ok(())
                 });
                 Ok(())
             },
         );
     }
-
-    /// The command line that makes a report again.
-    fn command(&self, start: &[&str]) -> String {
-        let params = self.blank.params();
-        let mut words: Vec<String> = start.iter().map(|&word| word.into()).collect();
-        words.insert(1, self.study.folder().display().to_string());
-        words.extend([format!("--method={}", params.method), format!("--seed={}", params.seed)]);
-        words.extend(
-            (params.method == Method::Paper)
-                .then(|| format!("--tolerance={}", params.protocol.tolerance)),
-        );
-        words.extend(self.ranking.shortlist().map(|it| format!("--rank={}", it.source())));
-        text::command(words.into_iter().chain(["--report=report.html".into()]))
-    }
-}
-
-fn model(
-    label: &str,
-    knowledge: impl FnOnce() -> Result<KnowledgeBase> + Send + 'static,
-) -> Export {
-    Export::new(format!("{label}, as a model"), "knowledge.json", move || {
-        Ok(Model::from(knowledge()?).to_json()?)
-    })
 }

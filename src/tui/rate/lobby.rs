@@ -8,7 +8,7 @@ use crate::elicit::Session;
 use crate::report::rate::words;
 use crate::report::{Cell, Sheet, text};
 use crate::store::study::Study;
-use crate::tui::{Context, Field, Hint, Job, Pane};
+use crate::tui::{Context, Field, Hint, JobSlot, Pane};
 
 /// A sheet's header and borders.
 const FRAME: u16 = 3;
@@ -19,7 +19,7 @@ const LOWER: u16 = 8;
 pub struct Lobby {
     /// Each expert so far, with their number of ratings.
     experts: Vec<(String, usize)>,
-    reading: Job<Vec<(String, usize)>>,
+    reading: JobSlot<Vec<(String, usize)>>,
     has_begun: bool,
     /// The first row is for a new expert.
     pub selected: usize,

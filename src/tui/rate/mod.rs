@@ -13,38 +13,36 @@ mod ranking;
 mod results;
 mod views;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use ratatui::layout::Rect;
 
 use self::desk::Desk;
-pub use self::files::Deliveries;
 use self::lobby::Lobby;
 use self::panel::PanelView;
 use self::ranking::RankView;
 use self::results::Results;
 use self::views::RateView;
-use super::{Bench, Click, Context, Export, Field, Hint, Pane, Setting, Status, step_through};
+use super::{Bench, Change, Click, Context, Export, Field, Hint, Pane, Status};
 use crate::Finding;
 use crate::Method;
 use crate::config::{Action, Config};
 use crate::elicit::{Params, Session};
-use crate::report::rate::{Shortlist, Valuation, words};
+use crate::job::panel::Panel;
+use crate::job::rate::{self, Loaded};
+use crate::job::{Env, Job};
+use crate::report::rate::{Valuation, words};
 use crate::store::study::Study;
 
-/// The tolerances and the numbers of repeats that the settings step through.
-const TOLERANCES: [f64; 7] = [0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5];
-const REPEATS: [usize; 6] = [0, 1, 2, 3, 5, 10];
-
 pub struct Rate {
+    /// Its files are written when the first expert leaves.
+    spec: rate::Rate,
+    /// The settings to write them under.
+    config: Config,
     study: Study,
-    /// A session with no ratings, which holds the plan and the parameters.
+    /// A session with no ratings, which holds the plan and the params.
     blank: Session,
-    /// No case is asked of an expert who has so many ratings.
-    limit: Option<usize>,
-    deliveries: Deliveries,
     view: RateView,
     shows_analyst: bool,
     /// The row that is selected in the review.
@@ -60,19 +58,15 @@ pub struct Rate {
     panel: PanelView,
 }
 
-/// The bench for a domain's file or a study's folder. Ratings go in `study`, if that is given.
-pub fn from_path(path: &Path, study: Option<&Path>, config: &Config) -> Result<Rate> {
-    let params = Params { method: Method::Default, seed: config.seed, protocol: config.rate };
-    Ok(Rate::new(Study::open(path, study, &config.studies_folder())?, params, None))
-}
-
 impl Rate {
-    pub fn new(study: Study, params: Params, shortlist: Option<Shortlist>) -> Self {
-        Self {
-            blank: Session::new(study.domain().clone(), "", params),
+    pub fn new(spec: rate::Rate, env: &Env) -> Result<Self> {
+        let Loaded { study, blank, shortlist } = spec.load(env)?;
+        spec.import(&study, env)?;
+        let mut bench = Self {
+            spec: rate::Rate { import: None, expert: None, ..spec },
+            config: env.config.clone(),
             study,
-            limit: None,
-            deliveries: Deliveries::default(),
+            blank,
             view: RateView::Rate,
             shows_analyst: false,
             reviewed: 0,
@@ -81,27 +75,25 @@ impl Rate {
             lobby: Lobby::default(),
             desk: None,
             results: None,
-            ranking: RankView::new(shortlist.map(Arc::new)),
+            ranking: RankView::new(shortlist),
             panel: PanelView::default(),
-        }
-    }
-
-    /// Sets when the session ends, and what it then writes.
-    pub fn ending(self, limit: Option<usize>, deliveries: Deliveries) -> Self {
-        Self { limit, deliveries, ..self }
+        };
+        spec.expert.map_or(Ok(()), |expert| bench.seat(&expert))?;
+        Ok(bench)
     }
 
     /// Opens on the panel.
-    pub fn at_panel(self) -> Self {
-        Self { view: RateView::Panel, ..self }
+    pub fn of_panel(Panel { study, fitting }: Panel, env: &Env) -> Result<Self> {
+        let spec = rate::Rate { domain: study, fitting, ..Default::default() };
+        Ok(Self { view: RateView::Panel, ..Self::new(spec, env)? })
     }
 
     /// Locks an expert's journal, and goes on where they left off.
     pub fn seat(&mut self, expert: &str) -> Result<()> {
         let (journal, contents) = self.study.journal(expert)?;
         let session = self.blank.resume(&contents.expert, contents.record);
-        self.change_desk(Some(Desk::new(session, journal, self.limit)));
-        self.notices = contents.notices;
+        self.change_desk(Some(Desk::new(session, journal, self.spec.limit)));
+        self.notices.extend(contents.notices);
         Ok(())
     }
 
@@ -111,12 +103,6 @@ impl Rate {
             (desk, None, RateView::Rate, false);
         self.lobby = Lobby::default();
         self.ranking.forget();
-    }
-
-    fn set_params(&mut self, params: Params) {
-        self.blank.set_params(params);
-        self.desk.iter_mut().for_each(|desk| desk.set_params(params));
-        self.panel = PanelView::default();
     }
 
     /// What the expert at the desk values, or else the panel.
@@ -235,40 +221,20 @@ impl Bench for Rate {
         Ok(())
     }
 
-    fn settings(&self) -> Vec<Setting> {
-        let Params { method, protocol, .. } = self.blank.params();
-        let mut rows = vec![
-            Setting::new(
-                "method",
-                method,
-                "The default learns from every rating; the paper's, from the plan and the counter-examples.",
-            ),
-            Setting::new(
-                "repeats",
-                protocol.repeats,
-                "Cases that are asked again, unannounced, to measure the expert's consistency.",
-            ),
-        ];
-        let help = "A check that is off by more than this share of the scale is a counter-example.";
-        rows.extend(
-            (method == Method::Paper).then(|| Setting::new("tolerance", protocol.tolerance, help)),
-        );
-        rows
+    fn told(&mut self, notices: Vec<Finding>) {
+        self.notices.splice(0..0, notices);
     }
 
-    fn adjust(&mut self, name: &str, by: isize, _: &mut Context) -> Result<()> {
-        let Params { mut method, seed, mut protocol } = self.blank.params();
-        match name {
-            "method" => method = method.other(),
-            "repeats" => protocol.repeats = step_through(&REPEATS, protocol.repeats, by),
-            _ => protocol.tolerance = step_through(&TOLERANCES, protocol.tolerance, by),
-        }
-        self.set_params(Params { method, seed, protocol });
-        Ok(())
+    fn job(&self, _: &Config) -> Option<Job> {
+        Some(self.showing_spec().into())
     }
 
-    fn exports(&self) -> Vec<Export> {
-        let embedded = self.embedded().map_or_else(Vec::new, |bench| bench.exports());
+    fn set(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
+        self.revise(change.to(&self.showing_spec())?, cx)
+    }
+
+    fn exports(&self, config: &Config) -> Vec<Export> {
+        let embedded = self.embedded().map_or_else(Vec::new, |bench| bench.exports(config));
         embedded.into_iter().chain(self.files()).collect()
     }
 

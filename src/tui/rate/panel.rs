@@ -11,7 +11,7 @@ use crate::elicit::{Panel, Params};
 use crate::report::rate::{Consensus, folded};
 use crate::report::text;
 use crate::store::study::Study;
-use crate::tui::{Context, Job, Pane};
+use crate::tui::{Context, JobSlot, Pane};
 
 /// A sheet's header and borders.
 const FRAME: u16 = 3;
@@ -23,7 +23,7 @@ const FIGURES: u16 = 40;
 #[derive(Default)]
 pub struct PanelView {
     outcome: Option<Result<Hearing, Error>>,
-    hearing: Job<Result<Hearing, Error>>,
+    hearing: JobSlot<Result<Hearing, Error>>,
     has_begun: bool,
     pub selected: usize,
 }

@@ -1,16 +1,16 @@
 //! The Rank view: the user's real alternatives, best first.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use crate::config::{Action, Config};
-use crate::data::{ReadOptions, Source, Table};
 use crate::elicit::{Domain, KnowledgeBase};
+use crate::job::Env;
+use crate::job::panel::Fitting;
 use crate::report::rate::{Ranking, Shortlist, Valuation, folded};
-use crate::tui::{Context, Job, Pane};
+use crate::tui::{Context, JobSlot, Listener, Pane};
 
 /// A sheet's header and borders.
 const FRAME: u16 = 3;
@@ -18,9 +18,9 @@ const FRAME: u16 = 3;
 #[derive(Default)]
 pub struct RankView {
     shortlist: Option<Arc<Shortlist>>,
-    reading: Job<Shortlist>,
+    reading: JobSlot<Option<Arc<Shortlist>>>,
     ranking: Option<Ranking>,
-    rating: Job<Ranking>,
+    rating: JobSlot<Ranking>,
     /// The knowledge base that the ranking is by, or is about to be.
     judge: Option<Arc<KnowledgeBase>>,
     pub selected: usize,
@@ -36,19 +36,21 @@ impl RankView {
         *self = Self::new(self.shortlist.take());
     }
 
-    pub fn read(&mut self, path: PathBuf, domain: Domain, cx: &Context) {
+    pub fn read(&mut self, spec: Fitting, domain: Domain, cx: &Context) {
+        let config = cx.config.clone();
         self.reading.start(cx, move |_| {
-            let table = Table::read(&Source::read(path)?, &ReadOptions::default())?;
-            Ok(Shortlist::new(&domain, table)?)
+            Ok(spec.shortlist(&domain, &Env::new(&config, &Listener::new(&|_| true)))?)
         });
     }
 
     pub fn tick(&mut self, valuation: &Valuation, cx: &mut Context) -> Result<()> {
         if let Some(shortlist) = self.reading.take()? {
-            if !shortlist.notices().is_empty() {
-                cx.say(crate::tui::notice::paragraph(&shortlist.notices()));
+            if let Some(notices) =
+                shortlist.as_ref().map(|it| it.notices()).filter(|it| !it.is_empty())
+            {
+                cx.say(crate::tui::notice::paragraph(&notices));
             }
-            *self = Self::new(Some(shortlist.into()));
+            *self = Self::new(shortlist);
         }
         if let Some(ranking) = self.rating.take()? {
             // The selection follows its alternative, which an overrule may have moved.

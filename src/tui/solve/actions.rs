@@ -37,10 +37,10 @@ impl Solve {
             Action::Method => self.switch_method(cx)?,
             Action::Learn => self.offer_learning(cx),
             Action::PageUp | Action::PageDown => {
-                let all = self.setup.problems.len();
+                let all = self.problems.len();
                 self.problem += if action == Action::PageDown { 1 } else { all - 1 };
                 self.problem %= all;
-                self.pose(self.setup.problems[self.problem].clone())?;
+                self.pose(self.problems[self.problem].clone())?;
             }
 
             Action::CursorLeft => self.move_cursor(-1, 0),
@@ -108,7 +108,7 @@ impl Solve {
 
     /// Runs the present problem again. The rat keeps what it has learned.
     pub(super) fn restart(&mut self, method: Method) -> Result<(), Error> {
-        let preference = self.setup.settings.preference(method);
+        let preference = self.settings.preference(method);
         self.solver.pose(self.solver.problem().clone(), preference)?;
         self.playback.play(true);
         Ok(())
@@ -121,7 +121,7 @@ impl Solve {
         self.playback.play(resumes || self.playback.pace.is_playing);
     }
 
-    fn pose(&mut self, problem: Problem) -> Result<(), Error> {
+    pub(super) fn pose(&mut self, problem: Problem) -> Result<(), Error> {
         self.solver.pose(problem, self.solver.preference()).map(|()| self.changed(true))
     }
 
@@ -145,7 +145,7 @@ impl Solve {
 
     pub(super) fn switch_method(&mut self, cx: &Context) -> Result<(), Error> {
         self.restart(self.method().other())?;
-        let (solver, settings) = (self.solver.clone(), self.setup.settings);
+        let (solver, settings) = (self.solver.clone(), self.settings);
         self.comparing.start(cx, move |_| {
             let result = |method| {
                 let mut planner = Planner::new(solver.connections(), settings.preference(method));
@@ -166,10 +166,11 @@ impl Solve {
             "Learn the whole world at once".into(),
         ];
         cx.choose("What should the rat learn?", choices, move |bench: &mut Self, choice, cx| {
+            let seed = bench.spec.common.seed(&cx.config);
             let knowledge = match choice {
-                0 => Knowledge::Explored { moves, seed: cx.config.seed },
+                0 => Knowledge::Explored { moves, seed },
                 1 => {
-                    bench.solver.explore(moves, cx.config.seed);
+                    bench.solver.explore(moves, seed);
                     bench.changed(true);
                     return Ok(());
                 }

@@ -7,7 +7,6 @@ mod actions;
 mod inspector;
 mod layers;
 mod maze;
-mod open;
 mod playback;
 mod puzzle;
 mod scene;
@@ -18,53 +17,30 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use self::layers::Layers;
 use self::maze::Lens;
-pub use self::open::{from_world, open_table};
 use self::playback::Playback;
 use self::scene::Scene;
-use super::{Bench, Click, Context, Export, Hint, Job, Pace, Pane, Setting, Status};
+use super::{Bench, Click, Context, Export, Hint, JobSlot, Pace, Pane, SettingRow, Status};
+use super::{Change, setting};
 use crate::Finding;
 use crate::Method;
 use crate::config::{Action, Config};
+use crate::job::{Env, Job, Options, solve, title};
 use crate::neurosolver::Node;
 use crate::report::solve::words;
 use crate::report::{Ink, text};
-use crate::solve::{
-    ColumnNames, Event, Knowledge, Phase, Problem, Settings, Shape, Solver, Terrain,
-};
+use crate::solve::{Event, Knowledge, Phase, Problem, Settings, Shape, Solver, Terrain};
 
 /// The inspector's width on a small screen and on a large one.
 const INSPECTOR_WIDTHS: (u16, u16) = (28, 48);
 
-/// What a run is made from.
-pub struct Setup {
-    /// The world and its columns, as the user named them.
-    pub name: String,
-    pub columns: ColumnNames,
-    pub terrain: Terrain,
-    /// At least one. A scenario has many.
-    pub problems: Vec<Problem>,
-    pub method: Method,
-    pub settings: Settings,
-    pub knowledge: Knowledge,
-}
-
-impl Setup {
-    /// A rat at the start of the first problem.
-    pub fn solver(&self) -> Solver {
-        let (problem, preference) =
-            (self.problems[0].clone(), self.settings.preference(self.method));
-        Solver::new(self.terrain.clone(), problem, preference, self.knowledge)
-    }
-
-    /// The world's name without its folders.
-    pub fn title(&self) -> &str {
-        self.name.rsplit(std::path::is_separator).next().unwrap_or_default()
-    }
-}
-
 pub struct Solve {
-    setup: Setup,
-    /// Which of the setup's problems was last posed.
+    spec: solve::Solve,
+    settings: Settings,
+    /// The world as it was read, without the walls that have been built since.
+    terrain: Terrain,
+    /// At least one. A scenario has many.
+    problems: Vec<Problem>,
+    /// Which of them was last posed.
     problem: usize,
     solver: Solver,
     playback: Playback,
@@ -83,15 +59,23 @@ pub struct Solve {
     comparison: String,
     /// What reading the world raised, until it has been said.
     notices: Vec<Finding>,
-    learning: Job<Solver>,
-    layering: Job<Layers>,
-    comparing: Job<String>,
+    learning: JobSlot<Solver>,
+    layering: JobSlot<Layers>,
+    comparing: JobSlot<String>,
 }
 
 impl Solve {
-    pub fn new(setup: Setup, config: &Config) -> Self {
-        let solver = setup.solver();
-        Self {
+    pub fn new(spec: solve::Solve, env: &Env) -> Result<Self> {
+        let (terrain, config) = (spec.input.read(env)?, env.config);
+        let problems = spec.problems(&terrain, Terrain::suggest, env)?;
+        let solver = spec.solver(terrain.clone(), problems[0].clone(), config);
+        let settings =
+            |method| solve::Solve { method: Some(method), ..spec.clone() }.params(config);
+        Ok(Self {
+            settings: Settings {
+                learning: settings(Method::Paper).learning,
+                ..settings(Method::Default)
+            },
             problem: 0,
             playback: Playback::new(&solver, config),
             exploration: settings::usual_exploration(&solver),
@@ -99,20 +83,17 @@ impl Solve {
             anchor: None,
             is_building: None,
             lens: Lens::default(),
-            layers: Layers::of(&setup.terrain, &solver.problem().goals),
+            layers: Layers::of(&terrain, &solver.problem().goals),
             comparison: String::new(),
             notices: Vec::new(),
-            learning: Job::default(),
-            layering: Job::default(),
-            comparing: Job::default(),
+            learning: JobSlot::default(),
+            layering: JobSlot::default(),
+            comparing: JobSlot::default(),
             solver,
-            setup,
-        }
-    }
-
-    /// Opens with what reading the world raised, which the screen would otherwise hide.
-    pub fn saying(self, notices: Vec<Finding>) -> Self {
-        Self { notices, ..self }
+            spec,
+            terrain,
+            problems,
+        })
     }
 
     fn shape(&self) -> Shape<'_> {
@@ -155,8 +136,8 @@ impl Bench for Solve {
     fn status(&self, config: &Config) -> Status {
         let method = self.solver.preference().method();
         let choice = match method {
-            Method::Default => self.setup.settings.prefer.to_string(),
-            Method::Paper => self.setup.settings.learning.to_string(),
+            Method::Default => self.settings.prefer.to_string(),
+            Method::Paper => self.settings.learning.to_string(),
         };
         let (phase, tone) = match self.solver.phase() {
             Phase::Exploring(left) => (format!("exploring, {left} to go"), Ink::Plain),
@@ -166,9 +147,11 @@ impl Bench for Solve {
             Phase::NoWay => ("no way".into(), Ink::Bad),
         };
         let step = text::fixed(self.solver.position() as f64, 0);
-        let input = match self.setup.problems.len() {
-            1 => self.setup.title().into(),
-            all => format!("{}, problem {} of {all}", self.setup.title(), self.problem + 1),
+        let input = match self.problems.len() {
+            1 => title(&self.spec.input.world),
+            all => {
+                format!("{}, problem {} of {all}", title(&self.spec.input.world), self.problem + 1)
+            }
         };
         Status {
             input,
@@ -221,7 +204,7 @@ impl Bench for Solve {
             Hint::new(&[Method], "method"),
         ];
         keys.extend(self.cursor.map(|_| Hint::new(&[Back], "follow the rat")));
-        if self.setup.problems.len() > 1 {
+        if self.problems.len() > 1 {
             keys.push(Hint::new(&[PageUp, PageDown], "problem"));
         }
         if matches!(self.shape(), Shape::Maze(_)) {
@@ -267,7 +250,7 @@ impl Bench for Solve {
         let goals = &self.solver.problem().goals;
         if self.layers.is_stale(goals) && !self.layering.is_running() {
             // The layers ignore later walls, so that a state stays in its place when it is shut.
-            let (terrain, goals) = (self.setup.terrain.clone(), goals.clone());
+            let (terrain, goals) = (self.terrain.clone(), goals.clone());
             self.layering.start(cx, move |_| Ok(Layers::of(&terrain, &goals)));
         }
         Ok(())
@@ -280,15 +263,29 @@ impl Bench for Solve {
         Ok(())
     }
 
-    fn settings(&self) -> Vec<Setting> {
-        settings::rows(self)
+    fn told(&mut self, notices: Vec<Finding>) {
+        self.notices = notices;
     }
 
-    fn adjust(&mut self, name: &str, by: isize, cx: &mut Context) -> Result<()> {
-        Ok(settings::adjust(self, name, by, cx)?)
+    /// Here `explore` is how long the rat wanders when it is sent to learn.
+    fn job(&self, _: &Config) -> Option<Job> {
+        Some(solve::Solve { explore: Some(self.exploration), ..self.posed() }.into())
     }
 
-    fn exports(&self) -> Vec<Export> {
-        settings::exports(self)
+    /// Only a table has columns, and ways to be read.
+    fn settings(&self, config: &Config) -> Vec<SettingRow> {
+        let mut input = self.spec.input.clone();
+        let of_tables = Vec::from_iter(input.options().iter().map(|option| option.name));
+        let mut rows = self.job(config).map_or_else(Vec::new, |job| setting::rows(&job));
+        rows.retain(|row| matches!(self.shape(), Shape::Graph) || !of_tables.contains(&row.name));
+        rows
+    }
+
+    fn set(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
+        self.revise(change, cx)
+    }
+
+    fn exports(&self, _: &Config) -> Vec<Export> {
+        self.files()
     }
 }

@@ -6,13 +6,9 @@ use super::trainer::{Order, Trainer};
 use super::{Train, View};
 use crate::Method;
 use crate::config::Action;
+use crate::job::train;
 use crate::net::{Overrides, Run};
-use crate::tui::{Bench, Context, Field, Hint, Pace, Setting, step_through};
-
-const PAPER_RATES: [f64; 11] = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 5.0];
-const ADAM_RATES: [f64; 7] = [0.0005, 0.0015, 0.005, 0.015, 0.05, 0.15, 0.5];
-const MOMENTA: [f64; 8] = [0.0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99];
-const HIDDEN: [usize; 13] = [0, 1, 2, 3, 5, 7, 9, 12, 17, 24, 32, 64, 128];
+use crate::tui::{Bench, Context, Field, Hint, Pace};
 
 impl Train {
     pub(super) fn run_keys(&self) -> Vec<Hint> {
@@ -68,7 +64,7 @@ impl Train {
                 self.trainer.order(Order::GoToBest);
             }
             Action::Restart => self.restart(self.trainer.settings(), self.problem.clone()),
-            Action::Method => self.switch_method(cx),
+            Action::Method => self.switch_method(cx)?,
             Action::Why => {
                 self.consult =
                     crate::tui::consult::Consult::new(self.trainer.picture.view.network.clone())
@@ -77,72 +73,13 @@ impl Train {
             }
             Action::Next => self.output = (self.output + 1) % outputs,
             Action::Previous => self.output = (self.output + outputs - 1) % outputs,
-            Action::RateDown => return self.adjust_run("Rate", -1, cx),
-            Action::RateUp => return self.adjust_run("Rate", 1, cx),
-            Action::MomentumDown => return self.adjust_run("Momentum", -1, cx),
-            Action::MomentumUp => return self.adjust_run("Momentum", 1, cx),
-            Action::Smaller => return self.adjust_run("Hidden units", -1, cx),
-            Action::Larger => return self.adjust_run("Hidden units", 1, cx),
+            Action::RateDown => return self.step("rate", -1, cx),
+            Action::RateUp => return self.step("rate", 1, cx),
+            Action::MomentumDown => return self.step("momentum", -1, cx),
+            Action::MomentumUp => return self.step("momentum", 1, cx),
+            Action::Smaller => return self.step("hidden", -1, cx),
+            Action::Larger => return self.step("hidden", 1, cx),
             _ => {}
-        }
-        Ok(())
-    }
-
-    pub(super) fn run_settings(&self) -> Vec<Setting> {
-        let settings = self.trainer.settings();
-        let momentum = settings.momentum().map(|momentum| {
-            Setting::new(
-                "Momentum",
-                momentum,
-                "The share of each change that carries on into the next. It changes mid-run.",
-            )
-        });
-        let first = [
-            Setting::new(
-                "Method",
-                settings.method(),
-                "The paper's TheoNet, or the default: several networks that stop early and are averaged.",
-            ),
-            Setting::new(
-                "Rate",
-                settings.rate(),
-                "How far each pattern moves the weights. It changes mid-run, and leaves a mark on the curves.",
-            ),
-        ];
-        let last = [
-            Setting::new(
-                "Hidden units",
-                settings.hidden(),
-                "With none, the inputs reach the outputs directly. A change starts a new run.",
-            ),
-            Setting::new(
-                "Seed",
-                settings.seed(),
-                "Picks the starting weights. A change starts a new run on the same rows.",
-            ),
-        ];
-        first.into_iter().chain(momentum).chain(last).collect()
-    }
-
-    pub(super) fn adjust_run(&mut self, name: &str, by: isize, cx: &mut Context) -> Result<()> {
-        let (old, problem) = (self.trainer.settings(), self.trainer.picture.run.problem().clone());
-        let rates: &[f64] = if old.method() == Method::Paper { &PAPER_RATES } else { &ADAM_RATES };
-        let mut overrides = Overrides::default();
-        match name {
-            "Rate" => overrides.rate = Some(step_through(rates, old.rate(), by)),
-            "Momentum" => {
-                overrides.momentum = old.momentum().map(|it| step_through(&MOMENTA, it, by))
-            }
-            "Hidden units" => overrides.hidden = Some(step_through(&HIDDEN, old.hidden(), by)),
-            "Method" => self.switch_method(cx),
-            _ => self
-                .restart(old.seeded(old.seed().saturating_add_signed(by as i64)), problem.clone()),
-        }
-        let new = old.with(overrides)?;
-        if new.hidden() != old.hidden() || new != old && self.trainer.has_ended() {
-            self.restart(new, problem);
-        } else if new != old {
-            self.trainer.order(Order::Pace(new));
         }
         Ok(())
     }
@@ -178,14 +115,18 @@ impl Train {
         self.trainer.go_to(epoch);
     }
 
-    fn switch_method(&mut self, cx: &Context) {
+    pub(super) fn switch_method(&mut self, cx: &Context) -> Result<()> {
         self.pause();
         if let Some(rival) = self.rival.take() {
-            return self.swap_in(rival);
+            self.swap_in(rival);
+            return Ok(());
         }
         let (own, problem) = (self.trainer.settings(), self.trainer.picture.run.problem().clone());
-        let settings = cx.config.train.settings(own.method().other(), own.seed());
+        let (method, overrides) = (Some(own.method().other()), Overrides::default());
+        let settings =
+            train::Train { method, overrides, ..self.spec.clone() }.params(&cx.config)?;
         self.starting_rival.start(cx, move |_| Ok(Trainer::new(Run::new(problem, settings)?)));
+        Ok(())
     }
 
     /// Shows the other method's run, with this one's errors behind it.

@@ -65,8 +65,8 @@ impl Train {
             _ if view.peeked => {
                 (Ink::Plain, "The test rows chose this epoch, so they flatter it.".into())
             }
-            _ if view.epoch < NOTICE_EPOCHS && !view.problem.notices.is_empty() => {
-                (Ink::Plain, crate::tui::notice::paragraph(&view.problem.notices))
+            _ if view.epoch < NOTICE_EPOCHS && !self.notices.is_empty() => {
+                (Ink::Plain, crate::tui::notice::paragraph(&self.notices))
             }
             _ => (Ink::Plain, format!("Tested on {}.", view.problem.held_out)),
         };
@@ -99,7 +99,7 @@ impl Train {
         if is_roomy {
             let scores = self.scores();
             let height = scores.rows().len() as u16 + 3;
-            let notices = view.problem.notices.iter().map(crate::tui::notice::worded);
+            let notices = self.notices.iter().map(crate::tui::notice::worded);
             let notes = Length(if notices.len() == 0 { 0 } else { 6 });
             let [above, below, last] =
                 Layout::vertical([Fill(1), Length(height), notes]).areas(side);

@@ -9,25 +9,21 @@ mod verify;
 
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use ratatui::layout::Rect;
 
-use self::setup::Command;
-pub use self::setup::Setup;
 use self::sweep::Sweeper;
 use self::trainer::{Order, Picture, Trainer};
 use self::verify::Verifier;
 use super::consult::Consult;
 use super::insight::Insight;
-use super::{Bench, Click, Context, Export, Field, Hint, Job, Pace, Pane, Setting, Status};
+use super::{Bench, Change, Click, Context, Export, Field, Hint, JobSlot, Pace, Pane, Status};
+use crate::Finding;
 use crate::Method;
 use crate::config::{Action, Config};
-use crate::data::{ReadOptions, Source, Table};
 use crate::explain::{Dataset, Predictor};
-use crate::flare;
-use crate::net::{Formula, ParamGrid, Params, Problem, Run};
-use crate::report::train::Account;
-use crate::store::model::Model;
+use crate::job::{Env, Job, title, train};
+use crate::net::{Params, Problem, Run};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum View {
@@ -53,14 +49,15 @@ const VIEWS: [(View, &str); 8] = [
 ];
 
 pub struct Train {
-    title: String,
-    command: Command,
+    spec: train::Train,
+    /// What was skipped or assumed in reading the table.
+    notices: Vec<Finding>,
     /// The problem with all of its inputs.
     problem: Arc<Problem>,
     trainer: Trainer,
     /// The other method's run, as it was left.
     rival: Option<Trainer>,
-    starting_rival: Job<Trainer>,
+    starting_rival: JobSlot<Trainer>,
     pace: Pace,
     /// The epoch at which playing pauses by itself.
     pause_at: Option<usize>,
@@ -75,46 +72,24 @@ pub struct Train {
     held_out: Option<(Arc<Problem>, Arc<Dataset>)>,
     /// The picture that the view which is showing was last told of.
     told: Option<Arc<Picture>>,
-    is_example: bool,
     is_saved: bool,
 }
 
-/// The paper's own experiment.
-pub fn example(source: &Source, config: &Config) -> Result<Train> {
-    let (options, formula) = (ReadOptions::default(), flare::example::formula());
-    let setup = Setup { source, test: None, options: &options, formula: &formula };
-    Train::open(setup, &Table::read(source, &options)?, Method::Paper, config)
-}
-
-/// The default method on a user's table.
-pub fn from_table(
-    source: &Source,
-    table: &Table,
-    formula: &Formula,
-    config: &Config,
-) -> Result<Train> {
-    let setup = Setup { source, test: None, options: table.options(), formula };
-    Train::open(setup, table, Method::Default, config)
-}
-
 impl Train {
-    /// A bench that plays until it is paused, or else until `pause_at`.
-    pub fn new(
-        setup: Setup,
-        problem: Arc<Problem>,
-        settings: Params,
-        pause_at: Option<usize>,
-        config: &Config,
-    ) -> Result<Self> {
-        let trainer = Trainer::new(Run::new(problem.clone(), settings)?);
+    /// A bench that plays until it is paused, or else for the epochs that the spec names.
+    pub fn new(spec: train::Train, env: &Env) -> Result<Self> {
+        let (params, config, pause_at) =
+            (spec.params(env.config)?, env.config, spec.overrides.epochs);
+        let problem = spec.data.load(params.seed(), env)?;
+        let trainer = Trainer::new(Run::new(problem.clone(), params)?);
         let network = trainer.picture.view.network.clone();
         Ok(Self {
-            title: setup.source.title().to_owned(),
-            command: Command::new(&setup, problem.schema.inputs.len()),
+            spec,
+            notices: Vec::new(),
             problem,
             trainer,
             rival: None,
-            starting_rival: Job::default(),
+            starting_rival: JobSlot::default(),
             pace: Pace::new(config.train.pace),
             pause_at,
             view: View::Live,
@@ -125,21 +100,13 @@ impl Train {
             sweeper: Sweeper::default(),
             held_out: None,
             told: None,
-            is_example: setup.source.example().is_some(),
             is_saved: false,
         })
     }
 
-    /// Opens on a sweep of these choices, with these settings for the rest.
-    pub fn sweeping(mut self, settings: Params, choices: ParamGrid) -> Self {
-        self.sweeper = Sweeper::of(settings, choices);
-        self.view = View::Sweep;
-        self
-    }
-
-    fn open(setup: Setup, table: &Table, method: Method, config: &Config) -> Result<Self> {
-        let problem = Arc::new(Problem::new(table, None, setup.formula, config.seed)?);
-        Self::new(setup, problem, config.train.settings(method, config.seed), None, config)
+    /// Opens on this sweep.
+    pub fn sweeping(self, spec: crate::job::sweep::Sweep) -> Self {
+        Self { sweeper: Sweeper::of(spec), view: View::Sweep, ..self }
     }
 
     /// The screen that this view passes its calls on to. The first two views are the bench's own.
@@ -164,7 +131,7 @@ impl Train {
     }
 
     /// Tells the view that is showing about the newest network. The others cost nothing.
-    fn renew(&mut self, config: &Config) {
+    fn renew(&mut self) {
         let picture = self.trainer.picture.clone();
         if self.told.replace(picture.clone()).is_some_and(|told| Arc::ptr_eq(&told, &picture)) {
             return;
@@ -181,7 +148,7 @@ impl Train {
                 let rows = self.held_out.insert(kept.unwrap_or_else(select)).1.clone();
                 self.insight.renew(network, (!problem.repeats_training).then_some(rows));
             }
-            View::Sweep => self.sweeper.renew(&picture.run, config),
+            View::Sweep => self.sweeper.renew(&picture.run, self.showing_spec()),
         }
     }
 
@@ -215,7 +182,7 @@ impl Bench for Train {
             None => self.commentary(config),
         };
         Status {
-            input: self.title.clone(),
+            input: title(&self.spec.data.table),
             purpose: "Watch a network learn a table",
             state: if self.view == View::Sweep { own.state } else { self.state() },
             views: VIEWS.map(|view| view.1).into(),
@@ -263,7 +230,7 @@ impl Bench for Train {
         self.learn(cx).inspect_err(|_| self.pace.is_playing = false)?;
         // A run that is making for a later epoch is of no use to the other views yet.
         if self.pace.is_playing || !self.trainer.is_busy() || self.told.is_none() {
-            self.renew(&cx.config);
+            self.renew();
         }
         self.pass_on(|part| part.tick(cx))
     }
@@ -277,7 +244,7 @@ impl Bench for Train {
         if self.part().is_some() && self.trainer.settings().method() == Method::Paper {
             self.pause();
         }
-        self.renew(&cx.config);
+        self.renew();
         let insight = (View::Rules as usize..=View::Inputs as usize).position(|it| it == view);
         insight.map_or(Ok(()), |view| self.insight.show(view, cx))
     }
@@ -294,37 +261,34 @@ impl Bench for Train {
         self.pass_on(|part| part.click(click, cx))
     }
 
-    fn settings(&self) -> Vec<Setting> {
-        if self.view == View::Sweep { self.sweeper.settings() } else { self.run_settings() }
+    fn told(&mut self, notices: Vec<Finding>) {
+        self.notices = notices;
     }
 
-    fn adjust(&mut self, name: &str, by: isize, cx: &mut Context) -> Result<()> {
-        match self.view {
-            View::Sweep => self.sweeper.adjust(name, by, cx),
-            _ => self.adjust_run(name, by, cx),
+    fn job(&self, config: &Config) -> Option<Job> {
+        if self.view == View::Sweep {
+            self.sweeper.job(config)
+        } else {
+            Some(self.showing_spec().into())
         }
     }
 
-    fn exports(&self) -> Vec<Export> {
-        let (picture, thresholds) = (self.trainer.picture.clone(), self.verifier.kept_thresholds());
-        let (run, problem) = (picture.run.clone(), picture.run.problem().clone());
-        let refitted = if problem.can_refit() { ", refitted on all rows" } else { "" };
-        let model = Export::new(format!("The model{refitted}"), "model.json", move || {
-            let mut network = run.model(&|_| true)?.context("training was stopped")?;
-            thresholds.into_iter().for_each(|(output, at)| network.set_threshold(output, at));
-            Ok(Model::Network(Box::new(network)).to_json()?)
-        });
-        let report = Export::report(self.command.for_report(&picture.view), move || {
-            let scores = picture.run.scores(&|_| true)?.context("training was stopped")?;
-            let account = Account::new(&problem, &picture.view.network, &scores);
-            Ok(Account { view: Some(&picture.view), ..account }.page())
-        });
-        let own = self.part().map_or_else(Vec::new, |part| part.exports());
-        own.into_iter().chain([report, model.keeps_work()]).collect()
+    fn set(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
+        if self.view == View::Sweep {
+            self.sweeper.set(change, cx)
+        } else {
+            self.revise(change, cx)
+        }
+    }
+
+    fn exports(&self, config: &Config) -> Vec<Export> {
+        let own = self.part().map_or_else(Vec::new, |part| part.exports(config));
+        own.into_iter().chain(self.files()).collect()
     }
 
     fn unsaved(&self) -> Option<&'static str> {
-        (!self.is_example && !self.is_saved && self.trainer.epoch() > 0).then_some("The model")
+        (!self.spec.data.is_example() && !self.is_saved && self.trainer.epoch() > 0)
+            .then_some("The model")
     }
 
     fn saved(&mut self) {

@@ -1,86 +1,82 @@
-//! What a Train bench was opened on, and the command that does the same without a screen.
+//! The bench's job as it stands, what a change of a setting does, and the export menu.
 
-use clap::ValueEnum;
+use anyhow::Result;
 
-use crate::Method;
-use crate::data::{ReadOptions, Source};
+use super::Train;
+use super::trainer::Order;
 use crate::explain::Predictor;
-use crate::net::{Formula, Holdout, Snapshot};
-use crate::report::text;
+use crate::job::{Form, train};
+use crate::net::{Experiment, Overrides};
+use crate::tui::{Change, Context, Export, setting};
+use crate::{Error, Method};
 
-/// The inputs of a training job, as the user named them.
-pub struct Setup<'a> {
-    pub source: &'a Source,
-    /// The name of the test table.
-    pub test: Option<&'a str>,
-    pub options: &'a ReadOptions,
-    pub formula: &'a Formula,
-}
+impl Train {
+    /// The job of the run that is showing: its hyperparameters, and the inputs that it has kept.
+    pub(super) fn showing_spec(&self) -> train::Train {
+        let mut spec = self.spec.with_params(self.trainer.settings());
+        let inputs = self.trainer.picture.view.network.inputs();
+        if inputs.len() < self.problem.schema.inputs.len() {
+            spec.data.inputs = inputs.iter().map(|input| input.name.clone()).collect();
+            spec.data.ignore.clear();
+        }
+        spec
+    }
 
-/// The part of the command that does not change while the bench is open.
-pub(super) struct Command {
-    arguments: Vec<String>,
-    /// How many inputs these arguments give, if they do not name them.
-    inferred_inputs: Option<usize>,
-}
+    /// Moves an option to its next value (`by` is 1) or to the one before (-1).
+    pub(super) fn step(&mut self, name: &str, by: isize, cx: &mut Context) -> Result<()> {
+        let row =
+            setting::rows(&self.showing_spec().into()).into_iter().find(|row| row.name == name);
+        row.and_then(|row| row.stepped(by)).map_or(Ok(()), |change| self.revise(&change, cx))
+    }
 
-impl Command {
-    pub fn new(Setup { source, test, options, formula }: &Setup, inputs: usize) -> Self {
-        let list = |names: &[String]| (!names.is_empty()).then(|| names.join(","));
-        let (group, time) = match &formula.holdout {
-            Holdout::Group(column) => (Some(column.clone()), None),
-            Holdout::Time(column) => (None, Some(column.clone())),
-            Holdout::Inferred | Holdout::Stratified => (None, None),
+    /// The rate and the momentum change mid-run. Anything else starts a new run.
+    pub(super) fn revise(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
+        let (old, new) = (self.showing_spec(), change.to(&self.showing_spec())?);
+        if new.method() != old.method() {
+            return self.switch_method(cx);
+        } else if new.data != old.data || new.common != old.common {
+            let overrides = Overrides { epochs: self.spec.overrides.epochs, ..new.overrides };
+            cx.reopen(train::Train { overrides, ..new });
+            return Ok(());
+        }
+        let (old, new) = (self.trainer.settings(), new.params(&cx.config)?);
+        let is_reshaped = (new.hidden(), new.epochs()) != (old.hidden(), old.epochs());
+        if is_reshaped || new != old && self.trainer.has_ended() {
+            self.pause_at =
+                (new.epochs() != old.epochs()).then_some(new.epochs()).or(self.pause_at);
+            self.restart(new, self.trainer.picture.run.problem().clone());
+        } else if new != old {
+            self.trainer.order(Order::Pace(new));
+        }
+        Ok(())
+    }
+
+    pub(super) fn files(&self) -> Vec<Export> {
+        let (picture, thresholds) = (self.trainer.picture.clone(), self.verifier.kept_thresholds());
+        let (view, params) = (&picture.view, picture.view.network.made().settings);
+        let mut spec = self.showing_spec().with_params(params);
+        if !(params.method() == Method::Default && view.is_done) {
+            spec.overrides.epochs = Some(view.epoch.max(1));
+        }
+        let model = if self.problem.can_refit() {
+            "The network, refitted on all rows"
+        } else {
+            "The network"
         };
-        let named = [
-            ("--target", list(&formula.targets)),
-            ("--task", formula.task.and_then(spelled)),
-            ("--positive", formula.positive.clone()),
-            ("--test", test.map(String::from)),
-            ("--group", group),
-            ("--time", time),
-            ("--folds", formula.folds.map(|folds| folds.to_string())),
+        let forms = [
+            (Form::Report, "The report", "report"),
+            (Form::Csv, "The scores", "scores"),
+            (Form::Json, "The scores", "scores"),
+            (Form::Model, model, "model"),
         ];
-        let mut arguments = vec!["train".into(), source.name().into()];
-        arguments.extend(named.into_iter().flat_map(option).chain(options.arguments()));
-        let is_inferred = formula.inputs.is_empty() && formula.ignore.is_empty();
-        Self { arguments, inferred_inputs: is_inferred.then_some(inputs) }
+        Export::outcomes(spec, forms, move |form, env| {
+            let (run, watcher) = (picture.run.clone(), &env.watcher("Training"));
+            let mut model = if form == Form::Model { run.model(watcher)? } else { None };
+            if let Some(model) = &mut model {
+                thresholds.iter().for_each(|(&output, &at)| model.set_threshold(output, at));
+            }
+            let scores = run.scores(watcher)?.ok_or_else(Error::stopped)?;
+            Ok(Experiment { scores, run, view: Some(picture.view.clone()), model })
+        })
     }
-
-    /// The command that makes the report of this run.
-    pub fn for_report(&self, view: &Snapshot) -> String {
-        let (inputs, settings) = (view.network.inputs(), view.network.made().settings);
-        let names = || inputs.iter().map(|input| input.name.as_str()).collect::<Vec<_>>().join(",");
-        let has_ended = settings.method() == Method::Default && view.is_done;
-        let epochs = if has_ended { settings.epochs() } else { view.epoch.max(1) };
-        let named = [
-            ("--inputs", (self.inferred_inputs != Some(inputs.len())).then(names)),
-            ("--method", Some(settings.method().to_string())),
-            ("--hidden", Some(settings.hidden().to_string())),
-            ("--rate", Some(settings.rate().to_string())),
-            ("--momentum", settings.momentum().map(|momentum| momentum.to_string())),
-            ("--epochs", Some(epochs.to_string())),
-            ("--seed", Some(settings.seed().to_string())),
-            ("--report", Some("report.html".into())),
-        ];
-        let command =
-            text::command(self.arguments.iter().cloned().chain(named.into_iter().flat_map(option)));
-        let changes = view.changes.iter().map(|change| {
-            let momentum =
-                change.momentum.map(|it| format!(" and momentum {it}")).unwrap_or_default();
-            format!(
-                "  # in the workbench, rate {}{momentum} after epoch {}",
-                change.rate, change.epoch
-            )
-        });
-        command + &changes.collect::<String>()
-    }
-}
-
-fn spelled(value: impl ValueEnum) -> Option<String> {
-    Some(value.to_possible_value()?.get_name().to_owned())
-}
-
-fn option((name, value): (&str, Option<String>)) -> Vec<String> {
-    value.map_or_else(Vec::new, |value| vec![name.into(), value])
 }

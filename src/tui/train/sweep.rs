@@ -5,16 +5,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use ratatui::layout::{Constraint::Fill, Layout, Rect};
 
-use crate::Method;
 use crate::config::{Action, Config};
-use crate::net::{Overrides, ParamGrid, Params, Problem, Run, Sweep, SweepCell, Verification};
+use crate::job::{Form, Job, sweep, train};
+use crate::net::{ParamGrid, Params, Problem, Run, Sweep, SweepCell, Verification};
 use crate::report::train::{Measure, cell_name, sweep_grid, sweep_sheet};
 use crate::report::{Drawing, Figure, Ink, Series, Shape, text};
-use crate::tui::{Bench, Click, Context, Hint, Job, Pane, Progress, Setting, Status, step_through};
+use crate::tui::{Bench, Change, Click, Context, Export, Hint, JobSlot, Pane, Progress, Status};
 
-const SEEDS: [usize; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
-const EPOCHS: [usize; 8] = [6, 12, 25, 50, 100, 300, 1000, 3000];
-const MOMENTA: [f64; 3] = [0.0, 0.5, 0.9];
 /// In percent.
 const BARELY_BEGUN: usize = 5;
 /// The place of the list of cells among the panes.
@@ -22,13 +19,13 @@ const LIST: usize = 2;
 
 #[derive(Default)]
 pub struct Sweeper {
-    plan: Option<(Params, ParamGrid)>,
+    spec: Option<sweep::Sweep>,
     problem: Option<Arc<Problem>>,
     is_due: bool,
     filled: Filled,
     /// The cell that the user has moved to. Until then, it is the best one.
     selected: Option<usize>,
-    job: Job<Filled>,
+    job: JobSlot<Filled>,
 }
 
 #[derive(Default)]
@@ -39,20 +36,18 @@ struct Filled {
 }
 
 impl Sweeper {
-    pub fn of(settings: Params, choices: ParamGrid) -> Self {
-        Self { plan: Some((settings, choices)), ..Self::default() }
+    pub fn of(spec: sweep::Sweep) -> Self {
+        Self { spec: Some(spec), ..Self::default() }
     }
 
-    /// Sweeps again if the run is of another method, or on other inputs.
-    pub fn renew(&mut self, run: &Run, config: &Config) {
-        let (method, seed) = (run.settings().method(), run.settings().seed());
-        if self.plan.as_ref().is_none_or(|plan| plan.0.method() != method) {
-            let settings = config.train.settings(method, seed);
-            let epochs = (method == Method::Paper).then_some(config.train.sweep_epochs.get());
-            let settings =
-                settings.with(Overrides { epochs, ..Overrides::default() }).unwrap_or(settings);
-            (self.plan, self.is_due) = (Some((settings, ParamGrid::usual(method))), true);
-        }
+    /// Sweeps again if the run, which `train` asks for, is of another method or on other inputs.
+    pub fn renew(&mut self, run: &Run, train: train::Train) {
+        let train::Train { data, method, common, .. } = train;
+        let kept = self.spec.take().filter(|spec| Some(spec.train().method()) == method);
+        self.is_due |= kept.is_none();
+        let kept = kept.unwrap_or_default();
+        let data = train::Data { folds: kept.data.folds, ..data };
+        self.spec = Some(sweep::Sweep { data, method, common, ..kept });
         let before = self.problem.replace(run.problem().clone());
         self.is_due |= before.is_none_or(|before| !Arc::ptr_eq(&before, run.problem()));
     }
@@ -107,8 +102,8 @@ impl Bench for Sweeper {
             Some(_) => "done".into(),
             None => "stopped".into(),
         };
-        let state = self.plan.as_ref().map(|(settings, _)| {
-            format!("{}  {}  {done}", settings.method(), text::count(cells.len(), "cell"))
+        let state = self.spec.as_ref().map(|spec| {
+            format!("{}  {}  {done}", spec.train().method(), text::count(cells.len(), "cell"))
         });
         Status { state: state.unwrap_or_default(), sentence, ..Status::default() }
     }
@@ -163,8 +158,9 @@ impl Bench for Sweeper {
 
     fn tick(&mut self, cx: &mut Context) -> Result<()> {
         let due =
-            std::mem::take(&mut self.is_due).then(|| self.plan.clone().zip(self.problem.clone()));
-        if let Some(((settings, choices), problem)) = due.flatten() {
+            std::mem::take(&mut self.is_due).then(|| self.spec.clone().zip(self.problem.clone()));
+        if let Some((spec, problem)) = due.flatten() {
+            let (settings, choices) = spec.params(&cx.config)?;
             (self.filled, self.selected) = Default::default();
             self.job.start(cx, move |progress| fill(problem, settings, &choices, progress));
         }
@@ -179,48 +175,39 @@ impl Bench for Sweeper {
         Ok(())
     }
 
-    fn settings(&self) -> Vec<Setting> {
-        let Some((settings, choices)) = &self.plan else { return Vec::new() };
-        let mut rows = vec![
-            Setting::new(
-                "Seeds",
-                choices.seeds,
-                "Each cell is the mean of this many runs from different starting weights.",
-            ),
-            Setting::new(
-                "Epochs",
-                settings.epochs(),
-                "The length of each run. The default method may stop sooner.",
-            ),
-        ];
-        if let Some(momentum) = settings.momentum() {
-            let momenta =
-                if choices.momenta.is_empty() { &[momentum][..] } else { &choices.momenta };
-            let momenta: Vec<_> = momenta.iter().map(f64::to_string).collect();
-            rows.push(Setting::new(
-                "Momenta",
-                momenta.join(", "),
-                "One momentum, or a row of the grid for each of three.",
-            ));
-        }
-        rows
+    fn job(&self, config: &Config) -> Option<Job> {
+        self.spec.as_ref()?.explicit(config).ok().map(Job::from)
     }
 
-    fn adjust(&mut self, name: &str, by: isize, _: &mut Context) -> Result<()> {
-        let Some((settings, choices)) = &mut self.plan else { return Ok(()) };
-        match name {
-            "Seeds" => choices.seeds = step_through(&SEEDS, choices.seeds, by),
-            "Epochs" => {
-                let epochs = Some(step_through(&EPOCHS, settings.epochs(), by));
-                *settings = settings.with(Overrides { epochs, ..Overrides::default() })?;
-            }
-            _ => {
-                choices.momenta =
-                    if choices.momenta.is_empty() { MOMENTA.into() } else { Vec::new() }
-            }
+    fn set(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
+        let Some(old) = &self.spec else { return Ok(()) };
+        let new = change.to(&old.explicit(&cx.config)?)?;
+        if new.method != old.method {
+            cx.reopen(sweep::Sweep {
+                data: new.data,
+                method: new.method,
+                common: new.common,
+                ..Default::default()
+            });
+        } else if new.train() != old.train() {
+            cx.reopen(new);
+        } else {
+            new.params(&cx.config)?;
+            (self.spec, self.is_due) = (Some(new), true);
         }
-        self.is_due = true;
         Ok(())
+    }
+
+    fn exports(&self, _: &Config) -> Vec<Export> {
+        let done =
+            self.spec.clone().zip(self.problem.clone()).filter(|_| self.filled.tested.is_some());
+        let Some((spec, problem)) = done else { return Vec::new() };
+        let forms =
+            [(Form::Report, "The sweep's report", "sweep"), (Form::Csv, "The cells", "sweep")];
+        let cells = self.filled.cells.clone();
+        Export::outcomes(spec.clone(), forms, move |_, env| {
+            spec.conclude(&problem, cells.clone(), env)
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::Method;
 use crate::net::{History, Params, Problem, Run, Snapshot, Watch};
 use crate::tui::pace::FRAME;
-use crate::tui::{Context, Job};
+use crate::tui::{Context, JobSlot};
 
 /// How long the worker learns between pictures. A picture costs about a fortieth of this.
 const SLICE: Duration = FRAME.saturating_mul(2);
@@ -41,7 +41,7 @@ pub struct Trainer {
     orders: VecDeque<Order>,
     /// Only a job locks it.
     worker: Arc<Mutex<Worker>>,
-    job: Job<Picture>,
+    job: JobSlot<Picture>,
 }
 
 struct Worker {
@@ -60,7 +60,7 @@ impl Trainer {
             goal: 0,
             orders: VecDeque::new(),
             worker: Arc::new(Mutex::new(Worker { watch, epoch_time: FRAME })),
-            job: Job::default(),
+            job: JobSlot::default(),
         }
     }
 

@@ -16,7 +16,7 @@ use crate::report::train::{
 };
 use crate::report::{Ink, text};
 use crate::tui::consult::turned;
-use crate::tui::{Bench, Context, Hint, Job, Pane, Status};
+use crate::tui::{Bench, Context, Hint, JobSlot, Pane, Status};
 
 /// A key moves the threshold at least this far along the curve, whose whole length is 2.
 const NUDGE: f64 = 0.02;
@@ -27,7 +27,7 @@ pub struct Verifier {
     /// What `scores` belong to, and those scores.
     scored: Option<(Arc<Picture>, Verification)>,
     due: Option<Arc<Picture>>,
-    scoring: Job<Option<(Arc<Picture>, Verification)>>,
+    scoring: JobSlot<Option<(Arc<Picture>, Verification)>>,
     output: usize,
     /// Where the cursor is, if it has left the model's threshold.
     cursor: Option<f64>,

@@ -1,0 +1,217 @@
+//! `rate`: one expert's ratings, taken at the bench, from a sheet, or from a program.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+use serde_json::json;
+
+use super::panel::Fitting;
+use super::{Common, Content, Env, Form, Format, Job, Opt, Options, Outcome, Spec};
+use crate::config::Config;
+use crate::data::fold;
+use crate::elicit::{Import, MIN_RATINGS, Params, Responses, Session};
+use crate::report::rate::{Analysis, Shortlist, ratings_sheet, words};
+use crate::report::{Page, text};
+use crate::store::study::Study;
+use crate::{Error, Setting};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rate {
+    pub domain: PathBuf,
+    pub expert: Option<String>,
+    pub study: Option<PathBuf>,
+    pub limit: Option<usize>,
+    pub import: Option<PathBuf>,
+    pub repeats: Option<usize>,
+    pub fitting: Fitting,
+}
+
+impl Options for Rate {
+    fn options(&mut self) -> Vec<Opt<'_>> {
+        let mut options = self.fitting.options();
+        let repeats = Opt::new(
+            "repeats",
+            &mut self.repeats,
+            "Ask so many cases a second time, unannounced, to measure the expert's consistency",
+        )
+        .label("Repeats")
+        .takes("N")
+        .otherwise("0")
+        .range(0.0..=100.0)
+        .steps(&[0., 1., 2., 3., 5., 10.])
+        .section("rate");
+        // Beside the method, at the top of the settings panel.
+        options.insert(1, repeats);
+        options.extend([
+            Opt::argument("domain", &mut self.domain, "A domain's TOML file, or a study's folder"),
+            Opt::new("expert", &mut self.expert, "Who rates").label("Expert").takes("NAME").otherwise("nobody"),
+            Opt::new("study", &mut self.study, "The folder for the ratings, in place of one in your data directory").label("Study").folder(),
+            Opt::new("limit", &mut self.limit, "Stop asking once the expert has so many ratings in all")
+                .label("Limit")
+                .takes("N")
+                .otherwise("none")
+                .steps(&[10., 20., 30., 40., 50., 75., 100.]),
+            Opt::new("import", &mut self.import, "Add a table's ratings, and ask nothing: a column per criterion, rating, and perhaps expert")
+                .label("Import")
+                .reads("TABLE"),
+        ]);
+        options
+    }
+}
+
+/// A study, ready for an expert.
+pub struct Loaded {
+    pub study: Study,
+    /// A session with no ratings, which holds the plan and the hyperparameters.
+    pub blank: Session,
+    pub shortlist: Option<Arc<Shortlist>>,
+}
+
+impl Rate {
+    pub fn params(&self, config: &Config) -> Result<Params, Error> {
+        let mut params = self.fitting.params(config)?;
+        params.protocol.repeats = self.configured(config).repeats.unwrap_or_default();
+        Ok(params)
+    }
+
+    pub fn load(&self, env: &Env) -> Result<Loaded, Error> {
+        let study = Study::open(&self.domain, self.study.as_deref(), &env.config.studies_folder())?;
+        Job::from(self.clone()).check_destinations(&study.files()?)?;
+        let shortlist = self.fitting.shortlist(study.domain(), env)?;
+        let blank = Session::new(study.domain().clone(), "", self.params(env.config)?);
+        Ok(Loaded { study, blank, shortlist })
+    }
+
+    pub fn expert(&self) -> Result<&str, Error> {
+        let refusal = || Error::setting("say who rates").asking(Setting::Expert, "with their name");
+        self.expert.as_deref().ok_or_else(refusal)
+    }
+
+    /// Adds the sheet's ratings, if there is one, to their experts' journals. Returns those experts.
+    pub fn import(&self, study: &Study, env: &Env) -> Result<Vec<String>> {
+        let Some(sheet) = &self.import else { return Ok(Vec::new()) };
+        let table = env.table(sheet, &self.fitting.reading)?;
+        let Responses { experts, blanks } =
+            Responses::read(study.domain(), &table, self.expert.as_deref())?;
+        for (name, _) in &experts {
+            let refusal = |error| Error::new(table.name(), format!("\"{name}\": {error}"));
+            Study::check_name(name).map_err(refusal)?;
+        }
+        let mut imports = Vec::new();
+        for (name, rows) in &experts {
+            env.face.progress("Importing", imports.len() as f64 / experts.len() as f64);
+            let (mut journal, contents) = study.journal(name)?;
+            let import = Import::new(&contents.record, rows)?;
+            journal.append(&import.events)?;
+            imports.push((name.as_str(), import));
+        }
+        env.say(format!(
+            "{} The study is {}",
+            words::imported(&imports, blanks),
+            study.folder().display()
+        ));
+        Ok(experts.into_iter().map(|it| it.0).collect())
+    }
+
+    /// What an expert's ratings teach. Too few are a fault only if a file is asked for.
+    pub fn learn(
+        &self,
+        session: Session,
+        shortlist: Option<Arc<Shortlist>>,
+        env: &Env,
+    ) -> Result<Rated> {
+        let asks_for_files = !Job::from(self.clone()).outputs().is_empty();
+        let is_due = session.ratings().len() >= MIN_RATINGS || asks_for_files;
+        let analysis = is_due.then(|| Analysis::new(&session)).transpose()?;
+        let freed = analysis.iter().flat_map(|it| words::freed_orders(&it.valuation.knowledge));
+        freed.for_each(|sentence| env.say(sentence));
+        let analysis = match analysis {
+            Some(analysis) if self.common().report.is_some() => Some(analysis.with_rival()?),
+            analysis => analysis,
+        };
+        Ok(Rated { session, analysis, shortlist })
+    }
+}
+
+impl Spec for Rate {
+    fn about(&self) -> &'static str {
+        "Turn an expert's ratings of cases into a knowledge base\n\n\
+         On a terminal this opens the Rate bench. With --format json, or in a pipe, a program is the \
+         expert: each case is printed as a line of JSON, and a line with its rating is read. --format text \
+         prints what has been learned so far, and --format csv the ratings. Every rating is kept in the \
+         study, so the same command goes on where it left off."
+    }
+
+    fn common(&self) -> &Common {
+        &self.fitting.common
+    }
+
+    fn piped(&self) -> Format {
+        if self.import.is_some() { Format::Text } else { Format::Json }
+    }
+
+    /// Its files are written when the expert leaves.
+    fn opens_bench(&self, _: bool) -> bool {
+        self.common().format.is_none() && self.import.is_none()
+    }
+
+    fn check(&self, config: &Config) -> Result<(), Error> {
+        self.expert.as_deref().map_or(Ok(()), Study::check_name).and(self.params(config).map(drop))
+    }
+
+    fn run(&self, env: &Env) -> Result<Box<dyn Outcome>> {
+        let Loaded { study, blank, shortlist } = self.load(env)?;
+        let imported = self.import(&study, env)?;
+        let asks_for_results = shortlist.is_some() || Job::from(self.clone()).asks_for_results();
+        let expert = match (&self.expert, &imported[..]) {
+            (_, []) => self.expert()?,
+            (Some(named), _) if imported.iter().any(|it| fold(it) == fold(named)) => named,
+            (Some(named), _) if study.recall(named)?.is_some() => named,
+            (_, [only]) => only,
+            _ if asks_for_results => {
+                return Ok(Box::new(self.fitting.consensus(&study, shortlist, env)?));
+            }
+            _ => {
+                let command = text::command(["panel", &study.folder().to_string_lossy()]);
+                env.say(format!("To compare the experts, run {command}"));
+                return Ok(Box::new(()));
+            }
+        };
+        let contents = study.recall(expert)?;
+        let contents = contents
+            .with_context(|| format!("{expert} has no ratings in {}", study.folder().display()))?;
+        env.tell(&contents.notices);
+        Ok(Box::new(self.learn(blank.resume(&contents.expert, contents.record), shortlist, env)?))
+    }
+}
+
+pub struct Rated {
+    session: Session,
+    /// There are none with too few ratings.
+    pub analysis: Option<Analysis>,
+    shortlist: Option<Arc<Shortlist>>,
+}
+
+impl Outcome for Rated {
+    fn content<'a>(&'a self, form: Form, _: &'a Env) -> Result<Content<'a>> {
+        let (session, shortlist) = (&self.session, self.shortlist.as_deref());
+        Ok(match (form, &self.analysis, shortlist) {
+            (Form::Csv, Some(analysis), Some(it)) => {
+                Content::Sheet(analysis.valuation.rank(it).sheet)
+            }
+            (Form::Csv, ..) => Content::Sheet(ratings_sheet(session)),
+            (Form::Model, ..) => Content::Model((*session.knowledge()?).clone().into()),
+            (Form::Json, Some(analysis), _) => Content::Json(analysis.json(shortlist)),
+            (Form::Json, None, _) => Content::Json(
+                json!({"expert": session.expert(), "ratings": session.ratings().len()}),
+            ),
+            (_, Some(analysis), _) => Content::Page(analysis.page(shortlist)),
+            (_, None, _) => {
+                let mut page = Page::new(session.domain().title());
+                page.text(format!("A knowledge base needs at least {MIN_RATINGS} ratings."));
+                Content::Page(page)
+            }
+        })
+    }
+}

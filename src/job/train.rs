@@ -1,0 +1,305 @@
+//! `train`: learn a table, and score the network on rows that it did not see.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::common::{self, under};
+use super::value::Choice;
+use super::{Common, Content, Env, Form, Opt, Options, Outcome, Spec};
+use crate::config::Config;
+use crate::data::{Example, ReadOptions};
+use crate::net::{Experiment, Extras, Formula, Holdout, Overrides, Params, Problem, Task};
+use crate::report::train::{Account, scores_in_full};
+use crate::store::model::Model;
+use crate::{Error, Method, Setting, flare};
+
+const PAPER_RATES: &[f64] = &[0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 5.0];
+const ADAM_RATES: &[f64] = &[0.0005, 0.0015, 0.005, 0.015, 0.05, 0.15, 0.5];
+const HIDDEN: &[f64] = &[0., 1., 2., 3., 5., 7., 9., 12., 17., 24., 32., 64., 128.];
+pub(super) const MOMENTA: &[f64] = &[0.0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99];
+pub(super) const EPOCHS: &[f64] = &[6., 12., 25., 50., 100., 300., 1000., 3000.];
+pub(super) const METHOD: &str = "The paper's TheoNet, or the default: several networks that stop \
+    early and are averaged. example:flares opens with the paper's";
+
+impl Choice for Task {}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Train {
+    pub data: Data,
+    pub method: Option<Method>,
+    pub overrides: Overrides,
+    pub model: Option<PathBuf>,
+    pub common: Common,
+}
+
+/// What to learn, and what to check it on. A sweep takes the same.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Data {
+    pub table: PathBuf,
+    pub targets: Vec<String>,
+    pub task: Option<Task>,
+    pub positive: Option<String>,
+    pub inputs: Vec<String>,
+    pub ignore: Vec<String>,
+    pub test: Option<PathBuf>,
+    pub group: Option<String>,
+    pub time: Option<String>,
+    pub folds: Option<usize>,
+    pub test_share: Option<f64>,
+    pub reading: ReadOptions,
+}
+
+impl Options for Data {
+    fn options(&mut self) -> Vec<Opt<'_>> {
+        let is_example = self.is_example();
+        let is_no_event = self.task.is_some_and(|task| task != Task::Event);
+        let mut options = vec![
+            Opt::argument("table", &mut self.table, "A CSV, TSV, text or xlsx table, or example:flares"),
+            Opt::new("target", &mut self.targets, "The columns to predict").label("Targets").role("target"),
+            Opt::new("task", &mut self.task, "The kind of target. By default two values are an event, text a class and numbers a number")
+                .label("Task"),
+            Opt::new("positive", &mut self.positive, "The value that counts as a yes")
+                .label("Positive")
+                .takes("VALUE")
+                .unless(is_no_event, "--positive names the yes of an event; leave out --task"),
+            Opt::new("inputs", &mut self.inputs, "Predict from these columns only")
+                .label("Inputs")
+                .role("input")
+                .excludes(&["ignore"]),
+            Opt::new("ignore", &mut self.ignore, "Leave these columns out").label("Ignore").column().otherwise("none"),
+        ];
+        let share =
+            Opt::new("test-share", &mut self.test_share, "The share of the rows to hold out")
+                .label("Test share")
+                .takes("SHARE")
+                .steps(&[0.1, 0.2, 0.25, 0.33, 0.5]);
+        options.extend(under(
+            "Held-out rows",
+            [
+                Opt::new("test", &mut self.test, "Score on this table")
+                    .label("Test table")
+                    .reads("TABLE")
+                    .excludes(&["group", "time"]),
+                Opt::new(
+                    "group",
+                    &mut self.group,
+                    "Hold out whole groups of rows that share a value here",
+                )
+                .label("Group")
+                .column()
+                .excludes(&["time"]),
+                Opt::new("time", &mut self.time, "Hold out the latest rows").label("Time").column(),
+                Opt::new("folds", &mut self.folds, "Hold out each of K folds in turn")
+                    .label("Folds")
+                    .takes("K")
+                    .otherwise("none")
+                    .range(2.0..=100.0)
+                    .steps(&[2.0, 3.0, 5.0, 10.0]),
+                // The example keeps the paper's halves, whatever the user's settings.
+                if is_example { share } else { share.section("train") },
+            ],
+        ));
+        options.extend(self.reading.options());
+        options
+    }
+}
+
+impl Data {
+    pub fn is_example(&self) -> bool {
+        self.table == Path::new(Example::Flares.name())
+    }
+
+    /// The method that was chosen, or else the one that suits the table.
+    pub fn method(&self, chosen: Option<Method>) -> Method {
+        chosen.unwrap_or(if self.is_example() { Method::Paper } else { Method::Default })
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        let is_share = self.test_share.is_none_or(|share| share > 0.0 && share < 1.0);
+        is_share
+            .then_some(())
+            .ok_or_else(|| Error::setting("the test share must be between 0 and 1"))
+    }
+
+    pub fn formula(&self) -> Formula {
+        let mut params =
+            if self.is_example() { flare::example::formula() } else { Formula::new([""; 0]) };
+        if self.targets.iter().any(|target| !params.targets.contains(target)) {
+            params.task = None;
+        }
+        if !self.targets.is_empty() {
+            params.targets.clone_from(&self.targets);
+        }
+        params.ignore.retain(|name| !self.inputs.contains(name));
+        params.ignore.extend_from_slice(&self.ignore);
+        let holdout =
+            self.group.clone().map(Holdout::Group).or(self.time.clone().map(Holdout::Time));
+        Formula {
+            task: self.task.or(params.task),
+            positive: self.positive.clone(),
+            inputs: self.inputs.clone(),
+            holdout: holdout.unwrap_or(params.holdout),
+            test_share: self.test_share.unwrap_or(params.test_share),
+            folds: self.folds,
+            ..params
+        }
+    }
+
+    /// Reads the tables, and holds out rows.
+    pub fn load(&self, seed: u64, env: &Env) -> Result<Arc<Problem>, Error> {
+        let params = self.configured(env.config).formula();
+        let table = env.table(&self.table, &self.reading)?;
+        if params.targets.is_empty() {
+            let last = table.columns().next_back().map_or("COLUMN", |column| column.name());
+            let refusal = Error::setting("name the column to predict");
+            return Err(refusal.offering(Setting::Target, last, "for the last one"));
+        }
+        let test = self.test.as_ref().map(|path| env.table(path, &self.reading)).transpose()?;
+        let problem = Problem::new(&table, test.as_deref(), &params, seed)?;
+        env.tell(&problem.notices);
+        Ok(Arc::new(problem))
+    }
+}
+
+impl Options for Train {
+    fn options(&mut self) -> Vec<Opt<'_>> {
+        let method = self.method();
+        let (section, rates) = match method {
+            Method::Default => ("train.default", ADAM_RATES),
+            Method::Paper => ("train.paper", PAPER_RATES),
+        };
+        let Overrides { hidden, rate, momentum, epochs } = &mut self.overrides;
+        let learning = [
+            common::method(&mut self.method, METHOD),
+            Opt::new("rate", rate, "The learning rate: how far each step moves the weights")
+                .label("Rate")
+                .takes("R")
+                .steps(rates)
+                .section(section),
+            Opt::new(
+                "momentum",
+                momentum,
+                "The share of each change that carries on into the next, in the paper's method",
+            )
+            .label("Momentum")
+            .takes("M")
+            .steps(MOMENTA)
+            .section(section)
+            .only(Method::Paper, method),
+            Opt::new(
+                "hidden",
+                hidden,
+                "Hidden units; with 0, the inputs reach the outputs directly",
+            )
+            .label("Hidden units")
+            .takes("N")
+            .steps(HIDDEN)
+            .section(section),
+            Opt::new(
+                "epochs",
+                epochs,
+                "Epochs of the paper's method, or the most that the default method may take",
+            )
+            .label("Epochs")
+            .takes("N")
+            .steps(EPOCHS)
+            .section(section),
+        ];
+        let model = common::model(
+            &mut self.model,
+            "Save the model, refitted on all rows unless there is a --test table",
+        );
+        under("Learning", learning)
+            .chain(self.common.options())
+            .chain([model])
+            .chain(self.data.options())
+            .collect()
+    }
+}
+
+impl Train {
+    pub fn method(&self) -> Method {
+        self.data.method(self.method)
+    }
+
+    /// The hyperparameters: the method's usual ones, under the user's settings and then this spec's.
+    pub fn params(&self, config: &Config) -> Result<Params, Error> {
+        Params::new(self.method(), self.common.seed(config)).with(self.configured(config).overrides)
+    }
+
+    /// The same job with these hyperparameters.
+    pub fn with_params(&self, params: Params) -> Self {
+        let overrides = Overrides {
+            hidden: Some(params.hidden()),
+            rate: Some(params.rate()),
+            momentum: params.momentum(),
+            epochs: Some(params.epochs()),
+        };
+        let common = Common { seed: Some(params.seed()), ..self.common.clone() };
+        Self { method: Some(params.method()), overrides, common, ..self.clone() }
+    }
+
+    /// Trains and scores, and makes as much more as the files that are asked for need.
+    pub(super) fn experiment(
+        &self,
+        problem: &Arc<Problem>,
+        env: &Env,
+    ) -> Result<Experiment, Error> {
+        let extras = Extras { curves: self.common.report.is_some(), model: self.model.is_some() };
+        Experiment::run(problem, self.params(env.config)?, extras, &env.watcher("Training"))?
+            .ok_or_else(Error::stopped)
+    }
+}
+
+impl Spec for Train {
+    fn about(&self) -> &'static str {
+        "Train a network on a table, and score it on rows that it did not see"
+    }
+
+    fn common(&self) -> &Common {
+        &self.common
+    }
+
+    fn opens_bench(&self, asks_for_results: bool) -> bool {
+        !asks_for_results
+    }
+
+    fn check(&self, config: &Config) -> Result<(), Error> {
+        if self.data.test.is_some() && self.data.folds.is_some() {
+            return Err(Error::setting(
+                "a test table and folds both choose the rows to score on; keep one",
+            ));
+        }
+        self.data.check().and(self.params(config).map(drop))
+    }
+
+    fn run(&self, env: &Env) -> Result<Box<dyn Outcome>> {
+        let problem = self.data.load(self.common.seed(env.config), env)?;
+        Ok(Box::new(self.experiment(&problem, env)?))
+    }
+}
+
+impl Outcome for Experiment {
+    fn content<'a>(&'a self, form: Form, _: &'a Env) -> Result<Content<'a>> {
+        let network = self.run.network();
+        let account = Account::of(self, &network);
+        Ok(match (form, &self.model) {
+            (Form::Model, Some(model)) => Content::Model(Model::Network(Box::new(model.clone()))),
+            (Form::Csv, _) => Content::Sheet(scores_in_full(None, [("", &self.scores)])),
+            (Form::Json, _) => Content::Json(account.json()),
+            _ => {
+                let mut page = account.page();
+                for change in self.view.iter().flat_map(|view| &view.changes) {
+                    let momentum = change.momentum.map(|it| format!(" and the momentum to {it}"));
+                    page.text(format!(
+                        "After epoch {}, the rate was set to {}{} by hand. The command does not repeat that.",
+                        change.epoch, change.rate, momentum.unwrap_or_default()
+                    ));
+                }
+                Content::Page(page)
+            }
+        })
+    }
+}
