@@ -41,6 +41,7 @@ pub mod solve;
 pub mod store;
 #[cfg(feature = "program")]
 mod tui;
+mod wording;
 
 pub use finding::{Error, ErrorKind, Finding, Remedy, Setting};
 pub use method::Method;

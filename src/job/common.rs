@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::value::Choice;
-use super::{Form, Opt, Options};
+use super::{Form, Format, Opt, Options};
 use crate::Method;
 use crate::config::Config;
 use crate::data::{DateOrder, DecimalMark, ReadOptions};
@@ -12,17 +12,6 @@ impl Choice for Method {}
 impl Choice for Format {}
 impl Choice for DecimalMark {}
 impl Choice for DateOrder {}
-
-/// How results are printed.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray,
-)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Format {
-    Text,
-    Csv,
-    Json,
-}
 
 /// What every job takes.
 #[derive(Clone, Debug, Default, PartialEq)]

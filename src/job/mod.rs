@@ -10,6 +10,7 @@ pub mod evaluate;
 pub mod explain;
 pub mod flares;
 pub mod forecast;
+mod form;
 mod option;
 pub mod panel;
 pub mod plan;
@@ -24,12 +25,13 @@ mod writer;
 
 use anyhow::Result;
 
-pub use common::{Common, Format, seed};
+pub use common::{Common, seed};
 pub use env::{Env, Face, Preloaded, title};
+pub use form::{Form, Format};
 pub use option::{Meaning, Opt, Options};
 pub use settings::check_config;
 pub use value::{Arity, join};
-pub use writer::{Content, Form, Outcome};
+pub use writer::{Content, Outcome};
 
 use crate::config::Config;
 use crate::report::text;

@@ -6,47 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Env, Format, Job, Meaning, Options};
+use super::{Env, Form, Job, Meaning, Options};
 use crate::Error;
 use crate::report::{Page, Sheet};
 use crate::store::{self, model::Model};
-
-/// A way to write an outcome.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    Text,
-    Csv,
-    Json,
-    /// One self-contained HTML page.
-    Report,
-    Model,
-    /// Every step of a run, as JSON Lines.
-    Trace,
-}
-
-impl Form {
-    /// What a file in this form is called, and its extension.
-    pub fn file_type(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Text => ("text", "txt"),
-            Self::Csv => ("CSV", "csv"),
-            Self::Json => ("JSON", "json"),
-            Self::Report => ("HTML", "html"),
-            Self::Model => ("a model", "json"),
-            Self::Trace => ("JSON Lines", "jsonl"),
-        }
-    }
-}
-
-impl From<Format> for Form {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Text => Self::Text,
-            Format::Csv => Self::Csv,
-            Format::Json => Self::Json,
-        }
-    }
-}
 
 /// What a job has found. It makes each form only when that is asked for.
 pub trait Outcome {

@@ -7,9 +7,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::dialog::{Dialog, Menu, Picker, Prompt, Then};
-use super::job::Waker;
-use super::{Bench, Field, Tab, Workbench};
+use super::event::Waker;
+use super::{Field, Tab};
 use crate::config::Config;
 use crate::data::ReadOptions;
 use crate::job::{Job, Preloaded};
@@ -63,10 +62,18 @@ impl From<Destination> for OpenRequest {
     }
 }
 
+/// What a bench does with a dialog's answer.
+pub(super) type Reply<T> = Box<dyn FnOnce(&mut dyn Any, T, &mut Context) -> Result<()>>;
+/// The same for a typed answer, which is asked for again if it is refused.
+type Retry = Box<dyn Fn(&mut dyn Any, &str, &mut Context) -> Result<()>>;
+
 pub(super) enum Request {
     Say(Ink, String),
-    Dialog(Dialog),
-    Edit(PathBuf, Then<()>),
+    Ask(String, Field, Retry),
+    Choose(String, Vec<String>, Reply<usize>),
+    Confirm(String, String, Reply<()>),
+    PickFile(&'static str, Reply<PathBuf>),
+    Edit(PathBuf, Reply<()>),
     Open(OpenRequest),
     Close,
 }
@@ -103,54 +110,50 @@ impl Context {
     }
 
     /// Asks for a line of text. If `then` fails, the question stays, with the error under it.
-    pub fn ask<B: Bench>(
+    pub fn ask<B: Any>(
         &mut self,
         question: impl Into<String>,
         field: Field,
         then: impl Fn(&mut B, &str, &mut Context) -> Result<()> + 'static,
     ) {
-        let prompt = Prompt::new(question, field, move |workbench, answer| {
-            with(workbench, |bench, cx| then(bench, answer, cx))
+        let then: Retry = Box::new(move |bench, answer, cx| {
+            bench.downcast_mut().map_or(Ok(()), |it| then(it, answer, cx))
         });
-        self.requests.push(Request::Dialog(Dialog::Prompt(prompt)));
+        self.requests.push(Request::Ask(question.into(), field, then));
     }
 
     /// Offers choices; `then` gets the place of the one that is taken.
-    pub fn choose<B: Bench>(
+    pub fn choose<B: Any>(
         &mut self,
         question: impl Into<String>,
         choices: Vec<String>,
         then: impl FnOnce(&mut B, usize, &mut Context) -> Result<()> + 'static,
     ) {
-        self.requests.push(Request::Dialog(Dialog::Menu(Menu::new(
-            question,
-            choices,
-            reply(then),
-        ))));
+        self.requests.push(Request::Choose(question.into(), choices, reply(then)));
     }
 
     /// Asks before doing something that loses work. `deed` is the label of the answer that does it.
-    pub fn confirm<B: Bench>(
+    pub fn confirm<B: Any>(
         &mut self,
         question: impl Into<String>,
         deed: &str,
         then: impl FnOnce(&mut B, &mut Context) -> Result<()> + 'static,
     ) {
-        let menu = Menu::confirm(question, deed, reply(move |bench, (), cx| then(bench, cx)));
-        self.requests.push(Request::Dialog(Dialog::Menu(menu)));
+        let then = reply(move |bench, (), cx| then(bench, cx));
+        self.requests.push(Request::Confirm(question.into(), deed.into(), then));
     }
 
     /// Has the user pick a file.
-    pub fn pick_file<B: Bench>(
+    pub fn pick_file<B: Any>(
         &mut self,
         title: &'static str,
         then: impl FnOnce(&mut B, PathBuf, &mut Context) -> Result<()> + 'static,
     ) {
-        self.requests.push(Request::Dialog(Dialog::Picker(Picker::new(title, &[], reply(then)))));
+        self.requests.push(Request::PickFile(title, reply(then)));
     }
 
     /// Gives the terminal to the user's editor, on this file.
-    pub fn edit<B: Bench>(
+    pub fn edit<B: Any>(
         &mut self,
         path: PathBuf,
         then: impl FnOnce(&mut B, &mut Context) -> Result<()> + 'static,
@@ -174,26 +177,17 @@ impl Context {
     }
 }
 
-fn reply<B: Bench, T>(
-    then: impl FnOnce(&mut B, T, &mut Context) -> Result<()> + 'static,
-) -> Then<T> {
-    Box::new(move |workbench, answer| with(workbench, |bench, cx| then(bench, answer, cx)))
-}
-
 /// Calls `then` on the bench that is showing, unless another kind has taken its place meanwhile.
-fn with<B: Bench>(
-    workbench: &mut Workbench,
-    then: impl FnOnce(&mut B, &mut Context) -> Result<()>,
-) -> Result<()> {
-    workbench.with_bench(|bench, cx| {
-        (bench as &mut dyn Any).downcast_mut().map_or(Ok(()), |bench| then(bench, cx))
-    })
+fn reply<B: Any, T>(
+    then: impl FnOnce(&mut B, T, &mut Context) -> Result<()> + 'static,
+) -> Reply<T> {
+    Box::new(|bench, answer, cx| bench.downcast_mut().map_or(Ok(()), |it| then(it, answer, cx)))
 }
 
 #[cfg(test)]
 impl Context {
     /// A context that belongs to no workbench, and the channel that its jobs would wake.
-    pub(super) fn alone() -> (Self, crossbeam_channel::Receiver<super::run::Event>) {
+    pub(super) fn alone() -> (Self, crossbeam_channel::Receiver<super::event::Event>) {
         let (sender, events) = crossbeam_channel::unbounded();
         let (config, waker) = (Arc::new(Config::defaults().unwrap()), Waker::new(sender));
         let (now, folder) = (Instant::now(), PathBuf::new());

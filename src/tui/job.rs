@@ -1,35 +1,13 @@
 //! Work on another thread, so that the screen never waits.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, anyhow};
-use crossbeam_channel::Sender;
 
 use super::Context;
-use super::run::Event;
-
-/// Rouses the event loop, and counts the jobs that may still do so.
-#[derive(Clone)]
-pub(super) struct Waker {
-    pub events: Sender<Event>,
-    pub started: Arc<AtomicUsize>,
-    pub finished: Arc<AtomicUsize>,
-}
-
-impl Waker {
-    pub fn new(events: Sender<Event>) -> Self {
-        Self { events, started: Arc::default(), finished: Arc::default() }
-    }
-
-    fn wake(&self) {
-        // Any event that is waiting leads to a tick. If nobody listens, there is nobody to wake.
-        if self.events.is_empty() {
-            let _ = self.events.send(Event::Wake);
-        }
-    }
-}
+use super::event::Waker;
 
 /// A slot for one piece of work. Starting another, or dropping the slot, cancels the first.
 pub struct JobSlot<T>(Option<Arc<Progress<T>>>);

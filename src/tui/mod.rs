@@ -10,6 +10,7 @@ mod chart;
 mod consult;
 mod context;
 mod dialog;
+mod event;
 mod export;
 mod field;
 mod flares;

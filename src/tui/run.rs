@@ -11,23 +11,12 @@ use crossterm::event::{self, Event as Input, MouseEventKind};
 
 use super::Workbench;
 use super::app::Errand;
+use super::event::Event;
 use super::pace::FRAME;
 use super::terminal::{self, Terminal};
 
 /// Keys that arrive together are drawn once, but a flood of them must not starve the screen.
 const MAX_BATCH: usize = 256;
-
-pub(super) enum Event {
-    /// Keys and the like. No more are read until these have been handled, so that an editor can
-    /// have the terminal to itself.
-    Input(Vec<Input>),
-    /// A job has news.
-    Wake,
-    /// The terminal has closed, or the program was told to end.
-    End,
-    #[cfg(unix)]
-    Suspend,
-}
 
 /// Shows the workbench until the user leaves.
 pub fn run(mut workbench: Workbench) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// From the top. A module may use those after it.
-const LAYERS: [&str; 18] = [
+const LAYERS: [&str; 19] = [
     "cli",
     "tui",
     "job",
@@ -22,6 +22,7 @@ const LAYERS: [&str; 18] = [
     "math",
     "finding",
     "method",
+    "wording",
 ];
 const MODELS: [&str; 9] =
     ["flare", "elicit", "forecast", "solve", "net", "neurosolver", "explain", "score", "math"];

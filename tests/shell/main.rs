@@ -4,6 +4,7 @@
 mod commands;
 mod dialogs;
 mod docs;
+mod imports;
 mod jobs;
 mod layers;
 mod preview;

@@ -7,8 +7,11 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use super::Workbench;
+use super::dialog::{Dialog, overlay};
+use super::{help, settings};
 use crate::config::Action;
 use crate::report::{Ink, text};
+use crate::tui::pane::wrapped_height;
 use crate::tui::{Hint, Pane, Status, Tab, ascii};
 
 /// Below this width, the sentence gets a second line.
@@ -218,4 +221,29 @@ fn views(status: &Status, row: Rect) -> Vec<(Rect, usize)> {
     }
     let areas = strip(row, status.views[first..=last].iter().copied());
     areas.zip(first..).filter(|(area, _)| !area.is_empty()).collect()
+}
+
+/// Wide enough for a sentence, and narrow enough to leave the bench in sight.
+const DIALOG_WIDTH: u16 = 66;
+
+impl Dialog {
+    fn draw(&self, area: Rect, buffer: &mut Buffer, shell: &Workbench) {
+        let theme = &shell.config().theme;
+        let room = usize::from(DIALOG_WIDTH.min(area.width)).saturating_sub(4);
+        let (title, lines) = match self {
+            Self::Prompt(prompt) => ("", prompt.lines(room, theme)),
+            Self::Menu(menu) => ("", menu.lines(room, area.height.into(), theme)),
+            Self::Picker(picker) => (picker.title, picker.lines(room, area.height.into(), theme)),
+            Self::Settings(row) => return settings::draw(*row, area, buffer, shell),
+            Self::Help(scroll) => return help::draw(*scroll, area, buffer, shell),
+            Self::Error(words) => (
+                "That did not work",
+                words.lines().map(|it| Line::styled(it, theme.ink(Ink::Bad))).collect(),
+            ),
+        };
+        let height = lines.iter().map(|line| wrapped_height(line, room)).sum::<usize>() + 2;
+        let height = Constraint::Length(height.min(area.height.into()) as u16);
+        let place = area.centered(Constraint::Length(DIALOG_WIDTH), height);
+        overlay(Pane::text(title, lines), place, 0, buffer, theme);
+    }
 }

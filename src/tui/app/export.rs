@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Workbench;
+use super::dialog::{Dialog, Menu, Prompt, Then};
 use crate::job::{Env, title};
 use crate::report::{Ink, Sheet};
 use crate::store;
-use crate::tui::dialog::{Dialog, Menu, Prompt, Then, resolve};
+use crate::tui::dialog::resolve;
 use crate::tui::pane::Content;
 use crate::tui::{Export, Field, JobSlot, Listener, Tab};
 

@@ -4,12 +4,13 @@ use anyhow::Result;
 use crossterm::event::{Event as Input, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
+use super::dialog::{Dialog, Picker, Then};
 use super::draw::Target;
 use super::{Errand, Focus, Workbench};
+use super::{help, settings};
 use crate::config::{Action, Key};
 use crate::data::ReadOptions;
 use crate::tui::context::Destination;
-use crate::tui::dialog::{Dialog, Picker, Then};
 use crate::tui::pane::Content;
 use crate::tui::{Click, Field, Hint, Tab, open};
 
@@ -265,5 +266,25 @@ impl Workbench {
             _ => {}
         }
         Ok(())
+    }
+}
+
+impl Dialog {
+    /// Takes a key that no field wanted. Returns the dialog, if it stays open.
+    fn press(
+        self,
+        key: Key,
+        action: Option<Action>,
+        shell: &mut Workbench,
+    ) -> Result<Option<Self>> {
+        Ok(match self {
+            _ if matches!(action, Some(Action::Back | Action::Quit)) => None,
+            Self::Prompt(prompt) => prompt.act(action, shell).map(Self::Prompt),
+            Self::Menu(menu) => menu.press(key, action, shell)?.map(Self::Menu),
+            Self::Picker(picker) => picker.act(action, shell)?.map(Self::Picker),
+            Self::Settings(row) => settings::act(row, action, shell).map(Self::Settings),
+            Self::Help(scroll) => help::act(scroll, action, shell).map(Self::Help),
+            Self::Error(_) => None,
+        })
     }
 }

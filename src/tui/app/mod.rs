@@ -1,9 +1,12 @@
 //! The shell's state: which bench is showing, what is open over it, and what is being loaded.
 
+mod dialog;
 mod draw;
 mod export;
+mod help;
 mod input;
 mod opening;
+mod settings;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -16,11 +19,9 @@ use crossbeam_channel::{Receiver, Sender, unbounded};
 use crossterm::event::Event as Input;
 use ratatui::layout::Rect;
 
+use self::dialog::{Dialog, Menu, Then};
 use super::chart::Viewport;
-use super::context::Request;
-use super::dialog::{Dialog, Menu, Then};
-use super::job::Waker;
-use super::run::Event;
+use super::event::{Event, Waker};
 use super::{Bench, Context, JobSlot, Opening, Tab, notice};
 use crate::config::Config;
 use crate::report::Ink;
@@ -185,19 +186,11 @@ impl Workbench {
             slot.focus = Focus { view, ..Focus::default() };
         }
         self.wake_at = cx.wake_at;
-        for request in cx.requests {
-            match request {
-                Request::Say(ink, words) => self.message = Some((ink, words)),
-                Request::Dialog(dialog) => self.show(dialog),
-                Request::Edit(path, then) => self.errands.push_back(Errand::Edit(path, then)),
-                Request::Open(request) => self.open(request),
-                Request::Close => self.cover = None,
-            }
-        }
+        cx.requests.into_iter().for_each(|request| self.grant(request));
         outcome
     }
 
-    pub(super) fn show(&mut self, mut dialog: Dialog) {
+    fn show(&mut self, mut dialog: Dialog) {
         if let Dialog::Picker(picker) = &mut dialog {
             picker.start_in(&self.folder);
         }

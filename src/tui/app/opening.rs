@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::dialog::{Dialog, Menu, Prompt, Then};
 use super::{Slot, Workbench};
 use crate::config::Config;
 use crate::data::ReadOptions;
 use crate::job::{self, Job, Meaning, Options, Preloaded};
 use crate::tui::context::{Destination, OpenRequest};
-use crate::tui::dialog::{Dialog, Menu, Prompt, Then};
 use crate::tui::open::{self, Refusal};
 use crate::tui::{Field, Opening, Tab, notice};
 use crate::{Error, Remedy};

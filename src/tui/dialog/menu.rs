@@ -7,26 +7,26 @@ use ratatui::text::Line;
 use super::{Then, row};
 use crate::config::{Action, Key, Theme};
 use crate::tui::chart::Viewport;
-use crate::tui::{Workbench, move_in_list};
+use crate::tui::move_in_list;
 
-pub struct Menu {
+pub struct Menu<S> {
     question: String,
     choices: Vec<String>,
     selected: usize,
     /// Whether y and n answer it too.
     is_yes_or_no: bool,
-    then: Then<usize>,
+    then: Then<S, usize>,
 }
 
-impl Menu {
-    pub fn new(question: impl Into<String>, choices: Vec<String>, then: Then<usize>) -> Self {
+impl<S: 'static> Menu<S> {
+    pub fn new(question: impl Into<String>, choices: Vec<String>, then: Then<S, usize>) -> Self {
         Self { question: question.into(), choices, selected: 0, is_yes_or_no: false, then }
     }
 
     /// A choice between cancelling, which a stray Enter takes, and `deed`.
-    pub fn confirm(question: impl Into<String>, deed: &str, then: Then<()>) -> Self {
+    pub fn confirm(question: impl Into<String>, deed: &str, then: Then<S, ()>) -> Self {
         let choices = vec!["Cancel (n)".into(), format!("{deed} (y)")];
-        let then: Then<usize> =
+        let then: Then<S, usize> =
             Box::new(|shell, at| if at == 1 { then(shell, ()) } else { Ok(()) });
         Self { is_yes_or_no: true, ..Self::new(question, choices, then) }
     }
@@ -35,11 +35,11 @@ impl Menu {
         self.choices.iter().any(|choice| choice.starts_with(deed))
     }
 
-    pub(super) fn press(
+    pub fn press(
         mut self,
         key: Key,
         action: Option<Action>,
-        shell: &mut Workbench,
+        shell: &mut S,
     ) -> Result<Option<Self>> {
         let choice = match (key.text().map(|it| it.to_ascii_lowercase()), action) {
             (Some('n'), _) if self.is_yes_or_no => 0,
@@ -54,7 +54,7 @@ impl Menu {
         (self.then)(shell, choice).map(|()| None)
     }
 
-    pub(super) fn lines(&self, room: usize, height: usize, theme: &Theme) -> Vec<Line<'_>> {
+    pub fn lines(&self, room: usize, height: usize, theme: &Theme) -> Vec<Line<'_>> {
         let shown = Viewport::default().window(
             self.choices.len(),
             height.saturating_sub(5),

@@ -10,11 +10,11 @@ use super::{Then, row};
 use crate::config::{Action, Theme};
 use crate::report::Ink;
 use crate::tui::chart::Viewport;
-use crate::tui::{Field, Workbench, move_in_list};
+use crate::tui::{Field, move_in_list};
 
 const MOST_ROWS: usize = 16;
 
-pub struct Picker {
+pub struct Picker<S> {
     pub title: &'static str,
     pub field: Field,
     start: PathBuf,
@@ -24,7 +24,7 @@ pub struct Picker {
     listed: Option<String>,
     entries: Vec<Entry>,
     selected: usize,
-    then: Then<PathBuf>,
+    then: Then<S, PathBuf>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -49,11 +49,11 @@ pub fn resolve(folder: &Path, typed: &str) -> PathBuf {
     }
 }
 
-impl Picker {
+impl<S: 'static> Picker<S> {
     pub fn new(
         title: &'static str,
         built_in: &'static [&'static str],
-        then: Then<PathBuf>,
+        then: Then<S, PathBuf>,
     ) -> Self {
         let (field, start, entries) = Default::default();
         Self { title, field, start, built_in, listed: None, entries, selected: 0, then }
@@ -64,7 +64,7 @@ impl Picker {
         self.typed(Field::default());
     }
 
-    pub(super) fn typed(&mut self, field: Field) {
+    pub fn typed(&mut self, field: Field) {
         (self.field, self.selected) = (field, 0);
         let folder = self.split().0.to_owned();
         if self.listed.as_ref() != Some(&folder) {
@@ -88,11 +88,7 @@ impl Picker {
         }
     }
 
-    pub(super) fn act(
-        mut self,
-        action: Option<Action>,
-        shell: &mut Workbench,
-    ) -> Result<Option<Self>> {
+    pub fn act(mut self, action: Option<Action>, shell: &mut S) -> Result<Option<Self>> {
         let matches = self.matches();
         if action != Some(Action::Accept) {
             self.selected =
@@ -115,7 +111,7 @@ impl Picker {
         (self.then)(shell, path).map(|()| None)
     }
 
-    pub(super) fn lines(&self, room: usize, height: usize, theme: &Theme) -> Vec<Line<'_>> {
+    pub fn lines(&self, room: usize, height: usize, theme: &Theme) -> Vec<Line<'_>> {
         let (matches, rows) = (self.matches(), height.saturating_sub(4).min(MOST_ROWS));
         let shown = Viewport::default().window(matches.len(), rows, Some(self.selected));
         let entry = |at: usize| {

@@ -6,31 +6,31 @@ use ratatui::text::Line;
 
 use crate::config::{Action, Theme};
 use crate::report::Ink;
-use crate::tui::{Field, Workbench};
+use crate::tui::Field;
 
-type Accept = Box<dyn Fn(&mut Workbench, &str) -> Result<()>>;
+type Accept<S> = Box<dyn Fn(&mut S, &str) -> Result<()>>;
 
-pub struct Prompt {
+pub struct Prompt<S> {
     question: String,
     pub field: Field,
     refusal: Option<String>,
-    accept: Accept,
+    accept: Accept<S>,
 }
 
-impl Prompt {
+impl<S: 'static> Prompt<S> {
     pub fn new(
         question: impl Into<String>,
         field: Field,
-        accept: impl Fn(&mut Workbench, &str) -> Result<()> + 'static,
+        accept: impl Fn(&mut S, &str) -> Result<()> + 'static,
     ) -> Self {
         Self { question: question.into(), field, refusal: None, accept: Box::new(accept) }
     }
 
-    pub(super) fn typed(&mut self, field: Field) {
+    pub fn typed(&mut self, field: Field) {
         (self.field, self.refusal) = (field, None);
     }
 
-    pub(super) fn act(mut self, action: Option<Action>, shell: &mut Workbench) -> Option<Self> {
+    pub fn act(mut self, action: Option<Action>, shell: &mut S) -> Option<Self> {
         if action == Some(Action::Accept) {
             let error = (self.accept)(shell, self.field.value()).err()?;
             self.refusal = Some(crate::job::describe(&error, crate::tui::notice::worded));
@@ -38,7 +38,7 @@ impl Prompt {
         Some(self)
     }
 
-    pub(super) fn lines(&self, room: usize, theme: &Theme) -> Vec<Line<'_>> {
+    pub fn lines(&self, room: usize, theme: &Theme) -> Vec<Line<'_>> {
         let refusal = self.refusal.as_deref().map(|it| Line::styled(it, theme.ink(Ink::Bad)));
         let asked = [self.question.as_str().bold().into(), self.field.spans(room).into()];
         asked.into_iter().chain(refusal).collect()

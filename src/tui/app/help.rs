@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
-use super::overlay;
+use super::dialog::overlay;
 use crate::config::{Action, Key};
 use crate::report::{Ink, text};
 use crate::tui::{Pane, Workbench, move_in_list};

@@ -7,12 +7,13 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-use super::{Dialog, Picker, Prompt, Then, overlay, resolve, row};
+use super::dialog::{Dialog, Picker, Prompt, Then, overlay};
 use crate::config::Action;
 use crate::job::Meaning;
 use crate::report::{Ink, text};
 use crate::tui::chart::Viewport;
 use crate::tui::context::Destination;
+use crate::tui::dialog::{resolve, row};
 use crate::tui::{Change, Field, Pane, SettingRow, Workbench, move_in_list};
 
 const WIDTH: u16 = 46;
