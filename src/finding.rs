@@ -13,9 +13,11 @@ use std::fmt;
 pub enum Setting {
     // Reading a table.
     Sheet,
+    Encoding,
     Decimal,
     Dates,
     Text,
+    Missing,
     // Finding the series in it.
     Id,
     Time,
@@ -208,6 +210,31 @@ impl Error {
     /// All of an input's faults as one error, if it has any.
     pub fn unless_empty(faults: Vec<Finding>) -> Result<(), Self> {
         if faults.is_empty() { Ok(()) } else { Err(Self { kind: ErrorKind::Input, faults }) }
+    }
+
+    /// Faults that were found together. There must be at least one.
+    pub(crate) fn of_faults(faults: Vec<Finding>) -> Self {
+        Self::unless_empty(faults).err().unwrap_or_else(|| Self::input("it cannot be read"))
+    }
+
+    /// Every value, or else every fault of every result.
+    pub(crate) fn gather<T>(
+        results: impl IntoIterator<Item = Result<T, Self>>,
+    ) -> Result<Vec<T>, Self> {
+        let (mut values, mut faults) = (Vec::new(), Vec::new());
+        for result in results {
+            match result {
+                Ok(value) => values.push(value),
+                Err(error) => faults.extend(error.faults),
+            }
+        }
+        Self::unless_empty(faults).map(|()| values)
+    }
+
+    /// These faults, and those of another error.
+    pub(crate) fn and(mut self, other: Option<Self>) -> Self {
+        self.faults.extend(other.into_iter().flat_map(|other| other.faults));
+        self
     }
 
     /// Whose fault it is.

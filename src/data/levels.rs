@@ -5,6 +5,8 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::date::time_of_day;
+
 /// Short answers, which mean the same in either case.
 const ANSWERS: [&str; 7] = ["y", "n", "no", "ok", "m", "f", "t"];
 /// A second spelling is no slip if it is in this many rows, and in a fifth as many as the first.
@@ -20,6 +22,53 @@ pub fn fold(text: &str) -> String {
 pub(super) fn normalize(text: &str) -> String {
     let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
     if words.is_ascii() { words } else { words.nfkc().collect() }
+}
+
+/// What two spellings of one level share, but for case: `1` and `1.0`, `25%` and `25.0 %`, or
+/// `14:30` and `2:30:00 PM`. The labels `007` and `7`, or `1.1` and `1.10`, differ.
+pub(crate) fn canonical(level: &str) -> String {
+    if let Some(time) = time_of_day(level).filter(|_| !level.contains(['+', '-'])) {
+        return format!(
+            "{:02}:{:02}:{:02}",
+            time.as_hours(),
+            time.as_mins() % 60,
+            time.as_secs_f64() % 60.0
+        );
+    }
+    let number = level.trim_end_matches('%').trim_end();
+    let percent = if level.ends_with('%') { "%" } else { "" };
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let is_whole = whole.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
+        && fraction.bytes().all(|byte| byte == b'0');
+    if is_whole { format!("{whole}{percent}") } else { normalize(level) }
+}
+
+/// Finds cells among known levels, however they are spelled.
+pub(crate) struct LevelIndex {
+    /// Each level under its own spelling, its canonical one, and that in lower case. A spelling that
+    /// two levels share finds neither.
+    keys: [HashMap<String, Option<usize>>; 3],
+}
+
+impl LevelIndex {
+    const KEYS: [fn(&str) -> String; 3] =
+        [str::to_owned, canonical, |it| canonical(it).to_lowercase()];
+
+    pub(crate) fn new(levels: &[String]) -> Self {
+        let keys = Self::KEYS.map(|key| {
+            let mut places = HashMap::new();
+            for (place, level) in levels.iter().enumerate() {
+                places.entry(key(level)).and_modify(|it| *it = None).or_insert(Some(place));
+            }
+            places
+        });
+        Self { keys }
+    }
+
+    /// The level that is spelled most like `cell`.
+    pub(crate) fn find(&self, cell: &str) -> Option<usize> {
+        self.keys.iter().zip(Self::KEYS).find_map(|(places, key)| *places.get(&key(cell))?)
+    }
 }
 
 /// A column's distinct values, and which of them each row holds.
@@ -38,13 +87,13 @@ pub struct Levels {
 }
 
 /// Each distinct spelling with its count, in order of first appearance, and each row's spelling.
-pub(super) struct Spellings<'a> {
+pub(crate) struct Spellings<'a> {
     pub counts: Vec<(&'a str, usize)>,
     pub of_row: Vec<Option<u32>>,
 }
 
 impl<'a> Spellings<'a> {
-    pub(super) fn of(cells: impl Iterator<Item = Option<&'a str>>) -> Self {
+    pub(crate) fn of(cells: impl Iterator<Item = Option<&'a str>>) -> Self {
         let (mut counts, mut places) = (Vec::<(&str, usize)>::new(), HashMap::new());
         let mut last = 0;
         let mut place = |cell| {

@@ -7,6 +7,7 @@
 mod column;
 mod date;
 mod levels;
+mod missing;
 mod number;
 pub mod series;
 mod source;
@@ -14,6 +15,7 @@ mod table;
 
 pub use column::{Column, Kind};
 pub use date::{DateOrder, parse_date};
+pub(crate) use levels::{LevelIndex, Spellings, canonical};
 pub use levels::{Levels, fold};
 pub use number::{DecimalMark, parse_number};
 pub use source::{Example, Source};

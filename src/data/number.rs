@@ -1,4 +1,4 @@
-//! Numbers as people write them: `1,234.5`, `1.234,5`, `$ 12`, `12 %`, `(3)`.
+//! Numbers as people write them: `1,234.5`, `1.234,5`, `$ 12`, `12 %`, `(3)`, `$1.2M`, `<0.4`.
 
 /// The character between a number's whole part and its fraction.
 #[derive(
@@ -13,69 +13,160 @@ pub enum DecimalMark {
 }
 
 /// Signs that say what a number measures. They are dropped: `12%` is 12.
-const UNITS: [char; 12] = ['%', '$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₪', '¢', '₦'];
+const SYMBOLS: &str = "%$€£¥₹₩₽₺₪¢₦₫₱฿₴₡￥円元원";
+/// Currencies that are written in letters, on either side of a number.
+const CURRENCIES: &str = "USD EUR GBP JPY CHF CAD AUD NZD CNY RMB HKD SGD INR BRL MXN ARS CLP COP \
+    ZAR SEK NOK DKK PLN CZK HUF RON TRY RUB UAH KRW IDR MYR THB PHP VND AED SAR ILS EGP NGN KES \
+    kr Kr zł Kč Ft lei Rs Rp RM Fr SFr TL руб грн лв";
 /// Characters that group thousands under either decimal mark.
 const GROUPERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+/// Signs that make a number a limit.
+pub(super) const BOUNDS: [char; 5] = ['<', '>', '≤', '≥', '='];
+const MINUSES: [char; 3] = ['-', '−', '–'];
+/// Suffixes that multiply, each with its power of ten and whether it can be nothing else. `m` may
+/// be metres and `B` bytes.
+const MAGNITUDES: [(&str, i32, bool); 11] = [
+    ("k", 3, true),
+    ("K", 3, true),
+    ("M", 6, true),
+    ("mn", 6, true),
+    ("MM", 6, false),
+    ("m", 6, false),
+    ("Mio", 6, true),
+    ("bn", 9, true),
+    ("Bn", 9, true),
+    ("B", 9, false),
+    ("b", 9, false),
+];
 
 /// Reads one number that a person typed, with either decimal mark. Where both would do, as in
 /// `1.234`, the point is the decimal mark.
 pub fn parse_number(text: &str) -> Option<f64> {
-    let text = text.trim();
-    DecimalMark::Point.parse(text).or_else(|| DecimalMark::Comma.parse(text))
+    Quantity::parse(text.trim())?.plain()
+}
+
+/// A number with whatever was written beside it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Quantity<'a> {
+    pub number: f64,
+    /// A unit or a magnitude, or nothing.
+    pub suffix: &'a str,
+    /// Whether the number is only a limit on the value: `<0.4`, `65+`.
+    pub is_censored: bool,
+}
+
+impl<'a> Quantity<'a> {
+    /// Reads a quantity with either decimal mark.
+    pub(super) fn parse(text: &'a str) -> Option<Self> {
+        DecimalMark::Point.quantity(text).or_else(|| DecimalMark::Comma.quantity(text))
+    }
+
+    /// The number, if it needs no other cell to explain it.
+    pub(super) fn plain(self) -> Option<f64> {
+        (self.suffix.is_empty() && !self.is_censored).then_some(self.number)
+    }
+
+    /// The number times its suffix, if that may be a magnitude, and whether it must be one.
+    pub(super) fn magnified(self) -> Option<(f64, bool)> {
+        let &(_, power, is_sure) = MAGNITUDES.iter().find(|it| it.0 == self.suffix)?;
+        // Through text, 1.1k is exactly 1100.
+        let number: f64 = format!("{}e{power}", self.number).parse().ok()?;
+        number.is_finite().then_some((number, is_sure))
+    }
 }
 
 impl DecimalMark {
-    /// The finite number that `text` spells under this mark.
-    pub(super) fn parse(self, text: &str) -> Option<f64> {
+    /// The finite quantity that `text` spells under this mark.
+    pub(super) fn quantity(self, text: &str) -> Option<Quantity<'_>> {
         let plain = (self == Self::Point).then(|| text.parse().ok()).flatten();
-        plain.or_else(|| self.parse_formatted(text)).filter(|number: &f64| number.is_finite())
+        let plain = plain.map(|number| Quantity { number, suffix: "", is_censored: false });
+        plain.or_else(|| self.formatted(text)).filter(|it| it.number.is_finite())
     }
 
     /// The mark that more of `cells` need, if any of them can be read in only one way.
     pub(super) fn needed_by<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Self> {
         let votes: i64 = cells
             .filter(|cell| cell.contains(['.', ',']))
-            .map(|cell| [Self::Point, Self::Comma].map(|mark| mark.parse(cell).is_some()))
+            .map(|cell| [Self::Point, Self::Comma].map(|mark| mark.quantity(cell).is_some()))
             .map(|[point, comma]| i64::from(point) - i64::from(comma))
             .sum();
         (votes != 0).then_some(if votes > 0 { Self::Point } else { Self::Comma })
     }
 
-    fn parse_formatted(self, text: &str) -> Option<f64> {
+    fn formatted(self, text: &str) -> Option<Quantity<'_>> {
+        let unbounded = text.strip_suffix('+').unwrap_or(text).trim_start_matches(BOUNDS);
+        let (sign, bare) = split_sign(unbounded);
+        let is_money = bare.len() < unbounded.len()
+            && unbounded.contains(|c: char| {
+                !c.is_whitespace() && !bare.contains(c) && !"-−–+()%".contains(c)
+            });
+        // An accountant's zero is a dash beside the currency.
+        if is_money && sign < 0.0 && bare.trim_matches('?').is_empty() {
+            return Some(Quantity { number: 0.0, suffix: "", is_censored: false });
+        }
+        let (number, suffix) = self.digits(bare).map(|number| (number, "")).or_else(|| {
+            let (digits, suffix) =
+                bare.split_at(bare.find(|c: char| c.is_alphabetic() || c == '°')?);
+            Some((self.digits(digits.trim_end())?, suffix)).filter(|_| !suffix.contains(' '))
+        })?;
+        let is_censored = unbounded.len() < text.len();
+        let quantity = Quantity { number: sign * number, suffix, is_censored };
+        Some(match quantity.magnified() {
+            Some((number, _)) if is_money => Quantity { number, suffix: "", is_censored },
+            _ => quantity,
+        })
+    }
+
+    /// Reads digits, with their thousands grouped or not.
+    fn digits(self, digits: &str) -> Option<f64> {
         let (mark, grouper) = match self {
             Self::Point => ('.', ','),
             Self::Comma => (',', '.'),
         };
-        let (sign, digits) = split_sign(text);
         let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
-        if !digits.starts_with(|c: char| c.is_ascii_digit() || c == mark) {
-            return None;
-        }
         let is_grouper = |c: char| c == grouper || GROUPERS.contains(&c);
-        if whole.contains(is_grouper) && !is_grouped(whole, grouper) {
+        if !digits.starts_with(|c: char| c.is_ascii_digit() || c == mark)
+            || whole.contains(is_grouper) && !is_grouped(whole, grouper)
+        {
             return None;
         }
         let mut plain = whole.replace(is_grouper, "");
         if digits.contains(mark) {
             plain = format!("{plain}.{fraction}");
         }
-        plain.parse().ok().map(|number: f64| sign * number)
+        plain.parse().ok()
     }
 }
 
-/// Takes off units, and a sign in any of its spellings: `-3`, `−3`, `3-` and the accountant's `(3)`.
+/// Takes off currencies, and a sign in any of its spellings: `-3`, `−3`, `3-` and the accountant's
+/// `(3)`.
 fn split_sign(text: &str) -> (f64, &str) {
-    fn bare(text: &str) -> &str {
-        text.trim_matches(|c: char| UNITS.contains(&c) || c.is_whitespace())
-    }
-    let text = bare(text);
-    let negated = (text.strip_prefix(['-', '−', '–']))
-        .or_else(|| text.strip_suffix('-'))
+    let text = without_currency(text);
+    let negated = (text.strip_prefix(MINUSES))
+        .or_else(|| text.strip_suffix(MINUSES))
         .or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
     match negated {
-        Some(digits) => (-1.0, bare(digits)),
-        None => (1.0, bare(text.strip_prefix('+').unwrap_or(text))),
+        Some(digits) => (-1.0, without_currency(digits)),
+        None => (1.0, without_currency(text.strip_prefix('+').unwrap_or(text))),
     }
+}
+
+/// Takes a currency or a percent sign off either end: `R$ 5`, `5 €`, `Rs. 5`, `5 kr.`.
+fn without_currency(text: &str) -> &str {
+    let is_symbol = |c: char| !c.is_ascii_digit() && SYMBOLS.contains(c) || c.is_whitespace();
+    let is_currency = |word: &str| word.len() > 1 && CURRENCIES.split(' ').any(|it| it == word);
+    let mut text = text.trim_matches(is_symbol);
+    let rest = text.trim_start_matches(char::is_alphabetic);
+    let word = &text[..text.len() - rest.len()];
+    // Letters before a symbol name a country. Alone they need a space, or `RM12` would be a price.
+    if word.len() <= 3 && rest.starts_with(['$', '£', '¥']) {
+        text = rest;
+    } else if rest.starts_with(|c: char| c == '.' || c.is_whitespace()) && is_currency(word) {
+        text = rest.strip_prefix('.').unwrap_or(rest);
+    }
+    let undotted = text.strip_suffix('.').unwrap_or(text);
+    let rest = undotted.trim_end_matches(char::is_alphabetic);
+    if is_currency(&undotted[rest.len()..]) { rest } else { text }.trim_matches(is_symbol)
 }
 
 /// Whether digits are grouped in thousands, or in lakhs (`12,34,567`).
@@ -109,6 +200,18 @@ mod tests {
             ("−2", -2.0),
             ("12.5%", 12.5),
             ("1,5E+3", 1500.0),
+            ("R$ 100,50", 100.5),
+            ("-US$1,200", -1200.0),
+            ("1 234,50 zł", 1234.5),
+            ("CHF 1'200", 1200.0),
+            ("Rs. 12", 12.0),
+            ("12 kr.", 12.0),
+            ("$(1,234.00)", -1234.0),
+            ("$-", 0.0),
+            ("- €", 0.0),
+            ("$1.1k", 1100.0),
+            ("£2.5m", 2.5e6),
+            ("1,2 M€", 1.2e6),
         ] {
             assert_eq!(parse_number(text), Some(number), "{text}");
         }
@@ -116,7 +219,10 @@ mod tests {
 
     #[test]
     fn refuses_what_only_looks_like_a_number() {
-        for text in ["", "-", "$", "inf", "NaN", "1e999", "1.2.3", "1,2,3", "12 34", "3O", "--3"] {
+        for text in [
+            "", "-", "$", "inf", "NaN", "1e999", "1.2.3", "1,2,3", "12 34", "3O", "--3", "A12",
+            "RM12", "5m", "<5", "-%",
+        ] {
             assert_eq!(parse_number(text), None, "{text}");
         }
     }

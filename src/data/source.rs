@@ -5,10 +5,16 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+use crate::{Error, Setting};
 
 /// Inputs are held in memory. This is some ten million rows of a typical table.
 const MAX_BYTES: u64 = 1 << 30;
+
+/// The encoding is judged on this many bytes, from the first that is not ASCII.
+const ENCODING_SAMPLE: usize = 1 << 16;
 
 /// An input bundled in the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,12 +60,14 @@ pub struct Source {
     name: String,
     bytes: Cow<'static, [u8]>,
     example: Option<Example>,
+    /// The user's country, as its top-level domain.
+    country: [u8; 2],
 }
 
 impl Source {
     /// Bytes that are already in memory.
     pub fn new(name: impl Into<String>, bytes: impl Into<Cow<'static, [u8]>>) -> Self {
-        Self { name: name.into(), bytes: bytes.into(), example: None }
+        Self { name: name.into(), bytes: bytes.into(), example: None, country: *b"us" }
     }
 
     /// Reads a file, standard input for `-`, or the bundled input for `example:NAME`.
@@ -83,6 +91,16 @@ impl Source {
             Ok(bytes) => Ok(Self::new(name, bytes)),
             Err(error) => Err(Error::new(name, format!("cannot be read: {error}"))),
         }
+    }
+
+    /// The same bytes, for a user whose locale is such as `pl_PL.UTF-8`. Its country's code page is
+    /// favoured where the encoding is in doubt. Without a country, Western Europe's is.
+    pub fn in_locale(self, locale: &str) -> Self {
+        let country = locale.split(['_', '-', '.', '@']).skip(1).find_map(|part| {
+            let code = <[u8; 2]>::try_from(part.as_bytes()).ok()?;
+            code.iter().all(u8::is_ascii_uppercase).then(|| code.map(|it| it.to_ascii_lowercase()))
+        });
+        Self { country: country.unwrap_or(self.country), ..self }
     }
 
     /// The path as the user gave it.
@@ -113,10 +131,32 @@ impl Source {
 
     /// The contents as text, whatever their encoding, without a byte-order mark.
     pub fn text(&self) -> Cow<'_, str> {
-        let label = csv_nose::detect_encoding(&self.bytes).name;
-        let encoding = encoding_rs::Encoding::for_label(label.as_bytes());
-        encoding.unwrap_or(encoding_rs::UTF_8).decode(&self.bytes).0
+        self.detected_encoding().decode(&self.bytes).0
     }
+
+    /// The contents as text, in the encoding of this name if one is given.
+    pub(super) fn text_in(&self, encoding: Option<&str>) -> Result<Cow<'_, str>, Error> {
+        Ok(match encoding {
+            Some(name) => encoding_named(name)?.decode(&self.bytes).0,
+            None => self.text(),
+        })
+    }
+
+    fn detected_encoding(&self) -> &'static Encoding {
+        let end = self.bytes.len().min(Encoding::ascii_valid_up_to(&self.bytes) + ENCODING_SAMPLE);
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&self.bytes[..end], end == self.bytes.len());
+        detector.guess(Some(&self.country), Utf8Detection::Allow)
+    }
+}
+
+fn encoding_named(name: &str) -> Result<&'static Encoding, Error> {
+    Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| {
+        Error::setting(format!("there is no encoding \"{name}\"")).asking(
+            Setting::Encoding,
+            "with a name such as utf-8, utf-16, windows-1252 or shift_jis",
+        )
+    })
 }
 
 fn read_within_limit(reader: impl Read, known_size: u64) -> io::Result<Vec<u8>> {

@@ -104,10 +104,16 @@ fn positions(criterion: &Criterion, column: Column) -> Result<(Vec<Position>, Ve
         if let Some(&code) = known.get(cell) {
             return Ok(code);
         }
-        let is_unclear =
-            cell.contains([',', '.']) && !criterion.levels.iter().any(|level| level == cell);
-        let number =
-            is_unclear.then(|| numbers.as_ref().map(|numbers| numbers[row].to_string())).flatten();
+        let is_unclear = cell.contains([',', '.'])
+            && !cell.contains(char::is_alphabetic)
+            && !criterion.levels.iter().any(|level| level == cell);
+        let number = is_unclear
+            .then(|| {
+                numbers.as_ref().map(|numbers| {
+                    format!("{}{}", numbers[row], if cell.ends_with('%') { "%" } else { "" })
+                })
+            })
+            .flatten();
         positions.push(
             locate(number.as_deref().unwrap_or(cell))
                 .map_err(|message| column.error(row, message))?,

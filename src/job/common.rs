@@ -71,6 +71,13 @@ impl Options for ReadOptions {
                 .label("Header")
                 .negated("The first row is data; the columns are called c1, c2.."),
             Opt::new(
+                "encoding",
+                &mut self.encoding,
+                "A text file's encoding, such as windows-1250",
+            )
+            .label("Encoding")
+            .takes("NAME"),
+            Opt::new(
                 "decimal",
                 &mut self.decimal,
                 "The decimal mark, where a file leaves it in doubt",
@@ -80,7 +87,7 @@ impl Options for ReadOptions {
             Opt::new(
                 "dates",
                 &mut self.dates,
-                "The order of day and month, where a file leaves it in doubt",
+                "The order of day, month and year, where a file leaves it in doubt",
             )
             .label("Dates")
             .takes("ORDER"),
@@ -91,6 +98,9 @@ impl Options for ReadOptions {
             )
             .label("Text columns")
             .column(),
+            Opt::new("missing", &mut self.missing, "Cells that are gaps, besides blanks and NA")
+                .label("Gap markers")
+                .takes("CELL"),
         ];
         under("Reading tables", options).collect()
     }

@@ -11,6 +11,11 @@ use crate::{Error, Finding};
 /// Standard input and pipes can be read only once, but a bench may run its job again.
 static STREAMS: Mutex<BTreeMap<PathBuf, Arc<Source>>> = Mutex::new(BTreeMap::new());
 
+/// Reads an input, with the user's locale as a hint at its encoding.
+fn read(path: &Path) -> Result<Source, Error> {
+    Ok(Source::read(path)?.in_locale(&sys_locale::get_locale().unwrap_or_default()))
+}
+
 /// Whoever asked for a job: the command line or the workbench.
 pub trait Face: Sync {
     /// Passes on a notice.
@@ -78,11 +83,11 @@ impl<'a> Env<'a> {
         }
         let is_stream = path == "-" || path.metadata().is_ok_and(|it| !it.is_file());
         if !(is_stream && self.face.reruns()) {
-            return Source::read(path).map(Arc::new);
+            return read(path).map(Arc::new);
         }
         let mut streams = STREAMS.lock().unwrap_or_else(PoisonError::into_inner);
         if !streams.contains_key(path) {
-            streams.insert(path.to_owned(), Arc::new(Source::read(path)?));
+            streams.insert(path.to_owned(), Arc::new(read(path)?));
         }
         Ok(streams[path].clone())
     }

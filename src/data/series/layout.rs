@@ -6,7 +6,7 @@ use super::SeriesOptions;
 use super::times::{Part, Times};
 use crate::Setting;
 use crate::data::table::is_total_label;
-use crate::data::{Column, Kind, Levels, Table, fold};
+use crate::data::{Column, Kind, Levels, Table, fold, parse_date};
 use crate::{Error, Finding};
 
 /// What people call these columns, the likeliest first.
@@ -94,13 +94,15 @@ impl<'a> Layout<'a> {
         let is_first = |column: &Column| column.index() == 0;
         // Dates that could be numbers or labels need a name for times, or to be first and regular.
         let holds_dates = |it: &Column| match kind(it) {
-            Kind::Text if has_time_name(it) => it.read_dates().is_ok(),
+            Kind::Text if has_time_name(it) && !it.is_numeric() => it.read_dates().is_ok(),
             _ if has_time_name(it) => it.holds_compact_dates(),
             _ => is_first(it) && it.read_dates().is_ok_and(|dates| dates.is_regular),
         };
         // A column with a name for dates and some that cannot be read is reported, not passed over.
         let has_faulty_dates = |it: &Column| {
-            kind(it) == Kind::Text && matches!(&*fold(it.name()), "ds" | "date" | "timestamp")
+            kind(it) == Kind::Text
+                && !it.is_numeric()
+                && matches!(&*fold(it.name()), "ds" | "date" | "timestamp")
         };
         let is_year = |it: &Column| it.is_numeric() && Part::of(*it) == Some(Part::Year);
         let is_counter =
@@ -177,6 +179,12 @@ impl<'a> Layout<'a> {
             named(table, AMOUNT_NAMES).filter(|column| self.is_free(column)).collect();
         match numbers.as_slice() {
             [_, _, ..] if !self.ids.is_empty() && amounts.len() == 1 => Ok(amounts),
+            // Amounts may be padded with zeros, like codes.
+            [] if let Some(padded) =
+                table.columns().rfind(|it| it.is_numeric() && self.is_free(it)) =>
+            {
+                Ok(vec![padded])
+            }
             [] => Err(Error::new(table.name(), "no column of numbers to forecast")
                 .asking(Setting::Value, "to name one")),
             [first, second, ..] if !self.ids.is_empty() => {
@@ -274,7 +282,9 @@ pub(super) fn across<'a>(table: &'a Table, options: &SeriesOptions) -> Option<Ve
     let last = table.columns().rfind(|column| !is_total_label(column.name()))?;
     let is_step = |column: &Column<'a>| {
         let is_numbered = stem(*column) == stem(last) && stem(last) != last.name();
-        is_numbered || Kind::of([column.name()].into_iter()) == Kind::Date
+        // A month's name is a date once it has a year.
+        let is_month = || parse_date(&format!("1 {} 2000", column.name())).is_some();
+        is_numbered || Kind::of([column.name()].into_iter()) == Kind::Date || is_month()
     };
     let labels =
         table.columns().position(|column| is_step(&column) && column.kind() != Kind::Text)?;

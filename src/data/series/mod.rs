@@ -137,7 +137,7 @@ impl SeriesSet {
             return Self::from_table(source, &Table::read(source, reading)?, options);
         }
         let mut builder = SetBuilder::new(source, options);
-        tsf::read(source, options, &mut builder)?;
+        tsf::read(source, reading, options, &mut builder)?;
         builder.finish()
     }
 

@@ -9,6 +9,7 @@ use super::{Duplicates, Series, SeriesOptions, SetBuilder, Timeline};
 use crate::Error;
 use crate::Finding;
 use crate::Setting;
+use crate::data::column::Numbers;
 use crate::data::{Column, Kind, Table, fold};
 
 /// Whole numbers in this range, one step apart, are years, which have no season.
@@ -29,32 +30,13 @@ pub(super) fn read(
     }
 }
 
-/// A column's numbers, and what is wrong with the cells that are not numbers.
-struct Numbers {
-    values: Vec<f64>,
-    faults: HashMap<usize, Error>,
-}
-
-impl Numbers {
-    fn read(column: Column) -> Result<Self, Error> {
-        /// With more typos than this, the column is not one of numbers at all.
-        const MOST_FAULTS: usize = 10_000;
-        let mut numbers = Self { values: Vec::new(), faults: HashMap::new() };
-        for (row, reading) in column.readings()?.enumerate() {
-            numbers.values.push(*reading.as_ref().unwrap_or(&f64::NAN));
-            match reading {
-                Err(fault) if numbers.faults.len() == MOST_FAULTS => return Err(fault),
-                Err(fault) => numbers.faults.extend([(row, fault)]),
-                Ok(_) => {}
-            }
+/// A cell's number, or its fault. A typo spoils only its own series.
+fn number(column: Column, numbers: &Numbers, row: usize) -> Result<f64, Error> {
+    match numbers.values[row] {
+        value if value.is_nan() && numbers.faulty.binary_search(&row).is_ok() => {
+            Err(column.not_a_number(row).into())
         }
-        Ok(numbers)
-    }
-
-    fn get(&self, row: usize) -> Result<f64, Error> {
-        let value = self.values[row];
-        let fault = value.is_nan().then(|| self.faults.get(&row)).flatten();
-        fault.map_or(Ok(value), |fault| Err(fault.clone()))
+        value => Ok(value),
     }
 }
 
@@ -92,7 +74,7 @@ fn read_down(
     let is_wide = layout.ids.is_empty() && layout.values.len() > 1;
     let mut repairs = Repairs::default();
     for &column in &layout.values {
-        let numbers = Numbers::read(column)?;
+        let numbers = column.measurements(&mut builder.set.notices)?;
         let measure = (layout.ids.is_empty() || layout.values.len() > 1).then(|| column.name());
         let duplicates = options.duplicates.or_else(|| {
             are_copies(table, &alignments, &numbers.values).then_some(Duplicates::Last)
@@ -101,7 +83,12 @@ fn read_down(
         for (alignment, &row) in alignments.iter().zip(&first_rows) {
             let ids = names.iter().filter_map(|it| Some(&*it.names[it.codes[row]? as usize]));
             let name = join(ids.chain(measure));
-            let values = alignment.values(|row| numbers.get(row), fault, duplicates, &mut repairs);
+            let values = alignment.values(
+                |row| number(column, &numbers, row),
+                fault,
+                duplicates,
+                &mut repairs,
+            );
             let series = values.map(|values| series(&name, values, alignment.timeline, time));
             builder.add(&name, series.map(|series| unpadded(series, is_wide, options)))?;
         }
@@ -162,7 +149,9 @@ fn read_across(
     let time = header.require("header")?;
     let order: Vec<usize> = (0..steps.len()).collect();
     let alignment = match time.kind() {
-        Kind::Text if time.read_dates().is_err() => Alignment::in_order(order),
+        Kind::Text if !time.is_numeric() && time.read_dates().is_err() => {
+            Alignment::in_order(order)
+        }
         _ => {
             let times = Times::read(time, &mut builder.set.notices)?;
             Alignment::of_groups(&times, vec![order]).remove(0)
@@ -183,15 +172,17 @@ fn read_across(
     };
     builder.set.columns.id = ids.iter().map(|id| id.name().to_owned()).collect();
     let numbers: Vec<Numbers> =
-        steps.iter().map(|&step| Numbers::read(step)).collect::<Result<_, _>>()?;
+        Error::gather(steps.iter().map(|step| step.measurements(&mut builder.set.notices)))?;
     let mut seen = HashMap::new();
     for row in 0..table.rows() {
         let mut name = join(ids.iter().map(|id| id.cell(row)));
         if seen.insert(name.clone(), row).is_some() {
             name = format!("{name} (line {})", table.line(row));
         }
-        let (cell, fault) =
-            (|step: usize| numbers[step].get(row), |step, text| time.error(step, text));
+        let (cell, fault) = (
+            |step: usize| number(steps[step], &numbers[step], row),
+            |step, text| time.error(step, text),
+        );
         let values = alignment.values(cell, fault, options.duplicates, &mut Repairs::default());
         let series = values.map(|values| series(&name, values, alignment.timeline, None));
         builder.add(&name, series.map(|series| unpadded(series, true, options)))?;

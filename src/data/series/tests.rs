@@ -62,6 +62,7 @@ fn undated_series_are_numbered() {
         outline(&read("V1,V2,V3,V4\nQ1,3,1,4\nQ2,1,5,\n")),
         "Q1 [3.0, 1.0, 4.0] 4; Q2 [1.0, 5.0] 3"
     );
+    assert_eq!(outline(&read("item,Jan,Feb,Mar,Total\na,3,1,4,8\n")), "a [3.0, 1.0, 4.0] 4");
     let years = read("year,gdp\n2019,3\n2020,1\n");
     assert_eq!(
         (outline(&years).as_str(), years.series[0].period),

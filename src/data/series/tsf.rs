@@ -6,7 +6,7 @@ use jiff::civil::DateTime;
 
 use super::{Cadence, Series, SeriesOptions, SetBuilder, Timeline};
 use crate::Error;
-use crate::data::{Source, parse_date};
+use crate::data::{ReadOptions, Source, parse_date};
 
 /// A file without the extension is known by a header line within this many bytes of its start.
 const HEAD: usize = 8192;
@@ -18,6 +18,7 @@ pub(super) fn is_tsf(source: &Source) -> bool {
 
 pub(super) fn read(
     source: &Source,
+    reading: &ReadOptions,
     options: &SeriesOptions,
     builder: &mut SetBuilder,
 ) -> Result<(), Error> {
@@ -25,7 +26,7 @@ pub(super) fn read(
     if !options.id.is_empty() || options.time.is_some() || !options.values.is_empty() {
         return Err(Error::new(file, "it has no columns to name as its id, time or value"));
     }
-    let text = source.text();
+    let text = source.text_in(reading.encoding.as_deref())?;
     let ending = if text.contains('\n') { '\n' } else { '\r' };
     let mut lines = (text.split(ending).map(str::trim).zip(1..))
         .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
@@ -41,6 +42,7 @@ pub(super) fn read(
     }
     builder.set.horizon = header.horizon;
 
+    let missing: Vec<f64> = reading.missing.iter().filter_map(|it| it.parse().ok()).collect();
     let mut names = HashSet::new();
     for ((line, number), place) in lines.zip(1..) {
         let mut name = header.name(line).unwrap_or_else(|| format!("T{place}"));
@@ -49,7 +51,9 @@ pub(super) fn read(
             builder.notice(format!("The duplicate series \"{name}\" is called \"{renamed}\"."));
             name = renamed;
         }
-        let series = header.series(&name, line).map_err(|message| Error::at(file, number, message));
+        let mut series = header.series(&name, line).map_err(|it| Error::at(file, number, it));
+        let values = series.iter_mut().flat_map(|series| &mut series.values);
+        values.filter(|value| missing.contains(value)).for_each(|value| *value = f64::NAN);
         builder.add(&name, series)?;
         names.insert(name);
     }

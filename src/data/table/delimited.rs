@@ -2,16 +2,16 @@
 
 use csv::StringRecord;
 
-use super::layout::{self, Record, Records};
-use super::{ReadOptions, Table};
-use crate::Error;
-use crate::data::{DecimalMark, Source};
+use super::records::{Record, Records, later_half, lines, mode};
+use super::{Dialect, ReadOptions, Table, layout};
+use crate::data::{Source, parse_number};
+use crate::{Error, Finding, Setting};
 
 /// In order of preference. The comma is last because it also occurs inside numbers, so that
 /// `1,5;2,5` splits just as evenly on it.
 const DELIMITERS: [u8; 4] = *b"\t;|,";
 /// The separator is judged on this many records.
-const SAMPLE: usize = 200;
+const SAMPLE: usize = 400;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Separator {
@@ -23,20 +23,64 @@ enum Separator {
 }
 
 pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Table, Error> {
-    let text = source.text();
+    let text = source.text_in(options.encoding.as_deref())?;
     if text.contains('\0') {
-        return Err(Error::new(source.name(), "this is not a text file; save it as CSV or xlsx"));
+        return Err(Error::new(source.name(), "this is not a text file")
+            .advising("save it as CSV or xlsx")
+            .offering(Setting::Encoding, "utf-16", "if it is Unicode text"));
     }
-    let separator = Separator::of(&text);
-    let mut splitter = Splitter::new(&text, separator);
-    let mut table = layout::assemble(source.name(), &mut splitter, options.header)?;
-    if let Some(line) = splitter.open_quote {
-        return Err(Error::at(source.name(), line, "a quote opens here and never closes"));
+    let (comments, text) = split_comments(&text);
+    let separator = Separator::of(text);
+    let mut splitter = Splitter { counted: (0, comments + 1), ..Splitter::new(text, separator) };
+    let table = layout::assemble(source.name(), &mut splitter, options.header);
+    let fault = |&(line, what): &(usize, &str)| {
+        let fault = Finding::new(format!("a quote opens here and {what}"));
+        fault.located(source.name(), Some(line)).advising("remove it, or close it on this line")
+    };
+    Error::unless_empty(splitter.stray_quotes.iter().map(fault).collect())?;
+
+    let mut table = table?;
+    if comments > 0 {
+        let notice = format!("Skipped the comments on {}.", lines(1, comments));
+        table.notices.insert(0, notice.into());
     }
-    let by_commas = separator == Separator::Delimiter(b',');
-    table.usual_mark = table.needed_mark().or(by_commas.then_some(DecimalMark::Point));
-    table.semicolons = separator == Separator::Delimiter(b';');
+    let is_dotted_date =
+        |cell: &str| cell.matches('.').count() == 2 && crate::data::date::is_date(cell);
+    let has_dotted_dates = table.columns().any(|it| it.cells().next().is_some_and(is_dotted_date));
+    table.mark = table.needed_mark();
+    table.dialect = match separator {
+        Separator::Delimiter(b',') => Dialect::Commas,
+        _ if separator == Separator::Delimiter(b';') || has_dotted_dates => Dialect::Continental,
+        _ => Dialect::Other,
+    };
     Ok(table)
+}
+
+/// The number of lines of `#` comments at the top, and the text after them. The last of them stays
+/// if it may be the header.
+fn split_comments(text: &str) -> (usize, &str) {
+    let is_comment = |line: &&str| line.starts_with('#') || line.trim().is_empty();
+    let mut lines: Vec<&str> = text.split_inclusive('\n').take_while(is_comment).collect();
+    let after = |lines: &[&str]| &text[lines.iter().map(|line| line.len()).sum::<usize>()..];
+    // Rows may start with `#1` or a colour, and then only a note would be left.
+    if after(&lines).lines().nth(1).is_none() || !lines.iter().any(|line| line.starts_with('#')) {
+        return (0, text);
+    }
+    let is_separator = |c: char| c == ' ' || c.is_ascii() && DELIMITERS.contains(&(c as u8));
+    let mut cells = after(&lines).lines().take(1).flat_map(|line| line.split(is_separator));
+    let is_data = cells.any(|cell| parse_number(cell).is_some());
+    let last = lines.pop_if(|last| is_data || !last.starts_with("# ")).unwrap_or_default();
+    // NumPy writes its header as `# x y`.
+    let is_spaced = last.starts_with("# ") && !last.bytes().any(|byte| DELIMITERS.contains(&byte));
+    (lines.len(), &after(&lines)[if is_spaced { 2 } else { 0 }..])
+}
+
+/// Where each column starts, if a line of dashes under the header shows it, as databases print.
+fn ruled_columns(text: &str) -> Option<Vec<usize>> {
+    let is_rule =
+        |line: &&str| line.contains("-- -") && line.trim_end().chars().all(|c| "- ".contains(c));
+    let rule = text.lines().take(SAMPLE).skip(1).find(is_rule)?;
+    Some(rule.match_indices(" -").map(|(at, _)| at + 1).collect())
 }
 
 impl Separator {
@@ -45,9 +89,12 @@ impl Separator {
         let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(SAMPLE);
         let is_name = |line: &str| !line.bytes().any(|byte| DELIMITERS.contains(&byte));
         if lines.next().is_some_and(is_name)
-            && lines.all(|line| crate::data::parse_number(line).is_some() && !line.contains(' '))
+            && lines.all(|line| parse_number(line).is_some() && !line.contains(' '))
         {
             return Self::None;
+        }
+        if ruled_columns(text).is_some() {
+            return Self::Spaces;
         }
         let best =
             DELIMITERS.map(Self::Delimiter).into_iter().rev().max_by_key(|s| s.evenness(text));
@@ -58,9 +105,12 @@ impl Separator {
     /// The percentage of records that have the usual number of cells, unless that is one.
     fn evenness(self, text: &str) -> usize {
         let sample = Splitter::new(text, self).sample(SAMPLE);
-        let widths = sample.iter().map(|record| record.cells.len()).filter(|&width| width > 1);
-        let usual = layout::most_common(widths.clone());
-        100 * widths.filter(|&width| width == usual).count() / sample.len().max(1)
+        let evenness = |sample: &[Record]| {
+            let widths = sample.iter().map(|record| record.cells.len()).filter(|&width| width > 1);
+            let usual = mode(widths.clone());
+            100 * widths.filter(|&width| width == usual).count() / sample.len().max(1)
+        };
+        evenness(&sample).max(evenness(later_half(&sample)))
     }
 }
 
@@ -70,21 +120,50 @@ struct Splitter<'a> {
     separator: Separator,
     /// How far lines have been counted, and the line there.
     counted: (usize, usize),
-    /// The line of a quote that swallowed the rest of the file.
-    open_quote: Option<usize>,
+    /// Where each column but the first starts, in characters, if the file shows it.
+    starts: Option<Vec<usize>>,
+    /// The line of each quote that swallowed rows, and what became of it.
+    stray_quotes: Vec<(usize, &'static str)>,
 }
 
 impl<'a> Splitter<'a> {
     fn new(text: &'a str, separator: Separator) -> Self {
+        let starts = ruled_columns(text).filter(|_| separator == Separator::Spaces);
         let delimiter = match separator {
             Separator::Delimiter(byte) => byte,
-            Separator::Spaces => b' ',
-            Separator::None => 0,
+            Separator::Spaces if starts.is_none() => b' ',
+            _ => 0,
         };
         let mut builder = csv::ReaderBuilder::new();
-        builder.has_headers(false).flexible(true).delimiter(delimiter);
+        builder.has_headers(false).flexible(true).delimiter(delimiter).quoting(starts.is_none());
         let reader = builder.from_reader(text.as_bytes());
-        Self { text, reader, separator, counted: (0, 1), open_quote: None }
+        Self { text, reader, separator, counted: (0, 1), starts, stray_quotes: Vec::new() }
+    }
+
+    /// Whether the lines of one record are rows in their own right: without the quotes, they have
+    /// as many cells as each other, and numbers in the same places. Prose does not.
+    fn are_rows(&self, lines: &str) -> bool {
+        /// Without any numbers, fewer lines than this may agree by chance.
+        const FEWEST: usize = 4;
+        let is_separator = |c: char| match self.separator {
+            Separator::Delimiter(byte) => c == char::from(byte),
+            Separator::Spaces => c == ' ',
+            Separator::None => false,
+        };
+        let shape = |line: &str| -> Vec<bool> {
+            line.split(is_separator)
+                .map(|cell| parse_number(cell.trim_matches('"')).is_some())
+                .collect()
+        };
+        let shapes: Vec<_> =
+            lines.split(['\n', '\r']).filter(|it| !it.is_empty()).map(shape).collect();
+        let width = mode(shapes.iter().map(Vec::len));
+        let agreeing = shapes.iter().filter(|shape| shape.len() == width).count();
+        let is_numeric = |at: usize| shapes.iter().all(|shape| shape.get(at) == Some(&true));
+        shapes.len() > 1
+            && 5 * agreeing >= 4 * shapes.len()
+            && ((0..width).any(is_numeric)
+                || width > 1 && shapes.len() >= FEWEST && shapes[0].len() == width)
     }
 
     /// The line of the first character at or after `offset` that is not a line break. The csv
@@ -113,13 +192,21 @@ impl Records for Splitter<'_> {
             return false;
         }
         record.line = self.line_at(start);
-        if self.reader.position().byte() as usize == self.text.len() {
-            let spills = record.cells.iter().any(|cell| cell.trim_end().contains('\n'));
-            if spills && self.text[start..].matches('"').count() % 2 == 1 {
-                self.open_quote = Some(record.line);
+        if record.cells.as_slice().contains('\n') {
+            let end = self.reader.position().byte() as usize;
+            let lines = &self.text[start..end];
+            if end == self.text.len()
+                && lines.matches('"').count() % 2 == 1
+                && lines.trim().contains('\n')
+            {
+                self.stray_quotes.push((record.line, "never closes"));
+            } else if self.are_rows(lines) {
+                self.stray_quotes.push((record.line, "takes the next rows into one cell"));
             }
         }
-        if self.separator == Separator::Spaces {
+        if let Some(starts) = &self.starts {
+            record.cells = cut(record.cells.as_slice(), starts);
+        } else if self.separator == Separator::Spaces {
             let words = record.cells.iter().flat_map(|cell| cell.split('\t'));
             record.cells = words.filter(|word| !word.is_empty()).collect();
         } else if record.cells.as_slice().contains(" \"") {
@@ -130,6 +217,25 @@ impl Records for Splitter<'_> {
 
     fn keeps_places(&self) -> bool {
         self.separator != Separator::Spaces
+    }
+
+    /// With commas, a cell too many in every row is more likely an unquoted `1,234`.
+    fn may_name_rows(&self) -> bool {
+        self.separator != Separator::Delimiter(b',') || self.text.starts_with('"')
+    }
+}
+
+/// Cuts a line where its columns start, or else, if it is not aligned with them, at white space.
+fn cut(line: &str, starts: &[usize]) -> StringRecord {
+    let offset = |start: usize| line.char_indices().nth(start).map_or(line.len(), |(at, _)| at);
+    let cuts: Vec<usize> =
+        [0].into_iter().chain(starts.iter().map(|&it| offset(it))).chain([line.len()]).collect();
+    let is_aligned = cuts[1..].iter().all(|&at| at == line.len() || line[..at].ends_with(' '));
+    let words = line.split_whitespace();
+    if is_aligned && (words.clone().count() != starts.len() + 1 || line.contains("  ")) {
+        cuts.array_windows().map(|&[start, end]| &line[start..end]).collect()
+    } else {
+        words.collect()
     }
 }
 

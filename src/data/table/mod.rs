@@ -1,15 +1,20 @@
 //! The one reader for every table: delimited text or a workbook, as people save them.
 
 mod delimited;
+mod footer;
+mod header;
 mod layout;
+mod merged;
+mod records;
 #[cfg(test)]
 mod tests;
 mod workbook;
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
-pub(super) use self::layout::is_total_label;
-use super::{Column, DateOrder, DecimalMark, Source, fold};
+pub(super) use self::footer::is_total_label;
+use super::{Column, DateOrder, DecimalMark, Kind, Source, fold};
 use crate::Error;
 use crate::Finding;
 
@@ -27,12 +32,21 @@ pub struct ReadOptions {
     pub sheet: Option<String>,
     /// Whether the first row names the columns.
     pub header: Option<bool>,
+    /// The encoding of a text file, such as `windows-1250`.
+    pub encoding: Option<String>,
     /// The decimal mark.
     pub decimal: Option<DecimalMark>,
-    /// The order of day and month.
+    /// The order of day, month and year.
     pub dates: Option<DateOrder>,
     /// Columns that hold labels, though they look like numbers or dates.
     pub text_columns: Vec<String>,
+    /// Cells that are gaps, besides blanks, `NA` and the like.
+    pub missing: Vec<String>,
+}
+
+impl ReadOptions {
+    /// Among [`missing`](Self::missing), this says that numbers such as -9999 are true values.
+    pub const NO_SENTINELS: &str = "no-numbers";
 }
 
 /// Named columns of cells, which remember the lines that they came from.
@@ -54,10 +68,34 @@ pub struct Table {
     has_header: bool,
     notices: Vec<Finding>,
     pub(super) options: ReadOptions,
-    /// The mark for a column whose own cells don't settle it.
-    pub(super) usual_mark: Option<DecimalMark>,
-    /// Semicolons go with decimal commas, so there even `1.234` is in doubt.
-    pub(super) semicolons: bool,
+    /// The places of the columns that the options declare to be text.
+    pub(super) text_columns: Vec<usize>,
+    pub(super) kinds: Vec<Kinds>,
+    /// The decimal mark that the table's first cells need, if they need one.
+    pub(super) mark: Option<DecimalMark>,
+    pub(super) dialect: Dialect,
+}
+
+/// A column's kind, once it has been asked for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Kinds {
+    /// What the cells look like.
+    pub written: OnceLock<Kind>,
+    /// What they stand for: numbers may be codes.
+    pub meant: OnceLock<Kind>,
+}
+
+/// What a file's form says about the mark in a number such as `1.234`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Dialect {
+    /// The numbers were never text, so a point is a decimal point.
+    #[default]
+    Cells,
+    /// Commas between cells go with decimal points.
+    Commas,
+    /// Semicolons between cells, or dates with dots, often go with decimal commas.
+    Continental,
+    Other,
 }
 
 impl Table {
@@ -68,14 +106,13 @@ impl Table {
         } else {
             delimited::read(source, options)?
         };
-        for name in &options.text_columns {
-            table.require(name)?;
-        }
+        let places = options.text_columns.iter().map(|name| Ok(table.require(name)?.index()));
+        table.text_columns = Error::gather(places)?;
         table.options = options.clone();
         Ok(table)
     }
 
-    /// The names of a workbook's sheets; none for a text file.
+    /// The names of a workbook's sheets, with the hidden ones last; none for a text file.
     pub fn sheets(source: &Source) -> Vec<String> {
         workbook::sheets(source)
     }
@@ -87,7 +124,7 @@ impl Table {
         rows: impl IntoIterator<Item = (usize, Vec<S>)>,
     ) -> Self {
         let mut table = Self::with_header(name, header.iter().map(AsRef::as_ref));
-        table.usual_mark = Some(DecimalMark::Point);
+        table.mark = Some(DecimalMark::Point);
         for (line, row) in rows {
             table.push(line, row.iter().map(AsRef::as_ref));
         }
@@ -128,7 +165,7 @@ impl Table {
     pub fn columns(
         &self,
     ) -> impl ExactSizeIterator<Item = Column<'_>> + DoubleEndedIterator + Clone {
-        (0..self.names.len()).map(|index| Column { table: self, index })
+        (0..self.names.len()).map(|index| Column::new(self, index))
     }
 
     /// The column of this name. Failing an exact match, case and spacing are ignored, and an
@@ -156,19 +193,33 @@ impl Table {
             .map(|name| unguarded(name).split_whitespace().collect::<Vec<_>>().join(" "))
             .collect();
         let cells = vec![Cells::default(); names.len()];
-        Self { name: name.to_owned(), names, cells, has_header: true, ..Self::default() }
+        let kinds = vec![Kinds::default(); names.len()];
+        Self { name: name.to_owned(), names, cells, kinds, has_header: true, ..Self::default() }
+    }
+
+    fn notice(&mut self, notice: String) {
+        self.notices.push(notice.into());
     }
 
     fn push<'a>(&mut self, line: usize, mut row: impl Iterator<Item = &'a str>) {
         self.lines.push(line as u32);
         for cells in &mut self.cells {
-            cells.push(unguarded(row.next().unwrap_or_default().trim()));
+            match row.next().unwrap_or_default() {
+                // Excel's accounting format without a currency writes zero so.
+                " -   " => cells.push("0"),
+                cell => cells.push(unguarded(cell.trim())),
+            }
         }
     }
 
-    fn pop(&mut self) {
-        self.lines.pop();
-        self.cells.iter_mut().for_each(Cells::pop);
+    /// Keeps the rows that pass a test.
+    fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
+        let rows = (0..self.rows()).filter(|&row| keeps(row));
+        for cells in &mut self.cells {
+            let all = std::mem::take(cells);
+            rows.clone().for_each(|row| cells.push(all.get(row)));
+        }
+        self.lines = rows.map(|row| self.lines[row]).collect();
     }
 
     /// Drops columns with neither name nor cells, and gives each of the rest a name of its own.
@@ -194,7 +245,9 @@ impl Table {
     /// The decimal mark that the cells at the top of the table need, if they need one.
     fn needed_mark(&self) -> Option<DecimalMark> {
         let rows = MARK_SAMPLE.div_ceil(self.names.len().max(1));
-        DecimalMark::needed_by(self.columns().flat_map(|column| column.cells().take(rows)))
+        let cells = self.columns().flat_map(|column| column.cells().take(rows));
+        // A label such as `1.5L` is no evidence.
+        DecimalMark::needed_by(cells.filter(|cell| super::parse_number(cell).is_some()))
     }
 }
 
@@ -205,8 +258,11 @@ pub fn is_formula(text: &str) -> bool {
     text.len() > 1 && text.starts_with(['=', '+', '-', '@']) && super::parse_number(text).is_none()
 }
 
+/// A cell without what kept a spreadsheet from changing it: `'=1+1`, or `="007"`.
 fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|text| is_formula(text)).unwrap_or(cell)
+    let is_code = |text: &&str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let quoted = || cell.strip_prefix("=\"")?.strip_suffix('"').filter(is_code);
+    cell.strip_prefix('\'').filter(|text| is_formula(text)).or_else(quoted).unwrap_or(cell)
 }
 
 /// A column's text in one buffer, which costs four bytes a cell over the text itself.
@@ -231,8 +287,7 @@ impl Cells {
         self.ends.push(self.text.len() as u32);
     }
 
-    fn pop(&mut self) {
-        self.ends.pop();
-        self.text.truncate(self.ends.last().map_or(0, |&end| end as usize));
+    fn len(&self) -> usize {
+        self.ends.len()
     }
 }

@@ -110,7 +110,11 @@ impl Criterion {
             .map(|(value, level)| Some((value.in_unit(&unit)?, level)))
             .collect::<Option<_>>()?;
         rungs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        rungs.is_sorted_by(|a, b| a.0 < b.0).then_some(Ladder { unit, rungs })
+        rungs.is_sorted_by(|a, b| a.0 < b.0).then_some(Ladder {
+            unit,
+            is_percent: quantities[0].is_percent,
+            rungs,
+        })
     }
 
     pub(super) fn check_levels(&self) -> Result<(), String> {
@@ -133,13 +137,18 @@ impl Criterion {
 struct Quantity {
     number: f64,
     unit: String,
+    is_percent: bool,
 }
 
 impl Quantity {
     fn read(text: &str) -> Option<Self> {
         let (number, unit) = text.split_at(text.rfind(|c: char| c.is_ascii_digit())? + 1);
         let unit = unit.trim_matches(|c: char| !c.is_alphanumeric() && c != '+');
-        Some(Self { number: parse_number(number)?, unit: fold(unit) })
+        Some(Self {
+            number: parse_number(number)?,
+            unit: fold(unit),
+            is_percent: text.ends_with('%'),
+        })
     }
 
     fn in_unit(&self, unit: &str) -> Option<f64> {
@@ -160,16 +169,36 @@ impl Quantity {
 /// A criterion's levels in ascending order of quantity.
 struct Ladder {
     unit: String,
+    is_percent: bool,
     rungs: Vec<(f64, usize)>,
 }
 
 impl Ladder {
     fn locate(&self, text: &str) -> Option<Position> {
-        Quantity::read(text)?
-            .readings(&self.unit)
-            .into_iter()
-            .flatten()
-            .find_map(|value| self.position(value))
+        let quantity = Quantity::read(text)?;
+        // A workbook may show the level 0.25 as 25%, or hold the level 25% as 0.25.
+        let rescaled = match (quantity.is_percent, self.is_percent) {
+            (true, false) if self.rungs.iter().all(|rung| rung.0.abs() <= 1.0) => {
+                Some(quantity.number / 100.0)
+            }
+            (false, true)
+                if self
+                    .rungs
+                    .iter()
+                    .all(|rung| rung.0 > 1.0 || rung.0 == 0.0 && quantity.number != 1.0) =>
+            {
+                Some(100.0 * quantity.number).filter(|_| quantity.number.abs() <= 1.0)
+            }
+            _ => None,
+        };
+        let rescaled = rescaled.and_then(|value| self.position(value)).filter(|it| !it.beyond);
+        rescaled.or_else(|| {
+            quantity
+                .readings(&self.unit)
+                .into_iter()
+                .flatten()
+                .find_map(|value| self.position(value))
+        })
     }
 
     fn position(&self, value: f64) -> Option<Position> {
@@ -203,6 +232,9 @@ mod tests {
         assert_eq!(criterion(&["fair", "very good"]).level(" Very  GOOD"), Ok(1));
         assert_eq!(criterion(&["1.50", "2.0"]).level("2"), Ok(1));
         assert_eq!(criterion(&["1.5", "2.0"]).level("1,5"), Ok(0));
+        assert_eq!(criterion(&["10%", "25%"]).level("25.0 %"), Ok(1));
+        assert_eq!(criterion(&["10%", "25%"]).level("0.25"), Ok(1));
+        assert_eq!(criterion(&["0.1", "0.25"]).level("25%"), Ok(1));
         assert_eq!(criterion(&["1", "-1"]).level("-1.0"), Ok(1));
         assert!(criterion(&["1", "2"]).level("1.5").unwrap_err().contains("use 1, 2"));
         assert!(criterion(&["1", "2"]).level("3").is_err());

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::data::{Column, Kind, Table, fold};
+use crate::data::{Column, Kind, Table};
 
 /// With fewer rows than this, values that never repeat are no sign of an id.
 const FEWEST_FOR_IDS: usize = 12;
@@ -128,7 +128,7 @@ fn set_aside(column: Column) -> Option<&'static str> {
         Kind::Number if column.cells().all(|cell| cell == column.cell(0)) => {
             Some("the same in every row")
         }
-        Kind::Number => is_row_number(column).then_some("a row id"),
+        Kind::Number => column.is_row_id().then_some("a row id"),
         Kind::Text => {
             let levels = column.levels();
             let (distinct, filled) = (levels.names.len(), levels.codes.iter().flatten().count());
@@ -141,19 +141,4 @@ fn set_aside(column: Column) -> Option<&'static str> {
             }
         }
     }
-}
-
-/// Whether a column holds whole numbers that never repeat, and either counts the rows or has the
-/// name of an id.
-fn is_row_number(column: Column) -> bool {
-    let whole = column.cells().map(|cell| cell.parse().ok()).collect::<Option<Vec<i128>>>();
-    let Some(mut numbers) = whole else { return false };
-    numbers.sort_unstable();
-    let gaps = || numbers.array_windows().map(|[a, b]| b.saturating_sub(*a));
-    let name = fold(&column.name().replace(['_', '.', '-'], " "));
-    let last_word = name.rsplit(' ').next().unwrap_or_default();
-    let is_named = ["id", "index", "row", "rownames", "key", "no", "#"].contains(&last_word)
-        || ["Id", "ID"].iter().any(|ending| column.name().ends_with(ending));
-    let counts_rows = numbers.len() >= FEWEST_FOR_IDS && gaps().all(|gap| gap == 1);
-    counts_rows || is_named && gaps().all(|gap| gap > 0)
 }

@@ -1,26 +1,19 @@
 //! Putting levels in order, and finding them again in another table.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use crate::data::{Column, fold, parse_number};
+use crate::data::{Column, LevelIndex, Spellings, canonical, parse_number};
 
-/// What two spellings of one level share: `Yes` and `yes`, or `1` and `1.0`.
+/// What two spellings of one level may share: `Yes` and `yes`, or `1` and `1.0`.
 pub fn key(level: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_digit() || matches!(c, '.' | '-');
-    // Only zeros after the point are dropped, so that the labels 007 and 7, or 1.1 and 1.10, differ.
-    match level.split_once('.') {
-        Some((whole, zeros)) if level.chars().all(is_plain) && zeros.chars().all(|c| c == '0') => {
-            whole.to_owned()
-        }
-        _ => fold(level),
-    }
+    canonical(level).to_lowercase()
 }
 
 /// A column's distinct levels, by value if all are numbers and otherwise by the alphabet.
 pub fn sorted(column: Column) -> Vec<String> {
     let mut names = column.levels().names;
-    names.sort_by_cached_key(|name| key(name));
-    names.dedup_by_key(|name| key(name));
+    names.sort_by_cached_key(|name| (key(name), canonical(name)));
+    names.dedup_by_key(|name| canonical(name));
     if names.iter().all(|name| parse_number(name).is_some()) {
         let value = |name: &str| parse_number(name).unwrap_or_default();
         names.sort_by(|a, b| value(a).total_cmp(&value(b)));
@@ -38,18 +31,20 @@ pub enum Found {
 
 /// What each of a column's cells holds, and a sentence on those that are none of `levels`.
 pub fn find(column: Column, levels: &[String]) -> (Vec<Found>, Option<String>) {
-    let index: HashMap<String, usize> = levels.iter().map(|level| key(level)).zip(0..).collect();
-    let own = column.levels();
-    let look_up =
-        |name: &String| index.get(&key(name)).map_or(Found::Unseen, |&at| Found::Level(at));
-    let places: Vec<Found> = own.names.iter().map(look_up).collect();
-    let found: Vec<Found> = own
-        .codes
-        .iter()
-        .map(|code| code.map_or(Found::Gap, |code| places[code as usize]))
-        .collect();
-    let unseen = own.names.iter().zip(&places).filter(|(_, place)| **place == Found::Unseen);
-    let unseen: Vec<_> = unseen.map(|(name, _)| format!("\"{name}\"")).collect();
+    let index = LevelIndex::new(levels);
+    let Spellings { counts, of_row } = Spellings::of(column.cells().map(Some));
+    // A level comes before a marker: `NA` may have been a name in training.
+    let look_up = |&(cell, _): &(&str, _)| match index.find(cell) {
+        Some(level) if !cell.is_empty() => Found::Level(level),
+        _ if column.is_gap(cell) => Found::Gap,
+        _ => Found::Unseen,
+    };
+    let places: Vec<Found> = counts.iter().map(look_up).collect();
+    let found: Vec<Found> = of_row.into_iter().flatten().map(|at| places[at as usize]).collect();
+    let mut keys = HashSet::new();
+    let unseen = counts.iter().zip(&places).filter(|(_, place)| **place == Found::Unseen);
+    let unseen = unseen.map(|((cell, _), _)| cell).filter(|cell| keys.insert(key(cell)));
+    let unseen: Vec<_> = unseen.map(|cell| format!("\"{cell}\"")).collect();
     let rows = found.iter().filter(|&&found| found == Found::Unseen).count();
     let sentence = (rows > 0).then(|| {
         format!(
@@ -61,6 +56,14 @@ pub fn find(column: Column, levels: &[String]) -> (Vec<Found>, Option<String>) {
         )
     });
     (found, sentence)
+}
+
+/// `level`, and then the column's levels that differ from it in nothing but case, if it has such.
+pub fn with_case_variants(level: &str, column: Column) -> Vec<String> {
+    let mut variants = column.levels().names;
+    variants.retain(|name| key(name) == key(level));
+    let differs = |name: &&String| variants.len() > 1 && canonical(name) != canonical(level);
+    [level.to_owned()].into_iter().chain(variants.iter().filter(differs).cloned()).collect()
 }
 
 /// `1 row`, `12 rows`.

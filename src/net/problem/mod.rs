@@ -7,6 +7,8 @@ mod schema;
 mod split;
 mod target;
 
+use std::collections::BTreeMap;
+
 use ndarray::{ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 
@@ -81,7 +83,8 @@ impl Problem {
         let (target, outcomes) = Target::from_array(y, task)?;
         let input =
             |at| Input { name: format!("x{at}"), kind: InputKind::Number { low: 0.0, high: 0.0 } };
-        let schema = Schema { inputs: (0..x.ncols()).map(input).collect(), targets: vec![target] };
+        let inputs = (0..x.ncols()).map(input).collect();
+        let schema = Schema { inputs, targets: vec![target], missing: BTreeMap::new() };
         schema.check(x)?;
         let labels = (0..y.len()).map(|row| format!("case {row}")).collect();
         Ok(Self::unsplit("arrays", schema, Dataset { cases: x.to_owned(), outcomes, labels }))
@@ -242,7 +245,7 @@ impl Problem {
     }
 
     fn times(&mut self, column: Column, rows: &[usize]) -> Result<SplitStrategy, Error> {
-        let all = if column.kind() == Kind::Number {
+        let all = if column.is_numeric() {
             column.numbers()?
         } else {
             let seconds =
@@ -285,10 +288,23 @@ fn choose_columns(
     let refuse = |message: String| Error::new(table.name(), message);
     let roles = formula.roles(table)?;
     let locate = |fault: Finding| Error::from(fault.located(table.name(), None));
+    let mut missing = BTreeMap::new();
+    for (column, role) in table.columns().zip(&roles) {
+        if matches!(role, Role::Input | Role::Target) {
+            let markers = Some(column.markers(notices)).filter(|markers| !markers.is_empty());
+            missing.extend(markers.map(|markers| (column.name().to_owned(), markers)));
+        }
+        if *role == Role::Input && formula.inputs.is_empty() && column.counts_rows() {
+            let notice =
+                Finding::new(format!("\"{}\" counts up, as a row id would.", column.name()));
+            notices.push(notice.offering(Setting::Ignore, column.name(), "if it is one"));
+        }
+    }
     let mut targets: Vec<Target> = Vec::new();
     for name in &formula.targets {
         let column = table.require(name)?;
         if targets.iter().all(|target| target.name != column.name()) {
+            let column = column.with_markers(missing.get(column.name()).map_or(&[], Vec::as_slice));
             targets.push(Target::infer(column, formula, notices).map_err(locate)?);
         }
     }
@@ -317,5 +333,9 @@ fn choose_columns(
     }
     let inputs: Vec<_> =
         columns.into_par_iter().map(|column| schema::input(column, formula)).collect();
-    Ok(Schema { inputs: inputs.into_iter().collect::<Result<_, _>>().map_err(locate)?, targets })
+    Ok(Schema {
+        inputs: inputs.into_iter().collect::<Result<_, _>>().map_err(locate)?,
+        targets,
+        missing,
+    })
 }

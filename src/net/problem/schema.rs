@@ -1,5 +1,6 @@
 //! The columns that a network reads and predicts, found by name in any table.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
@@ -7,7 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::levels::{self, Found, counted, key, listed};
-use super::target::{MAX_SIZE, numbers};
+use super::target::{MAX_SIZE, checked};
 use super::{Formula, Target};
 use crate::Error;
 use crate::Finding;
@@ -24,9 +25,16 @@ pub struct Schema {
     pub inputs: Vec<Input>,
     /// The columns that it predicts.
     pub targets: Vec<Target>,
+    /// What marked a gap in a column in training, besides the usual markers: -9999, say.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub missing: BTreeMap<String, Vec<String>>,
 }
 
 impl Schema {
+    fn marked<'a>(&'a self, column: Column<'a>, name: &str) -> Column<'a> {
+        column.with_markers(self.missing.get(name).map_or(&[], Vec::as_slice))
+    }
+
     /// The name of each output: one for an event or a number, and one for each class.
     pub fn outputs(&self) -> Vec<String> {
         self.targets.iter().flat_map(Target::outputs).collect()
@@ -70,20 +78,27 @@ impl Schema {
     /// A case for each of the table's rows. Levels unseen in training are counted in a notice.
     pub fn cases(&self, table: &Table, notices: &mut Vec<Finding>) -> Result<Array2<f64>, Error> {
         let columns = find_all(table, self.inputs.iter().map(|input| &input.name))?;
-        let read = |(input, column): (&Input, Column)| match &input.kind {
-            InputKind::Number { .. } => Ok((numbers(column)?, None)),
-            InputKind::Levels { levels, .. } => {
-                let (found, unseen) = levels::find(column, levels);
-                let value = |found| if let Found::Level(at) = found { at as f64 } else { f64::NAN };
-                Ok((found.into_iter().map(value).collect(), unseen))
-            }
+        let read = |(input, column): (&Input, Column)| {
+            let (column, mut notices) = (self.marked(column, &input.name), Vec::new());
+            let values = match &input.kind {
+                &InputKind::Number { low, high } => {
+                    checked(column, column.numbers_for(low..=high, &mut notices)?)?
+                }
+                InputKind::Levels { levels, .. } => {
+                    let (found, unseen) = levels::find(column, levels);
+                    notices.extend(unseen.map(|it| format!("{it}; they count as missing.").into()));
+                    let value = |it| if let Found::Level(at) = it { at as f64 } else { f64::NAN };
+                    found.into_iter().map(value).collect()
+                }
+            };
+            Ok((values, notices))
         };
         let read: Vec<Result<_, Error>> = self.inputs.par_iter().zip(columns).map(read).collect();
         let mut cases = Array2::zeros((table.rows(), self.inputs.len()));
-        for (mut column, read) in cases.columns_mut().into_iter().zip(read) {
-            let (values, unseen) = read?;
+        for (mut column, (values, own)) in cases.columns_mut().into_iter().zip(Error::gather(read)?)
+        {
             column.assign(&ArrayView1::from(&values));
-            notices.extend(unseen.map(|unseen| format!("{unseen}; they count as missing.").into()));
+            notices.extend(own);
         }
         Ok(cases)
     }
@@ -97,8 +112,12 @@ impl Schema {
     ) -> Result<(Dataset, Vec<usize>), Error> {
         let columns = find_all(table, self.targets.iter().map(|target| &target.name))?;
         let mut outcomes = Array2::zeros((table.rows(), self.width()));
-        for ((target, span), column) in self.spans().zip(columns) {
-            target.read(column, outcomes.slice_axis_mut(Axis(1), span.into()), notices)?;
+        let read = self.spans().zip(columns).map(|((target, span), column)| {
+            let outcomes = outcomes.slice_axis_mut(Axis(1), span.into());
+            target.read(self.marked(column, &target.name), outcomes, notices)
+        });
+        if let Err(fault) = Error::gather(read) {
+            return Err(fault.and(self.cases(table, notices).err()));
         }
         let has_outcome = |&row: &usize| outcomes.row(row).iter().any(|value| !value.is_nan());
         let rows: Vec<usize> = (0..table.rows()).filter(has_outcome).collect();

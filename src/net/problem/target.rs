@@ -8,7 +8,7 @@ use super::{Formula, Task};
 use crate::Error;
 use crate::Finding;
 use crate::Setting;
-use crate::data::{Column, Kind, parse_number};
+use crate::data::{Column, Kind, LevelIndex, parse_number};
 
 /// Each class has an output unit and its own scores. Past this the column is most likely an id.
 const MAX_CLASSES: usize = 500;
@@ -140,13 +140,17 @@ impl Target {
     ) -> Result<(), Error> {
         let (values, otherwise, advice) = match &self.kind {
             TargetKind::Count | TargetKind::Number => {
-                for (outcome, number) in outcomes.iter_mut().zip(numbers(column)?) {
+                for (outcome, number) in
+                    outcomes.iter_mut().zip(checked(column, column.numbers()?)?)
+                {
                     let is_count = self.kind == TargetKind::Count && !number.is_nan();
                     *outcome = if is_count { f64::from(number > 0.0) } else { number };
                 }
                 return Ok(());
             }
-            TargetKind::Value { yes, no: None } => (vec![yes.clone()], 0.0, None),
+            TargetKind::Value { yes, no: None } => {
+                (levels::with_case_variants(yes, column), 0.0, None)
+            }
             TargetKind::Value { yes, no: Some(no) } => {
                 (vec![yes.clone(), no.clone()], f64::NAN, Some("those outcomes count as unknown"))
             }
@@ -168,8 +172,7 @@ impl Target {
 }
 
 /// A column's numbers, if they are small enough to compute with.
-pub(super) fn numbers(column: Column) -> Result<Vec<f64>, Error> {
-    let numbers = column.numbers()?;
+pub(super) fn checked(column: Column, numbers: Vec<f64>) -> Result<Vec<f64>, Error> {
     match numbers.iter().position(|number| number.abs() > MAX_SIZE) {
         Some(row) => {
             Err(column.error(row, format!("{} is too large; correct it", column.cell(row))))
@@ -226,7 +229,7 @@ fn of_labels(
     match (values.len(), formula.task, &formula.positive) {
         (count @ (0 | 1), ..) => Err(one_value(count)),
         (count, _, Some(positive)) => {
-            let at = values.iter().position(|value| key(value) == key(positive));
+            let at = LevelIndex::new(&values).find(positive);
             let at =
                 at.ok_or_else(|| format!("is never \"{positive}\"; it is {}", listed(&values)))?;
             let no = (count == 2).then(|| values[1 - at].clone());

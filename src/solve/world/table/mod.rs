@@ -97,7 +97,7 @@ fn from_log<'a>(
     notices: &mut Vec<Finding>,
 ) -> Reading<'a> {
     // Events whose case is `NULL` would otherwise all be joined into one sequence.
-    if let Some(row) = (0..table.rows()).find(|&row| case.value(row).is_none()) {
+    if let Some(row) = case.first_unnamed() {
         return Err(case.error(row, "this event has no case; fill it or remove the row"));
     }
     let (_, cases) = labels([case], notices)?;

@@ -98,7 +98,7 @@ fn columns<'a>(
     given: Option<Column<'a>>,
     orders: impl Fn(&Column) -> bool,
 ) -> Vec<Column<'a>> {
-    let steps = || named(table, STEP).filter(|it| it.kind() == Kind::Number).filter(&orders);
+    let steps = || named(table, STEP).filter(|it| it.is_numeric()).filter(&orders);
     let dates = table.columns().filter(|it| it.kind() == Kind::Date);
     let mut usual = named(table, TIME).chain(steps()).chain(dates);
     let main = given.or_else(|| usual.find(|it| !is_time_of_day(*it) && orders(it)));
@@ -135,10 +135,12 @@ impl<'a> Clock<'a> {
         const EPOCH: DateTime = DateTime::constant(2000, 1, 1, 0, 0, 0, 0);
         let seconds =
             |at: Option<DateTime>| at.map_or(f64::NAN, |at| at.duration_since(EPOCH).as_secs_f64());
-        let times: Vec<_> = match column.kind() {
-            Kind::Number => column.numbers()?,
-            _ if is_time_of_day(column) => column.cells().map(time_of_day).map(seconds).collect(),
-            _ => column.dates()?.into_iter().map(seconds).collect(),
+        let times: Vec<_> = if column.is_numeric() {
+            column.numbers()?
+        } else if is_time_of_day(column) {
+            column.cells().map(time_of_day).map(seconds).collect()
+        } else {
+            column.dates()?.into_iter().map(seconds).collect()
         };
         match times.iter().position(|time| time.is_nan()) {
             Some(row) => {

@@ -80,8 +80,7 @@ impl ColumnNames {
         let (cost, count) = (given(&self.cost)?, given(&self.count)?);
         let find = |names| named(table, names).next();
         let is_free = |it: &Column| cost.iter().chain(&count).all(|own| own.index() != it.index());
-        let amount =
-            |names| named(table, names).filter(is_free).find(|it| it.kind() == Kind::Number);
+        let amount = |names| named(table, names).filter(is_free).find(|it| it.is_numeric());
         // A log may say from when to when each state lasted.
         let end = |names| named(table, names).find(|it| it.kind() != Kind::Date);
 

@@ -1,3 +1,6 @@
+mod containers;
+mod layouts;
+
 use jiff::civil::date;
 use proptest::prelude::*;
 
@@ -74,7 +77,7 @@ fn encodings_give_the_clean_table() {
 
 #[test]
 fn a_workbook_gives_its_fullest_sheet_or_the_one_named() {
-    let workbook = include_bytes!("../../../tests/fixtures/sales.xlsx");
+    let workbook = include_bytes!("../../../../tests/fixtures/sales.xlsx");
     let table = read(workbook);
     assert_is_the_clean_table(&table, "xlsx");
     assert_eq!(table.line(0), 4);
