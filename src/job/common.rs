@@ -100,7 +100,8 @@ impl Options for ReadOptions {
             .column(),
             Opt::new("missing", &mut self.missing, "Cells that are gaps, besides blanks and NA")
                 .label("Gap markers")
-                .takes("CELL"),
+                .takes("CELL")
+                .dashed(),
         ];
         under("Reading tables", options).collect()
     }

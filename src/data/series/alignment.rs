@@ -16,7 +16,8 @@ use crate::{Error, Setting};
 const OWN_CADENCE: (usize, f64) = (6, 0.9);
 /// A gap of more than this many steps that is also most of its series comes from a mistyped date.
 const LONGEST_GAP: usize = 2000;
-/// A first or last row is an outlier if its gap is this many times as long as any other.
+/// A first or last row is an outlier if its gap is this many times as long as any other, of at
+/// least as many.
 const OUTLYING: usize = 10;
 
 /// The rows of one series, and the step that each falls on.
@@ -212,7 +213,7 @@ impl Alignment {
             true => (self.rows[at + 1], &self.rows[..=at]),
             false => (self.rows[at], &self.rows[at + 1..]),
         };
-        let is_alone = rest.len() + 1 == count && rest.len() >= OWN_CADENCE.0 && gap > 1;
+        let is_alone = rest.len() + 1 == count && rest.len() >= OUTLYING && gap > 1;
         // In a sorted file, a row that is out of its place shows a typo, however small.
         let is_displaced = || {
             let rows = || rest.iter().map(|&(_, row)| row);

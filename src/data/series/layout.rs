@@ -96,7 +96,11 @@ impl<'a> Layout<'a> {
         let holds_dates = |it: &Column| match kind(it) {
             Kind::Text if has_time_name(it) && !it.is_numeric() => it.read_dates().is_ok(),
             _ if has_time_name(it) => it.holds_compact_dates(),
-            _ => is_first(it) && it.read_dates().is_ok_and(|dates| dates.is_regular),
+            _ => {
+                is_first(it)
+                    && (!it.is_numeric() || it.holds_compact_dates())
+                    && it.read_dates().is_ok_and(|dates| dates.is_regular)
+            }
         };
         // A column with a name for dates and some that cannot be read is reported, not passed over.
         let has_faulty_dates = |it: &Column| {

@@ -188,6 +188,14 @@ fn a_time_may_be_spread_over_columns() {
 }
 
 #[test]
+fn the_time_of_a_daily_reading_does_not_divide_its_day() {
+    let set = read(&rows("date,time,y", 20, |at| {
+        format!("2024-01-{},{}:{},1", at + 1, 6 + at % 9, 10 + at)
+    }));
+    assert_eq!(next_stamp(&set, 0), "2024-01-21");
+}
+
+#[test]
 fn the_set_names_the_columns_that_it_used() {
     let set = read("day,shop,qty,price\n1,a,3,9\n1,b,4,9\n2,a,5,9\n2,b,6,9\n");
     let SeriesOptions { id, time, values, .. } = set.columns;

@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 
 use crate::data::date::{Moment, time_of_day};
-use crate::data::{Column, Kind, Table, fold};
+use crate::data::{Column, Kind, Spellings, Table, fold};
 use crate::{Error, Finding};
 
 /// Each row's time, with nothing for a row that has none.
@@ -41,10 +41,11 @@ impl Times {
         columns: &[Column],
         notices: &mut Vec<Finding>,
     ) -> Result<Self, Error> {
-        let is_clock =
-            |column: &Column| matches!(Part::of(*column), Some(Part::Hour | Part::Clock));
-        let (calendar, clocks) =
-            columns.split_at(1 + columns[1..].iter().take_while(|it| !is_clock(it)).count());
+        // A year takes up to two more columns to make a day. What follows a day is its time.
+        let parts = columns[1..].iter().take(if has_days(columns[0]) { 0 } else { 2 });
+        let parts =
+            parts.take_while(|it| !matches!(Part::of(**it), Some(Part::Hour | Part::Clock)));
+        let (calendar, clocks) = columns.split_at(1 + parts.count());
         let mut times = match calendar {
             [only] => Self::read(*only, notices)?,
             _ => {
@@ -83,6 +84,14 @@ impl Times {
     }
 }
 
+fn has_days(column: Column) -> bool {
+    column.kind() == Kind::Date || column.holds_compact_dates()
+}
+
+fn distinct(column: Column) -> usize {
+    Spellings::of(column.cells().map(Some)).counts.len()
+}
+
 /// The text of a row's day, such as `2024 W5`, or nothing if a part of it is missing.
 fn day(columns: &[Column], row: usize) -> String {
     let part = |column: &Column| {
@@ -116,10 +125,10 @@ impl Part {
     const NAMES: [(Self, &str); 6] = [
         (Self::Year, "year yr yyyy jahr année año ano"),
         (Self::Quarter, "quarter qtr quartal trimestre"),
-        (Self::Month, "month mon mo monat mois mes"),
+        (Self::Month, "month monat mois mes"),
         (Self::Week, "week wk kw woche semaine semana"),
         (Self::Day, "day tag jour día dia"),
-        (Self::Hour, "hour hr stunde heure hora"),
+        (Self::Hour, "hour stunde heure hora"),
     ];
     /// Words that may stand beside the name of a part: `ISO week`, `month_no`.
     const QUALIFIERS: &str = "iso calendar fiscal epi no nr num number name ending";
@@ -145,6 +154,7 @@ impl Part {
             free.iter().copied().find(|it| Self::of(*it) == Some(part) && fits(it))
         };
         let all = |parts: &[Self]| parts.iter().map(|&part| find(part)).collect::<Option<Vec<_>>>();
+        let recurs = |column: Column| 3 * distinct(column) <= 2 * column.cells().len();
         let is_year = |cell: &str| cell.split('.').next().is_some_and(|whole| whole.len() == 4);
         let mut columns = match Self::of(main) {
             Some(Self::Year) if main.is_numeric() && is_year(main.cell(0)) => {
@@ -154,10 +164,13 @@ impl Part {
             }
             _ => Vec::new(),
         };
-        let has_days = main.kind() == Kind::Date || main.holds_compact_dates();
-        if columns.len() == 2 || has_days && !main.cells().any(|cell| cell.contains(':')) {
-            columns.extend(find(Self::Clock).or_else(|| find(Self::Hour)));
+        let has_clock = || main.cells().any(|cell| cell.contains(':'));
+        if let Some(clock) = find(Self::Clock).or_else(|| find(Self::Hour))
+            && (columns.len() == 2 || has_days(main) && !has_clock())
+        {
+            // Steps within a day recur from day to day. The times of sales or of readings do not.
+            columns.extend((recurs(clock) || distinct(main) <= 2).then_some(clock));
         }
-        columns
+        if columns.is_empty() || recurs(main) { columns } else { Vec::new() }
     }
 }
