@@ -11,6 +11,7 @@ mod missing;
 mod number;
 pub mod series;
 mod source;
+mod synthetic;
 mod table;
 
 pub use column::{Column, Kind};

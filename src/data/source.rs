@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
+use super::synthetic;
 use crate::{Error, Setting};
 
 /// Inputs are held in memory. This is some ten million rows of a typical table.
@@ -27,10 +28,32 @@ pub enum Example {
     Ridership,
     /// A small maze.
     Maze,
+    /// The truth table of exclusive or.
+    Xor,
+    /// A disc of one class inside a ring of another.
+    Circle,
+    /// Two classes that wind round each other.
+    Spiral,
+    /// A sine wave with noise.
+    Sine,
 }
 
 impl Example {
-    const ALL: [Self; 4] = [Self::Flares, Self::Proposals, Self::Ridership, Self::Maze];
+    const ALL: [Self; 8] = [
+        Self::Flares,
+        Self::Proposals,
+        Self::Ridership,
+        Self::Maze,
+        Self::Xor,
+        Self::Circle,
+        Self::Spiral,
+        Self::Sine,
+    ];
+
+    /// The example that a path names, if any.
+    pub fn at(path: &Path) -> Option<Self> {
+        Self::ALL.into_iter().find(|example| path == Path::new(example.name()))
+    }
 
     /// The name that stands in for a path, such as `example:flares`.
     pub fn name(self) -> &'static str {
@@ -39,16 +62,24 @@ impl Example {
             Self::Proposals => "example:proposals",
             Self::Ridership => "example:ridership",
             Self::Maze => "example:maze",
+            Self::Xor => "example:xor",
+            Self::Circle => "example:circle",
+            Self::Spiral => "example:spiral",
+            Self::Sine => "example:sine",
         }
     }
 
     /// The example's contents.
     pub fn source(self) -> Source {
-        let bytes: &[u8] = match self {
-            Self::Flares => include_bytes!("../../assets/flares-1978.csv"),
-            Self::Proposals => include_bytes!("../../assets/proposals.toml"),
-            Self::Ridership => include_bytes!("../../assets/ridership.csv"),
-            Self::Maze => include_bytes!("../../assets/maze.txt"),
+        let bytes: Cow<'static, [u8]> = match self {
+            Self::Flares => include_bytes!("../../assets/flares-1978.csv").into(),
+            Self::Proposals => include_bytes!("../../assets/proposals.toml").into(),
+            Self::Ridership => include_bytes!("../../assets/ridership.csv").into(),
+            Self::Maze => include_bytes!("../../assets/maze.txt").into(),
+            Self::Xor => synthetic::xor().into_bytes().into(),
+            Self::Circle => synthetic::circle().into_bytes().into(),
+            Self::Spiral => synthetic::spiral().into_bytes().into(),
+            Self::Sine => synthetic::sine().into_bytes().into(),
         };
         Source { example: Some(self), ..Source::new(self.name(), bytes) }
     }
@@ -75,9 +106,8 @@ impl Source {
         let path = path.as_ref();
         let name = path.to_string_lossy();
         if name.starts_with("example:") {
-            let example = Example::ALL.into_iter().find(|example| example.name() == name);
             let known = Example::ALL.map(Example::name).join(", ");
-            return example
+            return Example::at(path)
                 .map(Example::source)
                 .ok_or_else(|| Error::new(name, format!("no such example; there are {known}")));
         }

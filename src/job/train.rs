@@ -1,6 +1,6 @@
 //! `train`: learn a table, and score the network on rows that it did not see.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -108,7 +108,28 @@ impl Options for Data {
 
 impl Data {
     pub fn is_example(&self) -> bool {
-        self.table == Path::new(Example::Flares.name())
+        self.is_flares() || self.preset().is_some()
+    }
+
+    pub fn is_flares(&self) -> bool {
+        Example::at(&self.table) == Some(Example::Flares)
+    }
+
+    /// For a teaching table, hyperparameters with which the paper's method learns it.
+    fn preset(&self) -> Option<Overrides> {
+        let (hidden, rate, epochs) = match Example::at(&self.table)? {
+            Example::Xor => (2, 0.5, 300),
+            Example::Circle => (5, 0.2, 120),
+            Example::Spiral => (12, 0.2, 1200),
+            Example::Sine => (5, 0.2, 1200),
+            _ => return None,
+        };
+        Some(Overrides {
+            hidden: Some(hidden),
+            rate: Some(rate),
+            momentum: None,
+            epochs: Some(epochs),
+        })
     }
 
     /// The method that was chosen, or else the one that suits the table.
@@ -124,8 +145,11 @@ impl Data {
     }
 
     pub fn formula(&self) -> Formula {
-        let mut params =
-            if self.is_example() { flare::example::formula() } else { Formula::new([""; 0]) };
+        let mut params = if self.is_flares() {
+            flare::example::formula()
+        } else {
+            Formula::new(self.preset().map(|_| "y"))
+        };
         if self.targets.iter().any(|target| !params.targets.contains(target)) {
             params.task = None;
         }
@@ -170,14 +194,14 @@ impl Options for Train {
             Method::Default => ("train.default", ADAM_RATES),
             Method::Paper => ("train.paper", PAPER_RATES),
         };
+        // A teaching table keeps its preset, whatever the user's settings.
+        let is_preset = method == Method::Paper && self.data.preset().is_some();
         let Overrides { hidden, rate, momentum, epochs } = &mut self.overrides;
         let learning = [
-            common::method(&mut self.method, METHOD),
             Opt::new("rate", rate, "The learning rate: how far each step moves the weights")
                 .label("Rate")
                 .takes("R")
-                .steps(rates)
-                .section(section),
+                .steps(rates),
             Opt::new(
                 "momentum",
                 momentum,
@@ -186,7 +210,6 @@ impl Options for Train {
             .label("Momentum")
             .takes("M")
             .steps(MOMENTA)
-            .section(section)
             .only(Method::Paper, method),
             Opt::new(
                 "hidden",
@@ -195,8 +218,7 @@ impl Options for Train {
             )
             .label("Hidden units")
             .takes("N")
-            .steps(HIDDEN)
-            .section(section),
+            .steps(HIDDEN),
             Opt::new(
                 "epochs",
                 epochs,
@@ -204,9 +226,10 @@ impl Options for Train {
             )
             .label("Epochs")
             .takes("N")
-            .steps(EPOCHS)
-            .section(section),
+            .steps(EPOCHS),
         ];
+        let learning = learning.map(|it| if is_preset { it } else { it.section(section) });
+        let learning = [common::method(&mut self.method, METHOD)].into_iter().chain(learning);
         let model = common::model(
             &mut self.model,
             "Save the model, refitted on all rows unless there is a --test table",
@@ -226,7 +249,10 @@ impl Train {
 
     /// The hyperparameters: the method's usual ones, under the user's settings and then this spec's.
     pub fn params(&self, config: &Config) -> Result<Params, Error> {
-        Params::new(self.method(), self.common.seed(config)).with(self.configured(config).overrides)
+        let preset = self.data.preset().filter(|_| self.method() == Method::Paper);
+        let usual = Params::new(self.method(), self.common.seed(config))
+            .with(preset.unwrap_or_default())?;
+        usual.with(self.configured(config).overrides)
     }
 
     /// The same job with these hyperparameters.

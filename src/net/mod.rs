@@ -64,7 +64,7 @@ pub(crate) use groups::groups;
 pub(crate) use internals::*;
 pub(crate) use sweep::{RunScore, SweepCell};
 pub(crate) use verify::likeliest;
-pub(crate) use watch::{History, Snapshot};
+pub(crate) use watch::{History, Layer, Pass, Snapshot};
 
 /// The parts that the program's tests and benchmarks reach through `tacit::program`.
 pub(crate) mod internals {

@@ -184,6 +184,16 @@ impl Run {
         self.network().answers(&self.encoded.problem.data, &self.encoded.split.test)
     }
 
+    /// The paper's network, as it stands.
+    pub(super) fn backprop(&self) -> Option<&Backprop> {
+        if let Learner::Paper(net) = &self.learner { Some(net) } else { None }
+    }
+
+    /// The default method's mean squared out-of-fold error at this epoch, by which it stops.
+    pub(super) fn validation_error(&self) -> Option<f64> {
+        if let Learner::Default(trainer) = &self.learner { Some(trainer.error) } else { None }
+    }
+
     /// About how much memory a clone takes.
     pub(super) fn bytes(&self) -> usize {
         let (inputs, outputs) = (self.encoded.encoder.width() + 1, self.encoded.base_rates.len());

@@ -11,7 +11,7 @@ use super::encoded::{EncodedSplit, base_biases};
 use super::engine::{Adam, AdamParams, EPOCH_ROWS, Examples, Frozen};
 use super::problem::SplitStrategy;
 use super::{Params, Split, Weights, gates};
-use crate::math::sample;
+use crate::math::{mean, sample};
 
 /// More networks than this gain little.
 const MEMBERS: usize = 8;
@@ -34,6 +34,8 @@ pub struct Trainer {
     epoch: usize,
     /// The epoch and the held-out error of the last gain that was worth waiting for.
     last_gain: (usize, f64),
+    /// The mean squared out-of-fold error at this epoch.
+    pub error: f64,
     /// The state with the least held-out error so far.
     pub best: Arc<Checkpoint>,
 }
@@ -75,6 +77,7 @@ impl Trainer {
             gates: gates::first(&blocks, examples),
             epoch: 0,
             last_gain: (0, f64::INFINITY),
+            error: f64::NAN,
             best: Arc::default(),
         };
         let outputs = trainer.members.iter().map(|member| member.validate(examples)).collect();
@@ -117,8 +120,9 @@ impl Trainer {
         let outputs = ndarray::concatenate(Axis(0), &views).unwrap_or_default();
         let pairs = outputs.iter().zip(rows.iter().flat_map(|&row| examples.targets(row)));
         let data = pairs.filter(|(_, targets)| !targets.is_nan());
-        let error: f64 = data.map(|(got, targets)| f64::from(got - targets).powi(2)).sum();
+        let error = mean(data.map(|(got, targets)| f64::from(got - targets).powi(2)));
         let error = error * gates::optimism(self.gates.len(), rows.len(), self.epoch);
+        self.error = error;
         if error < (1.0 - MIN_IMPROVEMENT) * self.last_gain.1 {
             self.last_gain = (self.epoch, error);
         }

@@ -41,6 +41,8 @@ pub struct Axis {
     pub low: Option<f64>,
     /// Its upper end, if that is not to follow the data.
     pub high: Option<f64>,
+    /// The names of 0, 1, 2.., if its numbers stand for categories.
+    pub levels: Vec<String>,
 }
 
 /// The range that an axis shows, and its labelled ticks.
@@ -89,6 +91,9 @@ impl Axis {
 
     /// One value, as a cursor shows it.
     pub fn format(&self, value: f64) -> String {
+        if let Some(level) = self.levels.get(value.round() as usize) {
+            return level.clone();
+        }
         match self.scale {
             Scale::Dates if value.fract() == 0.0 => moment(value).date().to_string(),
             Scale::Dates => moment(value).strftime("%Y-%m-%d %H:%M").to_string(),
@@ -119,6 +124,12 @@ impl Axis {
         let rough = (high - low) / most.max(1) as f64;
         if self.scale == Scale::Dates {
             return Ticks { low, high, labels: date_labels(low, high, rough) };
+        }
+        if !self.levels.is_empty() {
+            let every = self.levels.len().div_ceil(3 * most.max(1));
+            let levels = self.levels.iter().enumerate().step_by(every);
+            let labels = levels.map(|(at, level)| (at as f64, text::cut(level, 10).into_owned()));
+            return Ticks { low, high, labels: labels.collect() };
         }
         let step = round_step(if self.scale == Scale::Whole { rough.max(1.0) } else { rough });
         if self.scale == Scale::Linear {

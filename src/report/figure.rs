@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::{Axis, Cell, Scale, Sheet};
+use super::{Axis, Cell, Regions, Scale, Sheet};
 
 /// A chart with its title.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,11 +19,11 @@ pub struct Figure {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Drawing {
     /// Lines, points and bands on two axes.
-    Plot(Plot),
+    Plot(Box<Plot>),
     /// Labelled horizontal bars.
     Bars(Bars),
     /// A matrix of shaded cells.
-    Grid(Grid),
+    Grid(Box<Grid>),
 }
 
 /// A colour's job. The theme, or the page's style sheet, says what it looks like.
@@ -96,6 +96,8 @@ pub struct Plot {
     pub series: Vec<Series>,
     /// Events along the horizontal axis.
     pub marks: Vec<Mark>,
+    /// What lies behind the series, which are then all symbols.
+    pub regions: Option<Regions>,
 }
 
 /// One row of [`Bars`].
@@ -168,7 +170,7 @@ impl Figure {
 
 impl From<Plot> for Drawing {
     fn from(plot: Plot) -> Self {
-        Self::Plot(plot)
+        Self::Plot(Box::new(plot))
     }
 }
 
@@ -180,7 +182,7 @@ impl From<Bars> for Drawing {
 
 impl From<Grid> for Drawing {
     fn from(grid: Grid) -> Self {
-        Self::Grid(grid)
+        Self::Grid(Box::new(grid))
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use maud::{Markup, PreEscaped, html};
 
-use super::{Bars, Drawing, Figure, Grid, Ink, Plot, Series, Shade, Shape, text};
+use super::{Bars, Drawing, Figure, Grid, Ink, Plot, Regions, Series, Shade, Shape, text};
 
 pub(super) const STYLE: &str = include_str!("../../assets/figure.css");
 
@@ -152,6 +152,7 @@ fn plot(plot: &Plot) -> (Markup, f64) {
         (label(left + width / 2.0, bottom + 35.0, "middle", &plot.x.label))
         g transform="rotate(-90)" { (label(-TOP - HEIGHT / 2.0, MARGIN + 6.0, "middle", &plot.y.label)) }
         svg x=(x) y=(y) width=(w) height=(h) viewBox={ (x) " " (y) " " (w) " " (h) } {
+            @if let Some(all) = &plot.regions { (regions(all, left, (width, HEIGHT))) }
             @for entry in &plot.series { (series(entry, place)) }
             @for (mark, row) in plot.marks.iter().filter(|mark| mark.x.is_finite()).zip((1..=3).cycle()) {
                 @let x = place((mark.x, ys.low)).0;
@@ -165,6 +166,26 @@ fn plot(plot: &Plot) -> (Markup, f64) {
         (legend)
     };
     (body, end)
+}
+
+/// The regions, as a rectangle for each run of one shade along a row.
+fn regions(Regions(tints): &Regions, left: f64, (width, height): (f64, f64)) -> Markup {
+    let shades =
+        tints.mapv(|tint| (tint.hue, (tint.strength.clamp(0.0, 1.0) * 8.0).round() / 20.0));
+    let (width, height) = (width / tints.ncols() as f64, height / tints.nrows() as f64);
+    html! {
+        g fill="currentColor" shape-rendering="crispEdges" {
+            @for (row, shades) in shades.rows().into_iter().enumerate() {
+                @let cells = Vec::from_iter(shades.iter().enumerate());
+                @for run in cells.chunk_by(|a, b| a.1 == b.1) {
+                    @let (column, &(hue, opacity)) = run[0];
+                    @let (top, bottom) = (px(TOP + row as f64 * height), px(TOP + (row + 1) as f64 * height));
+                    rect class=(class(Ink::Hue(hue))) x=(px(left + column as f64 * width)) y=(top)
+                        width=(px(run.len() as f64 * width)) height=(px(bottom - top)) opacity=(opacity) {}
+                }
+            }
+        }
+    }
 }
 
 fn bars(bars: &Bars) -> (Markup, f64) {

@@ -24,8 +24,12 @@ use crate::solve::{Maze, Terrain};
 use crate::store::model::Model;
 
 /// Inputs that are no files, for the picker to offer.
-pub const BUILT_IN: [&str; 6] = [
+pub const BUILT_IN: [&str; 10] = [
     "example:flares",
+    "example:xor",
+    "example:circle",
+    "example:spiral",
+    "example:sine",
     "example:proposals",
     "example:ridership",
     "example:maze",
@@ -116,7 +120,9 @@ fn fitting(
     *env = env.holding(path)?;
     let source = env.source(path)?;
     Ok(Destination::Bench(match source.example() {
-        Some(Example::Flares) => for_tab(Tab::Train),
+        Some(
+            Example::Flares | Example::Xor | Example::Circle | Example::Spiral | Example::Sine,
+        ) => for_tab(Tab::Train),
         Some(Example::Proposals) => for_tab(Tab::Rate),
         _ if source.extension() == "toml" => for_tab(Tab::Rate),
         _ if Model::is_in(&source) => {

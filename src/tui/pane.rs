@@ -220,7 +220,7 @@ impl<'a> Pane<'a> {
     /// Whether the pane has a cursor, or more rows than fit.
     pub(super) fn can_move(&self, inner: Rect) -> bool {
         let (length, room) = self.extent(inner);
-        self.drawing().is_some_and(|drawing| !matches!(drawing, Drawing::Bars(_)))
+        self.drawing().is_some_and(chart::has_cursor)
             || length > room && !matches!(self.content, Content::Sheet(_, Some(_)))
     }
 

@@ -25,19 +25,19 @@ fn help_and_the_bottom_line_follow_the_users_keys() {
 fn settings_change_a_run_while_it_plays() {
     let home = Home::new();
     let mut screen = Screen::open(&home, "");
-    screen.wait(200).press("s down down left").draws_at_any_size().press("esc").wait(200);
+    screen.wait(1000).press("s down down left").draws_at_any_size().press("esc").wait(1000);
     screen.shows("momentum 0.8  epoch 4");
 }
 
 #[test]
 fn a_file_is_overwritten_only_after_a_question() {
     let home = Home::new();
-    home.write("prediction-error.svg", "earlier");
+    home.write("error.svg", "earlier");
     let mut screen = Screen::open(&home, "");
     screen.press("e enter enter").shows("already there").press("enter");
-    assert_eq!(home.read("prediction-error.svg"), "earlier");
+    assert_eq!(home.read("error.svg"), "earlier");
     screen.press("e enter enter y").shows("Saved");
-    assert!(home.read("prediction-error.svg").starts_with("<svg"));
+    assert!(home.read("error.svg").starts_with("<svg"));
 }
 
 #[test]
@@ -77,15 +77,16 @@ fn a_file_that_cannot_be_opened_costs_nothing() {
     let home = Home::new();
     home.write("broken.csv", "a,b\n1,\"2\n3,4\n");
     let mut screen = trained(&home);
-    screen.press("o b r o enter").shows("line 2").press("esc").shows("Prediction error of rain");
+    screen.press("o b r o enter").shows("line 2").press("esc").shows("rain .");
 }
 
 #[test]
 fn the_mouse_selects_tabs_views_and_panes_and_scrolls() {
     let home = Home::new();
     let mut screen = Screen::open(&home, "");
-    screen.click_on("Solve").shows("example:maze").click_on("Train").click_on("ROC of M");
-    screen.press("z").hides("ROC of C").press("z").click_on("Weights").shows("1 to 15 of 21");
+    screen.click_on("Solve").shows("example:maze").click_on("Train").click_on("ROC, and");
+    screen.press("z").hides("Restless").press("z v v v").shows("1 to 15 of 21").click_on("Network");
+    screen.shows("Set the inputs").press("v");
     screen.mouse(MouseEventKind::ScrollDown, 40, 10).hides("1 to 15 of 21");
 }
 
@@ -93,5 +94,5 @@ fn the_mouse_selects_tabs_views_and_panes_and_scrolls() {
 fn a_hidden_bench_stands_still() {
     let home = Home::new();
     let mut screen = Screen::open(&home, "");
-    screen.wait(200).press("shift-tab").wait(5000).press("tab").hides("epoch 52").shows("epoch 5 ");
+    screen.wait(1000).press("shift-tab").wait(5000).press("tab").shows("epoch 3 ");
 }

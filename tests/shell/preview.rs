@@ -30,7 +30,7 @@ fn roles_can_be_changed() {
     let mut screen = preview(&home, &weather(60));
     screen.press("right enter enter").shows("First give a column the role of target");
     screen.press("up up up right enter").shows("Train: predict humidity").press("enter");
-    screen.wait(500).shows("Residuals");
+    screen.wait(500).shows("Learned humidity");
 }
 
 #[test]
@@ -62,6 +62,6 @@ fn escape_sequences_in_a_table_never_reach_the_screen() {
     let table = weather(60).replace("sky", "\x1b]0;sky\x07").replace("hazy", "\x1b[2J\u{9b}");
     let mut screen = preview(&home, &table);
     let mut seen = screen.text() + &screen.press("enter enter g 9 9 enter").text();
-    (0..7).for_each(|_| seen += &screen.press("v").text());
+    (0..9).for_each(|_| seen += &screen.press("v").text());
     assert!(seen.contains("[2J") && !seen.contains(['\x1b', '\x07', '\u{9b}']));
 }

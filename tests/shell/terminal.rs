@@ -4,7 +4,7 @@ use crate::support::{Home, Pty};
 
 fn started(home: &Home) -> Pty {
     let mut pty = Pty::start(home, "");
-    pty.wait_for("Prediction error");
+    pty.wait_for("Restless weights");
     assert!(!pty.is_restored());
     pty
 }
@@ -46,7 +46,7 @@ fn suspending_gives_the_terminal_back_and_resuming_repaints_it() {
     pty.send("\x1a").wait_until("the shell's screen", |screen| !screen.alternate_screen());
     wait_until_stopped(&pty);
     assert!(pty.is_restored());
-    pty.signal("CONT").wait_for("Prediction error");
+    pty.signal("CONT").wait_for("Restless weights");
     assert!(pty.send("q").finish().success());
 }
 
@@ -71,7 +71,7 @@ fn no_color_means_no_colour_and_ascii_means_ascii() {
     let home = Home::new();
     home.write("plain.toml", "[theme]\nmarkers = \"ascii\"");
     let mut pty = Pty::with(&home, "--config plain.toml", (160, 48), &[("NO_COLOR", "1")]);
-    pty.wait_for("Prediction error").wait_for("help");
+    pty.wait_for("Restless weights").wait_for("help");
     let screen = pty.terminal.screen();
     let cells = (0..48).flat_map(|row| (0..160).filter_map(move |column| screen.cell(row, column)));
     assert!(cells.into_iter().all(|cell| cell.fgcolor() == vt100::Color::Default));

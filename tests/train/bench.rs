@@ -17,9 +17,16 @@ fn panes(screen: &mut Screen) -> String {
 #[test]
 fn each_view_of_the_papers_run() {
     let mut screen = flares_at(&Home::new(), 12);
-    for (view, keys) in [("live", ""), ("weights", "v"), ("verify", "v"), ("sweep", "V V V")] {
+    for (view, keys) in [
+        ("live", ""),
+        ("fit", "v"),
+        ("network", "v right"),
+        ("weights", "v"),
+        ("verify", "v"),
+        ("sweep", "V V V V V"),
+    ] {
         insta::assert_snapshot!(format!("{view}_80x24"), screen.press(keys).resize(80, 24).text());
-        if view != "weights" {
+        if ["live", "verify", "sweep"].contains(&view) {
             insta::assert_snapshot!(format!("{view}_160x48"), screen.resize(160, 48).text());
         }
         screen.draws_at_any_size().press("z").draws_at_any_size().press("z");
@@ -27,19 +34,76 @@ fn each_view_of_the_papers_run() {
 }
 
 #[test]
-fn it_opens_playing_theonet_at_its_pace() {
+fn it_opens_on_theonet_learning_and_one_key_makes_it_oscillate() {
     let home = Home::new();
     let mut screen = Screen::open(&home, "");
-    screen.shows("paper 17-9-3").shows("epoch 0").shows("Untrained").shows("THEO .68");
-    screen.wait(300).shows("epoch 3 ").shows("Converging");
-    screen.press("+").wait(500).shows("epoch 13 ").press("space").wait(1000).shows("epoch 13 ");
+    screen.shows("paper 17-9-3").shows("epoch 0").shows("Untrained");
+    for _ in 0..11 {
+        screen.wait(500).shows("Converging");
+    }
+    screen.wait(5000).shows("epoch 12  paused").shows("THEO had 0.68").shows("Press L");
+    screen.press("L").wait(5000).shows("rate 0.5").shows("Oscillating");
+}
+
+#[test]
+fn each_teaching_table_is_learned_by_its_preset() {
+    let home = Home::new();
+    for (name, least) in [("xor", 0.95), ("circle", 0.9), ("spiral", 0.85), ("sine", 0.8)] {
+        let result = home.run(&format!("train example:{name} --format json"));
+        let result: serde_json::Value = serde_json::from_str(&result).unwrap();
+        assert!(result["scores"][0]["skill"].as_f64().unwrap() > least, "{result}");
+    }
+}
+
+#[test]
+fn a_truth_table_is_learned_whole_by_either_method() {
+    let home = Home::new();
+    home.write("xor.csv", "a,b,y\nno,no,no\nno,yes,yes\nyes,no,yes\nyes,yes,no\n");
+    for (method, least) in [("default", 0.5), ("paper --epochs 3000", 1.0)] {
+        let result = home.run(&format!("train xor.csv --target y --format json --method {method}"));
+        let result: serde_json::Value = serde_json::from_str(&result).unwrap();
+        assert_eq!((&result["training_rows"], &result["held_out"]), (&4.into(), &false.into()));
+        assert!(result["scores"][0]["auc"].as_f64().unwrap() >= least, "{result}");
+    }
+}
+
+#[test]
+fn the_regions_of_xor_take_the_colours_of_its_corners() {
+    let home = Home::new();
+    let mut screen = Screen::open(&home, "example:xor");
+    let buffer = screen.wait(7000).shows("epoch 300  paused").shows("h2 ").buffer();
+    let under = |mark: &str| {
+        let rows = buffer.content.iter().filter(|cell| cell.symbol() == mark);
+        rows.map(|cell| cell.bg).collect::<Vec<_>>()
+    };
+    // The legend shows each mark in the depth of its own region.
+    let (yes, no) = (under("●"), under("■"));
+    assert_eq!((&yes, &no), (&vec![yes[0]; 3], &vec![no[0]; 3]));
+    assert_ne!(yes, no);
+    screen.draws_at_any_size().press("c enter enter").shows("training rows").draws_at_any_size();
+}
+
+#[test]
+fn a_pattern_steps_through_the_network_and_on_into_the_next_epoch() {
+    let home = Home::new();
+    let mut screen = Screen::open(&home, "example:xor");
+    screen.press("v n").shows("pattern 2 of 4");
+    let mut stages = String::new();
+    for _ in 0..7 {
+        stages += &screen.draws_at_any_size().text();
+        screen.press("right");
+    }
+    insta::assert_snapshot!("xor_stages", stages);
+    screen.press("n n").shows("pattern 1 of 4").shows("epoch 1 ");
+    screen.press("left").shows("7/7").shows("pattern 4 of 4").shows("epoch 0 ");
+    screen.press("m").shows("learns from batches");
 }
 
 #[test]
 fn playing_stepping_and_going_back_show_the_same_network() {
     let home = Home::new();
     let jumped = panes(&mut flares_at(&home, 5));
-    assert_eq!(panes(Screen::open(&home, "").wait(500)), jumped);
+    assert_eq!(panes(Screen::open(&home, "").wait(2500)), jumped);
     assert_eq!(panes(flares_at(&home, 3).press("right right")), jumped);
     assert_eq!(panes(flares_at(&home, 40).press("g 6 enter left")), jumped);
     assert_ne!(panes(&mut flares_at(&home, 6)), jumped);
@@ -59,10 +123,10 @@ fn a_rate_that_is_far_too_high_just_says_no() {
 }
 
 #[test]
-fn memorising_is_named_and_the_best_epoch_is_a_key_away() {
-    let mut screen = flares_at(&Home::new(), 60);
-    let text = screen.shows("Memorising").text();
-    let best = text.split("since epoch ").nth(1).unwrap().split('.').next().unwrap();
+fn overfitting_is_named_and_the_best_epoch_is_a_key_away() {
+    let mut screen = flares_at(&Home::new(), 300);
+    let text = screen.shows("Overfitting").text();
+    let best = text.split("since epoch ").nth(1).unwrap().split(',').next().unwrap();
     screen.press("b").shows(&format!("epoch {best} ")).shows("flatter it");
 }
 
@@ -85,16 +149,16 @@ fn a_zoomed_pane_has_a_cursor_that_reads_what_is_exported() {
     let home = Home::new();
     let mut screen = flares_at(&home, 12);
     screen.press("e down enter enter").shows("Saved").press("z left left").shows("epoch 10 ");
-    let numbers = home.read("prediction-error.csv");
-    let error = numbers.lines().find_map(|row| row.strip_prefix("C test,10,")).unwrap();
-    screen.shows(&format!("C test {}", tacit::program::text::brief(error.parse().unwrap())));
+    let numbers = home.read("error.csv");
+    let error = numbers.lines().find_map(|row| row.strip_prefix("test,10,")).unwrap();
+    screen.shows(&format!("test {}", tacit::program::text::brief(error.parse().unwrap())));
 }
 
 #[test]
 fn a_threshold_that_is_kept_is_saved_with_the_model() {
     let home = Home::new();
     let mut screen = flares_at(&home, 12);
-    let before = panes(screen.press("v v"));
+    let before = panes(screen.press("v v v v"));
     assert_ne!(panes(screen.press("right right right")), before);
     let text = screen.press("enter").text();
     let threshold = text.split("Saying yes from ").nth(1).unwrap().split(' ').next().unwrap();
@@ -119,7 +183,7 @@ fn a_cell_of_a_sweep_opens_as_a_run() {
     let sweep = "sweep example:flares --method paper --hidden 0,3 --rate 0.05,0.1 --seeds 2";
     let mut screen = Screen::open(&home, &format!("{sweep} --epochs 4"));
     screen.shows("4 cells").shows("no part in choosing").press("up up left left down right");
-    screen.press("enter").wait(1000).shows("17-3-3  rate 0.1 ").shows("epoch 4 ");
+    screen.press("enter").wait(2500).shows("17-3-3  rate 0.1 ").shows("epoch 4 ");
 }
 
 #[test]

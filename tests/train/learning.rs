@@ -86,6 +86,28 @@ fn a_higher_rate_oscillates_and_a_far_higher_one_just_says_no() {
 }
 
 #[test]
+fn a_diagnosis_heeds_only_what_can_be_seen() {
+    let watch = |rows: &str, hidden| {
+        let overrides = Overrides { hidden: Some(hidden), ..Overrides::default() };
+        let settings = Params::new(Method::Paper, 1).with(overrides).unwrap();
+        Watch::new(Run::new(problem(rows, &Formula::new(["y"])), settings).unwrap())
+    };
+    // The test error of a nearly perfect network wanders by a large share of very little.
+    let mut circle = watch(&Example::Circle.source().text(), 3);
+    circle.advance(100);
+    for _ in 0..100 {
+        circle.advance(3);
+        assert_eq!(circle.snapshot().diagnosis, Diagnosis::Converging);
+    }
+    let row = |_, [x, noise]: [f64; 2]| format!("{x},{}", (6.0 * x).sin() + noise);
+    let mut sine = watch(&made_up("x,y", 24, 1, row), 30);
+    for _ in 0..20 {
+        sine.advance(5000);
+        assert_ne!(sine.snapshot().diagnosis, Diagnosis::Oscillating);
+    }
+}
+
+#[test]
 fn going_back_gives_the_very_weights_of_that_epoch() {
     let parcels = problem(&parcels(100, 1), &Formula::new(["cost"]));
     let default = Watch::new(Run::new(parcels, Params::new(Method::Default, 1)).unwrap());

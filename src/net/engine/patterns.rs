@@ -120,6 +120,16 @@ impl Examples {
         Self { patterns: Patterns::dense(inputs), targets }
     }
 
+    /// These examples alone.
+    pub(crate) fn select(&self, rows: std::ops::Range<usize>) -> Self {
+        let mut patterns = Patterns::new(self.patterns.units);
+        for row in rows.clone() {
+            patterns.active.extend(self.patterns.get(row));
+            patterns.end();
+        }
+        Self { patterns, targets: self.targets.slice(ndarray::s![rows, ..]).to_owned() }
+    }
+
     /// The rows in a mini-batch. Its update visits every unit, and should cost no more than its
     /// patterns do.
     pub(crate) fn batch_size(&self) -> usize {

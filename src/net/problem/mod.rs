@@ -212,6 +212,10 @@ impl Problem {
         if let Some((_, strategy)) = by {
             self.strategy = strategy;
         }
+        let is_unasked = formula.holdout == Holdout::Inferred && formula.folds.is_none();
+        if is_unasked && SplitStrategy::is_truth_table(&self.data) {
+            (self.strategy, self.repeats_training) = (SplitStrategy::Whole, true);
+        }
         self.splits = splits(&self.strategy).ok_or_else(|| {
             let what = name.map_or("rows".into(), |name| format!("values of \"{name}\""));
             let refusal = Error::new(table.name(), format!("too few {what} to hold some out"))
@@ -224,6 +228,7 @@ impl Problem {
         let tested = counted(self.splits.iter().map(|split| split.test.len()).sum(), "row");
         let (name, share) = (name.unwrap_or_default(), share_in_words(formula.test_share));
         self.held_out = match (&self.strategy, formula.folds) {
+            (SplitStrategy::Whole, _) => format!("all {tested}: a truth table is learned whole"),
             (SplitStrategy::Strata(_), None) => format!("{tested} held out: a stratified {share}"),
             (SplitStrategy::Groups(_), None) => {
                 format!("{tested} held out: whole groups of \"{name}\"")

@@ -1,11 +1,12 @@
 //! Dividing rows into those that teach and those that test.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use ndarray::ArrayView2;
+use ndarray::{ArrayView1, ArrayView2};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
 use super::{Schema, Task};
+use crate::explain::Dataset;
 
 /// A number's values are spread over the parts within this many bands.
 const BANDS: usize = 10;
@@ -30,6 +31,8 @@ pub enum SplitStrategy {
     Groups(Vec<usize>),
     /// Tests come after what was learned. Rows without a time come first.
     Times(Vec<f64>),
+    /// Nothing is held out: every part is all of the rows.
+    Whole,
 }
 
 impl SplitStrategy {
@@ -50,6 +53,25 @@ impl SplitStrategy {
         codes.sort_by_cached_key(|codes| codes.iter().filter(|&&code| code > 0).count());
         let of = |row: usize| codes.iter().map(move |codes| codes[row]);
         Self::Strata(ranks(count, |a, b| of(a).cmp(of(b))))
+    }
+
+    /// Whether the rows are a truth table: each combination of two-valued inputs once, with
+    /// outcomes of yes or no. No row says anything about another, so none can be held out.
+    pub fn is_truth_table(Dataset { cases, outcomes, .. }: &Dataset) -> bool {
+        let (rows, inputs) = cases.dim();
+        if inputs < 2 || !rows.is_power_of_two() || rows.ilog2() as usize != inputs {
+            return false;
+        }
+        let patterns = cases
+            .rows()
+            .into_iter()
+            .map(|case| case.iter().zip(cases.row(0)).map(|(a, b)| a == b).collect());
+        let values = |column: ArrayView1<f64>| {
+            BTreeSet::from_iter(column.iter().map(|it| it.to_bits())).len()
+        };
+        cases.columns().into_iter().all(|column| values(column) == 2)
+            && patterns.collect::<BTreeSet<Vec<bool>>>().len() == rows
+            && outcomes.iter().all(|&outcome| outcome == 0.0 || outcome == 1.0)
     }
 
     /// One split that holds out about `share` of the rows, or one for each of so many `folds`.
@@ -86,6 +108,7 @@ impl SplitStrategy {
                 };
                 cuts.array_windows().map(split).collect()
             }
+            (Self::Whole, _) => self.k_fold(rows, 1, seed),
             (_, Some(folds)) => self.k_fold(rows, folds, seed),
             (_, None) => vec![part(rows, &self.deal(rows, &[share, 1.0 - share], seed), 0)],
         };
@@ -95,6 +118,9 @@ impl SplitStrategy {
 
     /// So many splits, whose test rows are all of the rows once. Time has no direction here.
     pub fn k_fold(&self, rows: &[usize], folds: usize, seed: u64) -> Vec<Split> {
+        if matches!(self, Self::Whole) {
+            return vec![Split { train: rows.into(), test: rows.into() }; folds];
+        }
         let parts = self.deal(rows, &vec![1.0 / folds as f64; folds], seed);
         (0..folds).map(|fold| part(rows, &parts, fold)).collect()
     }
@@ -119,6 +145,7 @@ impl SplitStrategy {
                 order.into_iter().for_each(|at| parts[at] = next_part(1));
                 return parts;
             }
+            Self::Whole => return parts,
             Self::Groups(groups) => rows.iter().map(|&row| groups[row]).collect(),
             Self::Times(times) => {
                 let ranks = ranks(rows.len(), |a, b| times[rows[a]].total_cmp(&times[rows[b]]));

@@ -8,8 +8,10 @@ use crate::net::{Schema, Task};
 
 /// On the flares, the median at epoch 100 is 0.17 at the paper's rate and 0.77 at a rate of 0.5.
 const OSCILLATING: f64 = 0.45;
-/// Test error this far above its least is more than a wobble.
-const MEMORISING: f64 = 1.03;
+/// Weights that move by less than this share of their size in an epoch look flat on a chart.
+const VISIBLE_SWING: f64 = 0.005;
+/// A rise in test error that costs less skill than this is of no consequence, however sure it is.
+const NOTABLE_SKILL: f64 = 0.01;
 /// A network whose every output is below this, and far below the base rate, never says yes.
 const SILENT: f64 = 0.01;
 
@@ -18,41 +20,63 @@ const SILENT: f64 = 0.01;
 pub enum Diagnosis {
     /// It has not begun.
     Untrained,
-    /// All is well.
+    /// The training error is falling.
     Converging,
+    /// The training error is no lower than it was a while ago.
+    Stalled,
     /// The weights go back and forth.
     Oscillating,
-    /// The error on other rows has risen since this epoch.
-    Memorising(usize),
+    /// Since this epoch, the test error has risen while the training error fell.
+    Overfitting(usize),
     /// The paper's "Just-Say-No" network: every output is stuck near zero.
     JustSayingNo,
     /// The default method has stopped, and keeps this epoch.
     Stopped(usize),
 }
 
+/// The mean squared error at one epoch.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Loss {
+    pub epoch: usize,
+    pub train: f64,
+    pub test: f64,
+    /// The standard error of `test`, from its spread over the rows.
+    pub standard_error: f64,
+}
+
 /// What a diagnosis goes on.
 pub(super) struct Signs {
-    pub epoch: usize,
     pub oscillation: f64,
+    /// How far the weights move in an epoch, as a share of their size.
+    pub swing: f64,
     pub says_no: bool,
-    /// The test loss now, and the epoch and the loss at its least.
-    pub loss: f64,
-    pub best: (usize, f64),
+    pub now: Loss,
+    /// At the least test error.
+    pub best: Loss,
+    /// The training error a while ago.
+    pub earlier: f64,
+    /// The test error of always saying the base rate.
+    pub base: f64,
 }
 
 impl Signs {
     /// The gravest thing that they show.
     pub fn diagnosis(&self) -> Diagnosis {
-        if self.epoch == 0 {
+        let Self { now, best, .. } = self;
+        // Breiman's one-standard-error rule: a smaller rise may be the luck of the test rows.
+        let has_risen = now.test - best.test > best.standard_error.max(NOTABLE_SKILL * self.base);
+        if now.epoch == 0 {
             Diagnosis::Untrained
         } else if self.says_no {
             Diagnosis::JustSayingNo
-        } else if self.oscillation > OSCILLATING {
+        } else if self.oscillation > OSCILLATING && self.swing > VISIBLE_SWING {
             Diagnosis::Oscillating
-        } else if self.loss > MEMORISING * self.best.1 && self.best.0 > 0 {
-            Diagnosis::Memorising(self.best.0)
-        } else {
+        } else if has_risen && now.train < best.train {
+            Diagnosis::Overfitting(best.epoch)
+        } else if now.train < self.earlier {
             Diagnosis::Converging
+        } else {
+            Diagnosis::Stalled
         }
     }
 }
@@ -69,14 +93,18 @@ impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Untrained => write!(f, "Untrained: the weights are random."),
-            Self::Converging => write!(f, "Converging: the weights are moving steadily one way."),
+            Self::Converging => write!(f, "Converging: the training error is falling."),
+            Self::Stalled => write!(f, "Stalled: the training error has stopped falling."),
             Self::Oscillating => write!(f, "Oscillating: the weights swing to and fro."),
-            Self::Memorising(since) => {
-                write!(f, "Memorising: squared test error has risen since epoch {since}.")
+            Self::Overfitting(since) => {
+                write!(
+                    f,
+                    "Overfitting: since epoch {since}, training error has fallen and test error has risen."
+                )
             }
             Self::JustSayingNo => write!(f, "Just saying no: every output is near zero."),
             Self::Stopped(kept) => {
-                write!(f, "Done: held-out error was least at epoch {kept}, which is kept.")
+                write!(f, "Done: validation error was least at epoch {kept}, which is kept.")
             }
         }
     }

@@ -39,14 +39,19 @@ impl History {
         }
     }
 
-    /// (epoch, value) along one target's error on the training rows.
-    pub fn train(&self, target: usize) -> Vec<(f64, f64)> {
-        self.curve(2 * target)
+    /// (epoch, mean squared error) on the training rows.
+    pub fn train(&self) -> Vec<(f64, f64)> {
+        self.curve(0)
     }
 
-    /// (epoch, value) along one target's error on the test rows.
-    pub fn test(&self, target: usize) -> Vec<(f64, f64)> {
-        self.curve(2 * target + 1)
+    /// The same on the test rows.
+    pub fn test(&self) -> Vec<(f64, f64)> {
+        self.curve(1)
+    }
+
+    /// The error that the default method stops by. The paper's has none.
+    pub fn validation(&self) -> Vec<(f64, f64)> {
+        self.curve(2)
     }
 
     fn curve(&self, curve: usize) -> Vec<(f64, f64)> {
@@ -83,7 +88,7 @@ mod tests {
         for epoch in 0..100_000 {
             history.record(epoch, [if epoch == 777 { 9.0 } else { 1.0 }].into_iter());
         }
-        let curve = history.train(0);
+        let curve = history.train();
         assert!(curve.contains(&(777.0, 9.0)));
         assert!((MOST_BUCKETS / 2..=2 * MOST_BUCKETS).contains(&curve.len()));
         assert!(curve.is_sorted_by(|a, b| a.0 < b.0));

@@ -2,23 +2,24 @@
 
 mod diagnosis;
 mod history;
+mod pass;
 mod traces;
 
 use std::sync::Arc;
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 
 use super::engine::Patterns;
 use super::ensemble::Ensemble;
 use super::{Change, Network, Params, Problem, Run, Verification};
 use crate::Error;
 use crate::Method;
-use crate::math::{mean, sample};
-use crate::score::Errors;
+use crate::math::{mean, sample, variance};
 pub use diagnosis::Diagnosis;
-use diagnosis::Signs;
 pub(super) use diagnosis::says_no;
+use diagnosis::{Loss, Signs};
 pub use history::History;
+pub use pass::{Layer, Pass};
 pub use traces::Trace;
 pub(super) use traces::{Trajectory, WINDOW};
 
@@ -30,6 +31,8 @@ const SCORED_SHARE: usize = 100;
 const CHECKPOINT_BYTES: usize = 8 << 20;
 /// With this many, going back costs under a hundredth of the time that the run has taken.
 const MOST_CHECKPOINTS: usize = 256;
+/// The training error is falling if it is lower than it was this share of the run ago.
+const RECENT_SHARE: f64 = 0.25;
 /// The number of weights that are traced.
 const TRACED: usize = 8;
 
@@ -39,13 +42,12 @@ pub struct Watch {
     run: Run,
     /// Training rows, then test rows.
     probes: Arc<[Probe; 2]>,
-    untrained: Arc<Verification>,
     history: History,
     path: Trajectory,
-    /// The epoch and the test loss of each new low, of which a bounded number are kept.
-    lows: Vec<(usize, f64)>,
-    /// The test loss at the epoch last scored, and whether the network then only said no.
-    latest: (f64, bool),
+    /// Each new low of the test error, of which a bounded number are kept.
+    lows: Vec<Loss>,
+    /// The error at the epoch last scored, and whether the network then only said no.
+    latest: (Loss, bool),
     /// Earlier states, from epoch 0, at multiples of `spacing`.
     checkpoints: Vec<Run>,
     spacing: usize,
@@ -75,7 +77,7 @@ pub struct Snapshot {
     pub is_done: bool,
     /// Whether the test rows chose the epoch, so that their scores flatter it.
     pub peeked: bool,
-    /// Each target's mean absolute error, on training and on test rows.
+    /// The mean squared error, by epoch.
     pub history: History,
     /// The changes of rate or momentum.
     pub changes: Vec<Change>,
@@ -89,8 +91,6 @@ pub struct Snapshot {
     pub network: Arc<Network>,
     /// Its scores on the test rows, or on a sample if they are many. There are no intervals.
     pub scores: Verification,
-    /// The same scores before training.
-    pub untrained: Arc<Verification>,
 }
 
 impl Watch {
@@ -105,12 +105,11 @@ impl Watch {
         };
         let probes = Arc::new([&run.split().train, &run.split().test].map(probe));
         let mut watch = Self {
-            untrained: Arc::new(verify(&run.network(), run.problem(), &probes[1])),
             probes,
             history: History::default(),
             path: Trajectory::default(),
             lows: Vec::new(),
-            latest: (0.0, false),
+            latest: Default::default(),
             checkpoints: vec![run.clone()],
             spacing: 1,
             peeked: false,
@@ -180,7 +179,7 @@ impl Watch {
             self.run.step();
         }
         self.history.forget_from(epoch);
-        self.lows.retain(|low| low.0 < epoch);
+        self.lows.retain(|low| low.epoch < epoch);
         self.peeked = false;
         self.score();
     }
@@ -189,7 +188,7 @@ impl Watch {
     /// default method, the one that it keeps, which the test rows have no part in.
     pub fn best_epoch(&self) -> usize {
         match self.run.settings().method() {
-            Method::Paper => self.lows.last().map_or(0, |low| low.0),
+            Method::Paper => self.lows.last().map_or(0, |low| low.epoch),
             Method::Default => self.run.kept_epoch(),
         }
     }
@@ -203,14 +202,20 @@ impl Watch {
     /// The run as it is now. This costs about as much as a dozen of the paper's epochs.
     pub fn snapshot(&self) -> Snapshot {
         let (run, network) = (&self.run, self.run.network());
-        let (oscillation, (loss, says_no)) = (self.path.oscillation(), self.latest);
+        let (oscillation, (now, says_no)) = (self.path.oscillation(), self.latest);
         let is_paper = run.settings().method() == Method::Paper;
+        let a_while_ago = (1.0 - RECENT_SHARE) * run.epoch() as f64;
+        let earlier = self.history.train().into_iter().rfind(|point| point.0 <= a_while_ago);
+        let shape = self.probes[1].actual.dim();
+        let base_rates = Array2::from_shape_fn(shape, |(_, output)| run.encoded.base_rates[output]);
         let signs = Signs {
-            epoch: run.epoch(),
             // Adam's random batches keep its weights wandering at any rate.
             oscillation: if is_paper { oscillation } else { 0.0 },
+            swing: self.path.swing(),
             says_no,
-            loss,
+            now,
+            earlier: earlier.map_or(f64::NAN, |point| point.1),
+            base: mean(self.squared_errors(base_rates.view(), &self.probes[1])),
             best: self.lows.last().copied().unwrap_or_default(),
         };
         Snapshot {
@@ -230,7 +235,6 @@ impl Watch {
             },
             scores: verify(&network, run.problem(), &self.probes[1]),
             network: Arc::new(network),
-            untrained: self.untrained.clone(),
         }
     }
 
@@ -245,26 +249,40 @@ impl Watch {
         let schema = &encoded.problem.schema;
         let ensemble = Ensemble::new(encoded.encoder.clone(), self.run.nets().collect());
         let answers = self.probes.each_ref().map(|probe| ensemble.answer(schema, &probe.patterns));
-        let errors = |side: usize, output: usize| {
-            let (predicted, actual) =
-                (answers[side].column(output), self.probes[side].actual.column(output));
-            Errors::new(predicted.into_iter().copied().zip(actual.into_iter().copied()))
-        };
-        let errors: Vec<[Errors; 2]> =
-            (0..schema.width()).map(|output| [errors(0, output), errors(1, output)]).collect();
-        let curves = schema.spans().flat_map(|(_, span)| {
-            [0, 1].map(|side| mean(errors[span.clone()].iter().map(|errors| errors[side].mae())))
-        });
-        self.history.record(epoch, curves);
-        let scaled = errors.iter().zip(&encoded.encoder.scales);
-        let loss = mean(scaled.map(|([_, test], (_, step))| test.mse() / step.powi(2)));
+        let [train, test] =
+            [0, 1].map(|side| self.squared_errors(answers[side].view(), &self.probes[side]));
+        let standard_error = (variance(test.iter().copied()) / test.len() as f64).sqrt();
+        let loss = Loss { epoch, train: mean(train), test: mean(test), standard_error };
+        let unit = self.unit().powi(2);
+        let validation = self.run.validation_error().map(|error| error * unit);
+        self.history.record(epoch, [loss.train, loss.test].into_iter().chain(validation));
         self.latest = (loss, says_no(schema, &answers[0], &encoded.base_rates));
-        if self.lows.last().is_none_or(|low| loss < low.1) {
+        if self.lows.last().is_none_or(|low| loss.test < low.test) {
             if self.lows.len() > 2 * MOST_CHECKPOINTS {
                 self.lows = self.lows.iter().copied().step_by(2).collect();
             }
-            self.lows.push((epoch, loss));
+            self.lows.push(loss);
         }
+    }
+
+    /// Each row's squared error, as a mean over the outputs.
+    fn squared_errors(&self, answers: ArrayView2<f64>, probe: &Probe) -> Vec<f64> {
+        let (errors, scales) = (&answers - &probe.actual, &self.run.encoded.encoder.scales);
+        let squares = errors.rows().into_iter().map(|errors| {
+            mean(
+                errors
+                    .iter()
+                    .zip(scales)
+                    .map(|(error, scale)| (error / scale.1 * self.unit()).powi(2)),
+            )
+        });
+        squares.collect()
+    }
+
+    /// What errors are measured in: a lone output's own unit, or else the network's, in which
+    /// different quantities can be added up.
+    fn unit(&self) -> f64 {
+        if let [(_, step)] = self.run.encoded.encoder.scales[..] { step } else { 1.0 }
     }
 
     fn keep_checkpoint(&mut self) {

@@ -48,14 +48,21 @@ impl Trajectory {
     /// 1 - (distance that the weights moved) / (length of their path). It is 0 for a straight
     /// path, and near 1 for one that goes back and forth.
     pub fn oscillation(&self) -> f64 {
-        let distance = |a: &Vec<f32>, b: &Vec<f32>| {
-            a.iter().zip(b).map(|(a, b)| f64::from(a - b).powi(2)).sum::<f64>().sqrt()
-        };
-        let length: f64 = self.legs().map(|(from, to)| distance(from, to)).sum();
+        let length = self.length();
         match self.points.front().zip(self.points.back()) {
             Some((first, last)) if length > 0.0 => (1.0 - distance(first, last) / length).max(0.0),
             _ => 0.0,
         }
+    }
+
+    /// How far the weights move in an epoch, as a share of their distance from zero.
+    pub fn swing(&self) -> f64 {
+        let size = self.points.back().map_or(0.0, |last| distance(last, &vec![0.0; last.len()]));
+        self.length() / (self.legs().count() as f64 * size)
+    }
+
+    fn length(&self) -> f64 {
+        self.legs().map(|(from, to)| distance(from, to)).sum()
     }
 
     /// The weights that have travelled furthest, from the most restless.
@@ -78,6 +85,10 @@ impl Trajectory {
     fn legs(&self) -> impl Iterator<Item = (&Vec<f32>, &Vec<f32>)> {
         self.points.iter().zip(self.points.iter().skip(1))
     }
+}
+
+fn distance(a: &[f32], b: &[f32]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| f64::from(a - b).powi(2)).sum::<f64>().sqrt()
 }
 
 #[cfg(test)]

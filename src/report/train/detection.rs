@@ -55,11 +55,15 @@ pub fn reliability(scores: &OutputScores) -> Option<Figure> {
         let reach = 1.96 * (bin.forecast * (1.0 - bin.forecast) / bin.count as f64).sqrt();
         (bin.forecast, (bin.forecast - reach).max(0.0), (bin.forecast + reach).min(1.0))
     });
-    let plot = unit_square("forecast", "observed")
-        .with(Series::band("within chance", Ink::Faint, chance))
-        .with(diagonal())
-        .with(Series::new("network", Shape::Line, Ink::Accent, points()))
-        .with(Series::new("", Shape::Symbol('●'), Ink::Accent, points()));
+    // A rare event's forecasts would huddle in one corner of the unit square.
+    let highest = points().fold(0.0, |high, (forecast, observed)| forecast.max(observed).max(high));
+    let end = Axis::new("").from(0.0).ticks([1.05 * highest].into_iter(), 5).high.min(1.0);
+    let plot =
+        Plot::new(Axis::new("forecast").from(0.0).to(end), Axis::new("observed").from(0.0).to(end))
+            .with(Series::band("within chance", Ink::Faint, chance))
+            .with(diagonal())
+            .with(Series::new("network", Shape::Line, Ink::Accent, points()))
+            .with(Series::new("", Shape::Symbol('●'), Ink::Accent, points()));
     let skill = scores.errors.map(|errors| short(errors.skill()));
     let note = format!("Brier skill {}  linear {}", skill.network, skill.linear);
     Some(Figure::new(format!("Reliability of {}", scores.name), plot).note(note))
@@ -122,10 +126,10 @@ fn thinned(roc: &Roc, point: impl Fn(Confusion) -> (f64, f64)) -> Vec<(f64, f64)
     parts.map(|steps| point(steps[steps.len() - 1].1)).collect()
 }
 
-fn unit_square(x: &str, y: &str) -> Plot {
+pub(super) fn unit_square(x: &str, y: &str) -> Plot {
     Plot::new(Axis::new(x).from(0.0).to(1.0), Axis::new(y).from(0.0).to(1.0))
 }
 
-fn diagonal() -> Series {
+pub(super) fn diagonal() -> Series {
     Series::new("", Shape::Dashed, Ink::Faint, [(0.0, 0.0), (1.0, 1.0)])
 }

@@ -2,82 +2,69 @@
 
 use std::ops::Range;
 
-use super::detection::{roc, roc_curve};
-use crate::flare::example::published;
+use super::detection::{diagonal, roc_curve, unit_square};
+use super::short;
+use crate::Method;
 use crate::net::{History, Snapshot};
-use crate::report::{Axis, Drawing, Figure, Ink, Plot, Series, Shape, text};
+use crate::report::{Axis, Figure, Ink, Plot, Series, Shape, text};
 
 /// Up to this epoch, the error's first fall is shown whole.
 const EARLY_EPOCHS: usize = 8;
 
-/// The paper's overall prediction error of these targets, by epoch, on training and on test rows.
-/// A `previous` run's test error lies faintly behind.
-pub fn error_curves(view: &Snapshot, targets: Range<usize>, previous: Option<&History>) -> Figure {
-    let names = &view.problem.schema.targets;
-    let is_one = targets.len() == 1;
-    let mut plot =
-        Plot::new(Axis::whole("epoch").from(0.0), Axis::new("mean absolute error").from(0.0));
-    for (nth, target) in targets.clone().enumerate() {
-        let Some(previous) = previous else { break };
-        let mut points = previous.test(target);
-        // A long previous run would squeeze this one against the axis.
-        points.retain(|point| point.0 <= (2 * view.epoch).max(20) as f64);
-        let name = if nth == 0 { "previous run" } else { "" };
-        plot = plot.with(Series::new(name, Shape::Line, Ink::Faint, points));
-    }
-    for target in targets.clone() {
-        let (train, test) = (view.history.train(target), view.history.test(target));
-        plot.series.extend(match is_one {
-            true => [
-                Series::new("train", Shape::Dashed, Ink::Hue(0), train),
-                Series::new("test", Shape::Line, Ink::Accent, test),
-            ],
-            false => Series::pair(
-                &names[target].name,
-                Ink::Hue(target),
-                [("train", train), ("test", test)],
-            ),
-        });
+/// The mean squared error by epoch, on training and on test rows. The curve that chooses the best
+/// epoch stands out. A `previous` run's test error lies faintly behind.
+pub fn error_curves(snapshot: &Snapshot, previous: Option<&History>) -> Figure {
+    let Snapshot { history, epoch, .. } = snapshot;
+    let is_paper = snapshot.settings.method() == Method::Paper;
+    let mut before = previous.map_or_else(Vec::new, History::test);
+    // A long previous run would squeeze this one against the axis.
+    before.retain(|point| point.0 <= (2 * epoch).max(20) as f64);
+    let is_tested = !snapshot.problem.repeats_training;
+    let test = if is_tested { history.test() } else { Vec::new() };
+    let curves = [
+        ("previous run", Ink::Faint, before),
+        ("train", Ink::Hue(1), history.train()),
+        ("test", if is_paper { Ink::Accent } else { Ink::Hue(3) }, test),
+        ("validation", Ink::Accent, history.validation()),
+    ];
+    let mut plot = Plot::new(Axis::whole("epoch").from(0.0), Axis::new("mean squared error"));
+    let mut notes = Vec::new();
+    for (name, ink, points) in curves {
+        let Some(&(_, latest)) = points.last() else { continue };
+        notes.extend((ink != Ink::Faint).then(|| format!("{name} {}", text::brief(latest))));
+        plot = plot.with(Series::new(name, Shape::Line, ink, points));
     }
     // The untrained network's error would flatten all that follows.
-    let trained = plot.series.iter().flat_map(|it| &it.points).filter(|point| point.0 >= 2.0);
-    let highest = trained.map(|point| point.1).reduce(f64::max);
-    plot.y.high = highest.filter(|_| view.epoch >= EARLY_EPOCHS).map(|it| 1.25 * it);
-    let mut pace = view.network.made().settings.momentum();
-    for change in &view.changes {
-        let label = match change.momentum.filter(|_| change.momentum != pace) {
+    let trained = plot.series.iter().flat_map(|it| &it.points).filter(|point| point.0 >= 1.0);
+    let (low, high) = trained.fold((f64::MAX, 0.0), |(a, b), it| (it.1.min(a), it.1.max(b)));
+    let is_flattened = plot.ys().any(|error| error > high + (high - low));
+    plot.y.high = (is_flattened && *epoch >= EARLY_EPOCHS).then_some(high + (high - low) / 2.0);
+    let mut momentum = snapshot.network.made().settings.momentum();
+    for change in &snapshot.changes {
+        let label = match change.momentum.filter(|_| change.momentum != momentum) {
             Some(momentum) => format!("momentum {}", text::brief(momentum)),
             None => format!("rate {}", text::brief(change.rate)),
         };
         plot = plot.mark(change.epoch as f64, label, Ink::Plain);
-        pace = change.momentum;
+        momentum = change.momentum;
     }
-    if (1..view.epoch).contains(&view.best_epoch) {
-        plot = plot.mark(view.best_epoch as f64, "best", Ink::Good);
+    if (1..*epoch).contains(&snapshot.best_epoch) {
+        plot = plot.mark(snapshot.best_epoch as f64, "best", Ink::Good);
     }
-    if !is_one {
-        return Figure::new("Prediction error", plot);
-    }
-    let latest =
-        |curve: Vec<(f64, f64)>| text::brief(curve.last().map_or(f64::NAN, |point| point.1));
-    let (train, test) = (view.history.train(targets.start), view.history.test(targets.start));
-    Figure::new(format!("Prediction error of {}", names[targets.start].name), plot).note(format!(
-        "test {}  train {}",
-        latest(test),
-        latest(train)
-    ))
+    notes.reverse();
+    Figure::new("Error", plot).note(notes.join("  "))
 }
 
-/// One output's [`roc`] as the paper draws it: over the untrained curve, and with the published
-/// areas if the table is the paper's. It is nothing for a number.
-pub fn live_roc(view: &Snapshot, output: usize) -> Option<Figure> {
-    let scores = &view.scores.outputs[output];
-    let mut figure = roc(scores, None, &published(&view.problem.name, &scores.name))?;
-    let untrained = &view.untrained.outputs[output].detection()?.roc;
-    if let Drawing::Plot(plot) = &mut figure.drawing {
-        // In a small pane, the linear model and the threshold would hide the curve that moves.
-        plot.series.retain(|series| ["", "network"].contains(&series.name.as_str()));
-        plot.series.insert(1, roc_curve("untrained", Shape::Line, Ink::Faint, untrained));
+/// The ROC of each of these outputs on the test rows, with its area. It is nothing for numbers.
+pub fn live_roc(snapshot: &Snapshot, outputs: Range<usize>) -> Option<Figure> {
+    let mut plot = unit_square("P(false alarm)", "P(hit)").with(diagonal());
+    let mut cautions = Vec::new();
+    for (nth, scores) in snapshot.scores.outputs[outputs].iter().enumerate() {
+        let (detection, ink) =
+            (scores.detection()?, [Ink::Accent, Ink::Hue(1), Ink::Hue(3)][nth % 3]);
+        let name = format!("{} {}", scores.name, short(detection.roc.area().unwrap_or(f64::NAN)));
+        plot = plot.with(roc_curve(&name, Shape::Line, ink, &detection.roc));
+        cautions.extend(detection.caution().map(|caution| format!("{}: {caution}", scores.name)));
     }
-    Some(figure)
+    Some(Figure::new("ROC, and its area a'", plot).note(cautions.join("  ")))
 }

@@ -124,9 +124,7 @@ impl<'a> Account<'a> {
         }
         let Some(view) = self.view else { return };
         page.heading("Learning");
-        for target in 0..self.scores.targets.len().min(CHARTED) {
-            page.figure(error_curves(view, target..target + 1, None));
-        }
+        page.figure(error_curves(view, None));
         page.figure(restless_weights(view)).heading("Weights").figure(hinton(self.network));
         if let Some(importance) = self.saved.and_then(Network::importance) {
             importance_section(page, self.network.inputs(), importance);

@@ -12,9 +12,9 @@ const HINTON_INPUTS: usize = 48;
 const HINTON_UNITS: usize = 64;
 
 /// The weights that have moved most over the last epochs, with the oscillation measure.
-pub fn restless_weights(view: &Snapshot) -> Figure {
-    let (inputs, outputs) = (view.network.input_units(), view.problem.schema.outputs());
-    let (_, hidden, _) = view.network.nets()[0].shape();
+pub fn restless_weights(snapshot: &Snapshot) -> Figure {
+    let (inputs, outputs) = (snapshot.network.input_units(), snapshot.problem.schema.outputs());
+    let (_, hidden, _) = snapshot.network.nets()[0].shape();
     let input = |unit: usize| inputs.get(unit).map_or("bias".into(), unit_name);
     let name = |weight: usize| match weight.checked_sub((inputs.len() + 1) * hidden) {
         None => format!("{} → h{}", input(weight / hidden), weight % hidden + 1),
@@ -28,12 +28,12 @@ pub fn restless_weights(view: &Snapshot) -> Figure {
         }
     };
     let mut plot = Plot::new(Axis::whole("epoch"), Axis::new("weight"));
-    for (nth, trace) in view.traces.iter().enumerate() {
-        let epochs = view.epoch + 1 - trace.values.len()..;
+    for (nth, trace) in snapshot.traces.iter().enumerate() {
+        let epochs = snapshot.epoch + 1 - trace.values.len()..;
         let points = epochs.zip(&trace.values).map(|(epoch, &value)| (epoch as f64, value.into()));
         plot = plot.with(Series::new(name(trace.weight), Shape::Line, Ink::Hue(nth), points));
     }
-    Figure::new("Restless weights", plot).note(format!("oscillation {:.2}", view.oscillation))
+    Figure::new("Restless weights", plot).note(format!("oscillation {:.2}", snapshot.oscillation))
 }
 
 /// A Hinton diagram of the first network: a column for each hidden unit, with a row for each weight
@@ -82,6 +82,11 @@ pub fn hinton(network: &Network) -> Figure {
         symbols: Vec::new(),
     };
     Figure::new("Weights", grid).note(notes.join("  "))
+}
+
+/// The name of each input unit.
+pub fn input_names(network: &Network) -> Vec<String> {
+    network.input_units().iter().map(unit_name).collect()
 }
 
 fn unit_name((input, label): &(&Input, Label)) -> String {

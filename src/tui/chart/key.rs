@@ -3,10 +3,11 @@
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
-use crate::config::Theme;
+use super::regions;
+use crate::config::{Markers, Theme};
 use crate::report::{Ink, Plot, Series, Shape, text};
 
-/// Lines are told apart by these, set on the line and in the legend, and not by colour alone.
+/// Where there is no colour, lines are told apart by these, set on the line and in the legend.
 const SYMBOLS: [char; 9] = ['●', '■', '▲', '◆', '▼', '□', '×', '+', '○'];
 /// Bands are drawn widest first, each denser than the one before.
 const BANDS: [char; 2] = ['·', '░'];
@@ -33,7 +34,8 @@ fn is_paired(series: &Series) -> bool {
 }
 
 /// The character that stands for each series.
-pub fn symbols(plot: &Plot) -> Vec<char> {
+pub fn symbols(plot: &Plot, theme: &Theme) -> Vec<char> {
+    let are_marked = theme.colourless || theme.markers == Markers::Ascii;
     let is_taken = |symbol: char| {
         plot.series.iter().any(|it| it.shape == Shape::Symbol(symbol) && !it.name.is_empty())
     };
@@ -45,7 +47,7 @@ pub fn symbols(plot: &Plot) -> Vec<char> {
             bands += 1;
             BANDS[usize::from(bands == band_count)]
         }
-        _ if needs_symbol(plot, series) => lines.next().unwrap_or_default(),
+        _ if are_marked && needs_symbol(plot, series) => lines.next().unwrap_or_default(),
         Shape::Dashed => DASHES,
         Shape::Line if series.ink == Ink::Faint => '·',
         Shape::Line | Shape::Dots => '•',
@@ -74,7 +76,9 @@ pub fn entries(
         (None, _) => Span::raw(""),
     };
     let entry = |series, symbol: char, ink, words: &str| {
-        let symbol = Span::styled(symbol.to_string(), theme.ink(ink));
+        let style =
+            if plot.regions.is_some() { regions::swatch(ink, theme) } else { theme.ink(ink) };
+        let symbol = Span::styled(symbol.to_string(), style);
         Entry { series, words: vec![symbol, format!(" {}", text::printable(words)).into()].into() }
     };
     let mut named: Vec<_> =

@@ -5,6 +5,7 @@ mod canvas;
 mod grid;
 mod key;
 mod plot;
+mod regions;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,7 @@ use ratatui::widgets::Widget;
 
 pub use self::canvas::{Canvas, Pen};
 pub use self::key::vertical_label;
+pub use self::regions::paint as paint_regions;
 use crate::config::Theme;
 use crate::report::{Drawing, Shade, text};
 
@@ -76,6 +78,15 @@ pub fn extent(drawing: &Drawing, height: usize) -> (usize, usize) {
     }
 }
 
+/// Whether a drawing has values for a cursor to read.
+pub fn has_cursor(drawing: &Drawing) -> bool {
+    match drawing {
+        Drawing::Plot(plot) => plot.regions.is_none(),
+        Drawing::Bars(_) => false,
+        Drawing::Grid(_) => true,
+    }
+}
+
 /// The cursor after a move by columns and rows. The first move only brings it up.
 pub fn move_cursor(
     drawing: &Drawing,
@@ -84,6 +95,7 @@ pub fn move_cursor(
     (across, down): (isize, isize),
 ) -> Option<Cursor> {
     match (drawing, cursor) {
+        _ if !has_cursor(drawing) => None,
         (Drawing::Bars(_), _) => None,
         (Drawing::Plot(plot), Some(Cursor::At(x))) => {
             plot::step(plot, x, across + down, area.width).map(Cursor::At)

@@ -4,21 +4,21 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Pen, Point};
-use super::{Cursor, key, legend, write};
+use super::{Cursor, key, legend, regions, write};
 use crate::config::{Markers, Theme};
 use crate::report::{Ink, Plot, Scale, Shape, Ticks, text};
 
 pub fn draw(plot: &Plot, area: Rect, buffer: &mut Buffer, theme: &Theme, cursor: Option<Cursor>) {
     let cursor = if let Some(Cursor::At(x)) = cursor { Some(x) } else { None };
-    let symbols = key::symbols(plot);
+    let symbols = key::symbols(plot, theme);
     let entries = key::entries(plot, &symbols, area.width, theme, cursor);
     let words = entries.iter().map(|entry| &entry.words);
     let (area, listed) = legend(words, (area.height / 6).clamp(1, 4), area, buffer);
-    // A symbol that the legend has no room to explain would only be clutter.
+    // Only where there is no colour do lines bear symbols, and then those that the legend explains.
     let stamped = listed.into_iter().filter_map(|at| entries[at].series);
     let mut stamped: Vec<usize> =
         stamped.filter(|&at| key::needs_symbol(plot, &plot.series[at])).collect();
-    stamped.retain(|_| theme.markers != Markers::Ascii);
+    stamped.retain(|_| theme.colourless && theme.markers != Markers::Ascii);
     let height = area.height.saturating_sub(1);
     let y = plot.y.ticks(plot.ys(), (height / 3).clamp((height / 2).clamp(2, 4), 8).into());
     let gutter = y.labels.iter().map(|(_, label)| text::width(label)).max().unwrap_or(0);
@@ -30,6 +30,7 @@ pub fn draw(plot: &Plot, area: Rect, buffer: &mut Buffer, theme: &Theme, cursor:
     let x = plot.x.ticks(plot.xs(), (width / label_room).clamp(2, 10).into());
     let field = Rect { x: area.right() - width, width, height, ..area };
 
+    plot.regions.iter().for_each(|all| regions::paint(all, field, buffer, theme));
     let mut canvas = Canvas::new(field, buffer, theme.markers);
     let column = |canvas: &Canvas, at: f64| canvas.cell((x.share(at), 0.0)).map(|cell| cell.0);
     let rules = plot.marks.iter().map(|mark| (mark.x, '┊', mark.ink));
@@ -94,7 +95,10 @@ fn draw_series(
                 points.clone().zip(next).for_each(|(from, to)| canvas.line(from, to, pen));
             }
             Shape::Dots => points.clone().for_each(|point| canvas.dot(point, pen)),
-            Shape::Symbol(_) => stamps.extend(points.clone().map(|point| (point, symbol, style))),
+            Shape::Symbol(_) => stamps.extend(points.clone().map(|point| {
+                let tint = plot.regions.as_ref().map(|all| all.at(point.0, 1.0 - point.1));
+                (point, symbol, tint.map_or(style, |tint| regions::mark(series.ink, tint, theme)))
+            })),
             Shape::Band(highs) => {
                 let spans =
                     points.clone().zip(highs).map(|((at, low), &high)| (at, low, y.share(high)));

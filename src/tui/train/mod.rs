@@ -1,7 +1,11 @@
 //! The Train bench: watch a network learn a table, verify it, and open it up.
 
+mod commentary;
 mod controls;
+mod function;
+mod latest;
 mod live;
+mod network;
 mod setup;
 mod sweep;
 mod trainer;
@@ -12,8 +16,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use ratatui::layout::Rect;
 
+use self::function::Function;
+use self::network::Stepper;
 use self::sweep::Sweeper;
-use self::trainer::{Order, Picture, Trainer};
+use self::trainer::{Command, RunState, Trainer};
 use self::verify::Verifier;
 use super::consult::Consult;
 use super::insight::Insight;
@@ -28,6 +34,8 @@ use crate::net::{Params, Problem, Run};
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum View {
     Live,
+    Fit,
+    Network,
     Weights,
     Verify,
     Consult,
@@ -37,8 +45,10 @@ enum View {
     Sweep,
 }
 
-const VIEWS: [(View, &str); 8] = [
+const VIEWS: [(View, &str); 10] = [
     (View::Live, "Live"),
+    (View::Fit, "Fit"),
+    (View::Network, "Network"),
     (View::Weights, "Weights"),
     (View::Verify, "Verify"),
     (View::Consult, "Consult"),
@@ -47,6 +57,9 @@ const VIEWS: [(View, &str); 8] = [
     (View::Inputs, Insight::VIEWS[2]),
     (View::Sweep, "Sweep"),
 ];
+
+/// However many epochs an example has, it plays them in the time that this many usually take.
+const EXAMPLE_EPOCHS: u32 = 60;
 
 pub struct Train {
     spec: train::Train,
@@ -62,38 +75,46 @@ pub struct Train {
     /// The epoch at which playing pauses by itself.
     pause_at: Option<usize>,
     view: View,
-    /// The first output that the Live view shows.
+    /// The first output that the Live and Fit views show.
     output: usize,
+    function: Function,
+    stepper: Stepper,
     verifier: Verifier,
     consult: Consult,
     insight: Insight,
     sweeper: Sweeper,
     /// The rows that the network does not learn from, and the problem that they are taken from.
     held_out: Option<(Arc<Problem>, Arc<Dataset>)>,
-    /// The picture that the view which is showing was last told of.
-    told: Option<Arc<Picture>>,
+    /// The state that the view which is showing was last told of.
+    told: Option<Arc<RunState>>,
     is_saved: bool,
 }
 
 impl Train {
-    /// A bench that plays until it is paused, or else for the epochs that the spec names.
+    /// A bench that plays until it is paused, or else for the epochs that the spec or its example names.
     pub fn new(spec: train::Train, env: &Env) -> Result<Self> {
-        let (params, config, pause_at) =
-            (spec.params(env.config)?, env.config, spec.overrides.epochs);
+        let (params, mut pause_at) = (spec.params(env.config)?, spec.overrides.epochs);
+        let mut pace = env.config.train.pace;
+        if spec.data.is_example() && params.method() == Method::Paper && pause_at.is_none() {
+            pause_at = Some(params.epochs());
+            pace = (params.epochs() as u32).saturating_mul(pace).div_ceil(EXAMPLE_EPOCHS);
+        }
         let problem = spec.data.load(params.seed(), env)?;
         let trainer = Trainer::new(Run::new(problem.clone(), params)?);
-        let network = trainer.picture.view.network.clone();
+        let network = trainer.state.snapshot.network.clone();
         Ok(Self {
             spec,
             notices: Vec::new(),
+            view: if problem.schema.inputs.len() <= 2 { View::Fit } else { View::Live },
             problem,
             trainer,
             rival: None,
             starting_rival: JobSlot::default(),
-            pace: Pace::new(config.train.pace),
+            pace: Pace::new(pace),
             pause_at,
-            view: View::Live,
             output: 0,
+            function: Function::default(),
+            stepper: Stepper::default(),
             verifier: Verifier::default(),
             consult: Consult::new(network.clone()),
             insight: Insight::new(network, None),
@@ -109,10 +130,10 @@ impl Train {
         Self { sweeper: Sweeper::of(spec), view: View::Sweep, ..self }
     }
 
-    /// The screen that this view passes its calls on to. The first two views are the bench's own.
+    /// The screen that this view passes its calls on to. The first four views are the bench's own.
     fn part(&self) -> Option<&dyn Bench> {
         match self.view {
-            View::Live | View::Weights => None,
+            View::Live | View::Fit | View::Network | View::Weights => None,
             View::Verify => Some(&self.verifier),
             View::Consult => Some(&self.consult),
             View::Rules | View::Inside | View::Inputs => Some(&self.insight),
@@ -122,7 +143,7 @@ impl Train {
 
     fn pass_on(&mut self, call: impl FnOnce(&mut dyn Bench) -> Result<()>) -> Result<()> {
         match self.view {
-            View::Live | View::Weights => Ok(()),
+            View::Live | View::Fit | View::Network | View::Weights => Ok(()),
             View::Verify => call(&mut self.verifier),
             View::Consult => call(&mut self.consult),
             View::Rules | View::Inside | View::Inputs => call(&mut self.insight),
@@ -132,44 +153,46 @@ impl Train {
 
     /// Tells the view that is showing about the newest network. The others cost nothing.
     fn renew(&mut self) {
-        let picture = self.trainer.picture.clone();
-        if self.told.replace(picture.clone()).is_some_and(|told| Arc::ptr_eq(&told, &picture)) {
+        let state = self.trainer.state.clone();
+        if self.told.replace(state.clone()).is_some_and(|told| Arc::ptr_eq(&told, &state)) {
             return;
         }
-        let (network, problem) = (picture.view.network.clone(), picture.run.problem());
+        let (network, problem) = (state.snapshot.network.clone(), state.run.problem());
         match self.view {
             View::Live | View::Weights => {}
-            View::Verify => self.verifier.renew(picture),
+            View::Fit => self.function.renew(state, self.output),
+            View::Network => self.stepper.renew(state),
+            View::Verify => self.verifier.renew(state),
             View::Consult => self.consult.renew(network),
             View::Rules | View::Inside | View::Inputs => {
                 let kept = self.held_out.take().filter(|(of, _)| Arc::ptr_eq(of, problem));
                 let select =
-                    || (problem.clone(), Arc::new(problem.data.select(&picture.run.split().test)));
+                    || (problem.clone(), Arc::new(problem.data.select(&state.run.split().test)));
                 let rows = self.held_out.insert(kept.unwrap_or_else(select)).1.clone();
                 self.insight.renew(network, (!problem.repeats_training).then_some(rows));
             }
-            View::Sweep => self.sweeper.renew(&picture.run, self.showing_spec()),
+            View::Sweep => self.sweeper.renew(&state.run, self.showing_spec()),
         }
     }
 
     /// Trains again without the inputs that the Inputs view finds redundant.
     fn drop_redundant_inputs(&mut self) {
-        let (names, picture) = (self.insight.redundant(), self.trainer.picture.clone());
-        let inputs = picture.view.network.inputs().iter().enumerate();
+        let (names, state) = (self.insight.redundant(), self.trainer.state.clone());
+        let inputs = state.snapshot.network.inputs().iter().enumerate();
         let places: Vec<_> =
             inputs.filter(|it| names.contains(&it.1.name)).map(|it| it.0).collect();
-        let problem = Arc::new(picture.run.problem().without(&places));
+        let problem = Arc::new(state.run.problem().without(&places));
         self.restart(self.trainer.settings(), problem);
         self.pace.is_playing = false;
         let is_paper = self.trainer.settings().method() == Method::Paper;
-        self.trainer.go_to(if is_paper { picture.view.epoch } else { usize::MAX });
+        self.trainer.go_to(if is_paper { state.snapshot.epoch } else { usize::MAX });
     }
 
     fn restart(&mut self, settings: Params, problem: Arc<Problem>) {
-        if self.rival.as_ref().is_some_and(|it| !Arc::ptr_eq(it.picture.run.problem(), &problem)) {
+        if self.rival.as_ref().is_some_and(|it| !Arc::ptr_eq(it.state.run.problem(), &problem)) {
             self.rival = None;
         }
-        self.trainer.order(Order::Restart(settings, problem));
+        self.trainer.send(Command::Restart(settings, problem));
         self.verifier.forget_thresholds();
         self.pace.is_playing = true;
     }
@@ -179,12 +202,15 @@ impl Bench for Train {
     fn status(&self, config: &Config) -> Status {
         let own = match self.part() {
             Some(part) => part.status(config),
+            None if self.view == View::Network => {
+                Status { sentence: self.stepper.sentence(config), ..Status::default() }
+            }
             None => self.commentary(config),
         };
         Status {
             input: title(&self.spec.data.table),
             purpose: "Watch a network learn a table",
-            state: if self.view == View::Sweep { own.state } else { self.state() },
+            state: if self.view == View::Sweep { own.state } else { self.progress() },
             views: VIEWS.map(|view| view.1).into(),
             view: self.view as usize,
             ..own
@@ -195,6 +221,10 @@ impl Bench for Train {
         match self.part() {
             Some(part) => part.panes(area, config),
             None if self.view == View::Weights => self.weight_panes(area),
+            None if self.view == View::Fit => {
+                self.function.panes(self.errors(), area, &config.theme)
+            }
+            None if self.view == View::Network => self.stepper.panes(area, config),
             None => self.live_panes(area),
         }
     }
@@ -211,13 +241,12 @@ impl Bench for Train {
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         match (self.view, action) {
-            (View::Live | View::Weights, _) | (_, Action::Play | Action::Method) => {
-                return self.control(action, cx);
-            }
+            (_, Action::Play | Action::Method) => return self.control(action, cx),
+            _ if self.part().is_none() => return self.control(action, cx),
             (View::Inputs, Action::Remove) => self.drop_redundant_inputs(),
             (View::Sweep, Action::Accept) => {
                 let Some(settings) = self.sweeper.selected() else { return Ok(()) };
-                self.restart(settings, self.trainer.picture.run.problem().clone());
+                self.restart(settings, self.trainer.state.run.problem().clone());
                 self.pause_at = Some(settings.epochs());
                 return self.show(View::Live as usize, cx);
             }
@@ -232,6 +261,8 @@ impl Bench for Train {
         if self.pace.is_playing || !self.trainer.is_busy() || self.told.is_none() {
             self.renew();
         }
+        self.function.tick(cx)?;
+        self.stepper.tick(cx)?;
         self.pass_on(|part| part.tick(cx))
     }
 
@@ -241,7 +272,8 @@ impl Bench for Train {
             self.sweeper.hide();
         }
         // The other views are for reading, so the paper's method, which never ends, holds still.
-        if self.part().is_some() && self.trainer.settings().method() == Method::Paper {
+        let is_for_reading = self.part().is_some() || self.view == View::Network;
+        if is_for_reading && self.trainer.settings().method() == Method::Paper {
             self.pause();
         }
         self.renew();

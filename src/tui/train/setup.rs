@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Train;
-use super::trainer::Order;
+use super::trainer::Command;
 use crate::explain::Predictor;
 use crate::job::{Form, train};
 use crate::net::{Experiment, Overrides};
@@ -14,7 +14,7 @@ impl Train {
     /// The job of the run that is showing: its hyperparameters, and the inputs that it has kept.
     pub(super) fn showing_spec(&self) -> train::Train {
         let mut spec = self.spec.with_params(self.trainer.settings());
-        let inputs = self.trainer.picture.view.network.inputs();
+        let inputs = self.trainer.state.snapshot.network.inputs();
         if inputs.len() < self.problem.schema.inputs.len() {
             spec.data.inputs = inputs.iter().map(|input| input.name.clone()).collect();
             spec.data.ignore.clear();
@@ -44,19 +44,19 @@ impl Train {
         if is_reshaped || new != old && self.trainer.has_ended() {
             self.pause_at =
                 (new.epochs() != old.epochs()).then_some(new.epochs()).or(self.pause_at);
-            self.restart(new, self.trainer.picture.run.problem().clone());
+            self.restart(new, self.trainer.state.run.problem().clone());
         } else if new != old {
-            self.trainer.order(Order::Pace(new));
+            self.trainer.send(Command::SetSgd(new));
         }
         Ok(())
     }
 
     pub(super) fn files(&self) -> Vec<Export> {
-        let (picture, thresholds) = (self.trainer.picture.clone(), self.verifier.kept_thresholds());
-        let (view, params) = (&picture.view, picture.view.network.made().settings);
+        let (state, thresholds) = (self.trainer.state.clone(), self.verifier.kept_thresholds());
+        let (snapshot, params) = (&state.snapshot, state.snapshot.network.made().settings);
         let mut spec = self.showing_spec().with_params(params);
-        if !(params.method() == Method::Default && view.is_done) {
-            spec.overrides.epochs = Some(view.epoch.max(1));
+        if !(params.method() == Method::Default && snapshot.is_done) {
+            spec.overrides.epochs = Some(snapshot.epoch.max(1));
         }
         let model = if self.problem.can_refit() {
             "The network, refitted on all rows"
@@ -70,13 +70,13 @@ impl Train {
             (Form::Model, model, "model"),
         ];
         Export::outcomes(spec, forms, move |form, env| {
-            let (run, watcher) = (picture.run.clone(), &env.watcher("Training"));
+            let (run, watcher) = (state.run.clone(), &env.watcher("Training"));
             let mut model = if form == Form::Model { run.model(watcher)? } else { None };
             if let Some(model) = &mut model {
                 thresholds.iter().for_each(|(&output, &at)| model.set_threshold(output, at));
             }
             let scores = run.scores(watcher)?.ok_or_else(Error::stopped)?;
-            Ok(Experiment { scores, run, view: Some(picture.view.clone()), model })
+            Ok(Experiment { scores, run, view: Some(state.snapshot.clone()), model })
         })
     }
 }

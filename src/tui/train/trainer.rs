@@ -1,4 +1,4 @@
-//! A run on a worker: orders go in, and pictures of the run come out.
+//! A run on a worker: commands go in, and states of the run come out.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,37 +11,37 @@ use crate::net::{History, Params, Problem, Run, Snapshot, Watch};
 use crate::tui::pace::FRAME;
 use crate::tui::{Context, JobSlot};
 
-/// How long the worker learns between pictures. A picture costs about a fortieth of this.
+/// How long the worker learns between states. A state costs about a fortieth of this.
 const SLICE: Duration = FRAME.saturating_mul(2);
 
 /// A run at one moment.
-pub struct Picture {
-    pub view: Snapshot,
+pub struct RunState {
+    pub snapshot: Snapshot,
     pub run: Run,
 }
 
 /// What can be done to a run besides letting it learn.
-pub enum Order {
+pub enum Command {
     /// Start again with these settings, on these inputs.
     Restart(Params, Arc<Problem>),
     /// Take the rate and the momentum of these settings.
-    Pace(Params),
+    SetSgd(Params),
     GoBackTo(usize),
     GoToBest,
 }
 
 pub struct Trainer {
-    pub picture: Arc<Picture>,
+    pub state: Arc<RunState>,
     /// The errors of the run before this one.
     pub previous: Option<History>,
-    /// The settings, once every order has been carried out.
+    /// The settings, once every command has been carried out.
     settings: Params,
-    /// The epoch that the run is making for, once every order has been carried out.
+    /// The epoch that the run is making for, once every command has been carried out.
     goal: usize,
-    orders: VecDeque<Order>,
+    commands: VecDeque<Command>,
     /// Only a job locks it.
     worker: Arc<Mutex<Worker>>,
-    job: JobSlot<Picture>,
+    job: JobSlot<RunState>,
 }
 
 struct Worker {
@@ -54,11 +54,11 @@ impl Trainer {
     pub fn new(run: Run) -> Self {
         let (settings, watch) = (run.settings(), Watch::new(run));
         Self {
-            picture: Arc::new(Picture { view: watch.snapshot(), run: watch.run().clone() }),
+            state: Arc::new(RunState { snapshot: watch.snapshot(), run: watch.run().clone() }),
             previous: None,
             settings,
             goal: 0,
-            orders: VecDeque::new(),
+            commands: VecDeque::new(),
             worker: Arc::new(Mutex::new(Worker { watch, epoch_time: FRAME })),
             job: JobSlot::default(),
         }
@@ -72,15 +72,15 @@ impl Trainer {
         self.goal
     }
 
-    /// The epoch that is showing or, after an order to go back, the one that soon will be.
+    /// The epoch that is showing or, after a command to go back, the one that soon will be.
     pub fn epoch(&self) -> usize {
-        self.picture.view.epoch.min(self.goal)
+        self.state.snapshot.epoch.min(self.goal)
     }
 
     /// Whether the default method has stopped, or used up its epochs.
     pub fn has_ended(&self) -> bool {
-        let view = &self.picture.view;
-        self.settings.method() == Method::Default && view.is_done && self.goal >= view.epoch
+        let snapshot = &self.state.snapshot;
+        self.settings.method() == Method::Default && snapshot.is_done && self.goal >= snapshot.epoch
     }
 
     pub fn is_busy(&self) -> bool {
@@ -89,8 +89,8 @@ impl Trainer {
 
     /// Makes for an epoch, ahead or behind.
     pub fn go_to(&mut self, epoch: usize) {
-        if epoch < self.goal && (epoch < self.picture.view.epoch || self.is_busy()) {
-            self.orders.push_back(Order::GoBackTo(epoch));
+        if epoch < self.goal && (epoch < self.state.snapshot.epoch || self.is_busy()) {
+            self.commands.push_back(Command::GoBackTo(epoch));
         }
         self.goal = epoch;
     }
@@ -100,36 +100,36 @@ impl Trainer {
         self.goal = self.epoch();
     }
 
-    pub fn order(&mut self, order: Order) {
-        match order {
-            Order::Restart(settings, _) => {
-                let view = &self.picture.view;
+    pub fn send(&mut self, command: Command) {
+        match command {
+            Command::Restart(settings, _) => {
+                let snapshot = &self.state.snapshot;
                 self.previous =
-                    (view.epoch > 0).then(|| view.history.clone()).or(self.previous.take());
+                    (snapshot.epoch > 0).then(|| snapshot.history.clone()).or(self.previous.take());
                 (self.settings, self.goal) = (settings, 0);
-                self.orders.clear();
+                self.commands.clear();
             }
-            Order::Pace(settings) => self.settings = settings,
-            Order::GoBackTo(epoch) => self.goal = epoch,
-            Order::GoToBest => self.goal = self.picture.view.best_epoch,
+            Command::SetSgd(settings) => self.settings = settings,
+            Command::GoBackTo(epoch) => self.goal = epoch,
+            Command::GoToBest => self.goal = self.state.snapshot.best_epoch,
         }
-        self.orders.push_back(order);
+        self.commands.push_back(command);
     }
 
-    /// Takes the worker's picture, and says whether there was a new one.
+    /// Takes the worker's state, and says whether there was a new one.
     pub fn collect(&mut self) -> Result<bool> {
         let taken = self.job.take();
         if taken.is_err() {
-            self.orders.clear();
-            (self.settings, self.goal) = (self.picture.view.settings, self.picture.view.epoch);
+            self.commands.clear();
+            (self.settings, self.goal) = (self.state.snapshot.settings, self.state.snapshot.epoch);
         }
-        let Some(picture) = taken? else { return Ok(false) };
-        if self.orders.is_empty() {
-            self.settings = picture.view.settings;
-            self.goal = self.goal.max(picture.view.epoch);
+        let Some(state) = taken? else { return Ok(false) };
+        if self.commands.is_empty() {
+            self.settings = state.snapshot.settings;
+            self.goal = self.goal.max(state.snapshot.epoch);
         }
-        self.picture = Arc::new(picture);
-        if self.has_ended() && self.orders.is_empty() {
+        self.state = Arc::new(state);
+        if self.has_ended() && self.commands.is_empty() {
             self.halt();
         }
         Ok(true)
@@ -137,34 +137,34 @@ impl Trainer {
 
     /// Sets the worker going for about a slice, if it is free and there is anything to do.
     pub fn work(&mut self, cx: &Context) {
-        if self.is_busy() || self.orders.is_empty() && self.goal <= self.picture.view.epoch {
+        if self.is_busy() || self.commands.is_empty() && self.goal <= self.state.snapshot.epoch {
             return;
         }
-        let (worker, orders, goal) =
-            (self.worker.clone(), std::mem::take(&mut self.orders), self.goal);
+        let (worker, commands, goal) =
+            (self.worker.clone(), std::mem::take(&mut self.commands), self.goal);
         self.job.start(cx, move |_| {
             let mut worker = worker.lock().unwrap_or_else(PoisonError::into_inner);
-            orders.into_iter().try_for_each(|order| worker.carry_out(order))?;
+            commands.into_iter().try_for_each(|command| worker.carry_out(command))?;
             worker.learn_towards(goal);
-            Ok(Picture { view: worker.watch.snapshot(), run: worker.watch.run().clone() })
+            Ok(RunState { snapshot: worker.watch.snapshot(), run: worker.watch.run().clone() })
         });
     }
 }
 
 impl Worker {
-    fn carry_out(&mut self, order: Order) -> Result<()> {
+    fn carry_out(&mut self, command: Command) -> Result<()> {
         let run = self.watch.run();
-        match order {
-            Order::Restart(settings, problem) => {
+        match command {
+            Command::Restart(settings, problem) => {
                 let is_same = Arc::ptr_eq(&problem, run.problem());
                 let run = if is_same { run.restart(settings) } else { Run::new(problem, settings) };
                 *self = Self { watch: Watch::new(run?), epoch_time: FRAME };
             }
-            Order::Pace(settings) => {
+            Command::SetSgd(settings) => {
                 self.watch.set_sgd(Some(settings.rate()), settings.momentum())?
             }
-            Order::GoBackTo(epoch) => self.watch.go_to(epoch.min(run.epoch())),
-            Order::GoToBest => self.watch.go_to_best(),
+            Command::GoBackTo(epoch) => self.watch.go_to(epoch.min(run.epoch())),
+            Command::GoToBest => self.watch.go_to_best(),
         }
         Ok(())
     }

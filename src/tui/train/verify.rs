@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use ratatui::layout::{Constraint::Fill, Constraint::Length, Layout, Rect};
 
-use super::trainer::Picture;
+use super::trainer::RunState;
 use crate::config::{Action, Config};
 use crate::flare::example::published;
 use crate::net::{Detection, OutputScores, Verification};
@@ -25,9 +25,9 @@ const TABLE_WIDTH: u16 = 40;
 #[derive(Default)]
 pub struct Verifier {
     /// What `scores` belong to, and those scores.
-    scored: Option<(Arc<Picture>, Verification)>,
-    due: Option<Arc<Picture>>,
-    scoring: JobSlot<Option<(Arc<Picture>, Verification)>>,
+    scored: Option<(Arc<RunState>, Verification)>,
+    due: Option<Arc<RunState>>,
+    scoring: JobSlot<Option<(Arc<RunState>, Verification)>>,
     output: usize,
     /// Where the cursor is, if it has left the model's threshold.
     cursor: Option<f64>,
@@ -36,9 +36,9 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    pub fn renew(&mut self, picture: Arc<Picture>) {
-        let is_scored = self.scored.as_ref().is_some_and(|it| Arc::ptr_eq(&it.0, &picture));
-        self.due = (!is_scored).then_some(picture);
+    pub fn renew(&mut self, state: Arc<RunState>) {
+        let is_scored = self.scored.as_ref().is_some_and(|it| Arc::ptr_eq(&it.0, &state));
+        self.due = (!is_scored).then_some(state);
     }
 
     pub fn kept_thresholds(&self) -> BTreeMap<usize, f64> {
@@ -72,7 +72,7 @@ impl Verifier {
     }
 
     fn sentence(&self, config: &Config) -> Option<(Ink, String)> {
-        let (problem, scores) = (&self.scored.as_ref()?.0.view.problem, self.scores()?);
+        let (problem, scores) = (&self.scored.as_ref()?.0.snapshot.problem, self.scores()?);
         if problem.repeats_training {
             return Some((
                 Ink::Bad,
@@ -107,7 +107,7 @@ impl Bench for Verifier {
     }
 
     fn panes(&self, area: Rect, _: &Config) -> Vec<(Rect, Pane<'_>)> {
-        let (Some((picture, all)), Some(scores)) = (&self.scored, self.scores()) else {
+        let (Some((state, all)), Some(scores)) = (&self.scored, self.scores()) else {
             return Vec::new();
         };
         // The tables at each threshold stand beside the curve instead.
@@ -121,7 +121,7 @@ impl Bench for Verifier {
         let mut panes: Vec<(Rect, Pane)> = match scores.detection() {
             Some(detection) => {
                 let threshold = self.threshold(detection);
-                let published = published(&picture.view.problem.name, &scores.name);
+                let published = published(&state.snapshot.problem.name, &scores.name);
                 let [left, right] =
                     Layout::horizontal([Fill(1), Length(TABLE_WIDTH.max(area.width * 2 / 5))])
                         .areas(places[0]);
@@ -187,10 +187,10 @@ impl Bench for Verifier {
 
     fn tick(&mut self, cx: &mut Context) -> Result<()> {
         self.scored = self.scoring.take()?.flatten().or(self.scored.take());
-        if let Some(picture) = self.due.take_if(|_| !self.scoring.is_running()) {
+        if let Some(state) = self.due.take_if(|_| !self.scoring.is_running()) {
             self.scoring.start(cx, move |progress| {
-                let scores = picture.run.scores(&|share| progress.goes_on_from(share))?;
-                Ok(scores.map(|scores| (picture, scores)))
+                let scores = state.run.scores(&|share| progress.goes_on_from(share))?;
+                Ok(scores.map(|scores| (state, scores)))
             });
         }
         Ok(())

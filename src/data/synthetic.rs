@@ -1,0 +1,50 @@
+//! The teaching tables. Each is made afresh from one seed, so it is the same every time.
+
+use std::f64::consts::TAU;
+
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use rand_distr::StandardNormal;
+
+/// Exclusive or: the smallest problem that needs a hidden layer.
+pub fn xor() -> String {
+    "x1,x2,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n".into()
+}
+
+/// A disc of one class inside a ring of the other.
+pub fn circle() -> String {
+    table("x1,x2,y", 200, |row, random| {
+        let is_inside = row % 2 == 0;
+        let radii = if is_inside { 0.0..0.45f64.powi(2) } else { 0.65f64.powi(2)..1.0 };
+        point(random.random_range(radii).sqrt(), random.random_range(0.0..TAU), is_inside)
+    })
+}
+
+/// Two arms that wind round each other for a turn and a quarter.
+pub fn spiral() -> String {
+    table("x1,x2,y", 240, |row, random| {
+        let (is_first, along) = (row % 2 == 0, random.random_range(0.04..1.0f64).sqrt());
+        let angle = TAU * (1.25 * along + if is_first { 0.0 } else { 0.5 });
+        point(along + 0.02 * random.sample::<f64, _>(StandardNormal), angle, is_first)
+    })
+}
+
+/// One period of a sine, with noise, in few enough rows for a large network to overfit.
+pub fn sine() -> String {
+    table("x,y", 40, |_, random| {
+        let (x, noise) = (random.random_range(0.0..TAU), random.sample::<f64, _>(StandardNormal));
+        format!("{x:.3},{:.3}", x.sin() + 0.15 * noise)
+    })
+}
+
+fn point(radius: f64, angle: f64, class: bool) -> String {
+    format!("{:.3},{:.3},{}", radius * angle.cos(), radius * angle.sin(), u8::from(class))
+}
+
+fn table(
+    header: &str,
+    rows: usize,
+    row: impl Fn(usize, &mut Xoshiro256PlusPlus) -> String,
+) -> String {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    (0..rows).fold(format!("{header}\n"), |text, at| text + &row(at, &mut random) + "\n")
+}
