@@ -9,7 +9,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::synthetic;
-use crate::{Error, Setting};
+use crate::{Error, Finding, Setting};
 
 /// Inputs are held in memory. This is some ten million rows of a typical table.
 const MAX_BYTES: u64 = 1 << 30;
@@ -164,12 +164,20 @@ impl Source {
         self.detected_encoding().decode(&self.bytes).0
     }
 
-    /// The contents as text, in the encoding of this name if one is given.
-    pub(super) fn text_in(&self, encoding: Option<&str>) -> Result<Cow<'_, str>, Error> {
-        Ok(match encoding {
-            Some(name) => encoding_named(name)?.decode(&self.bytes).0,
-            None => self.text(),
-        })
+    /// The contents as text, in the encoding of this name if one is given. A code page that was
+    /// only detected may be the wrong one, so it comes with a notice.
+    pub(super) fn text_in(
+        &self,
+        name: Option<&str>,
+    ) -> Result<(Cow<'_, str>, Option<Finding>), Error> {
+        let encoding = name.map_or_else(|| Ok(self.detected_encoding()), encoding_named)?;
+        let (text, used, _) = encoding.decode(&self.bytes);
+        let is_code_page = used.output_encoding() != encoding_rs::UTF_8;
+        let notice = (name.is_none() && is_code_page).then(|| {
+            Finding::new(format!("Read the text as {}.", used.name()))
+                .asking(Setting::Encoding, "if its letters look wrong")
+        });
+        Ok((text, notice))
     }
 
     fn detected_encoding(&self) -> &'static Encoding {

@@ -7,6 +7,7 @@ mod command;
 mod honesty;
 mod learning;
 mod models;
+mod reading;
 mod scores;
 #[path = "../support/mod.rs"]
 mod support;

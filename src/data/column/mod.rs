@@ -126,7 +126,13 @@ impl<'a> Column<'a> {
     /// Filled cells from the whole length of the column.
     fn sample(self) -> impl Iterator<Item = &'a str> + Clone {
         let is_filled = move |cell: &&str| !is_marker(cell) && !self.is_declared_gap(cell);
-        let filled = self.cells().filter(is_filled);
+        // A sparse column is searched row by row, lest its few values be missed.
+        let rows = self.table.rows();
+        let spread = move |stride| {
+            (0..rows).step_by(stride).map(move |row| self.cell(row)).filter(is_filled)
+        };
+        let stride = rows.div_ceil(SAMPLE).max(1);
+        let filled = spread(if 2 * spread(stride).count() >= SAMPLE { stride } else { 1 });
         filled.clone().step_by(filled.count().div_ceil(SAMPLE).max(1))
     }
 

@@ -19,6 +19,8 @@ const LONGEST_GAP: usize = 2000;
 /// A first or last row is an outlier if its gap is this many times as long as any other, of at
 /// least as many.
 const OUTLYING: usize = 10;
+/// An error names this many of a series' faulty cells.
+const TYPOS_NAMED: usize = 10;
 
 /// The rows of one series, and the step that each falls on.
 pub(super) struct Alignment {
@@ -142,7 +144,10 @@ impl Alignment {
         repairs: &mut Repairs,
     ) -> Result<Vec<f64>, Error> {
         let length = self.rows.last().map_or(0, |&(step, _)| step + 1);
-        self.check_span(length, &fault)?;
+        let typos = self.rows.iter().map(|&(_, row)| cell(row).map(drop)).filter(Result::is_err);
+        Error::gather(
+            [self.check_span(length, &fault)].into_iter().chain(typos.take(TYPOS_NAMED)),
+        )?;
         let mut values = vec![f64::NAN; length];
         let (mut own, mut known, mut next) = (Repairs::default(), Vec::new(), 0);
         for same in self.steps() {

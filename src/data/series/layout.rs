@@ -149,7 +149,7 @@ impl<'a> Layout<'a> {
             if groups.count == table.rows() {
                 break;
             }
-            let names = Levels::case_sensitive(id.cells().map(Some));
+            let names = Levels::case_sensitive(id_cells(id));
             let finer = groups.split_by(&names);
             if finer.count > groups.count && recurs(&names) {
                 groups = finer;
@@ -214,9 +214,25 @@ fn counts_up(column: Column) -> bool {
     is_unnamed && numbers().windows(2).all(|pair| pair[1] == pair[0] + 1.0)
 }
 
+/// Whether a column gives each series' name only on its first row, as merged cells do in text.
+pub(super) fn names_once(column: Column) -> bool {
+    let mut seen = HashSet::new();
+    column.cells().filter(|cell| !cell.is_empty()).all(|cell| seen.insert(cell))
+        && (2..=column.cells().len() / 2).contains(&seen.len())
+}
+
+/// Each row's name.
+fn id_cells(column: Column<'_>) -> impl Iterator<Item = Option<&str>> {
+    let (is_merged, mut name) = (names_once(column), "");
+    column.cells().map(move |cell| {
+        name = if is_merged && cell.is_empty() { name } else { cell };
+        Some(name)
+    })
+}
+
 /// The names in a column of ids. `NA` is a name like any other.
 pub(super) fn names(column: Column) -> Levels {
-    Levels::of(column.cells().map(Some))
+    Levels::of(id_cells(column))
 }
 
 /// The names in each of `ids`. Those that differ only in case are merged as levels are, unless that
@@ -226,8 +242,7 @@ pub(super) fn series_names(ids: &[Column], times: Option<&Times>, rows: usize) -
     let Some(times) = times.filter(|_| merged.iter().any(|it| !it.respelled.is_empty())) else {
         return merged;
     };
-    let exact: Vec<Levels> =
-        ids.iter().map(|id| Levels::case_sensitive(id.cells().map(Some))).collect();
+    let exact: Vec<Levels> = ids.iter().map(|id| Levels::case_sensitive(id_cells(*id))).collect();
     let is_unique = |names: &[Levels]| {
         names.iter().fold(Groups::by_time(times, rows), |it, names| it.split_by(names)).count
             == rows

@@ -56,6 +56,10 @@ fn read_down(
     }
 
     let names = layout::series_names(&layout.ids, times.as_ref(), table.rows());
+    for id in layout.ids.iter().filter(|&&id| layout::names_once(id)) {
+        let name = id.name();
+        builder.notice(format!("Filled the blanks of \"{name}\" from above, as merged cells."));
+    }
     if let Some(spelling) = names.iter().find_map(|names| names.respelled.first()) {
         builder.notice(format!(
             "Names that differ only in case or spacing count as one, such as \"{spelling}\"."

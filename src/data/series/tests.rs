@@ -41,6 +41,7 @@ fn every_layout_gives_the_same_series() {
         TSF,
         "unique_id,ds,y\na,2024-01-04,4\nb,2024-01-03,6.5\na,2024-01-01,1\nb,2024-01-02,5\na,2024-01-02,2",
         "Day;Weekday;Shop;Sold\n1.1.2024;Mon;a;1\n2.1.2024;Tue;a;2\n2.1.2024;Tue;b;5\n3.1.2024;Wed;b;6,5\n4.1.2024;Thu;a;4",
+        "y,ds,shop\n1,2024-01-01,a\n2,2024-01-02,\n4,2024-01-04,\n5,2024-01-02,b\n6.5,2024-01-03,",
         "date,a,b\n2024-01-01,1,\n2024-01-02,2,5\n2024-01-03,,6.5\n2024-01-04,4,",
         ",date,a,b\n0,2024-01-01,1,\n1,2024-01-02,2,5\n2,2024-01-03,,6.5\n3,2024-01-04,4,",
         "date,a,b\n20240101,1,\n20240102,2,5\n20240103,,6.5\n20240104,4,",
@@ -237,6 +238,13 @@ fn a_bad_series_is_left_out_and_the_rest_are_kept() {
             "{set:?}"
         );
     }
+}
+
+#[test]
+fn every_typo_in_a_series_is_listed() {
+    let text = rows("t,y", 40, |at| format!("{at},{at}{}", if at % 30 == 5 { "o" } else { "" }));
+    let error = read_with(&text, &SeriesOptions::default()).unwrap_err();
+    assert!(error.faults().iter().map(|fault| fault.line).eq([Some(7), Some(37)]));
 }
 
 #[test]

@@ -26,7 +26,8 @@ pub(super) fn read(
     if !options.id.is_empty() || options.time.is_some() || !options.values.is_empty() {
         return Err(Error::new(file, "it has no columns to name as its id, time or value"));
     }
-    let text = source.text_in(reading.encoding.as_deref())?;
+    let (text, notice) = source.text_in(reading.encoding.as_deref())?;
+    builder.set.notices.extend(notice);
     let ending = if text.contains('\n') { '\n' } else { '\r' };
     let mut lines = (text.split(ending).map(str::trim).zip(1..))
         .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));

@@ -23,7 +23,7 @@ enum Separator {
 }
 
 pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Table, Error> {
-    let text = source.text_in(options.encoding.as_deref())?;
+    let (text, encoding) = source.text_in(options.encoding.as_deref())?;
     if text.contains('\0') {
         return Err(Error::new(source.name(), "this is not a text file")
             .advising("save it as CSV or xlsx")
@@ -44,6 +44,7 @@ pub(super) fn read(source: &Source, options: &ReadOptions) -> Result<Table, Erro
         let notice = format!("Skipped the comments on {}.", lines(1, comments));
         table.notices.insert(0, notice.into());
     }
+    table.notices.extend(encoding);
     let is_dotted_date =
         |cell: &str| cell.matches('.').count() == 2 && crate::data::date::is_date(cell);
     let has_dotted_dates = table.columns().any(|it| it.cells().next().is_some_and(is_dotted_date));
@@ -192,9 +193,10 @@ impl Records for Splitter<'_> {
             return false;
         }
         record.line = self.line_at(start);
-        if record.cells.as_slice().contains('\n') {
-            let end = self.reader.position().byte() as usize;
-            let lines = &self.text[start..end];
+        let end = self.reader.position().byte() as usize;
+        let lines = &self.text[start..end];
+        let has_quotes = lines.as_bytes().contains(&b'"');
+        if has_quotes && record.cells.as_slice().contains('\n') {
             if end == self.text.len()
                 && lines.matches('"').count() % 2 == 1
                 && lines.trim().contains('\n')
@@ -209,7 +211,7 @@ impl Records for Splitter<'_> {
         } else if self.separator == Separator::Spaces {
             let words = record.cells.iter().flat_map(|cell| cell.split('\t'));
             record.cells = words.filter(|word| !word.is_empty()).collect();
-        } else if record.cells.as_slice().contains(" \"") {
+        } else if has_quotes && record.cells.as_slice().contains(" \"") {
             record.cells = requote(&record.cells, self.separator);
         }
         true
