@@ -12,10 +12,12 @@ use super::{Common, Content, Env, Form, Opt, Options, Outcome, Spec, title};
 use crate::config::Config;
 use crate::data::ReadOptions;
 use crate::neurosolver::Learning;
-use crate::report::solve::{Tally, plan_page, words, write_csv, write_json, write_trace};
+use crate::report::solve::{
+    PlanLengths, log, plan_page, words, write_csv, write_json, write_trace,
+};
 use crate::solve::{
-    ColumnNames, Graph, Knowledge, MAX_EXPLORATION, Maze, Plan, Planner, Prefer, Problem, Settings,
-    Solver, Terrain, World, read_scenario,
+    ColumnNames, Exploration, Graph, LogAnalysis, MAX_EXPLORATION, Maze, Params, Plan, Prefer,
+    Problem, Solver, Terrain, World, read_scenario,
 };
 use crate::{Error, Method};
 
@@ -24,6 +26,30 @@ pub const EXPLORATIONS: &[f64] =
     &[20., 50., 100., 200., 500., 1e3, 2e3, 5e3, 2e4, 1e5, 5e5, MAX_EXPLORATION as f64];
 
 impl Choice for Prefer {}
+impl Choice for Part {}
+
+/// The table that CSV and JSON hold.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumMessage,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Part {
+    /// The plan
+    #[default]
+    Plan,
+    /// Each state of a log, with its chance of reaching the goal and its time to get there
+    States,
+    /// Each route that a log's cases took to the goal
+    Routes,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Solve {
@@ -35,6 +61,7 @@ pub struct Solve {
     pub prefer: Option<Prefer>,
     pub learning: Option<Learning>,
     pub explore: Option<u32>,
+    pub show: Option<Part>,
     pub trace: Option<PathBuf>,
     pub common: Common,
 }
@@ -129,7 +156,8 @@ impl Options for Solve {
             Opt::new("scen", &mut self.scenario, "Solve every problem of a Moving AI scenario")
                 .label("Scenario")
                 .reads("FILE")
-                .excludes(&["from", "to", "trace"]),
+                .excludes(&["from", "to", "show", "trace"]),
+            Opt::new("show", &mut self.show, "The table that CSV or JSON holds").takes("PART"),
             Opt::new("trace", &mut self.trace, "Write every step of the run as JSON Lines")
                 .writes(Form::Trace, "FILE"),
         ];
@@ -160,9 +188,13 @@ impl Input {
 }
 
 impl Solve {
-    pub fn params(&self, config: &Config) -> Settings {
-        let Self { prefer, learning, .. } = self.configured(config);
-        Settings { prefer: prefer.unwrap_or_default(), learning: learning.unwrap_or_default() }
+    pub fn params(&self, config: &Config) -> Params {
+        let Self { method, prefer, learning, .. } = self.configured(config);
+        Params {
+            method: method.unwrap_or_default(),
+            prefer: prefer.unwrap_or_default(),
+            learning: learning.unwrap_or_default(),
+        }
     }
 
     /// The scenario's problems, or else the one that `pose` makes of the start and the goals.
@@ -181,10 +213,9 @@ impl Solve {
     /// A rat at the start of a problem.
     pub fn solver(&self, terrain: Terrain, problem: Problem, config: &Config) -> Solver {
         let seed = self.common.seed(config);
-        let knowledge =
-            self.explore.map_or(Knowledge::Whole, |moves| Knowledge::Explored { moves, seed });
-        let preference = self.params(config).preference(self.method.unwrap_or_default());
-        Solver::new(terrain, problem, preference, knowledge)
+        let exploration = self.explore.map(|moves| Exploration { moves, seed });
+        let objective = self.params(config).objective(terrain.kind());
+        Solver::new(terrain, problem, objective, exploration)
     }
 }
 
@@ -198,16 +229,16 @@ impl Spec for Solve {
     }
 
     fn opens_bench(&self, asks_for_results: bool) -> bool {
-        !asks_for_results
+        !asks_for_results && self.show.is_none()
     }
 
     fn run(&self, env: &Env) -> Result<Box<dyn Outcome>> {
         let terrain = self.input.read(env)?;
         let problems = self.problems(&terrain, Terrain::problem, env)?;
         // For a scenario too, since this is where a rat that explores does its learning.
-        let first = Solved::new(self, self.solver(terrain, problems[0].clone(), env.config));
+        let first = Solved::new(self, self.solver(terrain, problems[0].clone(), env.config))?;
         Ok(match self.scenario {
-            Some(_) => Box::new(Scenario { first, problems, tally: OnceCell::new() }),
+            Some(_) => Box::new(Scenario { first, problems, lengths: OnceCell::new() }),
             None => Box::new(first),
         })
     }
@@ -218,51 +249,69 @@ pub struct Solved {
     title: String,
     solver: Solver,
     plan: Option<Plan>,
+    log: Option<LogAnalysis>,
+    part: Part,
 }
 
 impl Solved {
-    pub fn new(spec: &Solve, mut solver: Solver) -> Self {
-        Self { title: title(&spec.input.world), plan: solver.run(), solver }
+    pub fn new(spec: &Solve, mut solver: Solver) -> Result<Self, Error> {
+        let (plan, part) = (solver.run(), spec.show.unwrap_or_default());
+        let terrain = solver.terrain();
+        let analyse = |log| LogAnalysis::new(terrain.world(), log, solver.problem());
+        let log = terrain.kind().log().map(analyse).transpose()?;
+        if log.is_none() && part != Part::Plan {
+            return Err(Error::setting(format!("--show {part} needs a log of events")));
+        }
+        Ok(Self { title: title(&spec.input.world), solver, plan, log, part })
     }
 }
 
 impl Outcome for Solved {
     fn content<'a>(&'a self, form: Form, env: &'a Env) -> Result<Content<'a>> {
-        let Self { title, solver, plan } = self;
-        Ok(match form {
-            Form::Trace => Content::stream(|out| write_trace(out, solver.clone())),
-            Form::Csv | Form::Json => {
+        let Self { title, solver, plan, log, part } = self;
+        let (terrain, plan) = (solver.terrain(), plan.as_ref());
+        Ok(match (form, log, part) {
+            (Form::Trace, ..) => Content::stream(|out| write_trace(out, solver.clone())),
+            (Form::Csv | Form::Json, Some(log), Part::States) => {
+                Content::Sheet(log::states_sheet(log))
+            }
+            (Form::Csv | Form::Json, Some(log), Part::Routes) => {
+                Content::Sheet(log::routes_sheet(terrain.world(), log))
+            }
+            (Form::Csv | Form::Json, ..) => {
                 if plan.is_none() {
                     env.say(words::no_way(solver));
                 }
-                let answer = [(solver.problem(), plan.clone())].into_iter();
-                Content::stream(move |out| write_rows(form, out, solver.terrain().world(), answer))
+                let more =
+                    log.as_ref().map_or(Vec::new(), |log| log::plan_columns(terrain, log, plan));
+                let answer = [(solver.problem(), plan.cloned())].into_iter();
+                Content::stream(move |out| write_rows(form, out, terrain.world(), &more, answer))
             }
-            _ => Content::Page(plan_page(title, solver)),
+            _ => Content::Page(plan_page(title, solver, plan, log.as_ref())),
         })
     }
 }
 
-/// Many problems. Their plans are made as they are written, and only a tally is kept.
+/// Many problems. Their plans are made as they are written, and only their lengths are kept.
 struct Scenario {
     first: Solved,
     problems: Vec<Problem>,
-    tally: OnceCell<Tally>,
+    lengths: OnceCell<PlanLengths>,
 }
 
 impl Scenario {
-    fn solve(&self, form: Form, out: &mut dyn Write, env: &Env) -> io::Result<&Tally> {
-        let (solver, mut tally) = (&self.first.solver, Tally::default());
+    fn solve(&self, form: Form, out: &mut dyn Write, env: &Env) -> io::Result<&PlanLengths> {
+        let (solver, mut lengths) = (&self.first.solver, PlanLengths::default());
         let (world, all) = (solver.terrain().world(), self.problems.len() as f64);
-        let plans =
-            Planner::new(solver.connections(), solver.preference()).plan_each(&self.problems);
+        let planner = solver.planner(solver.objective());
+        let plans = planner.solve_each(&self.problems);
         let answers = self.problems.iter().zip(plans).zip(1..).map(|((problem, plan), done)| {
             env.face.progress("Solving", f64::from(done) / all);
-            tally.add(world, problem, plan.as_ref());
+            lengths.add(world, problem, plan.as_ref());
             (problem, plan)
         });
-        write_rows(form, out, world, answers)?;
-        Ok(self.tally.get_or_init(|| tally))
+        write_rows(form, out, world, &[], answers)?;
+        Ok(self.lengths.get_or_init(|| lengths))
     }
 }
 
@@ -270,11 +319,12 @@ impl Outcome for Scenario {
     fn content<'a>(&'a self, form: Form, env: &'a Env) -> Result<Content<'a>> {
         if matches!(form, Form::Csv | Form::Json) {
             return Ok(Content::stream(move |out| {
-                self.solve(form, out, env).map(|tally| env.say(tally.summary()))
+                self.solve(form, out, env).map(|lengths| env.say(lengths.summary()))
             }));
         }
-        let tally = self.tally.get().map_or_else(|| self.solve(form, &mut io::sink(), env), Ok)?;
-        Ok(Content::Page(tally.page(&self.first.title, self.first.solver.preference())))
+        let lengths =
+            self.lengths.get().map_or_else(|| self.solve(form, &mut io::sink(), env), Ok)?;
+        Ok(Content::Page(lengths.page(&self.first.title, self.first.solver.objective())))
     }
 }
 
@@ -283,11 +333,12 @@ fn write_rows<'a>(
     form: Form,
     out: &mut dyn Write,
     world: &dyn World,
+    more: &[(&str, Option<f64>)],
     mut answers: impl Iterator<Item = (&'a Problem, Option<Plan>)>,
 ) -> io::Result<()> {
     match form {
-        Form::Csv => write_csv(out, world, answers),
-        Form::Json => write_json(out, world, answers),
+        Form::Csv => write_csv(out, world, more, answers),
+        Form::Json => write_json(out, world, more, answers),
         _ => answers.try_for_each(|_| Ok(())),
     }
 }

@@ -6,10 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::links::{Links, Packer};
-
-/// A column's index.
-pub type Node = u32;
+use super::sparse::{Node, RowBuilder, SparseRows};
 
 /// How counts of transitions become strengths (section 4.1 of the paper).
 #[derive(
@@ -68,7 +65,7 @@ impl Transition {
 
 /// The transitions at one column.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Around {
+pub(crate) struct Adjacent {
     pub leaving: Vec<Transition>,
     pub arriving: Vec<Transition>,
 }
@@ -77,35 +74,53 @@ pub(crate) struct Around {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Connections {
     /// For each column, its successors, with their counts.
-    lower: Links,
+    lower: SparseRows,
     /// For each column, its predecessors, with the costs of their moves.
-    upper: Links,
+    upper: SparseRows,
     sent: Vec<f64>,
     received: Vec<f64>,
+    /// For each column, how many sequences ended there. It is empty if the world records no ends.
+    stopped: Vec<f64>,
 }
 
 impl Connections {
     /// `nodes` columns with nothing learned.
     pub fn new(nodes: usize) -> Self {
-        let (lower, upper) = (Links::new(nodes), Links::new(nodes));
-        Self { lower, upper, sent: vec![0.0; nodes], received: vec![0.0; nodes] }
+        let (lower, upper) = (SparseRows::new(nodes), SparseRows::new(nodes));
+        Self {
+            lower,
+            upper,
+            sent: vec![0.0; nodes],
+            received: vec![0.0; nodes],
+            stopped: Vec::new(),
+        }
     }
 
-    /// `nodes` columns that have learned a whole world. For each column, `around` lists the
+    /// `nodes` columns that have learned a whole world. For each column, `adjacent` lists the
     /// transitions that leave it and those that arrive at it.
-    pub(crate) fn of(nodes: usize, around: impl Fn(Node, &mut Around)) -> Self {
-        let (mut lower, mut upper) = (Packer::new(nodes), Packer::new(nodes));
+    pub(crate) fn of(
+        nodes: usize,
+        stopped: &[f64],
+        adjacent: impl Fn(Node, &mut Adjacent),
+    ) -> Self {
+        let (mut lower, mut upper) = (RowBuilder::new(nodes), RowBuilder::new(nodes));
         let (mut sent, mut received) = (Vec::with_capacity(nodes), Vec::with_capacity(nodes));
         let total = |moves: &[Transition]| moves.iter().fold(0.0, |sum, each| sum + each.count);
-        let mut moves = Around::default();
+        let mut moves = Adjacent::default();
         for node in 0..nodes as Node {
-            around(node, &mut moves);
+            adjacent(node, &mut moves);
             lower.fill(node, moves.leaving.iter().map(|each| (each.to, each.count)));
             upper.fill(node, moves.arriving.iter().map(|each| (each.from, each.cost)));
             sent.push(total(&moves.leaving));
             received.push(total(&moves.arriving));
         }
-        Self { lower: lower.finish(), upper: upper.finish(), sent, received }
+        Self {
+            lower: lower.finish(),
+            upper: upper.finish(),
+            sent,
+            received,
+            stopped: stopped.to_vec(),
+        }
     }
 
     /// Records `count` transitions from one column to another.
@@ -147,6 +162,11 @@ impl Connections {
         self.sent[from as usize]
     }
 
+    /// n(i): how many times a column was left, or a sequence stopped at it.
+    pub fn visits(&self, from: Node) -> f64 {
+        self.sent(from) + self.stopped.get(from as usize).unwrap_or(&0.0)
+    }
+
     /// n(·→j): how many transitions have reached a column.
     pub fn received(&self, to: Node) -> f64 {
         self.received[to as usize]
@@ -160,7 +180,7 @@ impl Connections {
     }
 
     /// The connections from a column's lower division, in ascending order of successor.
-    pub fn onward(&self, from: Node) -> impl Iterator<Item = Transition> + '_ {
+    pub fn successors(&self, from: Node) -> impl Iterator<Item = Transition> + '_ {
         self.lower.row(from).filter_map(move |(to, count)| {
             Some(Transition { from, to, cost: self.upper.get(to, from)?, count })
         })
@@ -168,7 +188,7 @@ impl Connections {
 
     /// The connections from a column's upper division: each predecessor, with its move's cost.
     #[inline]
-    pub fn backward(&self, to: Node) -> impl ExactSizeIterator<Item = (Node, f64)> + '_ {
+    pub fn predecessors(&self, to: Node) -> impl ExactSizeIterator<Item = (Node, f64)> + '_ {
         self.upper.row(to)
     }
 
@@ -206,8 +226,8 @@ mod tests {
 
     #[test]
     fn a_transition_connects_the_upper_divisions_the_other_way() {
-        assert_eq!(triangle().backward(2).collect::<Vec<_>>(), [(0, 1.0), (1, 1.0)]);
-        assert_eq!(triangle().backward(0).count(), 0);
+        assert_eq!(triangle().predecessors(2).collect::<Vec<_>>(), [(0, 1.0), (1, 1.0)]);
+        assert_eq!(triangle().predecessors(0).count(), 0);
     }
 
     #[test]
@@ -215,7 +235,7 @@ mod tests {
         let mut connections = triangle();
         let extra = Transition { from: 2, to: 0, cost: 5.0, count: 4.0 };
         connections.strengthen(extra);
-        assert_eq!(connections.onward(2).collect::<Vec<_>>(), [extra]);
+        assert_eq!(connections.successors(2).collect::<Vec<_>>(), [extra]);
         connections.weaken(extra);
         assert_eq!(connections, triangle());
     }

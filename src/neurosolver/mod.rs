@@ -1,7 +1,9 @@
 //! The Neurosolver (Bieszczad 2009): a network of cortical columns, one for each state, whose
 //! connections record the transitions that it has seen.
 
-pub mod connections;
-mod links;
+mod connections;
+mod sparse;
 
-pub use connections::{Connections, Learning, Node, Transition};
+pub(crate) use connections::{Adjacent, Connections};
+pub use connections::{Learning, Transition};
+pub use sparse::Node;

@@ -54,6 +54,11 @@ pub fn right(text: &str, cells: usize) -> String {
     format!("{}{text}", " ".repeat(cells.saturating_sub(text.width())))
 }
 
+/// `value` rounded to so many significant digits, for a file.
+pub fn significant(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
 /// The `tacit` command line with these arguments, quoted for a shell.
 pub fn command(arguments: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     format!("tacit {}", quoted(arguments))

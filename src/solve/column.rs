@@ -14,9 +14,9 @@ impl Activity {
     /// No activity at all.
     pub const NONE: Self = Self(f64::INFINITY);
 
-    /// The activity exp(-depth).
-    pub fn at_depth(depth: f64) -> Self {
-        Self(depth)
+    /// The product of some probabilities, which may be too small for a float.
+    pub fn product(probabilities: impl IntoIterator<Item = f64>) -> Self {
+        Self(probabilities.into_iter().fold(0.0, |sum, probability| sum - probability.ln()))
     }
 
     /// Whether two activities differ by no more than the rounding of long sums.
@@ -50,13 +50,13 @@ impl fmt::Display for Activity {
 
 /// A connection from a column's lower division.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Onward {
+pub struct Successor {
     /// The move, with its count.
     pub transition: Transition,
     /// Its weight, w.
     pub weight: Activity,
-    /// Its successor's claim to fire next, w·U.
-    pub bid: Activity,
+    /// The successor's input, w·U. The successor with the greatest fires next.
+    pub excitation: Activity,
 }
 
 /// A column at one step of a run.
@@ -70,8 +70,8 @@ pub struct Column {
     pub upper: Activity,
     /// For how many more firings it is inhibited.
     pub inhibition: usize,
-    /// Its connections, the highest bid first, and then the most often seen.
-    pub onward: Vec<Onward>,
+    /// Its connections, the highest excitation first, and then the most often seen.
+    pub successors: Vec<Successor>,
 }
 
 impl Column {
@@ -82,24 +82,25 @@ impl Column {
     /// The column of `state`, at the solver's present step.
     pub fn of(solver: &Solver, state: Node) -> Self {
         let (connections, search) = (solver.connections(), solver.search());
-        let activity = |depth: Option<f64>| depth.map_or(Activity::NONE, Activity);
-        let describe = |transition @ Transition { from, to, cost, .. }| Onward {
+        let activity = |distance: Option<f64>| distance.map_or(Activity::NONE, Activity);
+        let describe = |transition @ Transition { from, to, cost, .. }| Successor {
             transition,
-            weight: Activity(solver.preference().resistance(connections, from, to, cost)),
-            bid: activity(search.bid(connections, transition)),
+            weight: Activity(solver.objective().length(connections, from, to, cost)),
+            excitation: activity(search.excitation(connections, transition)),
         };
-        let mut onward: Vec<_> = connections.onward(state).map(describe).collect();
-        onward.sort_by(|a, b| {
-            let arrival = |onward: &Onward| search.wave(onward.transition.to);
-            let by_bid = a.bid.0.total_cmp(&b.bid.0).then(arrival(a).cmp(&arrival(b)));
-            by_bid.then(b.transition.count.total_cmp(&a.transition.count))
+        let mut successors: Vec<_> = connections.successors(state).map(describe).collect();
+        successors.sort_by(|a, b| {
+            let arrival = |successor: &Successor| search.wave(successor.transition.to);
+            let by_excitation =
+                a.excitation.0.total_cmp(&b.excitation.0).then(arrival(a).cmp(&arrival(b)));
+            by_excitation.then(b.transition.count.total_cmp(&a.transition.count))
         });
         Self {
             limbic: solver.problem().goals.contains(&state),
             thalamic: solver.rat() == state,
-            upper: activity(search.depth(state)),
+            upper: activity(search.distance(state)),
             inhibition: solver.inhibition(state),
-            onward,
+            successors,
         }
     }
 
@@ -115,7 +116,7 @@ mod tests {
 
     #[test]
     fn activity_prints_two_figures_at_any_depth() {
-        let shown = |depth| Activity(depth).to_string();
+        let shown = |distance| Activity(distance).to_string();
         assert_eq!([shown(0.0), shown(f64::INFINITY)], ["1", "0"]);
         assert_eq!([shown(1.0), shown(5.0), shown(10.0)], ["0.37", "0.0067", "4.5e-5"]);
         assert_eq!(shown(-9.99e-7_f64.ln()), "1.0e-6");

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::Error;
-use crate::data::{ReadOptions, Source};
+use crate::data::{ReadOptions, Source, Table};
 
 const MAP: &str = "type octile\nheight 3\nwidth 4\nmap\n..@.\n.T..\n....\n";
 const SPLINTERS: [&str; 16] = [
@@ -49,7 +49,11 @@ fn damaged(text: &'static str) -> impl Iterator<Item = Source> {
 }
 
 fn read(source: &Source) -> Result<Terrain, Error> {
-    Terrain::read(source, &ReadOptions::default(), &ColumnNames::default()).map(|read| read.0)
+    if Maze::is_in(source) {
+        return Maze::read(source).map(Terrain::new);
+    }
+    let table = Table::read(source, &ReadOptions::default())?;
+    Graph::read(&table, &ColumnNames::default(), &mut Vec::new()).map(Terrain::new)
 }
 
 #[test]
@@ -62,7 +66,7 @@ fn a_damaged_world_is_refused_or_can_be_solved() {
             let Ok(problem) = terrain.suggest(None, &[]) else { continue };
             let layers = terrain.layers(&problem.goals);
             let reachable = layers.concat().contains(&problem.start);
-            let plan = Solver::new(terrain, problem, Preference::Shortest, Knowledge::Whole).run();
+            let plan = Solver::new(terrain, problem, Objective::Shortest, None).run();
             assert_eq!(plan.is_some(), reachable);
             solved += 1;
         }

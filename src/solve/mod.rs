@@ -1,32 +1,44 @@
 //! The Neurosolver as a general problem solver (section 2.1 of the paper).
 //!
-//! Each state of a [`World`] has a column. The rat learns [`Connections`](crate::neurosolver::Connections)
-//! between them. Given a [`Problem`], [`Search`] activity spreads from the goal through the upper
-//! divisions until it meets the rat's column, and then the lower divisions fire along the plan.
-//! A [`Solver`] does this one step at a time, and a [`Planner`] does it for many problems at once.
+//! Each state of a [`World`] has a column, and [`Params::fit`] learns the connections between them.
+//! To plan, activity spreads from the goal through the columns' upper divisions until it meets the
+//! start, and then the lower divisions fire along the plan. The paper calls its agent the rat.
 //!
 //! ```
-//! use tacit::solve::{Blocks, Knowledge, Preference, Problem, Solver, Terrain, World};
+//! use tacit::solve::{Blocks, Params};
 //!
 //! // The Sussman anomaly.
-//! let blocks = Blocks::new(3)?;
-//! let problem = Problem { start: blocks.find("AC/B")?, goals: vec![blocks.find("CBA")?] };
-//! let terrain = Terrain::new(blocks);
-//! let mut solver = Solver::new(terrain, problem, Preference::Shortest, Knowledge::Whole);
+//! let planner = Params::default().fit(Blocks::new(3)?);
+//! let plan = planner.plan(Some("AC/B"), &["CBA"])?.expect("blocks stack in any order");
+//! assert_eq!(planner.path(&plan), ["AC/B", "A/B/C", "A/CB", "CBA"]);
+//! # Ok::<(), tacit::Error>(())
+//! ```
 //!
-//! let plan = solver.run().expect("blocks can be stacked in any order");
-//! let names: Vec<_> = plan.states().map(|state| solver.terrain().world().name(state)).collect();
-//! assert_eq!(names, ["AC/B", "A/B/C", "A/CB", "CBA"]);
+//! A table of transitions or an event log is a [`Graph`]. A log also says how its cases end:
+//!
+//! ```
+//! use tacit::data::{ReadOptions, Source, Table};
+//! use tacit::solve::{ColumnNames, Graph, Params};
+//!
+//! let log = "case,state\n1,New\n1,Paid\n2,New\n3,New\n4,New\n";
+//! let table = Table::read(&Source::new("log", log.as_bytes()), &ReadOptions::default())?;
+//! let graph = Graph::read(&table, &ColumnNames::default(), &mut Vec::new())?;
+//! let states = Params::default().fit(graph).predict(&["Paid"])?;
+//! assert_eq!((states[0].name.as_str(), states[0].probability), ("New", 0.25));
 //! # Ok::<(), tacit::Error>(())
 //! ```
 
+mod analysis;
+mod chain;
 mod column;
 mod explore;
 mod frontier;
 #[cfg(test)]
 mod fuzz;
+mod objective;
+mod params;
 mod plan;
-mod preference;
+mod planner;
 mod scenario;
 mod search;
 mod solver;
@@ -36,23 +48,20 @@ mod tests;
 mod trace;
 mod world;
 
-pub use column::{Activity, Column, Onward};
-pub use plan::{Plan, Planner, Problem};
-pub use preference::{Prefer, Preference, Settings};
-pub use scenario::read_scenario;
-pub use search::Search;
-pub use solver::{Knowledge, Solver};
-pub use terrain::Terrain;
-pub use trace::{Event, Phase};
-pub(crate) use world::letter;
-pub use world::{Blocks, ColumnNames, Graph, Hanoi, Maze, Shape, World};
+pub use analysis::StateStatistics;
+pub use params::{Params, Prefer};
+pub use plan::Plan;
+pub use planner::Planner;
+pub use world::{Blocks, ColumnNames, Graph, Hanoi, Maze, World};
 
-/// The most states that a world may have: a map of 2048 by 2048, four times Moving AI's city maps.
-pub const MAX_STATES: usize = 1 << 22;
-
-/// The most moves that the rat may explore for at a time. Their trace fills 64 MB.
-pub const MAX_EXPLORATION: u32 = 1_000_000;
-
-/// A fired column stays inhibited for this many firings, its own included: enough to keep the rat
-/// from circling four neighbouring cells.
-pub const INHIBITION: usize = 4;
+pub(crate) use analysis::{LogAnalysis, Route};
+pub(crate) use column::{Activity, Column};
+pub(crate) use explore::{Exploration, MAX_EXPLORATION};
+pub(crate) use objective::Objective;
+pub(crate) use plan::Problem;
+pub(crate) use scenario::read_scenario;
+pub(crate) use search::Search;
+pub(crate) use solver::Solver;
+pub(crate) use terrain::Terrain;
+pub(crate) use trace::{Event, Phase};
+pub(crate) use world::{EventLog, TimeUnit, WorldKind, letter};

@@ -1,7 +1,7 @@
 //! Moving AI's `.scen` files: lists of problems on one map.
 
 use super::world::lines;
-use super::{Problem, Shape, Terrain};
+use super::{Problem, Terrain, WorldKind};
 use crate::Error;
 use crate::data::Source;
 
@@ -11,7 +11,7 @@ const FIELDS: &str = "width, height, start x, start y, goal x, goal y, length";
 /// Reads the problems of a scenario, and checks that they fit the terrain. The published lengths
 /// are not used.
 pub fn read_scenario(source: &Source, terrain: &Terrain) -> Result<Vec<Problem>, Error> {
-    let Shape::Maze(maze) = terrain.world().shape() else {
+    let WorldKind::Maze(maze) = terrain.kind() else {
         return Err(Error::new(source.name(), "a scenario needs a maze or a map as its world"));
     };
     let read = |line: &str| {

@@ -1,10 +1,15 @@
 //! Search: activity spreads from the goals through the upper divisions, U(i) = max w·U(j).
 //!
-//! A column's depth is -ln U. Columns settle strongest first, a wave at a time.
+//! With a connection's length as -ln w and a column's distance as -ln U, this is Dijkstra's
+//! algorithm run backward from the goals. Columns settle nearest first, a wave at a time.
 
-use super::Preference;
+use super::Objective;
 use super::frontier::Frontier;
 use crate::neurosolver::{Connections, Node, Transition};
+
+/// A fired column stays inhibited for this many firings, its own included: enough to keep the rat
+/// from circling four neighbouring cells.
+pub const INHIBITION: usize = 4;
 
 /// The wave of a column that has not settled.
 const UNSETTLED: u32 = u32::MAX;
@@ -12,8 +17,8 @@ const UNSETTLED: u32 = u32::MAX;
 /// The activity of every upper division.
 #[derive(Clone, Debug)]
 pub struct Search {
-    preference: Preference,
-    depth: Vec<f64>,
+    objective: Objective,
+    distance: Vec<f64>,
     wave: Vec<u32>,
     /// The settled columns, wave after wave, and where each wave ends.
     settled: Vec<Node>,
@@ -25,43 +30,42 @@ pub struct Search {
 
 impl Search {
     /// Upper divisions at rest.
-    pub(super) fn new(connections: &Connections, preference: Preference) -> Self {
+    pub(super) fn new(connections: &Connections, objective: Objective) -> Self {
         let nodes = connections.nodes();
         Self {
-            preference,
-            depth: vec![f64::INFINITY; nodes],
+            objective,
+            distance: vec![f64::INFINITY; nodes],
             wave: vec![UNSETTLED; nodes],
             settled: Vec::new(),
             ends: Vec::new(),
-            frontier: Frontier::new(preference.bounds(connections)),
+            frontier: Frontier::new(objective.bounds(connections)),
             spread: 0,
         }
     }
 
-    /// Like [`clamp`](Self::clamp), after the connections or the preference have changed.
+    /// Like [`clamp`](Self::clamp), after the connections or the objective have changed.
     pub(super) fn renew(
         &mut self,
         connections: &Connections,
-        preference: Preference,
+        objective: Objective,
         goals: &[Node],
     ) {
         self.clamp(&[]);
-        (self.preference, self.frontier) =
-            (preference, Frontier::new(preference.bounds(connections)));
+        (self.objective, self.frontier) = (objective, Frontier::new(objective.bounds(connections)));
         self.clamp(goals);
     }
 
-    /// Quietens every column, and gives the goals their limbic input.
+    /// Resets every column, and gives the goals their limbic input.
     pub(super) fn clamp(&mut self, goals: &[Node]) {
         self.frontier.empty_into(&mut self.settled);
         for column in self.settled.drain(..) {
-            self.depth[column as usize] = f64::INFINITY;
+            self.distance[column as usize] = f64::INFINITY;
             self.wave[column as usize] = UNSETTLED;
         }
         self.ends.clear();
         self.spread = 0;
         for &goal in goals {
-            self.depth[goal as usize] = 0.0;
+            self.distance[goal as usize] = 0.0;
             self.frontier.push(goal, 0.0);
         }
     }
@@ -80,11 +84,11 @@ impl Search {
     }
 
     fn settle(&mut self, connections: &Connections) -> bool {
-        match self.preference {
+        match self.objective {
             // The usual case has an inner loop of its own, with no call in it.
-            Preference::Shortest => self.settle_with(connections, |_, _, cost| cost),
+            Objective::Shortest => self.settle_with(connections, |_, _, cost| cost),
             other => self.settle_with(connections, |from, to, cost| {
-                other.resistance(connections, from, to, cost)
+                other.length(connections, from, to, cost)
             }),
         }
     }
@@ -92,11 +96,11 @@ impl Search {
     fn settle_with(
         &mut self,
         connections: &Connections,
-        resistance: impl Fn(Node, Node, f64) -> f64,
+        length: impl Fn(Node, Node, f64) -> f64,
     ) -> bool {
-        let (depths, waves) = (&mut self.depth[..], &mut self.wave[..]);
+        let (distances, waves) = (&mut self.distance[..], &mut self.wave[..]);
         let (before, wave) = (self.settled.len(), self.ends.len() as u32);
-        // A column that was excited twice is due twice, so a batch may hold nothing new.
+        // A column that was reached twice is queued twice, so a bucket may hold nothing new.
         while self.settled.len() == before {
             let Some(due) = self.frontier.pop() else { return false };
             for &column in &due {
@@ -105,12 +109,12 @@ impl Search {
                 }
                 waves[column as usize] = wave;
                 self.settled.push(column);
-                let here = depths[column as usize];
-                for (from, cost) in connections.backward(column) {
-                    let depth = here + resistance(from, column, cost);
-                    if depth < depths[from as usize] {
-                        depths[from as usize] = depth;
-                        self.frontier.push(from, depth);
+                let here = distances[column as usize];
+                for (from, cost) in connections.predecessors(column) {
+                    let distance = here + length(from, column, cost);
+                    if distance < distances[from as usize] {
+                        distances[from as usize] = distance;
+                        self.frontier.push(from, distance);
                     }
                 }
             }
@@ -127,23 +131,30 @@ impl Search {
         from: Node,
         inhibited: impl Fn(Node) -> bool,
     ) -> Option<Transition> {
-        let bids = connections.onward(from).filter(|onward| !inhibited(onward.to));
-        let bids = bids.filter_map(|onward| Some((self.bid(connections, onward)?, onward)));
-        // Of equal bids the one that search reached first wins, so firing never circles among
-        // connections that have no resistance.
-        let order = |&(bid, onward): &(f64, Transition)| (bid.to_bits(), self.wave(onward.to));
-        bids.min_by_key(order).map(|(_, onward)| onward)
+        let excitations = connections.successors(from).filter(|successor| !inhibited(successor.to));
+        let excitations = excitations
+            .filter_map(|successor| Some((self.excitation(connections, successor)?, successor)));
+        // Of equal excitations the one that search reached first wins, so firing never circles among
+        // connections of length 0.
+        let order = |&(excitation, successor): &(f64, Transition)| {
+            (excitation.to_bits(), self.wave(successor.to))
+        };
+        excitations.min_by_key(order).map(|(_, successor)| successor)
     }
 
     /// -ln(w·U) of a connection's successor, if search has reached it.
-    pub(super) fn bid(&self, connections: &Connections, onward: Transition) -> Option<f64> {
-        let Transition { from, to, cost, .. } = onward;
-        Some(self.depth(to)? + self.preference.resistance(connections, from, to, cost))
+    pub(super) fn excitation(
+        &self,
+        connections: &Connections,
+        successor: Transition,
+    ) -> Option<f64> {
+        let Transition { from, to, cost, .. } = successor;
+        Some(self.distance(to)? + self.objective.length(connections, from, to, cost))
     }
 
     /// -ln U of a column that search has reached.
-    pub fn depth(&self, column: Node) -> Option<f64> {
-        self.wave(column).map(|_| self.depth[column as usize])
+    pub fn distance(&self, column: Node) -> Option<f64> {
+        self.wave(column).map(|_| self.distance[column as usize])
     }
 
     /// The wave that reached a column, counting the goals as wave 0.

@@ -2,26 +2,12 @@
 
 use std::sync::Arc;
 
-use super::explore::wander;
-use super::trace::{Step, Task};
-use super::{Event, INHIBITION, Phase, Plan, Preference, Problem, Search, Terrain};
+use super::explore::{Exploration, wander};
+use super::search::INHIBITION;
+use super::trace::{Query, Step};
+use super::{Event, Objective, Phase, Plan, Planner, Problem, Search, Terrain};
 use crate::Error;
 use crate::neurosolver::{Connections, Node, Transition};
-
-/// What the rat knows when it sets out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Knowledge {
-    /// Every transition of the world.
-    #[default]
-    Whole,
-    /// Only what it learns by wandering first.
-    Explored {
-        /// How many moves it wanders for.
-        moves: u32,
-        /// The seed of its choices.
-        seed: u64,
-    },
-}
 
 /// A rat in a world, with a trace of its run that can be stepped through both ways.
 ///
@@ -30,7 +16,7 @@ pub enum Knowledge {
 #[derive(Clone, Debug)]
 pub struct Solver {
     terrain: Terrain,
-    knowledge: Knowledge,
+    exploration: Option<Exploration>,
     /// The seed of the rat's latest wandering.
     seed: u64,
     /// Shared until they change, so that a copy of a large solver is quick to make.
@@ -43,26 +29,27 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// A rat at the start of `problem`.
+    /// A rat at the start of `problem`. With no `exploration`, it knows every transition.
     pub fn new(
         terrain: Terrain,
         problem: Problem,
-        preference: Preference,
-        knowledge: Knowledge,
+        objective: Objective,
+        exploration: Option<Exploration>,
     ) -> Self {
-        let (connections, phase, seed) = match knowledge {
-            Knowledge::Whole => (terrain.learn(), Phase::Searching, 0),
-            Knowledge::Explored { moves, seed } => {
+        let (connections, phase, seed) = match exploration {
+            None => (terrain.learn(), Phase::Searching, 0),
+            Some(Exploration { moves, seed }) => {
                 (Connections::new(terrain.world().states()), Phase::Exploring(moves), seed)
             }
         };
-        let mut search = Search::new(&connections, preference);
+        let mut search = Search::new(&connections, objective);
         search.clamp(&problem.goals);
         let rat = problem.start;
-        let task = Arc::new(Task { problem, preference });
-        let first = Step { event: Event::Posed, task, phase, rat, set_out: 0, search: 0, waves: 0 };
+        let query = Arc::new(Query { problem, objective });
+        let first =
+            Step { event: Event::Posed, query, phase, rat, set_out: 0, search: 0, waves: 0 };
         let (steps, connections) = (vec![first], Arc::new(connections));
-        Self { terrain, knowledge, seed, connections, steps, position: 0, search, searched: 0 }
+        Self { terrain, exploration, seed, connections, steps, position: 0, search, searched: 0 }
     }
 
     /// Takes one step: the recorded one if the trace has been stepped back, or else a new one.
@@ -87,8 +74,8 @@ impl Solver {
         }
         let Step { search, waves, .. } = *self.now();
         if self.searched != search {
-            let task = &self.steps[self.position].task;
-            self.search.renew(&self.connections, task.preference, &task.problem.goals);
+            let query = &self.steps[self.position].query;
+            self.search.renew(&self.connections, query.objective, &query.problem.goals);
             self.searched = search;
         }
         self.search.seek(&self.connections, waves);
@@ -102,10 +89,10 @@ impl Solver {
     }
 
     /// Puts the rat at the start of a problem. It keeps what it has learned.
-    pub fn pose(&mut self, problem: Problem, preference: Preference) -> Result<(), Error> {
+    pub fn pose(&mut self, problem: Problem, objective: Objective) -> Result<(), Error> {
         self.terrain.check(&problem)?;
-        let task = Arc::new(Task { problem, preference });
-        self.record(self.setting_out(Event::Posed, task, self.interrupted()));
+        let query = Arc::new(Query { problem, objective });
+        self.record(self.setting_out(Event::Posed, query, self.interrupted()));
         Ok(())
     }
 
@@ -113,16 +100,16 @@ impl Solver {
     pub fn retarget(&mut self, goals: Vec<Node>) -> Result<(), Error> {
         let problem = Problem { start: self.problem().start, goals };
         self.terrain.check(&problem)?;
-        let task = Arc::new(Task { problem, preference: self.preference() });
-        self.record(Step { task, ..self.searching_again(Event::Retargeted) });
+        let query = Arc::new(Query { problem, objective: self.objective() });
+        self.record(Step { query, ..self.searching_again(Event::Retargeted) });
         Ok(())
     }
 
     /// Sends the rat from the start to wander for `moves` moves before it plans again.
     pub fn explore(&mut self, moves: u32, seed: u64) {
         self.seed = seed;
-        let task = self.now().task.clone();
-        self.record(self.setting_out(Event::Posed, task, Phase::Exploring(moves)));
+        let query = self.now().query.clone();
+        self.record(self.setting_out(Event::Posed, query, Phase::Exploring(moves)));
     }
 
     /// Walls a state off, or opens it. The rat finds a new wall by running into it. An opening is
@@ -137,7 +124,7 @@ impl Solver {
         }
         let next = if !self.terrain.is_wall(state) {
             self.after(Event::Walled(state))
-        } else if self.knowledge == Knowledge::Whole {
+        } else if self.exploration.is_none() {
             let mut opened = self.terrain.moves_if_opened(state);
             opened.retain(|new| self.connections.count(new.from, new.to) == 0.0);
             self.searching_again(Event::Opened(state, opened))
@@ -152,7 +139,7 @@ impl Solver {
         let Step { phase, rat, waves, .. } = *self.now();
         Some(match phase {
             Phase::Exploring(0) => {
-                self.setting_out(Event::Posed, self.now().task.clone(), Phase::Searching)
+                self.setting_out(Event::Posed, self.now().query.clone(), Phase::Searching)
             }
             Phase::Exploring(left) => Step { phase: Phase::Exploring(left - 1), ..self.wander() },
             Phase::Searching if self.search.wave(rat).is_some() => self.firing(Event::Ignited, rat),
@@ -182,7 +169,7 @@ impl Solver {
 
     /// The next step, if `event` changes nothing else.
     fn after(&self, event: Event) -> Step {
-        Step { event, task: self.now().task.clone(), ..*self.now() }
+        Step { event, query: self.now().query.clone(), ..*self.now() }
     }
 
     fn firing(&self, event: Event, rat: Node) -> Step {
@@ -199,9 +186,9 @@ impl Solver {
         }
     }
 
-    fn setting_out(&self, event: Event, task: Arc<Task>, phase: Phase) -> Step {
-        let (rat, set_out) = (task.problem.start, self.position as u32 + 1);
-        Step { task, phase, rat, set_out, ..self.searching_again(event) }
+    fn setting_out(&self, event: Event, query: Arc<Query>, phase: Phase) -> Step {
+        let (rat, set_out) = (query.problem.start, self.position as u32 + 1);
+        Step { query, phase, rat, set_out, ..self.searching_again(event) }
     }
 
     /// The phase that follows a change: an exploring rat carries on, and any other searches.
@@ -259,7 +246,7 @@ impl Solver {
 
     /// The moves that the rat has made on its plans since it set out, detours included.
     pub fn walked(&self) -> Plan {
-        let moves = self.journey().filter_map(|event| match event {
+        let moves = self.events_since_start().filter_map(|event| match event {
             Event::Fired(made) => Some(*made),
             _ => None,
         });
@@ -267,7 +254,7 @@ impl Solver {
     }
 
     /// What has happened since the rat last set out.
-    pub fn journey(&self) -> impl DoubleEndedIterator<Item = &Event> {
+    pub fn events_since_start(&self) -> impl DoubleEndedIterator<Item = &Event> {
         self.steps[self.now().set_out as usize..=self.position].iter().map(|step| &step.event)
     }
 
@@ -309,17 +296,22 @@ impl Solver {
 
     /// The start and the goals.
     pub fn problem(&self) -> &Problem {
-        &self.now().task.problem
+        &self.now().query.problem
     }
 
     /// The kind of plan being looked for.
-    pub fn preference(&self) -> Preference {
-        self.now().task.preference
+    pub fn objective(&self) -> Objective {
+        self.now().query.objective
     }
 
-    /// What the rat knew when it was made.
-    pub fn knowledge(&self) -> Knowledge {
-        self.knowledge
+    /// The walk that the rat began with, unless it was given the whole world.
+    pub fn exploration(&self) -> Option<Exploration> {
+        self.exploration
+    }
+
+    /// A planner with what the rat has learned so far. It shares the connections.
+    pub fn planner(&self, objective: Objective) -> Planner {
+        Planner::new(self.terrain.clone(), self.connections.clone(), objective)
     }
 
     /// The world as it is now.

@@ -3,13 +3,10 @@
 use std::num::{IntErrorKind, ParseIntError};
 use std::sync::Arc;
 
-use super::{Blocks, ColumnNames, Graph, Hanoi, Maze, Problem, World};
+use super::{Blocks, Hanoi, Problem, World, WorldKind};
 use crate::Error;
-use crate::Finding;
 use crate::Setting;
-use crate::data::{ReadOptions, Source, Table};
-use crate::neurosolver::connections::Around;
-use crate::neurosolver::{Connections, Node, Transition};
+use crate::neurosolver::{Adjacent, Connections, Node, Transition};
 
 /// A world in which any state can be walled off or opened.
 #[derive(Clone, Debug)]
@@ -37,24 +34,14 @@ impl Terrain {
         }
     }
 
-    /// Reads a text maze, a Moving AI map, or a table of transitions or of event sequences. Also
-    /// gives the notices that reading it raised.
-    pub fn read(
-        source: &Source,
-        options: &ReadOptions,
-        names: &ColumnNames,
-    ) -> Result<(Self, Vec<Finding>), Error> {
-        if Maze::is_in(source) {
-            return Ok((Self::new(Maze::read(source)?), Vec::new()));
-        }
-        let table = Table::read(source, options)?;
-        let mut notices = table.notices().to_vec();
-        Ok((Self::new(Graph::read(&table, names, &mut notices)?), notices))
-    }
-
     /// The world itself.
     pub fn world(&self) -> &dyn World {
         &*self.world
+    }
+
+    /// Which kind of world it is.
+    pub fn kind(&self) -> WorldKind<'_> {
+        WorldKind::of(self.world())
     }
 
     /// Whether a state is walled off.
@@ -74,16 +61,16 @@ impl Terrain {
 
     /// The moves that can be made from a state.
     pub fn moves(&self, from: Node) -> Vec<Transition> {
-        self.around(from).leaving
+        self.adjacent(from).leaving
     }
 
-    fn around(&self, state: Node) -> Around {
-        let mut around = Around::default();
-        self.list(state, &mut around);
-        around
+    fn adjacent(&self, state: Node) -> Adjacent {
+        let mut adjacent = Adjacent::default();
+        self.list(state, &mut adjacent);
+        adjacent
     }
 
-    fn list(&self, state: Node, Around { leaving, arriving }: &mut Around) {
+    fn list(&self, state: Node, Adjacent { leaving, arriving }: &mut Adjacent) {
         leaving.clear();
         arriving.clear();
         if !self.is_wall(state) {
@@ -96,17 +83,35 @@ impl Terrain {
 
     /// Connections that have learned every move, as often as the world has seen it.
     pub fn learn(&self) -> Connections {
-        Connections::of(self.walls.len(), |state, around| self.list(state, around))
+        Connections::of(self.walls.len(), self.world.stops(), |state, adjacent| {
+            self.list(state, adjacent)
+        })
+    }
+
+    /// n(i→j) and n(i): how often the world saw this move, and how often it saw the move's state
+    /// left or stopped in.
+    pub fn frequency(&self, Transition { from, to, .. }: Transition) -> (f64, f64) {
+        let mut moves = Vec::new();
+        self.world.moves(from, &self.walls, &mut moves);
+        let stops = self.world.stops().get(from as usize).unwrap_or(&0.0);
+        let count = moves.iter().find(|it| it.to == to).map_or(0.0, |it| it.count);
+        (count, moves.iter().map(|it| it.count).sum::<f64>() + stops)
     }
 
     /// The states that can reach a goal, by how many moves they need.
     pub fn layers(&self, goals: &[Node]) -> Vec<Vec<Node>> {
-        self.ripple(goals, |around, next| next.extend(around.arriving.iter().map(|m| m.from)))
+        self.breadth_first(goals, |adjacent, next| {
+            next.extend(adjacent.arriving.iter().map(|m| m.from))
+        })
     }
 
     /// Breadth-first layers from `centre`, with `spread` adding a state's neighbours.
-    fn ripple(&self, centre: &[Node], spread: fn(&Around, &mut Vec<Node>)) -> Vec<Vec<Node>> {
-        let (mut seen, mut around) = (vec![false; self.walls.len()], Around::default());
+    fn breadth_first(
+        &self,
+        centre: &[Node],
+        spread: fn(&Adjacent, &mut Vec<Node>),
+    ) -> Vec<Vec<Node>> {
+        let (mut seen, mut adjacent) = (vec![false; self.walls.len()], Adjacent::default());
         let (mut layers, mut next) = (Vec::new(), centre.to_vec());
         loop {
             next.retain(|&state| !std::mem::replace(&mut seen[state as usize], true));
@@ -115,13 +120,13 @@ impl Terrain {
             }
             layers.push(std::mem::take(&mut next));
             for &state in layers.last().into_iter().flatten() {
-                self.list(state, &mut around);
-                spread(&around, &mut next);
+                self.list(state, &mut adjacent);
+                spread(&adjacent, &mut next);
             }
         }
     }
 
-    /// The problem between named states. An end that is not named is the world's usual one.
+    /// The problem between named states. An end that is not named is the world's default.
     pub fn problem(&self, from: Option<&str>, to: &[String]) -> Result<Problem, Error> {
         let (start, goals) = self.ends(from, to)?;
         let problem = Problem { start: start.ok_or_else(no_start)?, goals };
@@ -129,7 +134,7 @@ impl Terrain {
     }
 
     /// Like [`problem`](Self::problem), but an end that the world does not supply either is put as
-    /// far as possible from the other: something to watch until the user chooses.
+    /// far as possible from the other, so that the bench has a run to show at once.
     pub fn suggest(&self, from: Option<&str>, to: &[String]) -> Result<Problem, Error> {
         let (start, mut goals) = self.ends(from, to)?;
         let farthest = |layers: Vec<Vec<Node>>| layers.last().map(|layer| layer[0]);
@@ -138,8 +143,8 @@ impl Terrain {
             .or_else(|| self.open_states().next())
             .ok_or_else(no_start)?;
         if goals.is_empty() {
-            goals.extend(farthest(self.ripple(&[start], |around, next| {
-                next.extend(around.leaving.iter().map(|m| m.to));
+            goals.extend(farthest(self.breadth_first(&[start], |adjacent, next| {
+                next.extend(adjacent.leaving.iter().map(|m| m.to));
             })));
         }
         let problem = Problem { start, goals };
@@ -147,11 +152,11 @@ impl Terrain {
     }
 
     fn ends(&self, from: Option<&str>, to: &[String]) -> Result<(Option<Node>, Vec<Node>), Error> {
-        let (usual_start, usual_goals) = self.world.usual();
-        let start = from.map(|name| self.world.find(name)).transpose()?.or(usual_start);
+        let (default_start, default_goals) = self.world.default_ends();
+        let start = from.map(|name| self.world.find(name)).transpose()?.or(default_start);
         let goals: Vec<_> =
             to.iter().map(|name| self.world.find(name)).collect::<Result<_, _>>()?;
-        Ok((start, if goals.is_empty() { usual_goals } else { goals }))
+        Ok((start, if goals.is_empty() { default_goals } else { goals }))
     }
 
     /// Refuses a problem that has no goal, or that starts or ends in a wall.
@@ -178,7 +183,7 @@ impl Terrain {
     pub(super) fn moves_if_opened(&self, state: Node) -> Vec<Transition> {
         let mut opened = self.clone();
         opened.toggle(state);
-        let Around { mut leaving, arriving } = opened.around(state);
+        let Adjacent { mut leaving, arriving } = opened.adjacent(state);
         let sources = arriving.iter().map(|offer| offer.from).filter(|&from| from != state);
         leaving.extend(sources.flat_map(|from| opened.moves(from)));
         leaving

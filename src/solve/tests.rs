@@ -8,16 +8,16 @@ use crate::Error;
 use crate::data::Source;
 use crate::neurosolver::{Connections, Learning, Node, Transition};
 
-const PREFERENCES: [Preference; 4] = [
-    Preference::Shortest,
-    Preference::Probable,
-    Preference::Strongest(Learning::Incremental),
-    Preference::Strongest(Learning::Statistical),
+const OBJECTIVES: [Objective; 4] = [
+    Objective::Shortest,
+    Objective::Probable,
+    Objective::Strongest(Learning::Incremental),
+    Objective::Strongest(Learning::Statistical),
 ];
 
-fn usual(terrain: Terrain, knowledge: Knowledge) -> Solver {
+fn at_start(terrain: Terrain, exploration: Option<Exploration>) -> Solver {
     let problem = terrain.problem(None, &[]).unwrap();
-    Solver::new(terrain, problem, Preference::Shortest, knowledge)
+    Solver::new(terrain, problem, Objective::Shortest, exploration)
 }
 
 fn maze(text: &'static str) -> Terrain {
@@ -30,7 +30,7 @@ fn graph(states: Node, transitions: &[(Node, Node, f64, f64)]) -> Terrain {
     Terrain::new(Graph::new(
         (0..states).map(|s| s.to_string()).collect(),
         transitions.collect(),
-        None,
+        Vec::new(),
     ))
 }
 
@@ -45,9 +45,9 @@ fn trodden() -> Terrain {
 
 #[test]
 fn a_hand_worked_network_gives_the_expected_activity_and_firings() {
-    let rule = Preference::Strongest(Learning::Statistical);
+    let rule = Objective::Strongest(Learning::Statistical);
     let problem = Problem { start: 0, goals: vec![3] };
-    let mut solver = Solver::new(trodden(), problem, rule, Knowledge::Whole);
+    let mut solver = Solver::new(trodden(), problem, rule, None);
     let plan = solver.run().unwrap();
     assert_eq!(names(&solver, &plan), "0 1 3");
 
@@ -56,45 +56,49 @@ fn a_hand_worked_network_gives_the_expected_activity_and_firings() {
     for (state, upper) in [(3, 1.0), (1, 4.0 / 9.0), (0, 1.0 / 3.0), (2, 0.0)] {
         assert!(close(Column::of(&solver, state).upper, upper), "U({state})");
     }
-    let onward = Column::of(&solver, 0).onward;
-    assert!(close(onward[0].bid, 1.0 / 3.0) && close(onward[1].bid, 1.0 / 12.0));
+    let successors = Column::of(&solver, 0).successors;
+    assert!(
+        close(successors[0].excitation, 1.0 / 3.0) && close(successors[1].excitation, 1.0 / 12.0)
+    );
     assert_eq!([0, 1, 2, 3].map(|state| solver.inhibition(state)), [2, 3, 0, 4]);
 }
 
 #[test]
 fn the_shortest_plan_and_the_most_probable_one_can_differ() {
-    let connections = trodden().learn();
-    let moves = |preference| {
-        let problem = Problem { start: 0, goals: vec![3] };
-        Planner::new(&connections, preference).plan(&problem).unwrap().moves.len()
+    let moves = |prefer| {
+        let planner = Planner::learn(
+            trodden(),
+            Params { prefer, ..Params::default() }.objective(WorldKind::Graph),
+        );
+        planner.plan(Some("0"), &["3"]).unwrap().unwrap().moves.len()
     };
-    assert_eq!((moves(Preference::Shortest), moves(Preference::Probable)), (1, 2));
+    assert_eq!([Prefer::Auto, Prefer::Shortest, Prefer::Probable].map(moves), [1, 1, 2]);
 }
 
 #[test]
 fn a_column_fires_only_when_search_meets_the_thalamic_input() {
-    let mut solver = usual(maze("S.G"), Knowledge::Whole);
-    let mut story = Vec::new();
+    let mut solver = at_start(maze("S.G"), None);
+    let mut narration = Vec::new();
     while solver.step() {
-        story.push((solver.event().clone(), Column::of(&solver, 0).above_threshold()));
+        narration.push((solver.event().clone(), Column::of(&solver, 0).above_threshold()));
     }
     let fired = |from| Event::Fired(Transition::unit(from, from + 1));
     let spread = |met| (Event::Spread, met);
     let ending = [(Event::Ignited, true), (fired(0), false), (fired(1), false)];
-    assert_eq!(story, [[spread(false), spread(false), spread(true)], ending].concat());
+    assert_eq!(narration, [[spread(false), spread(false), spread(true)], ending].concat());
 }
 
 #[test]
 fn hanoi_takes_two_to_the_n_minus_one_moves() {
     for discs in 1..=12 {
-        let plan = usual(Terrain::new(Hanoi::new(discs).unwrap()), Knowledge::Whole).run();
+        let plan = at_start(Terrain::new(Hanoi::new(discs).unwrap()), None).run();
         assert_eq!(plan.unwrap().moves.len(), (1 << discs) - 1, "{discs} discs");
     }
 }
 
 #[test]
 fn reversing_a_stack_moves_each_block_once() {
-    let mut solver = usual(Terrain::new(Blocks::new(4).unwrap()), Knowledge::Whole);
+    let mut solver = at_start(Terrain::new(Blocks::new(4).unwrap()), None);
     let plan = solver.run().unwrap();
     assert_eq!(names(&solver, &plan), "ABCD ABC/D AB/DC A/DCB DCBA");
 }
@@ -103,7 +107,7 @@ const RING: &str = "S...G\n.###.\n.....";
 
 #[test]
 fn a_blocked_rat_drops_the_connection_and_turns_back() {
-    let mut solver = usual(maze(RING), Knowledge::Whole);
+    let mut solver = at_start(maze(RING), None);
     while solver.rat() != 1 {
         solver.step();
     }
@@ -114,16 +118,16 @@ fn a_blocked_rat_drops_the_connection_and_turns_back() {
 
     // It remembers the wall, and learns of its removal.
     let problem = solver.problem().clone();
-    solver.pose(problem.clone(), Preference::Shortest).unwrap();
+    solver.pose(problem.clone(), Objective::Shortest).unwrap();
     assert_eq!(solver.run().unwrap().moves.len(), 8);
     solver.toggle_wall(3).unwrap();
-    solver.pose(problem, Preference::Shortest).unwrap();
+    solver.pose(problem, Objective::Shortest).unwrap();
     assert_eq!(solver.run().unwrap().moves.len(), 4);
 }
 
 #[test]
 fn the_nearest_goal_wins_and_an_unreachable_one_ends_the_run() {
-    let mut solver = usual(maze("G...S.G#."), Knowledge::Whole);
+    let mut solver = at_start(maze("G...S.G#."), None);
     assert_eq!(solver.run().unwrap().end(), 6);
     solver.retarget(vec![8]).unwrap();
     assert_eq!((solver.run(), solver.phase(), solver.rat()), (None, Phase::NoWay, 6));
@@ -136,7 +140,7 @@ fn the_nearest_goal_wins_and_an_unreachable_one_ends_the_run() {
 #[test]
 fn a_plan_uses_only_what_the_rat_has_explored() {
     let lengths = |moves| {
-        let run = |seed| usual(maze(RING), Knowledge::Explored { moves, seed }).run();
+        let run = |seed| at_start(maze(RING), Some(Exploration { moves, seed })).run();
         let lengths = (0..20).map(|seed| run(seed).map(|plan| plan.moves.len()));
         Vec::from_iter(lengths.collect::<std::collections::BTreeSet<_>>())
     };
@@ -189,7 +193,7 @@ fn problems() -> impl Strategy<Value = Problem> {
 }
 
 /// Everything that can be seen of a solver.
-fn view(solver: &Solver) -> (Connections, String) {
+fn snapshot(solver: &Solver) -> (Connections, String) {
     let columns = (0..STATES).map(|s| (Column::of(solver, s), solver.terrain().is_wall(s)));
     let rest = (solver.event(), solver.phase(), solver.walked(), solver.search().front());
     (solver.connections().clone(), format!("{:?} {rest:?}", columns.collect::<Vec<_>>()))
@@ -202,20 +206,19 @@ proptest! {
     fn the_fired_sequence_is_a_valid_path_as_good_as_dijkstras(
         terrain in graphs(), earlier in problems(), problem in problems()
     ) {
-        let connections = terrain.learn();
         let all: Vec<_> = (0..STATES).flat_map(|state| terrain.moves(state)).collect();
-        for preference in PREFERENCES {
+        for objective in OBJECTIVES {
             let length = |step: &Transition| {
                 let sent: f64 = all.iter().filter(|t| t.from == step.from).map(|t| t.count).sum();
                 let received: f64 = all.iter().filter(|t| t.to == step.to).map(|t| t.count).sum();
-                match preference {
-                    Preference::Shortest => step.cost,
-                    Preference::Probable => (sent / step.count).ln(),
-                    Preference::Strongest(Learning::Incremental) => step.cost * (1.0 + step.count.recip()).ln(),
-                    Preference::Strongest(_) => step.cost * (sent * received / step.count.powi(2)).ln(),
+                match objective {
+                    Objective::Shortest => step.cost,
+                    Objective::Probable => (sent / step.count).ln(),
+                    Objective::Strongest(Learning::Incremental) => step.cost * (1.0 + step.count.recip()).ln(),
+                    Objective::Strongest(_) => step.cost * (sent * received / step.count.powi(2)).ln(),
                 }
             };
-            let plan = Solver::new(terrain.clone(), problem.clone(), preference, Knowledge::Whole).run();
+            let plan = Solver::new(terrain.clone(), problem.clone(), objective, None).run();
             let best = dijkstra(&terrain, &problem, length);
             prop_assert_eq!(plan.is_some(), best.is_some());
             if let Some((plan, best)) = plan.as_ref().zip(best) {
@@ -223,9 +226,8 @@ proptest! {
                 prop_assert!(plan.states().zip(&plan.moves).all(|(at, m)| m.from == at && all.contains(m)));
                 prop_assert!((plan.moves.iter().map(length).sum::<f64>() - best).abs() <= 1e-9 * (1.0 + best));
             }
-            let mut planner = Planner::new(&connections, preference);
-            planner.plan(&earlier);
-            prop_assert_eq!(planner.plan(&problem), plan);
+            let planner = Planner::learn(terrain.clone(), objective);
+            prop_assert_eq!(planner.solve_each(&[earlier.clone(), problem.clone()]).last(), Some(plan));
         }
     }
 
@@ -237,24 +239,24 @@ proptest! {
         changes in prop::collection::vec((0..12, 0..STATES), 0..60),
         visits in prop::collection::vec(any::<prop::sample::Index>(), 30),
     ) {
-        let knowledge = explored.map_or(Knowledge::Whole, |moves| Knowledge::Explored { moves, seed: 1 });
-        let mut solver = Solver::new(terrain, problem.clone(), Preference::Shortest, knowledge);
-        let mut views = vec![view(&solver)];
+        let exploration = explored.map(|moves| Exploration { moves, seed: 1 });
+        let mut solver = Solver::new(terrain, problem.clone(), Objective::Shortest, exploration);
+        let mut snapshots = vec![snapshot(&solver)];
         for (change, state) in changes {
             // A refused change, such as a wall on the rat, leaves the solver as it was.
             match change {
                 0 | 1 => drop(solver.toggle_wall(state)),
                 2 => drop(solver.retarget(vec![state])),
-                3 => drop(solver.pose(problem.clone(), PREFERENCES[state as usize % 4])),
+                3 => drop(solver.pose(problem.clone(), OBJECTIVES[state as usize % 4])),
                 4 => solver.seek(solver.position().saturating_sub(2)),
                 _ => drop(solver.step()),
             }
-            views.resize(solver.recorded() + 1, view(&solver));
-            views[solver.position()] = view(&solver);
+            snapshots.resize(solver.recorded() + 1, snapshot(&solver));
+            snapshots[solver.position()] = snapshot(&solver);
         }
         for visit in visits {
-            solver.seek(visit.index(views.len()));
-            prop_assert_eq!(&view(&solver), &views[solver.position()]);
+            solver.seek(visit.index(snapshots.len()));
+            prop_assert_eq!(&snapshot(&solver), &snapshots[solver.position()]);
         }
     }
 
@@ -262,7 +264,7 @@ proptest! {
     fn a_rat_among_new_walls_arrives_whenever_there_is_a_way(
         terrain in graphs(), problem in problems(), walls in prop::collection::vec(0..STATES, 0..8)
     ) {
-        let mut solver = Solver::new(terrain, problem.clone(), Preference::Shortest, Knowledge::Whole);
+        let mut solver = Solver::new(terrain, problem.clone(), Objective::Shortest, None);
         for wall in walls {
             drop(solver.toggle_wall(wall));
             solver.step();

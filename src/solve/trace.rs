@@ -1,8 +1,8 @@
-//! The record of a run: what happened at each step, small enough to keep and exact enough to undo.
+//! The record of a run: one small event for each step, from which the step can be undone.
 
 use std::sync::Arc;
 
-use super::{Preference, Problem};
+use super::{Objective, Problem};
 use crate::neurosolver::{Node, Transition};
 
 /// What one step did.
@@ -78,11 +78,11 @@ impl Phase {
     }
 }
 
-/// What is being asked. It seldom changes, so steps share it.
+/// The problem and the objective. They seldom change, so steps share them.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Task {
+pub(super) struct Query {
     pub problem: Problem,
-    pub preference: Preference,
+    pub objective: Objective,
 }
 
 /// An event, and the state that it left. Connections and walls are not copied: the event says how
@@ -90,7 +90,7 @@ pub(super) struct Task {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Step {
     pub event: Event,
-    pub task: Arc<Task>,
+    pub query: Arc<Query>,
     pub phase: Phase,
     pub rat: Node,
     /// The step at which the rat was last put at the start.

@@ -1,9 +1,10 @@
 //! The Solve bench on the screen.
 
-use crossterm::event::{MouseButton, MouseEventKind};
+use crossterm::event::{Event, MouseButton, MouseEventKind};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
+use tacit::program::Key;
 
 use crate::support::{Home, Screen};
 use crate::{LOG, rows};
@@ -12,13 +13,15 @@ fn open(home: &Home, name: &str, contents: &str, options: &str) -> Screen {
     Screen::open(home, &format!("solve {} {options}", home.write(name, contents)))
 }
 
-/// A short way along the top, and a long way round. At 80x24, each cell is 6 characters by 3.
+/// A short way along the top, and a long way round. At 80x24, each cell is 10 characters by 5.
 fn ring(home: &Home) -> Screen {
     open(home, "ring.txt", "S...G\n.###.\n.....\n", "")
 }
 
 fn log(home: &Home) -> Screen {
-    open(home, "log.csv", LOG, "--case order --state desk")
+    let mut screen = open(home, "log.csv", LOG, "--case order --state desk");
+    screen.press("v v");
+    screen
 }
 
 /// An open field with two long walls, too large to be drawn cell by cell.
@@ -67,6 +70,26 @@ fn stepping_back_and_forward_gives_the_same_screen() {
 }
 
 #[test]
+fn keys_that_come_in_one_burst_all_count() {
+    let (home, keys) = (Home::new(), "right right right n n n left l l #");
+    let mut screen = ring(&home);
+    for key in keys.split(' ') {
+        screen.workbench.input(Event::Key(key.parse::<Key>().unwrap().into()));
+    }
+    assert_eq!(screen.wait(0).shows("3,0 is now a wall").text(), ring(&home).press(keys).text());
+}
+
+#[test]
+fn a_graph_shows_every_state_and_the_counts_on_its_route() {
+    let home = Home::new();
+    let branches: String = (0..14).map(|at| format!("start,side {at},1\n")).collect();
+    let table = format!("from,to,count\nstart,middle,30\nmiddle,end,25\n{branches}");
+    let mut screen = open(&home, "t.csv", &table, "--from start --to end");
+    screen.press("end").shows("30 of 44").shows("▼");
+    (0..14).for_each(|at| _ = screen.shows(&format!("· side {at}")));
+}
+
+#[test]
 fn a_wall_built_mid_run_blocks_the_rat_and_it_goes_round() {
     let home = Home::new();
     let mut screen = ring(&home);
@@ -80,11 +103,11 @@ fn the_mouse_selects_and_builds_walls() {
     let home = Home::new();
     let (mut screen, left) = (ring(&home), MouseButton::Left);
     let (down, drag) = (MouseEventKind::Down(left), MouseEventKind::Drag(left));
-    screen.mouse(down, 24, 7).shows("Column 2,0").hides("a wall");
-    screen.mouse(down, 24, 7).shows("2,0 is now a wall");
-    screen.mouse(down, 18, 13).mouse(drag, 24, 13).shows("2,2 is now a wall");
+    screen.mouse(down, 24, 5).shows("Column 2,0").hides("a wall");
+    screen.mouse(down, 24, 5).shows("2,0 is now a wall");
+    screen.mouse(down, 14, 15).mouse(drag, 24, 15).shows("2,2 is now a wall");
     screen.press("left").shows("1,2 is now a wall").press("end").shows("There is no way from");
-    log(&home).click_on("Shipped").shows("Column Shipped");
+    log(&home).click_on("Shipped G").shows("Column Shipped");
 }
 
 #[test]
@@ -114,7 +137,10 @@ fn one_key_switches_the_method_and_shows_both_results() {
     let mut screen =
         open(&home, "t.csv", "from,to,count\na,b,9\nb,c,9\na,c,1\n", "--from a --to c");
     screen.press("m").shows("paper, incremental").shows("default 1 move, paper 2 moves");
-    screen.press("m s down right esc end").shows("default, probable").shows("arrived in 2 moves");
+    screen
+        .press("m s down right right esc end")
+        .shows("default, probable")
+        .shows("arrived in 2 moves");
 }
 
 #[test]
@@ -131,7 +157,7 @@ fn a_log_that_is_opened_as_a_table_has_its_columns_picked() {
     let mut screen = Screen::open(&home, &home.write("log.csv", LOG));
     screen.press("enter down down enter").shows("Choose the case").press("enter");
     screen.shows("A log has a case").press("left down left left").shows("▶ case").shows("▶ state");
-    screen.press("enter end").shows("The goal Shipped fires");
+    screen.press("enter v v end").shows("The goal Shipped fires");
 }
 
 #[test]

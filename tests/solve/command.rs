@@ -32,7 +32,7 @@ fn puzzles_take_their_known_numbers_of_moves_by_either_method() {
 }
 
 #[test]
-fn a_log_gives_the_shortest_plan_or_the_most_probable() {
+fn a_log_gives_the_most_probable_plan_or_the_shortest() {
     let home = Home::new();
     home.write("log.csv", LOG);
     assert!(home.fails(1, "solve log.csv").contains("pass --case to name"));
@@ -40,10 +40,10 @@ fn a_log_gives_the_shortest_plan_or_the_most_probable() {
         shlex::split(&row(&home, &format!("log.csv --case order --state desk {options}"))[4])
             .unwrap()
     };
-    assert_eq!(path(""), ["New order", "Shipped"]);
-    assert_eq!(path("--prefer probable"), ["New order", "Checked", "Shipped"]);
-    home.write("likely.toml", "[solve]\nprefer = \"probable\"");
-    assert_eq!(path("--config likely.toml").len(), 3);
+    assert_eq!(path("--prefer shortest"), ["New order", "Shipped"]);
+    assert_eq!(path(""), ["New order", "Checked", "Shipped"]);
+    home.write("short.toml", "[solve]\nprefer = \"shortest\"");
+    assert_eq!(path("--config short.toml").len(), 2);
     let text = home.run("solve log.csv --case order --state desk --prefer probable");
     assert!(text.contains("exactly this way is 0.67"), "{text}");
 }
@@ -89,7 +89,7 @@ fn a_scenario_has_a_row_for_each_problem_on_any_number_of_threads() {
             .into_iter()
             .map(|mut row| row.remove(3))
             .collect();
-        assert_eq!(costs.join("|"), ["2.414213562373095||2"; 50].join("|"));
+        assert_eq!(costs.join("|"), ["2.41421356237||2"; 50].join("|"));
     }
     assert!(home.run("solve split.map --scen split.scen").contains("for 50 of 150 problems"));
 }
@@ -147,6 +147,7 @@ fn a_refusal_names_its_cause() {
         (2, "split.map --from 0,0 --to 1,1 --trace split.map", "already in use"),
         (2, "example:maze --method paper --prefer probable", "no --prefer"),
         (2, "example:maze --learning statistical", "pass --method paper"),
+        (2, "example:maze --show states", "needs a log of events"),
         (2, "example:maze --case id", "no columns to name"),
     ] {
         let error = home.fails(status, &format!("solve {arguments}"));

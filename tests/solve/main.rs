@@ -4,6 +4,7 @@
 mod accuracy;
 mod bench;
 mod command;
+mod logs;
 #[path = "../support/mod.rs"]
 mod support;
 

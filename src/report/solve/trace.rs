@@ -37,9 +37,9 @@ fn record(solver: &Solver) -> Value {
         Event::Posed | Event::Retargeted => vec![("goals", names(&solver.problem().goals))],
         Event::Explored(step) | Event::Fired(step) | Event::Blocked(step) => made(step),
         Event::Spread => {
-            let depths = search.front().iter().map(|&column| search.depth(column)).collect();
+            let distances = search.front().iter().map(|&column| search.distance(column)).collect();
             let wave = search.waves().into();
-            vec![("wave", wave), ("columns", names(search.front())), ("depths", depths)]
+            vec![("wave", wave), ("columns", names(search.front())), ("depths", distances)]
         }
         Event::Walled(state) | Event::Opened(state, _) => {
             vec![("state", world.name(*state).into())]
@@ -51,5 +51,5 @@ fn record(solver: &Solver) -> Value {
         ("event", solver.event().name().into()),
         ("rat", world.name(solver.rat()).into()),
     ];
-    head.into_iter().chain(details).chain([("why", words::story(solver).into())]).collect()
+    head.into_iter().chain(details).chain([("why", words::narration(solver).into())]).collect()
 }

@@ -3,19 +3,18 @@
 use crate::neurosolver::{Node, Transition};
 use crate::report::text::{self, count};
 use crate::solve::{
-    Activity, Column, Event, Hanoi, Knowledge, Phase, Plan, Preference, Shape, Solver, World,
-    letter,
+    Activity, Column, Event, Objective, Phase, Plan, Solver, World, WorldKind, letter,
 };
 
 /// A sentence names this many goals, and counts the rest.
 const NAMED_GOALS: usize = 3;
 
 /// The kind of plan being looked for: `the shortest plan`.
-pub fn aim(preference: Preference) -> String {
-    match preference {
-        Preference::Shortest => "the shortest plan".into(),
-        Preference::Probable => "the most probable plan".into(),
-        Preference::Strongest(rule) => format!("the strongest plan by {rule} learning"),
+pub fn aim(objective: Objective) -> String {
+    match objective {
+        Objective::Shortest => "the shortest plan".into(),
+        Objective::Probable => "the most probable plan".into(),
+        Objective::Strongest(rule) => format!("the strongest plan by {rule} learning"),
     }
 }
 
@@ -31,8 +30,35 @@ pub fn decimals(cost: f64) -> usize {
     if cost.fract() == 0.0 { 0 } else { text::decimals_for(cost).max(2) }
 }
 
-fn amount(value: f64) -> String {
+/// A cost or a strength.
+pub fn amount(value: f64) -> String {
     text::fixed(value, decimals(value))
+}
+
+/// A probability to two figures. One that is short of 1 never reads as 1.
+pub fn chance(probability: Activity) -> String {
+    /// The Markov chain is solved more exactly than this.
+    const CERTAIN: f64 = 1.0 - 1e-9;
+    match probability.value() {
+        CERTAIN.. => "1".into(),
+        0.995.. => "over 0.99".into(),
+        _ => probability.to_string(),
+    }
+}
+
+/// `New → Checked → Shipped`. A long route loses its middle.
+pub fn route(world: &dyn World, states: &[Node]) -> String {
+    /// How many states are named at each end.
+    const ENDS: usize = 12;
+    let names = |states: &[Node]| Vec::from_iter(states.iter().map(|&state| world.name(state)));
+    match states.len().saturating_sub(2 * ENDS) {
+        0 | 1 => names(states),
+        more => {
+            [names(&states[..ENDS]), vec![format!("({more} more)")], names(&states[ENDS + more..])]
+                .concat()
+        }
+    }
+    .join(" → ")
 }
 
 /// `7 moves`, and the cost if that is another number.
@@ -54,8 +80,8 @@ pub fn brief(plan: &Plan) -> String {
 
 /// A move in its world's own terms, where the states' names don't already say it.
 pub fn action(world: &dyn World, Transition { from, to, .. }: Transition) -> Option<String> {
-    match world.shape() {
-        Shape::Maze(maze) => {
+    match WorldKind::of(world) {
+        WorldKind::Maze(maze) => {
             let ((x, y), (next_x, next_y)) = (maze.place(from), maze.place(to));
             let parts = [
                 (next_y < y, "up"),
@@ -67,34 +93,31 @@ pub fn action(world: &dyn World, Transition { from, to, .. }: Transition) -> Opt
                 parts.iter().filter(|part| part.0).map(|part| part.1).collect::<Vec<_>>().join("-"),
             )
         }
-        Shape::Hanoi(hanoi) => disc_moved(hanoi, from, to),
-        Shape::Blocks(blocks) => {
+        WorldKind::Hanoi(hanoi) => {
+            let (disc, old, new) = hanoi.moved(from, to)?;
+            Some(format!("disc {} from {} to {}", disc + 1, letter(old), letter(new)))
+        }
+        WorldKind::Blocks(blocks) => {
             let (block, support) = blocks.moved(from, to)?;
             let support = support.map_or("the table".into(), |below| letter(below).to_string());
             Some(format!("{} onto {support}", letter(block)))
         }
-        Shape::Graph => None,
+        WorldKind::Log(_) | WorldKind::Graph => None,
     }
-}
-
-fn disc_moved(hanoi: &Hanoi, from: Node, to: Node) -> Option<String> {
-    let mut discs = (1..).zip(hanoi.pegs(from).zip(hanoi.pegs(to)));
-    let (disc, (old, new)) = discs.find(|(_, (old, new))| old != new)?;
-    Some(format!("disc {disc} from {} to {}", letter(old), letter(new)))
 }
 
 /// Why a run ended without a plan.
 pub fn no_way(solver: &Solver) -> String {
     let world = solver.terrain().world();
     let (from, to) = (world.name(solver.rat()), goals(world, &solver.problem().goals));
-    match solver.knowledge() {
-        Knowledge::Whole => format!("There is no way from {from} to {to}."),
-        Knowledge::Explored { .. } => format!("The rat has learned no way from {from} to {to}."),
+    match solver.exploration() {
+        None => format!("There is no way from {from} to {to}."),
+        Some(_) => format!("The rat has learned no way from {from} to {to}."),
     }
 }
 
 /// What the present step did, and why.
-pub fn story(solver: &Solver) -> String {
+pub fn narration(solver: &Solver) -> String {
     let world = solver.terrain().world();
     let name = |state| world.name(state);
     let (rat, goals) = (name(solver.rat()), goals(world, &solver.problem().goals));
@@ -114,8 +137,8 @@ pub fn story(solver: &Solver) -> String {
                 seen => format!("strengthens that connection, now seen {}", count(seen, "time")),
             };
             let learned = solver.connections();
-            let strength = match solver.preference() {
-                Preference::Strongest(rule) => {
+            let strength = match solver.objective() {
+                Objective::Strongest(rule) => {
                     let seen = learned.count(from, to);
                     let strength = rule.strength(seen, learned.sent(from), learned.received(to));
                     format!(" Its strength is {}.", amount(strength))
@@ -147,7 +170,7 @@ pub fn story(solver: &Solver) -> String {
         Event::Walled(state) => {
             format!("{} is now a wall. The rat will not know until it runs into it.", name(state))
         }
-        Event::Opened(state, _) if solver.knowledge() == Knowledge::Whole => {
+        Event::Opened(state, _) if solver.exploration().is_none() => {
             format!("{} is now open. Its moves are learned, and search starts again.", name(state))
         }
         Event::Opened(state, _) => {
@@ -158,28 +181,34 @@ pub fn story(solver: &Solver) -> String {
 
 fn why_fired(solver: &Solver, made: Transition) -> String {
     let world = solver.terrain().world();
-    let onward = Column::of(solver, made.from).onward;
-    let bids = || onward.iter().map(|each| (each.transition.to, each.bid));
-    let bid = bids().find(|&(to, _)| to == made.to).map_or(Activity::NONE, |(_, bid)| bid);
-    let rival = bids()
-        .find(|&(to, bid)| bid != Activity::NONE && to != made.to && solver.inhibition(to) == 0);
+    let successors = Column::of(solver, made.from).successors;
+    let excitations = || successors.iter().map(|each| (each.transition.to, each.excitation));
+    let excitation = excitations()
+        .find(|&(to, _)| to == made.to)
+        .map_or(Activity::NONE, |(_, excitation)| excitation);
+    let rival = excitations().find(|&(to, excitation)| {
+        excitation != Activity::NONE && to != made.to && solver.inhibition(to) == 0
+    });
     let (winner, from) = (world.name(made.to), world.name(made.from));
     let reason = match rival {
         None => format!("it is the only uninhibited successor of {from} that search reached"),
-        Some((rival, other)) if other.ties_with(bid) => {
-            format!("its w·U of {bid} ties with {}, and either is as good", world.name(rival))
+        Some((rival, other)) if other.ties_with(excitation) => {
+            format!(
+                "its w·U of {excitation} ties with {}, and either is as good",
+                world.name(rival)
+            )
         }
-        Some((rival, other)) if other.to_string() == bid.to_string() => {
-            format!("its w·U of {bid} is just above that of {}", world.name(rival))
+        Some((rival, other)) if other.to_string() == excitation.to_string() => {
+            format!("its w·U of {excitation} is just above that of {}", world.name(rival))
         }
         Some((rival, other)) => format!(
-            "of the successors of {from} it has the greatest w·U, {bid} against {other} for {}",
+            "of the successors of {from} it has the greatest w·U, {excitation} against {other} for {}",
             world.name(rival)
         ),
     };
-    // Under this preference alone, a column's depth is the cost of the rest of its way.
+    // Under this objective alone, a column's distance is the cost of the rest of its way.
     let left =
-        solver.search().depth(made.to).filter(|_| solver.preference() == Preference::Shortest);
+        solver.search().distance(made.to).filter(|_| solver.objective() == Objective::Shortest);
     let left = left.map(|cost| format!(" A cost of {} is left.", amount(cost)));
     format!("{winner} fires: {reason}.{}", left.unwrap_or_default())
 }
@@ -192,7 +221,7 @@ mod tests {
     fn solver(puzzle: &str, from: Option<&str>, to: &[String]) -> Solver {
         let terrain = Terrain::puzzle(puzzle).unwrap().unwrap();
         let problem = terrain.problem(from, to).unwrap();
-        Solver::new(terrain, problem, Preference::Shortest, Knowledge::Whole)
+        Solver::new(terrain, problem, Objective::Shortest, None)
     }
 
     fn actions(mut solver: Solver) -> Vec<String> {
@@ -218,9 +247,9 @@ mod tests {
         while !matches!(solver.event(), Event::Fired(_)) {
             solver.step();
         }
-        // BA is two moves from the goal and CA is three, so their bids are e⁻³ and e⁻⁴.
+        // BA is two moves from the goal and CA is three, so their excitations are e⁻³ and e⁻⁴.
         assert_eq!(
-            story(&solver),
+            narration(&solver),
             "BA fires: of the successors of AA it has the greatest w·U, 0.050 against 0.018 for CA. \
              A cost of 2 is left."
         );

@@ -1,6 +1,7 @@
 //! The blocks world: lettered blocks in stacks on a table.
 
-use super::{Shape, World, index_of, letter, no_such_state, within_limit};
+use super::names::{index_of, letter, no_size, no_such_state};
+use super::space::{World, within_limit};
 use crate::Error;
 use crate::neurosolver::{Node, Transition};
 
@@ -40,7 +41,7 @@ impl Blocks {
     /// The puzzle with this many blocks.
     pub fn new(blocks: usize) -> Result<Self, Error> {
         if blocks == 0 {
-            return Err(super::no_size("blocks"));
+            return Err(no_size("blocks"));
         }
         within_limit(&format!("blocks:{blocks}"), count_arrangements(blocks))?;
         // Each new block starts a stack, goes directly under an earlier block, or tops a stack.
@@ -60,12 +61,12 @@ impl Blocks {
     }
 
     /// The number of blocks.
-    pub fn blocks(&self) -> usize {
+    pub(crate) fn blocks(&self) -> usize {
         usize::from(self.blocks)
     }
 
     /// A state's stacks, each bottom first, in the order of their bottom blocks.
-    pub fn stacks(&self, state: Node) -> Vec<Vec<u8>> {
+    pub(crate) fn stacks(&self, state: Node) -> Vec<Vec<u8>> {
         let supports = self.arrangements[state as usize];
         let stack = |bottom| {
             std::iter::successors(Some(bottom), |&block| supports.above(block, self.blocks))
@@ -75,7 +76,7 @@ impl Blocks {
     }
 
     /// The block that moves between two states, and the block that it lands on, if any.
-    pub fn moved(&self, from: Node, to: Node) -> Option<(u8, Option<u8>)> {
+    pub(crate) fn moved(&self, from: Node, to: Node) -> Option<(u8, Option<u8>)> {
         let (before, after) = (self.arrangements[from as usize], self.arrangements[to as usize]);
         let block = (0..self.blocks).find(|&block| before.of(block) != after.of(block))?;
         Some((block, Some(after.of(block)).filter(|&support| support != TABLE)))
@@ -142,13 +143,9 @@ impl World for Blocks {
         Err(no_such_state(text, format!("{advice}, as in {example}")))
     }
 
-    fn usual(&self) -> (Option<Node>, Vec<Node>) {
+    fn default_ends(&self) -> (Option<Node>, Vec<Node>) {
         let upright = self.stacked(&[(0..self.blocks).collect()]);
         (Some(upright), vec![self.stacked(&[(0..self.blocks).rev().collect()])])
-    }
-
-    fn shape(&self) -> Shape<'_> {
-        Shape::Blocks(self)
     }
 }
 

@@ -3,8 +3,15 @@
 //! A space may be floor, but people also indent a maze, and put gaps between its cells or its rows.
 //! Taken for floor, those would let the rat through the walls.
 
-use super::Line;
 use crate::Error;
+
+/// A line of a file, with its number from 1.
+pub(super) type Line<'a> = (usize, &'a str);
+
+/// The lines of a file from any system.
+pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
+}
 
 /// One row of a maze.
 pub(super) struct Row<'a> {
@@ -46,7 +53,8 @@ pub(super) fn rows<'a>(name: &str, lines: &[Line<'a>]) -> Result<Vec<Row<'a>>, E
 
     let indent = |text: &str| text.chars().take_while(|c| c.is_whitespace()).count();
     let margin = lines.iter().map(|(_, text)| indent(text)).min().unwrap_or(0);
-    // Where spaces are floor, it takes a wide margin with a wall down its whole side to be sure.
+    // Where spaces are floor, an indent could be floor too. It is a margin only if it is two or
+    // more wide, and every row then starts with a wall.
     let is_fenced =
         || margin > 1 && lines.len() > 2 && lines.iter().all(|it| indent(it.1) == margin);
     let margin = if has_dots || is_fenced() { margin } else { 0 };

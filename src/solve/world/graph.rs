@@ -1,6 +1,7 @@
 //! A user's own state space.
 
-use super::{World, no_such_state, some_of};
+use super::names::{no_such_state, some_of};
+use super::{EventLog, World};
 use crate::Error;
 use crate::data::fold;
 use crate::neurosolver::{Node, Transition};
@@ -13,7 +14,9 @@ pub struct Graph {
     transitions: Vec<Transition>,
     /// The same, in ascending order of target.
     arrivals: Vec<Transition>,
-    usual: Option<(Node, Node)>,
+    /// For each state, how many sequences ended there. It is empty if that is not known.
+    stops: Vec<f64>,
+    log: Option<EventLog>,
 }
 
 impl Graph {
@@ -22,7 +25,7 @@ impl Graph {
     pub(in crate::solve) fn new(
         names: Vec<String>,
         mut transitions: Vec<Transition>,
-        usual: Option<(Node, Node)>,
+        stops: Vec<f64>,
     ) -> Self {
         transitions.retain(|transition| transition.count > 0.0);
         transitions.sort_unstable_by_key(|transition| (transition.from, transition.to));
@@ -34,9 +37,25 @@ impl Graph {
             }
             same
         });
+        transitions.shrink_to_fit();
         let mut arrivals = transitions.clone();
         arrivals.sort_unstable_by_key(|transition| transition.to);
-        Self { names, transitions, arrivals, usual }
+        Self { names, transitions, arrivals, stops, log: None }
+    }
+
+    /// The directly-follows graph of a log: a move for each two consecutive events of a case.
+    pub(in crate::solve) fn from_log(names: Vec<String>, log: EventLog) -> Self {
+        let (mut transitions, mut stops) = (Vec::new(), vec![0.0; names.len()]);
+        for case in log.cases() {
+            transitions.extend(case.states.array_windows().map(|&[a, b]| Transition::unit(a, b)));
+            stops[case.last() as usize] += 1.0;
+        }
+        Self { log: Some(log), ..Self::new(names, transitions, stops) }
+    }
+
+    /// The log that it was read from, if it was.
+    pub(super) fn log(&self) -> Option<&EventLog> {
+        self.log.as_ref()
     }
 
     /// Every distinct move.
@@ -79,9 +98,21 @@ impl World for Graph {
     }
 
     /// A log's commonest first and last states. A table of transitions has none.
-    fn usual(&self) -> (Option<Node>, Vec<Node>) {
-        let (start, goal) = self.usual.unzip();
-        (start, Vec::from_iter(goal))
+    fn default_ends(&self) -> (Option<Node>, Vec<Node>) {
+        let Some(log) = &self.log else { return (None, Vec::new()) };
+        let commonest = |cases: &[f64], except: Option<Node>| {
+            let states = (0..cases.len() as Node).rev().filter(|&state| Some(state) != except);
+            states.max_by(|&a, &b| cases[a as usize].total_cmp(&cases[b as usize]))
+        };
+        let mut starts = vec![0.0; self.states()];
+        log.cases().for_each(|case| starts[case.states[0] as usize] += 1.0);
+        let start = commonest(&starts, None);
+        // Many cases of a live log have not yet left their first state, so that is never the goal.
+        (start, Vec::from_iter(commonest(&self.stops, start).or(start)))
+    }
+
+    fn stops(&self) -> &[f64] {
+        &self.stops
     }
 
     fn arrivals(&self, to: Node, _: &[Transition], arriving: &mut Vec<Transition>) {

@@ -1,6 +1,7 @@
 //! The Tower of Hanoi. A state's number, in base 3, is the peg of each disc.
 
-use super::{Shape, World, index_of, letter, no_such_state, within_limit};
+use super::names::{index_of, letter, no_size, no_such_state};
+use super::space::{World, within_limit};
 use crate::Error;
 use crate::neurosolver::{Node, Transition};
 
@@ -12,24 +13,24 @@ pub struct Hanoi {
 
 impl Hanoi {
     /// The number of pegs.
-    pub const PEGS: u32 = 3;
+    pub(crate) const PEGS: u32 = 3;
 
     /// The puzzle with this many discs.
     pub fn new(discs: usize) -> Result<Self, Error> {
         if discs == 0 {
-            return Err(super::no_size("hanoi"));
+            return Err(no_size("hanoi"));
         }
         within_limit(&format!("hanoi:{discs}"), f64::from(Self::PEGS).powf(discs as f64))?;
         Ok(Self { discs: discs as u32 })
     }
 
     /// The number of discs.
-    pub fn discs(&self) -> usize {
+    pub(crate) fn discs(&self) -> usize {
         self.discs as usize
     }
 
     /// The peg of each disc, smallest first.
-    pub fn pegs(&self, mut state: Node) -> impl Iterator<Item = u8> {
+    pub(crate) fn pegs(&self, mut state: Node) -> impl Iterator<Item = u8> {
         (0..self.discs).map(move |_| {
             let peg = state % Self::PEGS;
             state /= Self::PEGS;
@@ -37,8 +38,14 @@ impl Hanoi {
         })
     }
 
+    /// The disc that moves between two states, from 0, with the pegs that it leaves and reaches.
+    pub(crate) fn moved(&self, from: Node, to: Node) -> Option<(u8, u8, u8)> {
+        let mut discs = (0..).zip(self.pegs(from).zip(self.pegs(to)));
+        discs.find_map(|(disc, (old, new))| (old != new).then_some((disc, old, new)))
+    }
+
     /// The state with each disc, smallest first, on the given peg.
-    pub fn state(pegs: impl DoubleEndedIterator<Item = u8>) -> Node {
+    pub(crate) fn state(pegs: impl DoubleEndedIterator<Item = u8>) -> Node {
         pegs.rev().fold(0, |state, peg| state * Self::PEGS + Node::from(peg))
     }
 }
@@ -79,12 +86,8 @@ impl World for Hanoi {
         }
     }
 
-    fn usual(&self) -> (Option<Node>, Vec<Node>) {
+    fn default_ends(&self) -> (Option<Node>, Vec<Node>) {
         (Some(0), vec![self.states() as Node - 1])
-    }
-
-    fn shape(&self) -> Shape<'_> {
-        Shape::Hanoi(self)
     }
 }
 

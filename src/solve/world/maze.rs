@@ -2,8 +2,9 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::drawing::{self, Row};
-use super::{Line, Shape, World, lines, no_such_state, within_limit};
+use super::drawing::{self, Line, Row, lines};
+use super::names::no_such_state;
+use super::space::{World, within_limit};
 use crate::Error;
 use crate::data::Source;
 use crate::neurosolver::{Node, Transition};
@@ -25,7 +26,7 @@ pub struct Maze {
 impl Maze {
     /// Whether a file holds a maze or a map, and not a table: it opens as a map does, or most of
     /// its opening lines are drawn with nothing but a maze's characters.
-    pub fn is_in(source: &Source) -> bool {
+    pub(crate) fn is_in(source: &Source) -> bool {
         /// Enough lines to outvote a title or a typo.
         const SAMPLE: usize = 9;
         let text = source.text();
@@ -196,12 +197,8 @@ impl World for Maze {
         })
     }
 
-    fn usual(&self) -> (Option<Node>, Vec<Node>) {
+    fn default_ends(&self) -> (Option<Node>, Vec<Node>) {
         (self.start, self.goals.clone())
-    }
-
-    fn shape(&self) -> Shape<'_> {
-        Shape::Maze(self)
     }
 
     fn walls(&self) -> Vec<bool> {
@@ -220,7 +217,7 @@ mod tests {
     #[test]
     fn a_maze_is_the_same_however_it_was_typed_or_saved() {
         let clean = read("####\n#S G\n#   \n####\n").unwrap();
-        assert_eq!((clean.size(), clean.usual()), ((4, 4), (Some(5), vec![7])));
+        assert_eq!((clean.size(), clean.default_ends()), ((4, 4), (Some(5), vec![7])));
         for text in [
             "\u{feff}####\r\n#S G\r\n#\r\n####",
             "\n\n####  \n#s.g\n#...\t\n####\n\n",

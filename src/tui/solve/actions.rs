@@ -2,39 +2,44 @@
 
 use anyhow::Context as _;
 
+use super::overview::Picture;
 use super::playback::Skip;
-use super::{Solve, scene};
+use super::scene;
+use super::state::{Solve, Topic};
 use crate::Error;
 use crate::Method;
 use crate::config::{Action, Config};
 use crate::data::parse_number;
 use crate::neurosolver::Node;
-use crate::report::solve::words;
 use crate::report::text;
-use crate::solve::{Knowledge, Planner, Problem, Shape, Solver};
-use crate::tui::{Click, Context, Field};
+use crate::solve::{Exploration, Problem, Solver, WorldKind};
+use crate::tui::{Click, Context, Field, move_in_list};
 
 impl Solve {
     /// An error is a change that the world does not allow, such as a wall on the rat.
     pub(super) fn perform(&mut self, action: Action, cx: &mut Context) -> Result<(), Error> {
-        let (position, state) = (self.solver.position(), self.inspected());
+        if let Some(log) = self.overview.log.as_ref().filter(|_| self.topic == Topic::Chances) {
+            self.cursor =
+                Some(log.listed[move_in_list(self.selected_row(), log.listed.len(), action)]);
+            if matches!(action, Action::Up | Action::Down | Action::PageUp | Action::PageDown) {
+                return Ok(());
+            }
+        }
+        let state = self.inspected();
         let mut goals = self.solver.problem().goals.clone();
         match action {
             Action::Play if self.solver.phase().is_over() => self.restart(self.method())?,
             Action::Play => self.playback.play(!self.playback.pace.is_playing),
             Action::Faster | Action::Slower => self.playback.pace.act(action),
-            Action::Left => self.playback.skip(Skip::ToStep(position.saturating_sub(1))),
-            Action::Right => self.playback.skip(Skip::ToStep(position + 1)),
+            Action::Left => self.playback.skip(Skip::Back),
+            Action::Right => self.playback.skip(Skip::Forward),
             Action::First => self.playback.skip(Skip::ToStep(0)),
             Action::Last => self.playback.skip(Skip::ToStep(usize::MAX)),
             Action::Next => self.playback.skip(Skip::ToFiring),
-            Action::Previous => {
-                let before = (0..position).rfind(|&step| self.solver.at(step).0.is_firing());
-                self.playback.skip(Skip::ToStep(before.unwrap_or(0)));
-            }
+            Action::Previous => self.playback.skip(Skip::BackToFiring),
             Action::GoTo => ask_for_step(cx),
             Action::Restart => self.restart(self.method())?,
-            Action::Method => self.switch_method(cx)?,
+            Action::Method => self.switch_method()?,
             Action::Learn => self.offer_learning(cx),
             Action::PageUp | Action::PageDown => {
                 let all = self.problems.len();
@@ -49,8 +54,8 @@ impl Solve {
             Action::CursorDown => self.move_cursor(0, 1),
             Action::Search => ask_for_state(cx),
             Action::Back => (self.cursor, self.anchor) = (None, None),
-            Action::Smaller => self.lens.rescale(-1),
-            Action::Larger => self.lens.rescale(1),
+            Action::Smaller => self.zoom.shrink(),
+            Action::Larger => self.zoom.enlarge(),
 
             Action::Start | Action::Goal | Action::AddGoal | Action::Wall
                 if self.cursor.is_none() =>
@@ -81,10 +86,18 @@ impl Solve {
     /// every state that it crosses what a second press would have done to the first.
     pub(super) fn point(&mut self, click: Click, config: &Config) -> Result<(), Error> {
         let area = scene::above_legend(click.area);
-        let found = match self.shape() {
+        let found = match (&self.overview.picture, self.kind()) {
             _ if click.pane != 0 => None,
-            Shape::Maze(maze) => self.lens.state_at(maze, self.centre(), area, click.at),
-            _ => self.layers.state_at(&self.scene(config), area, click.at),
+            _ if self.topic != Topic::Search => {
+                let listed = self.overview.log.as_ref().zip(click.row);
+                self.cursor =
+                    listed.and_then(|(log, row)| log.listed.get(row).copied()).or(self.cursor);
+                None
+            }
+            (Picture::Layers(layers), _) => layers.state_at(&self.scene(config), area, click.at),
+            (Picture::Diagram(diagram), _) => diagram.state_at(&self.scene(config), area, click.at),
+            (_, WorldKind::Maze(maze)) => self.zoom.state_at(maze, self.centre(), area, click.at),
+            _ => None,
         };
         let Some(state) = found else { return Ok(()) };
         self.anchor = Some(self.centre());
@@ -102,27 +115,28 @@ impl Solve {
         Ok(())
     }
 
-    pub(super) fn method(&self) -> Method {
-        self.solver.preference().method()
+    /// The row of a log's list of states that holds the cursor, or else the start.
+    pub(super) fn selected_row(&self) -> usize {
+        let state = self.cursor.unwrap_or(self.solver.problem().start);
+        let mut listed = self.overview.log.iter().flat_map(|log| &log.listed);
+        listed.position(|&it| it == state).unwrap_or(0)
     }
 
     /// Runs the present problem again. The rat keeps what it has learned.
     pub(super) fn restart(&mut self, method: Method) -> Result<(), Error> {
-        let preference = self.settings.preference(method);
-        self.solver.pose(self.solver.problem().clone(), preference)?;
+        self.solver.pose(self.solver.problem().clone(), self.objective(method))?;
         self.playback.play(true);
         Ok(())
     }
 
     /// Forgets results that a change has made untrue, and plays on if `resumes`.
     pub(super) fn changed(&mut self, resumes: bool) {
-        self.comparison.clear();
-        self.comparing.cancel();
+        self.comparison.forget();
         self.playback.play(resumes || self.playback.pace.is_playing);
     }
 
     pub(super) fn pose(&mut self, problem: Problem) -> Result<(), Error> {
-        self.solver.pose(problem, self.solver.preference()).map(|()| self.changed(true))
+        self.solver.pose(problem, self.solver.objective()).map(|()| self.changed(true))
     }
 
     fn retarget(&mut self, goals: Vec<Node>) -> Result<(), Error> {
@@ -136,25 +150,19 @@ impl Solve {
     }
 
     fn move_cursor(&mut self, across: isize, down: isize) {
-        let state = match self.shape() {
-            Shape::Maze(maze) => self.lens.neighbour(maze, self.inspected(), across, down),
-            _ => self.layers.neighbour(self.inspected(), across, down),
+        let from = self.inspected();
+        let state = match (&self.overview.picture, self.kind()) {
+            (Picture::Layers(layers), _) => layers.neighbour(from, across, down),
+            (Picture::Diagram(diagram), _) => diagram.neighbour(from, across, down),
+            (_, WorldKind::Maze(maze)) => self.zoom.neighbour(maze, from, across, down),
+            _ => from,
         };
         (self.cursor, self.anchor) = (Some(state), Some(state));
     }
 
-    pub(super) fn switch_method(&mut self, cx: &Context) -> Result<(), Error> {
-        self.restart(self.method().other())?;
-        let (solver, settings) = (self.solver.clone(), self.settings);
-        self.comparing.start(cx, move |_| {
-            let result = |method| {
-                let mut planner = Planner::new(solver.connections(), settings.preference(method));
-                let plan = planner.plan(solver.problem());
-                format!("{method} {}", plan.map_or("no way".into(), |plan| words::brief(&plan)))
-            };
-            Ok([Method::Default, Method::Paper].map(result).join(", "))
-        });
-        Ok(())
+    pub(super) fn switch_method(&mut self) -> Result<(), Error> {
+        self.comparison.request();
+        self.restart(self.method().other())
     }
 
     fn offer_learning(&self, cx: &mut Context) {
@@ -167,21 +175,21 @@ impl Solve {
         ];
         cx.choose("What should the rat learn?", choices, move |bench: &mut Self, choice, cx| {
             let seed = bench.spec.common.seed(&cx.config);
-            let knowledge = match choice {
-                0 => Knowledge::Explored { moves, seed },
+            let exploration = match choice {
+                0 => Some(Exploration { moves, seed }),
                 1 => {
                     bench.solver.explore(moves, seed);
                     bench.changed(true);
                     return Ok(());
                 }
-                _ => Knowledge::Whole,
+                _ => None,
             };
             let (terrain, problem) =
                 (bench.solver.terrain().clone(), bench.solver.problem().clone());
-            let preference = bench.solver.preference();
+            let objective = bench.solver.objective();
             bench
                 .learning
-                .start(cx, move |_| Ok(Solver::new(terrain, problem, preference, knowledge)));
+                .start(cx, move |_| Ok(Solver::new(terrain, problem, objective, exploration)));
             Ok(())
         });
     }

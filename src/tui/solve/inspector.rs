@@ -4,13 +4,12 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::Solve;
 use super::scene::{LOWER, UPPER};
 use crate::config::Theme;
 use crate::neurosolver::{Node, Transition};
 use crate::report::solve::words;
 use crate::report::{Cell, Ink, Sheet, text};
-use crate::solve::{Activity, Column, Event, Preference, Solver};
+use crate::solve::{Activity, Column, Event, Objective, Solver};
 use crate::tui::Pane;
 
 /// The rows of the divisions' pane, with its borders.
@@ -22,8 +21,12 @@ const TALL: u16 = 32;
 /// A hub's weakest connections are left out past this many.
 const MOST_CONNECTIONS: usize = 200;
 
-pub fn panes<'a>(bench: &'a Solve, area: Rect, theme: &Theme) -> Vec<(Rect, Pane<'a>)> {
-    let (solver, state) = (&bench.solver, bench.inspected());
+pub fn panes<'a>(
+    solver: &'a Solver,
+    state: Node,
+    area: Rect,
+    theme: &Theme,
+) -> Vec<(Rect, Pane<'a>)> {
     let (column, is_roomy) = (Column::of(solver, state), area.width >= ROOMY);
     let steps = if area.height >= TALL { area.height * 2 / 5 } else { 0 };
     let heights =
@@ -38,7 +41,7 @@ pub fn panes<'a>(bench: &'a Solve, area: Rect, theme: &Theme) -> Vec<(Rect, Pane
     };
     let lines = divisions(&column, is_roomy, theme);
     let sheet = connections(solver, state, &column, is_roomy);
-    let title_of_connections = match column.onward.len() {
+    let title_of_connections = match column.successors.len() {
         0 => "No connections".into(),
         all => format!("Its {}", text::count(all, "connection")),
     };
@@ -97,36 +100,36 @@ fn divisions(column: &Column, is_roomy: bool, theme: &Theme) -> Vec<Line<'static
     ]
 }
 
-/// The column's successors, the highest bid first. With room, also each weight and what it is made
+/// The column's successors, the highest excitation first. With room, also each weight and what it is made
 /// from.
 fn connections(solver: &Solver, state: Node, column: &Column, is_roomy: bool) -> Sheet {
     let (world, learned) = (solver.terrain().world(), solver.connections());
-    let (basis, measure): (_, &dyn Fn(Transition) -> f64) = match solver.preference() {
-        Preference::Shortest => ("cost", &|made| made.cost),
-        Preference::Probable => ("of", &|_| learned.sent(state)),
-        Preference::Strongest(rule) => ("strength", &move |made| {
+    let (basis, measure): (_, &dyn Fn(Transition) -> f64) = match solver.objective() {
+        Objective::Shortest => ("cost", &|made| made.cost),
+        Objective::Probable => ("of", &|_| learned.visits(state)),
+        Objective::Strongest(rule) => ("strength", &move |made| {
             rule.strength(made.count, learned.sent(state), learned.received(made.to))
         }),
     };
-    let measures = column.onward.iter().map(|onward| measure(onward.transition));
+    let measures = column.successors.iter().map(|successor| measure(successor.transition));
     let decimals = measures.take(MOST_CONNECTIONS).map(words::decimals).max().unwrap_or(0);
     let more = is_roomy.then_some([basis, "w"]).into_iter().flatten();
     let mut sheet = Sheet::new(["to", "seen"].into_iter().chain(more).chain(["w·U"]));
     let winner = solver.winner().filter(|winner| winner.from == state);
-    for onward in column.onward.iter().take(MOST_CONNECTIONS) {
-        let made = onward.transition;
+    for successor in column.successors.iter().take(MOST_CONNECTIONS) {
+        let made = successor.transition;
         let sign = match made {
             _ if winner == Some(made) => "▶",
             _ if solver.inhibition(made.to) > 0 => "×",
             _ => " ",
         };
         let more = is_roomy
-            .then(|| [Cell::fixed(measure(made), decimals), onward.weight.to_string().into()]);
+            .then(|| [Cell::fixed(measure(made), decimals), successor.weight.to_string().into()]);
         let row = [format!("{sign}{}", world.name(made.to)).into(), Cell::fixed(made.count, 0)];
         sheet.push(
             row.into_iter()
                 .chain(more.into_iter().flatten())
-                .chain([onward.bid.to_string().into()]),
+                .chain([successor.excitation.to_string().into()]),
         );
     }
     sheet

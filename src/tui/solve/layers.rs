@@ -1,68 +1,49 @@
-//! Any state space as rows of names: the farthest from the goal at the top, the goal at the foot.
+//! A puzzle's states as rows of names: the farthest from the goal at the top, the goal at the foot.
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Position, Rect};
+use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::scene::{LOWER, Mark, Scene};
+use super::scene::{LOWER, Scene};
 use crate::neurosolver::Node;
 use crate::report::{Ink, text};
-use crate::solve::{Shape, Terrain};
+use crate::solve::Terrain;
 use crate::tui::chart::{Canvas, Pen};
 
 /// The width of each margin: the left has a row's distance, the right how many states don't fit.
-const MARGIN: u16 = 7;
-/// Longer names are cut.
-const LONGEST_NAME: usize = 22;
+const MARGINS: (u16, u16) = (5, 7);
 /// Rows lie at most this far apart.
 const WIDEST_PITCH: usize = 6;
 /// Past this many moves between the states in view, their lines would be a blur.
 const MOST_LINES: usize = 150;
 
-#[derive(Default)]
 pub struct Layers {
-    goals: Vec<Node>,
-    /// From the top down. The first holds the states that have no way to a goal, if there are any.
+    /// From the top down. Every move of a puzzle can be undone, so each state is in one of them.
     rows: Vec<Vec<Node>>,
-    /// How many of the rows have a way.
-    depth: usize,
     /// Each state's row, and its place in it.
     places: Vec<(u32, u32)>,
 }
 
 /// A row as it lies on the screen.
-struct Shelf {
+struct PlacedRow {
     row: usize,
     y: u16,
     labels: Vec<(Node, Rect, String)>,
 }
 
 impl Layers {
-    /// The layers of a world. A maze has a picture of its own, and gets none.
     pub fn of(terrain: &Terrain, goals: &[Node]) -> Self {
-        const UNPLACED: (u32, u32) = (u32::MAX, 0);
-        if matches!(terrain.world().shape(), Shape::Maze(_)) {
-            return Self::default();
-        }
-        let mut rows = terrain.layers(goals);
-        let (depth, mut places) = (rows.len(), vec![UNPLACED; terrain.world().states()]);
-        rows.iter().flatten().for_each(|&state| places[state as usize] = (0, 0));
-        let stranded: Vec<_> =
-            (0..).zip(&places).filter(|it| *it.1 == UNPLACED).map(|it| it.0).collect();
-        rows.extend((!stranded.is_empty()).then_some(stranded));
+        let (mut rows, mut places) =
+            (terrain.layers(goals), vec![(0, 0); terrain.world().states()]);
         rows.reverse();
         for (row, states) in (0..).zip(&rows) {
             (0..).zip(states).for_each(|(place, &state)| places[state as usize] = (row, place));
         }
-        Self { goals: goals.to_vec(), rows, depth, places }
-    }
-
-    pub fn is_stale(&self, goals: &[Node]) -> bool {
-        !self.rows.is_empty() && self.goals != goals
+        Self { rows, places }
     }
 
     /// The next state along a row, or the one as far along the next row.
@@ -74,31 +55,24 @@ impl Layers {
     }
 
     pub fn state_at(&self, scene: &Scene, area: Rect, at: Position) -> Option<Node> {
-        let mut labels = self.shelves(scene, area).into_iter().flat_map(|shelf| shelf.labels);
+        let mut labels = self.placed_rows(scene, area).into_iter().flat_map(|placed| placed.labels);
         labels.find(|(_, place, _)| place.contains(at)).map(|(state, ..)| state)
     }
 
     pub fn paint(&self, scene: &Scene, area: Rect, buffer: &mut Buffer) {
-        let shelves = self.shelves(scene, area);
-        paint_moves(scene, &shelves, area, buffer);
+        let placed_rows = self.placed_rows(scene, area);
+        paint_moves(scene, &placed_rows, area, buffer);
         let faint = scene.theme.ink(Ink::Faint);
-        for Shelf { row, y, labels } in shelves {
+        for PlacedRow { row, y, labels } in placed_rows {
             let (line, distance) = (Rect { y, height: 1, ..area }, self.rows.len() - 1 - row);
-            let distance =
-                if distance < self.depth { format!("{distance:>4}") } else { "no way".into() };
-            Line::from(Span::styled(distance, faint)).render(line, buffer);
+            Line::from(Span::styled(format!("{distance:>4}"), faint)).render(line, buffer);
             if let hidden @ 1.. = self.rows[row].len() - labels.len() {
                 let more = Span::styled(format!("+{hidden}"), faint);
                 Line::from(more).right_aligned().render(line, buffer);
             }
             for (state, place, label) in labels {
-                let style = match scene.mark(state) {
-                    _ if scene.cursor == Some(state) => scene.cursor_style(),
-                    Mark::Wall => faint.crossed_out(),
-                    mark => mark.style(&scene.theme),
-                };
                 place.positions().for_each(|at| buffer[at].reset());
-                Line::styled(label, style).render(place, buffer);
+                Line::styled(label, scene.label_mark(state).1).render(place, buffer);
             }
         }
     }
@@ -109,7 +83,7 @@ impl Layers {
     }
 
     /// The rows that fit around the scene's centre. Each shows the part that the rat went through.
-    fn shelves(&self, scene: &Scene, area: Rect) -> Vec<Shelf> {
+    fn placed_rows(&self, scene: &Scene, area: Rect) -> Vec<PlacedRow> {
         let height = usize::from(area.height);
         let pitch = ((height - 1) / (self.rows.len() - 1).max(1)).clamp(1, WIDEST_PITCH);
         let shown = self.rows.len().min(height.div_ceil(pitch));
@@ -119,10 +93,15 @@ impl Layers {
         let wanted = scene.way.iter().chain([&scene.centre]).map(|&state| self.place(state));
         let wanted: HashMap<_, _> =
             wanted.filter(|(row, _)| (first..first + shown).contains(row)).collect();
-        let shelf = |row: usize| {
+        let placed = |row: usize| {
             let y = (top + (row - first) * pitch) as u16;
-            let line = Rect { y, height: 1, ..area }.inner(Margin::new(MARGIN, 0));
-            Shelf {
+            let line = Rect {
+                x: area.x + MARGINS.0,
+                y,
+                width: area.width.saturating_sub(MARGINS.0),
+                height: 1,
+            };
+            PlacedRow {
                 row,
                 y,
                 labels: labels(
@@ -133,31 +112,29 @@ impl Layers {
                 ),
             }
         };
-        (first..first + shown).map(shelf).collect()
+        (first..first + shown).map(placed).collect()
     }
 }
 
 /// As many of `states` as fit along `line`, evenly spread, and the one at `wanted` among them.
 fn labels(scene: &Scene, states: &[Node], wanted: usize, line: Rect) -> Vec<(Node, Rect, String)> {
-    /// The narrowest label: a symbol, a space, a letter and a gap.
-    const NARROWEST: usize = 4;
-    let (world, room) = (scene.solver.terrain().world(), usize::from(line.width));
-    let label = |state, width: usize| {
-        let symbol =
-            Some(scene.mark(state).symbol()).filter(|&symbol| symbol != ' ').unwrap_or('·');
-        format!("{symbol} {}", text::cut(&world.name(state), width.min(LONGEST_NAME)))
-    };
-    if room < NARROWEST {
+    let (world, mut room) = (scene.solver.terrain().world(), usize::from(line.width));
+    // A label is a symbol and a name, and has a gap after it.
+    let widths = states.iter().take(room).map(|&state| text::width(&world.name(state)) + 2);
+    let slot = widths.max().unwrap_or(1);
+    if slot * states.len() > room {
+        room = room.saturating_sub(MARGINS.1.into());
+    }
+    let shown = states.len().min(room / slot);
+    if shown == 0 {
         return Vec::new();
     }
-    let sample = states.iter().take(room / NARROWEST);
-    let widest = sample.map(|&state| text::width(&label(state, room))).max().unwrap_or(0);
-    // Long names give up some of their length to let more of a row show.
-    let slot = (widest + 1).min((room / states.len()).max(LONGEST_NAME / 2 + NARROWEST)).min(room);
-    let shown = states.len().min(room / slot);
     let first = (wanted / shown * shown).min(states.len() - shown);
     let place = |(index, &state): (usize, &Node)| {
-        let label = label(state, room / shown - (NARROWEST - 1));
+        // In a full row the symbol touches the name, unless it is a letter and would join it.
+        let symbol = scene.label_mark(state).0;
+        let space = if room / shown > slot || symbol.is_alphabetic() { " " } else { "" };
+        let label = format!("{symbol}{space}{}", world.name(state));
         let width = text::width(&label);
         let x = (room * (2 * index + 1) / shown).saturating_sub(width) / 2;
         (
@@ -171,16 +148,17 @@ fn labels(scene: &Scene, states: &[Node], wanted: usize, line: Rect) -> Vec<(Nod
 
 /// Lines for the learned moves that lead one row nearer to the goal, for the inspected column's
 /// other moves, and for the rat's own way.
-fn paint_moves(scene: &Scene, shelves: &[Shelf], area: Rect, buffer: &mut Buffer) {
+fn paint_moves(scene: &Scene, placed_rows: &[PlacedRow], area: Rect, buffer: &mut Buffer) {
     /// Heights in rows, from the top of a name.
     const BELOW: f64 = 1.1;
     const ABOVE: f64 = -0.1;
     const BRACKET: f64 = -0.7;
-    if !matches!(shelves, [above, below, ..] if below.y - above.y > 1) {
+    if !matches!(placed_rows, [above, below, ..] if below.y - above.y > 1) {
         return;
     }
-    let places =
-        shelves.iter().flat_map(|shelf| shelf.labels.iter().map(|it| (it.0, (shelf.row, it.1))));
+    let places = placed_rows
+        .iter()
+        .flat_map(|placed| placed.labels.iter().map(|it| (it.0, (placed.row, it.1))));
     let places: HashMap<Node, (usize, Rect)> = places.collect();
     let point = |place: Rect, edge: f64| {
         let x = f64::from(place.x - area.x) + f64::from(place.width) / 2.0;
@@ -207,18 +185,19 @@ fn paint_moves(scene: &Scene, shelves: &[Shelf], area: Rect, buffer: &mut Buffer
             canvas.line(point(from, start), point(to, end), pen);
         }
     };
-    let sources = shelves.iter().flat_map(|shelf| shelf.labels.iter().map(|it| (it.0, shelf.row)));
+    let sources =
+        placed_rows.iter().flat_map(|placed| placed.labels.iter().map(|it| (it.0, placed.row)));
     let moves = sources.flat_map(|(from, row)| {
-        let onward = scene.solver.connections().onward(from).map(|made| (made.from, made.to));
+        let successors =
+            scene.solver.connections().successors(from).map(|made| (made.from, made.to));
         let places = &places;
-        onward.filter(move |(_, to)| places.get(to).is_some_and(|place| place.0 == row + 1))
+        successors.filter(move |(_, to)| places.get(to).is_some_and(|place| place.0 == row + 1))
     });
     let moves: Vec<_> = moves.take(MOST_LINES + 1).collect();
     if moves.len() <= MOST_LINES {
         moves.into_iter().for_each(|ends| draw(ends, Ink::Faint, '.'));
     }
-    let inspected = scene.cursor.unwrap_or(scene.solver.rat());
-    let own = scene.solver.connections().onward(inspected).take(MOST_LINES);
+    let own = scene.solver.connections().successors(scene.inspected()).take(MOST_LINES);
     own.for_each(|made| draw((made.from, made.to), Ink::Plain, '.'));
     scene.way.array_windows().for_each(|&[from, to]| draw((from, to), LOWER, '*'));
 }

@@ -7,33 +7,35 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
-use super::scene::{Mark, Scene};
+use super::scene::{Scene, StateMark};
 use crate::neurosolver::Node;
 use crate::solve::Maze;
 use crate::tui::chart::{Canvas, Pen};
 
-/// The largest scale, at which a cell is six characters by three.
-const LARGEST: i32 = 3;
-/// At this scale, one character holds the widest maze that there can be.
-const SMALLEST: i32 = -22;
+/// The user can enlarge a cell to this many rows, if the maze does not already fit at more.
+const LARGEST: f64 = 4.0;
+/// A character is about this many times as tall as it is wide.
+const ASPECT: f64 = 2.0;
 /// The dots of a character, across and down. Dots are square.
 const DOTS: (usize, usize) = (2, 4);
+/// A product that should be whole may miss by this much.
+const ROUNDING: f64 = 1e-9;
 
-/// How large a maze is drawn. At a scale k from 1 up, a cell is 2k characters by k. From 0 down, a
-/// dot is 2⁻ᵏ cells a side.
+/// How large a maze is drawn. The scale is a cell's height in rows. From 1 up it is whole, and cells
+/// are drawn with characters. Under 1 they are drawn with dots.
 #[derive(Default)]
-pub struct Lens {
-    /// The user's choice. The maze is never drawn smaller than fits.
-    chosen: Option<i32>,
+pub struct Zoom {
+    /// The user's choice. The maze is never drawn smaller than fills the pane.
+    chosen: Option<f64>,
     /// The scale of the last frame. It depends on the size of the pane, which a key does not know.
-    drawn: Cell<i32>,
+    drawn: Cell<Option<f64>>,
 }
 
-/// One axis of a view: `cells` cells take `characters` characters.
+/// The part of one axis of the maze that is in view.
 #[derive(Clone, Copy)]
-struct Axis {
-    cells: usize,
-    characters: usize,
+struct Viewport {
+    /// Characters to a cell.
+    scale: f64,
     /// The cells in view.
     first: usize,
     end: usize,
@@ -42,109 +44,116 @@ struct Axis {
     length: u16,
 }
 
-impl Axis {
-    fn new(
-        (cells, characters): (usize, usize),
-        all: usize,
-        centre: usize,
-        room: Range<u16>,
-    ) -> Self {
-        let (groups, fitting) = (all.div_ceil(cells), room.len() / characters);
-        let shown = groups.min(fitting);
-        let first = (centre / cells).saturating_sub(shown / 2).min(groups - shown) * cells;
-        let length = (shown * characters) as u16;
+impl Viewport {
+    fn new(scale: f64, all: usize, centre: usize, room: Range<u16>) -> Self {
+        let shown = all.min((room.len() as f64 / scale + ROUNDING) as usize);
+        // It scrolls by whole characters, so that the dots do not shimmer.
+        let first =
+            centre.saturating_sub(shown / 2).next_multiple_of(stride(scale)).min(all - shown);
+        let length = ((shown as f64 * scale - ROUNDING).ceil() as u16).min(room.len() as u16);
         let origin = room.start + (room.len() as u16 - length) / 2;
-        Self { cells, characters, first, end: all.min(first + shown * cells), origin, length }
+        Self { scale, first, end: first + shown, origin, length }
     }
 
-    /// The first cell at a place on the screen.
+    /// The cell at a place on the screen.
     fn cell_at(self, place: u16) -> Option<usize> {
         let offset = place.checked_sub(self.origin).filter(|&offset| offset < self.length)?;
-        Some(self.first + usize::from(offset) / self.characters * self.cells)
+        Some(self.cells_under(offset.into(), 1).start).filter(|&cell| cell < self.end)
     }
 
-    /// The first place on the screen that a cell has.
-    fn place_of(self, cell: usize) -> Option<u16> {
+    /// The cells under one dot, where a character has so many dots. There is one at least, unless
+    /// the dot is past the maze's edge.
+    fn cells_under(self, dot: usize, dots: usize) -> Range<usize> {
+        let edge =
+            |dot: usize| self.first + (dot as f64 / dots as f64 / self.scale + ROUNDING) as usize;
+        edge(dot).min(self.end)..edge(dot + 1).max(edge(dot) + 1).min(self.end)
+    }
+
+    /// How far along the view the middle of a cell is, from its first dot to its last.
+    fn share(self, cell: usize, dots: usize) -> Option<f64> {
         let offset = (self.first..self.end).contains(&cell).then(|| cell - self.first)?;
-        Some(self.origin + (offset / self.cells * self.characters) as u16)
+        let dot = ((offset as f64 + 0.5) * self.scale * dots as f64).floor();
+        Some(dot / (usize::from(self.length) * dots - 1) as f64)
     }
 }
 
-/// Cells and the characters that they take, across and down.
-fn grain(scale: i32) -> [(usize, usize); 2] {
-    match usize::try_from(scale) {
-        Ok(size @ 1..) => [(1, 2 * size), (1, size)],
-        _ => [(DOTS.0 << -scale, 1), (DOTS.1 << -scale, 1)],
-    }
+/// The cells that one character holds, and at least one.
+fn stride(scale: f64) -> usize {
+    scale.recip().ceil().max(1.0) as usize
 }
 
-impl Lens {
-    pub fn rescale(&mut self, by: i32) {
-        let scale = (self.drawn.get() + by).clamp(SMALLEST, LARGEST);
-        self.chosen = Some(scale);
-        self.drawn.set(scale);
+impl Zoom {
+    pub fn enlarge(&mut self) {
+        self.choose(
+            |scale| if scale < 1.0 { (2.0 * scale).min(1.0) } else { (scale + 1.0).min(LARGEST) },
+        );
+    }
+
+    pub fn shrink(&mut self) {
+        self.choose(|scale| if scale > 1.0 { scale - 1.0 } else { scale / 2.0 });
+    }
+
+    fn choose(&mut self, change: impl Fn(f64) -> f64) {
+        self.chosen = self.drawn.get().map(change);
+        self.drawn.set(self.chosen);
     }
 
     /// The state one cell away, or one character away where that is further.
     pub fn neighbour(&self, maze: &Maze, state: Node, across: isize, down: isize) -> Node {
         let ((x, y), (width, height)) = (maze.place(state), maze.size());
-        let [stride_x, stride_y] = grain(self.drawn.get()).map(|(cells, _)| cells as isize);
+        let scale = self.drawn.get().unwrap_or(1.0);
+        let [stride_x, stride_y] = [ASPECT * scale, scale].map(|scale| stride(scale) as isize);
         let x = x.saturating_add_signed(across * stride_x).min(width - 1);
         maze.at(x, y.saturating_add_signed(down * stride_y).min(height - 1)).unwrap_or(state)
     }
 
     pub fn state_at(&self, maze: &Maze, centre: Node, area: Rect, at: Position) -> Option<Node> {
-        let (_, [across, down]) = self.view(maze, centre, area);
+        let [across, down] = self.viewports(maze, centre, area);
         maze.at(across.cell_at(at.x)?, down.cell_at(at.y)?)
     }
 
     pub fn paint(&self, maze: &Maze, scene: &Scene, area: Rect, buffer: &mut Buffer) {
-        let (scale, axes @ [across, down]) = self.view(maze, scene.centre, area);
-        self.drawn.set(scale);
+        let viewports @ [across, down] = self.viewports(maze, scene.centre, area);
+        self.drawn.set(Some(down.scale));
         let area = Rect::new(across.origin, down.origin, across.length, down.length);
-        if scale > 0 {
-            paint_cells(maze, scene, axes, buffer);
+        if down.scale >= 1.0 {
+            paint_cells(maze, scene, viewports, buffer);
         } else if !area.is_empty() {
-            paint_dots(maze, scene, axes, area, buffer);
+            paint_dots(maze, scene, viewports, area, buffer);
         }
     }
 
-    fn view(&self, maze: &Maze, centre: Node, area: Rect) -> (i32, [Axis; 2]) {
+    fn viewports(&self, maze: &Maze, centre: Node, area: Rect) -> [Viewport; 2] {
         let ((x, y), (width, height)) = (maze.place(centre), maze.size());
-        let axes = |scale| {
-            let [across, down] = grain(scale);
-            [
-                Axis::new(across, width, x, area.x..area.right()),
-                Axis::new(down, height, y, area.y..area.bottom()),
-            ]
-        };
-        let fits = |&scale: &i32| {
-            let [across, down] = axes(scale);
-            (across.end - across.first, down.end - down.first) == (width, height)
-        };
-        let fitting = (SMALLEST..=LARGEST).rfind(fits).unwrap_or(SMALLEST);
-        let scale = self.chosen.map_or(fitting, |chosen| chosen.max(fitting));
-        (scale, axes(scale))
+        let fills = (f64::from(area.width.max(1)) / ASPECT / width as f64)
+            .min(f64::from(area.height.max(1)) / height as f64);
+        let scale = self.chosen.map_or(fills, |chosen| chosen.max(fills));
+        let scale = if scale < 1.0 { scale } else { scale.floor() };
+        [
+            Viewport::new(ASPECT * scale, width, x, area.x..area.right()),
+            Viewport::new(scale, height, y, area.y..area.bottom()),
+        ]
     }
 }
 
-fn paint_cells(maze: &Maze, scene: &Scene, [across, down]: [Axis; 2], buffer: &mut Buffer) {
-    let (width, height) = (across.characters as u16, down.characters as u16);
+fn paint_cells(maze: &Maze, scene: &Scene, [across, down]: [Viewport; 2], buffer: &mut Buffer) {
+    let (width, height) = (across.scale as u16, down.scale as u16);
     for (x, y) in product(across.first..across.end, down.first..down.end) {
-        let (Some(state), Some(left), Some(top)) =
-            (maze.at(x, y), across.place_of(x), down.place_of(y))
-        else {
-            continue;
-        };
+        let Some(state) = maze.at(x, y) else { continue };
+        let left = across.origin + (x - across.first) as u16 * width;
+        let top = down.origin + (y - down.first) as u16 * height;
         let (mark, is_chosen) = (scene.mark(state), scene.cursor == Some(state));
         let style = if is_chosen { scene.cursor_style() } else { mark.style(&scene.theme) };
+        // One symbol would be lost in a large cell, so there the whole of the rat's way is coloured.
+        let is_on_way = matches!(mark, StateMark::Fired | StateMark::Inhibited);
+        let style = if is_on_way && height > 1 { style.reversed().dim() } else { style };
         let middle = Position::new(left + (width - 1) / 2, top + (height - 1) / 2);
         for at in Rect::new(left, top, width, height).positions() {
             let symbol = match mark {
                 // Reversed, a block or a shade would hide the cursor.
-                Mark::Wall if is_chosen => '#',
-                Mark::Front | Mark::Reached | Mark::Quiet if is_chosen => '+',
-                Mark::Wall | Mark::Front | Mark::Reached => mark.symbol(),
+                StateMark::Wall if is_chosen => '#',
+                StateMark::Front | StateMark::Reached | StateMark::Quiet if is_chosen => '+',
+                StateMark::Wall | StateMark::Front | StateMark::Reached => mark.symbol(),
                 _ if at == middle => mark.symbol(),
                 _ => ' ',
             };
@@ -156,53 +165,49 @@ fn paint_cells(maze: &Maze, scene: &Scene, [across, down]: [Axis; 2], buffer: &m
 fn paint_dots(
     maze: &Maze,
     scene: &Scene,
-    [across, down]: [Axis; 2],
+    [across, down]: [Viewport; 2],
     area: Rect,
     buffer: &mut Buffer,
 ) {
-    let (side, walls, width) =
-        (across.cells / DOTS.0, scene.solver.terrain().walls(), maze.size().0);
+    let (solver, walls, width) = (scene.solver, scene.solver.terrain().walls(), maze.size().0);
     let (columns, rows) = (usize::from(area.width), usize::from(area.height));
-    let share = |cell: usize, axis: Axis, dots: usize| {
-        ((cell - axis.first) / side) as f64 / (dots - 1) as f64
+    let point = |(x, y): (usize, usize)| {
+        (x as f64 / (columns * DOTS.0 - 1) as f64, 1.0 - y as f64 / (rows * DOTS.1 - 1) as f64)
     };
-    let point = |(x, y)| (share(x, across, columns * DOTS.0), 1.0 - share(y, down, rows * DOTS.1));
+    let cells = |(x, y)| (across.cells_under(x, DOTS.0), down.cells_under(y, DOTS.1));
+    // A dot is a wall if it holds enough of one to cross it.
+    let is_wall = |&dot: &(usize, usize)| {
+        let (xs, ys) = cells(dot);
+        let count = |y: usize| walls[y * width..][xs.clone()].iter().filter(|&&wall| wall).count();
+        ys.clone().map(count).sum::<usize>() >= xs.len().min(ys.len()).max(1)
+    };
     let pen = |symbol, style| Pen { style, symbol, is_dashed: false };
     let mut canvas = Canvas::new(area, buffer, scene.theme.markers);
 
-    let corners = product(0..columns, 0..rows);
-    for (left, top) in
-        corners.map(|(x, y)| (across.first + x * across.cells, down.first + y * down.cells))
-    {
-        let dots = product(0..DOTS.0, 0..DOTS.1).map(|(x, y)| (left + x * side, top + y * side));
-        let dots = dots.filter(|&(x, y)| x < across.end && y < down.end);
-        let grounds =
-            dots.clone().filter_map(|(x, y)| maze.at(x, y)).map(|state| scene.ground(state));
-        let active =
-            grounds.into_iter().find(|mark| !matches!(mark, Mark::Quiet | Mark::Unexplored));
+    for (column, row) in product(0..columns, 0..rows) {
+        let (left, top) = (column * DOTS.0, row * DOTS.1);
+        let dots = product(left..left + DOTS.0, top..top + DOTS.1);
+        let states =
+            dots.clone().map(cells).filter_map(|(mut xs, mut ys)| maze.at(xs.next()?, ys.next()?));
+        let active = (states.map(|state| scene.ground(state)))
+            .find(|mark| !matches!(mark, StateMark::Quiet | StateMark::Unexplored));
         let style = active.map_or(Style::new(), |mark| mark.style(&scene.theme));
-        // A dot is a wall if it holds enough of one to cross it.
-        let is_wall = |&(x, y): &(usize, usize)| {
-            let row = |y| &walls[y * width + x..y * width + across.end.min(x + side)];
-            let count = |y| row(y).iter().filter(|&&wall| wall).count();
-            (y..down.end.min(y + side)).map(count).sum::<usize>() >= side
-        };
         let drawn = dots.filter(is_wall).map(|dot| canvas.dot(point(dot), pen('#', style))).count();
-        if let (0, Some(mark), Some(cell)) = (drawn, active, canvas.cell(point((left, top)))) {
-            canvas.stamp(cell, mark.symbol(), style);
+        if let (0, Some(mark)) = (drawn, active) {
+            canvas.stamp((column, row), mark.symbol(), style);
         }
     }
 
-    let solver = scene.solver;
     let in_view = |&state: &Node| {
         let (x, y) = maze.place(state);
-        across.place_of(x).and(down.place_of(y)).map(|_| point((x, y)))
+        Some((across.share(x, DOTS.0)?, 1.0 - down.share(y, DOTS.1)?))
     };
     let front = if scene.is_searching() { solver.search().front() } else { &[] };
-    for (states, mark, symbol) in [(front, Mark::Front, '='), (&scene.way, Mark::Fired, 'o')] {
-        let pen = pen(symbol, mark.style(&scene.theme));
-        states.iter().filter_map(in_view).for_each(|point| canvas.dot(point, pen));
-    }
+    let [front_pen, way_pen] = [('=', StateMark::Front), ('o', StateMark::Fired)]
+        .map(|(symbol, mark)| pen(symbol, mark.style(&scene.theme)));
+    front.iter().filter_map(in_view).for_each(|point| canvas.dot(point, front_pen));
+    let moves = scene.way.array_windows().filter_map(|[from, to]| in_view(from).zip(in_view(to)));
+    moves.for_each(|(from, to)| canvas.line(from, to, way_pen));
     let problem = solver.problem();
     for state in
         problem.goals.iter().copied().chain([problem.start, solver.rat()]).chain(scene.cursor)

@@ -1,143 +1,77 @@
 //! The Solve bench: search spreads from the goal, and columns fire along the plan.
 //!
-//! [`Solve`] is a [`Solver`] with a pace and a cursor. What it draws is a [`Scene`], in the picture
-//! that suits the world, beside the inspector of one column.
+//! [`Solve`] is a solver with a pace and a cursor. It draws a scene, in the picture that suits the
+//! world, beside the inspector of one column. An event log also has views of its cases.
 
 mod actions;
+mod cases;
+mod comparison;
+mod diagram;
 mod inspector;
 mod layers;
 mod maze;
+mod overview;
 mod playback;
 mod puzzle;
 mod scene;
 mod settings;
+mod state;
 
 use anyhow::Result;
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use strum::VariantArray;
 
-use self::layers::Layers;
-use self::maze::Lens;
-use self::playback::Playback;
-use self::scene::Scene;
-use super::{Bench, Click, Context, Export, Hint, JobSlot, Pace, Pane, SettingRow, Status};
+use self::cases::Cases;
+use self::overview::{Overview, Picture};
+pub use self::state::Solve;
+use self::state::Topic;
+use super::{Bench, Click, Context, Export, Hint, Pace, Pane, SettingRow, Status};
 use super::{Change, setting};
-use crate::Finding;
-use crate::Method;
 use crate::config::{Action, Config};
-use crate::job::{Env, Job, Options, solve, title};
-use crate::neurosolver::Node;
-use crate::report::solve::words;
+use crate::job::{Job, Options, solve, title};
+use crate::report::solve::{log, words};
 use crate::report::{Ink, text};
-use crate::solve::{Event, Knowledge, Phase, Problem, Settings, Shape, Solver, Terrain};
+use crate::solve::{Event, Objective, Phase, WorldKind};
+use crate::{Finding, Method};
 
 /// The inspector's width on a small screen and on a large one.
 const INSPECTOR_WIDTHS: (u16, u16) = (28, 48);
 
-pub struct Solve {
-    spec: solve::Solve,
-    settings: Settings,
-    /// The world as it was read, without the walls that have been built since.
-    terrain: Terrain,
-    /// At least one. A scenario has many.
-    problems: Vec<Problem>,
-    /// Which of them was last posed.
-    problem: usize,
-    solver: Solver,
-    playback: Playback,
-    /// How many moves the rat makes when it is sent to explore.
-    exploration: u32,
-    /// The column that the user chose to inspect, in place of the rat's.
-    cursor: Option<Node>,
-    /// The state that the view is centred on, in place of the rat's. A click leaves it alone, so
-    /// that the picture does not move under the mouse.
-    anchor: Option<Node>,
-    /// Whether the mouse, while it is held down, is building walls or removing them.
-    is_building: Option<bool>,
-    lens: Lens,
-    layers: Layers,
-    /// Each method's result, for as long as the problem stands.
-    comparison: String,
-    /// What reading the world raised, until it has been said.
-    notices: Vec<Finding>,
-    learning: JobSlot<Solver>,
-    layering: JobSlot<Layers>,
-    comparing: JobSlot<String>,
-}
-
 impl Solve {
-    pub fn new(spec: solve::Solve, env: &Env) -> Result<Self> {
-        let (terrain, config) = (spec.input.read(env)?, env.config);
-        let problems = spec.problems(&terrain, Terrain::suggest, env)?;
-        let solver = spec.solver(terrain.clone(), problems[0].clone(), config);
-        let settings =
-            |method| solve::Solve { method: Some(method), ..spec.clone() }.params(config);
-        Ok(Self {
-            settings: Settings {
-                learning: settings(Method::Paper).learning,
-                ..settings(Method::Default)
-            },
-            problem: 0,
-            playback: Playback::new(&solver, config),
-            exploration: settings::usual_exploration(&solver),
-            cursor: None,
-            anchor: None,
-            is_building: None,
-            lens: Lens::default(),
-            layers: Layers::of(&terrain, &solver.problem().goals),
-            comparison: String::new(),
-            notices: Vec::new(),
-            learning: JobSlot::default(),
-            layering: JobSlot::default(),
-            comparing: JobSlot::default(),
-            solver,
-            spec,
-            terrain,
-            problems,
-        })
-    }
-
-    fn shape(&self) -> Shape<'_> {
-        self.solver.terrain().world().shape()
-    }
-
-    fn inspected(&self) -> Node {
-        self.cursor.unwrap_or(self.solver.rat())
-    }
-
-    fn centre(&self) -> Node {
-        self.anchor.unwrap_or(self.solver.rat())
-    }
-
-    fn scene(&self, config: &Config) -> Scene<'_> {
-        Scene::new(&self.solver, self.cursor, self.centre(), &config.theme)
+    /// The log's cases, while one of their views is showing.
+    fn cases(&self) -> Option<Cases<'_>> {
+        let log = self.overview.log.as_ref().filter(|_| self.topic != Topic::Search)?;
+        Some(Cases { terrain: &self.terrain, log, objective: self.overview.objective })
     }
 
     fn sentence(&self, config: &Config) -> String {
         let key = |action| config.keys.label(action);
-        let story = words::story(&self.solver);
-        match (self.solver.phase(), self.solver.knowledge(), self.solver.event()) {
+        let narration = words::narration(&self.solver);
+        match (self.solver.phase(), self.solver.exploration(), self.solver.event()) {
             _ if self.learning.is_running() => "The rat is getting ready…".into(),
-            (Phase::NoWay, Knowledge::Explored { .. }, _) => {
-                format!("{story} Press {} to let it explore more.", key(Action::Learn))
+            (Phase::NoWay, Some(_), _) => {
+                format!("{narration} Press {} to let it explore more.", key(Action::Learn))
             }
             (Phase::Arrived, _, Event::Fired(_) | Event::Ignited) => format!(
-                "{story} Press {} for a new goal, {} for a wall, or {} to let the rat learn by exploring.",
+                "{narration} Press {} for a new goal, {} for a wall, or {} to let the rat learn by exploring.",
                 key(Action::Goal),
                 key(Action::Wall),
                 key(Action::Learn)
             ),
-            (Phase::Arrived, ..) => format!("{story} Press {} to run again.", key(Action::Restart)),
-            _ => story,
+            (Phase::Arrived, ..) => {
+                format!("{narration} Press {} to run again.", key(Action::Restart))
+            }
+            _ => narration,
         }
     }
 }
 
 impl Bench for Solve {
     fn status(&self, config: &Config) -> Status {
-        let method = self.solver.preference().method();
-        let choice = match method {
-            Method::Default => self.settings.prefer.to_string(),
-            Method::Paper => self.settings.learning.to_string(),
+        let aim = match self.solver.objective() {
+            Objective::Shortest => "default, shortest".into(),
+            Objective::Probable => "default, probable".into(),
+            Objective::Strongest(rule) => format!("paper, {rule}"),
         };
         let (phase, tone) = match self.solver.phase() {
             Phase::Exploring(left) => (format!("exploring, {left} to go"), Ink::Plain),
@@ -153,44 +87,83 @@ impl Bench for Solve {
                 format!("{}, problem {} of {all}", title(&self.spec.input.world), self.problem + 1)
             }
         };
-        Status {
+        let views = if self.overview.log.is_some() { Topic::VARIANTS } else { &[] };
+        let search = Status {
             input,
             purpose: "Watch a network find a plan",
-            state: format!("{method}, {choice}  {phase}  step {step}  {}", self.playback.pace),
+            state: format!("{aim}  {phase}  step {step}  {}", self.playback.pace),
+            views: views.iter().map(Into::into).collect(),
+            view: self.topic as usize,
             sentence: self.sentence(config),
             tone,
-            ..Status::default()
+        };
+        let Some(Cases { terrain, log, .. }) = self.cases() else { return search };
+        Status {
+            purpose: "See how cases reach a goal",
+            state: terrain
+                .kind()
+                .log()
+                .map_or(String::new(), |it| text::count(it.cases().len(), "case")),
+            sentence: match self.topic {
+                Topic::Routes => log::routes_sentence(&log.analysis),
+                _ => log::headline(terrain.world(), &log.analysis),
+            },
+            tone: Ink::Plain,
+            ..search
         }
     }
 
     fn panes(&self, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)> {
+        match (self.cases(), self.topic) {
+            (Some(cases), Topic::Routes) => return vec![(area, cases.routes(&config.theme))],
+            (Some(cases), _) => return cases.chances(self.selected_row(), area, &config.theme),
+            (None, _) => {}
+        }
         let (narrow, wide) = INSPECTOR_WIDTHS;
         let width = (area.width / 10 * 3).clamp(narrow, wide).min(area.width / 2);
         let [mut left, right] =
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]).areas(area);
         let scene = self.scene(config);
         let puzzle = puzzle::panes(&self.solver, self.inspected(), &mut left, &config.theme);
-        let world = match self.shape() {
-            Shape::Maze(grid) => Pane::custom("The maze", move |area, buffer| {
-                self.lens.paint(grid, &scene, scene.paint_legend(area, buffer), buffer);
-            }),
-            _ => Pane::custom("States", move |area, buffer| {
-                self.layers.paint(&scene, scene.paint_legend(area, buffer), buffer);
-            }),
+        let (title, note) = match &self.overview.picture {
+            Picture::Maze => ("The maze", String::new()),
+            Picture::Layers(_) => ("States", "in rows, by moves from the goal".into()),
+            Picture::Diagram(diagram) => {
+                ("States", diagram.note(&scene, scene::above_legend(left.inner(Margin::new(1, 1)))))
+            }
         };
-        let note = match self.shape() {
-            _ if !self.comparison.is_empty() => &self.comparison,
-            Shape::Maze(_) => "",
-            _ => "in rows, by moves from the goal",
-        };
+        let note =
+            if self.comparison.text.is_empty() { note } else { self.comparison.text.clone() };
+        let world = Pane::custom(title, move |area, buffer| {
+            let area = scene.paint_legend(area, buffer);
+            match (&self.overview.picture, self.kind()) {
+                (Picture::Layers(layers), _) => layers.paint(&scene, area, buffer),
+                (Picture::Diagram(diagram), _) => diagram.paint(&scene, area, buffer),
+                (_, WorldKind::Maze(maze)) => self.zoom.paint(maze, &scene, area, buffer),
+                _ => {}
+            }
+        });
         let mut panes = vec![(left, world.note(note))];
-        panes.extend(inspector::panes(self, right, &config.theme));
+        panes.extend(inspector::panes(&self.solver, self.inspected(), right, &config.theme));
         panes.extend(puzzle);
         panes
     }
 
     fn keys(&self) -> Vec<Hint> {
         use Action::*;
+        match self.topic {
+            Topic::Search => {}
+            Topic::Routes => return vec![Hint::new(&[Method], "method")],
+            Topic::Chances => {
+                return vec![
+                    Hint::new(&[Up, Down], "state"),
+                    Hint::new(&[Goal], "goal"),
+                    Hint::new(&[AddGoal], "add goal"),
+                    Hint::new(&[Start], "start"),
+                    Hint::PAGE_KEYS,
+                ];
+            }
+        }
         let is_over = self.solver.phase().is_over();
         let mut keys = vec![
             if is_over { Hint::new(&[Play], "again") } else { self.playback.pace.play_key() },
@@ -207,7 +180,7 @@ impl Bench for Solve {
         if self.problems.len() > 1 {
             keys.push(Hint::new(&[PageUp, PageDown], "problem"));
         }
-        if matches!(self.shape(), Shape::Maze(_)) {
+        if matches!(self.kind(), WorldKind::Maze(_)) {
             keys.push(Hint::new(&[Smaller, Larger], "scale"));
         }
         keys.extend([
@@ -225,6 +198,14 @@ impl Bench for Solve {
         if let Err(refusal) = self.perform(action, cx) {
             cx.warn(format!("{refusal}."));
         }
+        // The next key of a burst comes before the next tick, and must find these steps taken.
+        self.playback.hurry(&mut self.solver);
+        Ok(())
+    }
+
+    fn show(&mut self, view: usize, _: &mut Context) -> Result<()> {
+        self.topic = Topic::VARIANTS[view];
+        self.playback.play(self.topic == Topic::Search);
         Ok(())
     }
 
@@ -232,26 +213,30 @@ impl Bench for Solve {
         if !self.notices.is_empty() {
             // A message hides the run's own sentences until the next key, so the run waits for it.
             self.playback.play(false);
-            let (notices, play) =
-                (std::mem::take(&mut self.notices), cx.config.keys.label(Action::Play));
-            cx.say(format!("{} Press {play} to play.", crate::tui::notice::paragraph(&notices)));
+            let notices = crate::tui::notice::paragraph(&std::mem::take(&mut self.notices));
+            cx.say(match self.topic {
+                Topic::Search => {
+                    format!("{notices} Press {} to play.", cx.config.keys.label(Action::Play))
+                }
+                _ => notices,
+            });
         }
         if let Some(solver) = self.learning.take()? {
             self.solver = solver;
             self.changed(true);
         }
-        if let Some(comparison) = self.comparing.take()? {
-            self.comparison = comparison;
+        let objectives = [Method::Default, Method::Paper].map(|method| self.objective(method));
+        self.comparison.tick(&self.solver, objectives, cx)?;
+        if let Some(overview) = self.surveying.take()? {
+            self.overview = overview;
         }
-        if let Some(layers) = self.layering.take()? {
-            self.layers = layers;
+        if self.topic == Topic::Search {
+            self.playback.advance(&mut self.solver, cx);
         }
-        self.playback.advance(&mut self.solver, cx);
-        let goals = &self.solver.problem().goals;
-        if self.layers.is_stale(goals) && !self.layering.is_running() {
-            // The layers ignore later walls, so that a state stays in its place when it is shut.
-            let (terrain, goals) = (self.terrain.clone(), goals.clone());
-            self.layering.start(cx, move |_| Ok(Layers::of(&terrain, &goals)));
+        let (problem, objective) = (self.solver.problem(), self.solver.objective());
+        if self.overview.is_stale(problem, objective) && !self.surveying.is_running() {
+            let (terrain, problem) = (self.terrain.clone(), problem.clone());
+            self.surveying.start(cx, move |_| Ok(Overview::new(&terrain, &problem, objective)?));
         }
         Ok(())
     }
@@ -277,7 +262,7 @@ impl Bench for Solve {
         let mut input = self.spec.input.clone();
         let of_tables = Vec::from_iter(input.options().iter().map(|option| option.name));
         let mut rows = self.job(config).map_or_else(Vec::new, |job| setting::rows(&job));
-        rows.retain(|row| matches!(self.shape(), Shape::Graph) || !of_tables.contains(&row.name));
+        rows.retain(|row| self.kind().is_graph() || !of_tables.contains(&row.name));
         rows
     }
 

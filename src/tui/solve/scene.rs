@@ -11,7 +11,7 @@ use ratatui::widgets::Widget;
 use crate::config::Theme;
 use crate::neurosolver::Node;
 use crate::report::Ink;
-use crate::solve::{Knowledge, Phase, Solver};
+use crate::solve::{Phase, Solver};
 
 /// The colours of the upper divisions, the lower divisions, and learning.
 pub const UPPER: Ink = Ink::Accent;
@@ -20,9 +20,9 @@ const LEARNING: Ink = Ink::Hue(3);
 /// It is always reversed, which tells it from learning.
 const CURSOR: Ink = LEARNING;
 
-/// The most telling thing about a state. Each has a symbol of its own, so none needs its colour.
+/// What is shown of a state. Each has a symbol of its own, so none needs its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum StateMark {
     Wall,
     Rat,
     Goal,
@@ -38,7 +38,7 @@ pub enum Mark {
     Quiet,
 }
 
-impl Mark {
+impl StateMark {
     pub fn symbol(self) -> char {
         match self {
             Self::Wall => '█',
@@ -105,31 +105,45 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub fn mark(&self, state: Node) -> Mark {
+    pub fn mark(&self, state: Node) -> StateMark {
         match state {
-            _ if state == self.solver.rat() => Mark::Rat,
-            _ if self.solver.terrain().is_wall(state) => Mark::Wall,
-            _ if self.goals.contains(&state) => Mark::Goal,
-            _ if state == self.solver.problem().start => Mark::Start,
-            _ if self.inhibited.contains(&state) => Mark::Inhibited,
-            _ if self.fired.contains(&state) => Mark::Fired,
+            _ if state == self.solver.rat() => StateMark::Rat,
+            _ if self.solver.terrain().is_wall(state) => StateMark::Wall,
+            _ if self.goals.contains(&state) => StateMark::Goal,
+            _ if state == self.solver.problem().start => StateMark::Start,
+            _ if self.inhibited.contains(&state) => StateMark::Inhibited,
+            _ if self.fired.contains(&state) => StateMark::Fired,
             _ => self.ground(state),
         }
     }
 
     /// What lies under the rat and its way: search, or what has been learned.
-    pub fn ground(&self, state: Node) -> Mark {
+    pub fn ground(&self, state: Node) -> StateMark {
         let (search, visits) = (self.solver.search(), self.solver.connections().received(state));
         match search.wave(state) {
-            Some(wave) if wave + 1 == search.waves() && self.is_searching() => Mark::Front,
-            Some(_) => Mark::Reached,
-            None if self.solver.knowledge() == Knowledge::Whole && !self.is_exploring => {
-                Mark::Quiet
-            }
-            None if visits == 0.0 => Mark::Unexplored,
-            None if self.is_exploring => Mark::Visited(visits as u32),
-            None => Mark::Quiet,
+            Some(wave) if wave + 1 == search.waves() && self.is_searching() => StateMark::Front,
+            Some(_) => StateMark::Reached,
+            None if self.solver.exploration().is_none() && !self.is_exploring => StateMark::Quiet,
+            None if visits == 0.0 => StateMark::Unexplored,
+            None if self.is_exploring => StateMark::Visited(visits as u32),
+            None => StateMark::Quiet,
         }
+    }
+
+    /// The symbol and the style of a state that is drawn by its name.
+    pub fn label_mark(&self, state: Node) -> (char, Style) {
+        let mark = self.mark(state);
+        let style = match mark {
+            _ if self.cursor == Some(state) => self.cursor_style(),
+            StateMark::Wall => mark.style(&self.theme).crossed_out(),
+            _ => mark.style(&self.theme),
+        };
+        (if mark == StateMark::Quiet { '·' } else { mark.symbol() }, style)
+    }
+
+    /// The state whose column the inspector shows.
+    pub fn inspected(&self) -> Node {
+        self.cursor.unwrap_or(self.solver.rat())
     }
 
     /// How the state at the cursor is drawn, whatever its mark.
@@ -144,14 +158,15 @@ impl<'a> Scene<'a> {
     /// Draws the legend at the foot of `area`, and gives the room above it.
     pub fn paint_legend(&self, area: Rect, buffer: &mut Buffer) -> Rect {
         let entries = if self.is_exploring {
-            [(Mark::Visited(2), "visits"), (Mark::Unexplored, "unexplored")]
+            [(StateMark::Visited(2), "visits"), (StateMark::Unexplored, "unexplored")]
         } else {
-            [(Mark::Reached, "search"), (Mark::Fired, "fired")]
+            [(StateMark::Reached, "search"), (StateMark::Fired, "fired")]
         };
-        let entries = [(Mark::Rat, "rat"), (Mark::Goal, "goal")].into_iter().chain(entries);
+        let entries =
+            [(StateMark::Rat, "rat"), (StateMark::Goal, "goal")].into_iter().chain(entries);
         let mut line = Line::default();
         for (mark, meaning) in
-            entries.chain([(Mark::Inhibited, "inhibited"), (Mark::Start, "start")])
+            entries.chain([(StateMark::Inhibited, "inhibited"), (StateMark::Start, "start")])
         {
             if line.width() + meaning.len() + 3 <= area.width.into() {
                 let symbol = Span::styled(mark.symbol().to_string(), mark.style(&self.theme));
@@ -167,5 +182,5 @@ impl<'a> Scene<'a> {
 
 /// The part of a pane that its picture has. In a single row there is no legend.
 pub fn above_legend(area: Rect) -> Rect {
-    Rect { height: (area.height - 1).max(1), ..area }
+    Rect { height: area.height.saturating_sub(1).max(1), ..area }
 }

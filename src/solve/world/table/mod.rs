@@ -1,5 +1,6 @@
 //! Reading a [`Graph`] from a table of transitions or from a log of event sequences.
 
+mod headers;
 mod order;
 mod roles;
 #[cfg(test)]
@@ -7,10 +8,12 @@ mod tests;
 
 use std::collections::HashMap;
 
-use self::order::Order;
+use self::order::EventOrder;
 pub use self::roles::ColumnNames;
-use self::roles::{Roles, Seen};
-use super::{Graph, grouped, some_of, within_limit};
+use self::roles::{Frequency, Roles};
+use super::names::some_of;
+use super::space::{grouped, within_limit};
+use super::{EventLog, Graph};
 use crate::Error;
 use crate::Finding;
 use crate::Setting;
@@ -21,6 +24,8 @@ use crate::neurosolver::{Node, Transition};
 const GREATEST: f64 = 1e12;
 /// Connections hold whole counts, so a probability is taken as its share of this many moves.
 const TRIALS: f64 = 1e6;
+/// A state's probabilities may fall this far short of 1 by rounding alone, as three of 0.33 do.
+const ROUNDING: f64 = 0.02;
 
 impl Graph {
     /// Reads `from,to` with an optional `cost` and `count`, or `case,state` with an optional
@@ -63,30 +68,53 @@ type Reading<'a> = Result<(Graph, Vec<Column<'a>>), Error>;
 fn from_transitions<'a>(
     ends: [Column<'a>; 2],
     cost: Option<Column<'a>>,
-    seen: Option<Seen<'a>>,
+    seen: Option<Frequency<'a>>,
     notices: &mut Vec<Finding>,
 ) -> Reading<'a> {
     let rows = ends[0].cells().len();
     let (names, codes) = states(ends, notices)?;
     let costs = amounts(cost, rows, "a number", |_| true)?;
-    let count = seen.map(|(Seen::Count(column) | Seen::Chance(column))| column);
-    let counts = if let Some(Seen::Chance(column)) = seen {
+    let count = seen.map(|(Frequency::Count(column) | Frequency::Probability(column))| column);
+    let counts = if let Some(Frequency::Probability(column)) = seen {
         let (name, trials) = (column.name(), grouped(TRIALS as u64));
         notices
             .push(Finding::new(format!("Each \"{name}\" counts as that share of {trials} moves.")));
-        let chances = amounts(count, rows, "a number", |_| true)?;
-        let moves = |chance: f64| (chance * TRIALS).round().clamp(chance.ceil().min(1.0), GREATEST);
-        chances.into_iter().map(moves).collect()
+        let probabilities = amounts(count, rows, "a number", |_| true)?;
+        let moves = |p: f64| (p * TRIALS).round().clamp(p.ceil().min(1.0), GREATEST);
+        probabilities.into_iter().map(moves).collect()
     } else {
         amounts(count, rows, "a whole number", |count| count.fract() == 0.0)?
     };
     if let Some(column) = cost.filter(|column| data::fold(column.name()) != "cost") {
         notices.push(Finding::new(format!("The cost of a move is its \"{}\".", column.name())));
     }
-    let transitions = (codes.chunks(2).zip(costs).zip(counts))
-        .map(|((ends, cost), count)| Transition { from: ends[0], to: ends[1], cost, count });
+    let transitions: Vec<_> = (codes.chunks(2).zip(costs).zip(counts))
+        .map(|((ends, cost), count)| Transition { from: ends[0], to: ends[1], cost, count })
+        .collect();
+    let stops = match seen {
+        Some(Frequency::Probability(_)) => shortfalls(&names, &transitions, notices),
+        _ => Vec::new(),
+    };
     let used = ends.into_iter().chain(cost).chain(count).collect();
-    Ok((Graph::new(names, transitions.collect(), None), used))
+    Ok((Graph::new(names, transitions, stops), used))
+}
+
+/// For each state, the trials that its probabilities leave over. They count as stopping there.
+fn shortfalls(
+    names: &[String],
+    transitions: &[Transition],
+    notices: &mut Vec<Finding>,
+) -> Vec<f64> {
+    let mut sent = vec![0.0; names.len()];
+    transitions.iter().for_each(|transition| sent[transition.from as usize] += transition.count);
+    let is_short = |sent: f64| sent > 0.0 && sent < TRIALS * (1.0 - ROUNDING);
+    if let Some(state) = sent.iter().position(|&sent| is_short(sent)) {
+        notices.push(Finding::new(format!(
+            "Where the probabilities from a state add up to less than 1, as from \"{}\", the rest is the chance of stopping there.",
+            names[state]
+        )));
+    }
+    sent.into_iter().map(|sent| if is_short(sent) { TRIALS - sent } else { 0.0 }).collect()
 }
 
 fn from_log<'a>(
@@ -102,34 +130,26 @@ fn from_log<'a>(
     }
     let (_, cases) = labels([case], notices)?;
     let (names, codes) = states([state], notices)?;
-    let Order { rows, by } = Order::of(table, &cases, time, [case, state], notices)?;
+    let EventOrder { rows, by, times } =
+        EventOrder::of(table, &cases, time, [case, state], notices)?;
 
-    let mut transitions = Vec::new();
-    let (mut first, mut last) = (vec![0; names.len()], vec![0; names.len()]);
-    for case in rows.chunk_by(|&a, &b| cases[a] == cases[b]) {
-        first[codes[case[0]] as usize] += 1;
-        last[codes[case[case.len() - 1]] as usize] += 1;
-        transitions.extend(case.windows(2).map(|p| Transition::unit(codes[p[0]], codes[p[1]])));
-    }
-    let commonest =
-        |cases: &[usize]| (0..cases.len() as Node).rev().max_by_key(|&state| cases[state as usize]);
-    let start = commonest(&first);
-    // Many cases of a live log have not yet left their first state, which is no goal for that.
-    start.inspect(|&start| last[start as usize] = 0);
-    let graph = Graph::new(names, transitions, start.zip(commonest(&last)));
+    let states = rows.iter().map(|&row| codes[row]).collect();
+    let lengths = rows.chunk_by(|&a, &b| cases[a] == cases[b]).map(<[usize]>::len);
+    let graph = Graph::from_log(names, EventLog::new(states, lengths, times));
     Ok((graph, [case, state].into_iter().chain(by).collect()))
 }
 
-/// [`labels`] that are to be states, and so are limited in number.
+/// The [`labels`] of columns of states, within the limit on the number of states.
 fn states<const N: usize>(
     columns: [Column; N],
     notices: &mut Vec<Finding>,
 ) -> Result<(Vec<String>, Vec<Node>), Error> {
     let (names, codes) = labels(columns, notices)?;
     within_limit("the table", names.len() as f64)?;
-    let stopped: HashMap<_, _> =
+    let punctuated: HashMap<_, _> =
         names.iter().filter_map(|name| Some((name.strip_suffix(['.', ',', ';'])?, name))).collect();
-    if let Some((name, twin)) = names.iter().find_map(|name| Some((name, stopped.get(&**name)?))) {
+    if let Some((name, twin)) = names.iter().find_map(|name| Some((name, punctuated.get(&**name)?)))
+    {
         notices.push(Finding::new(format!(
             "\"{name}\" and \"{twin}\" are two states. If they are one, spell them alike."
         )));

@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 
 use jiff::civil::DateTime;
 
-use super::roles::named;
+use super::headers::named;
 use crate::Error;
 use crate::Finding;
 use crate::Setting;
 use crate::data::{Column, Kind, Table, parse_date};
 use crate::neurosolver::Node;
+use crate::solve::world::TimeUnit;
 
 /// A column with one of these names must hold times.
 const TIME: &[&str] = &["timestamp", "time timestamp", "date", "time"];
@@ -17,19 +18,21 @@ const TIME: &[&str] = &["timestamp", "time timestamp", "date", "time"];
 const STEP: &[&str] = &["step", "sequence", "seq", "* timestamp", "event time"];
 
 /// A column of numbers, dates or times of day, as numbers in the same order.
-struct Clock<'a> {
+struct SortKey<'a> {
     column: Column<'a>,
     times: Vec<f64>,
 }
 
 /// The rows of a log, with each case's together and in order.
-pub(super) struct Order<'a> {
+pub(super) struct EventOrder<'a> {
     pub rows: Vec<usize>,
     /// The columns that gave the order. With none, it is the file's.
     pub by: Vec<Column<'a>>,
+    /// The time of each of `rows`, if the log has times.
+    pub times: Option<(Vec<f64>, TimeUnit)>,
 }
 
-impl<'a> Order<'a> {
+impl<'a> EventOrder<'a> {
     /// Orders by `time`, or else by what `table` has apart from the columns that are `taken`.
     pub fn of(
         table: &'a Table,
@@ -50,17 +53,17 @@ impl<'a> Order<'a> {
                 && neighbours.iter().any(|&[a, b]| column.cell(a) != column.cell(b))
         };
         let by = columns(table, time, orders);
-        let clocks: Vec<_> = by.iter().copied().map(Clock::read).collect::<Result<_, _>>()?;
+        let keys: Vec<_> = by.iter().copied().map(SortKey::read).collect::<Result<_, _>>()?;
         let compare = |a: usize, b: usize| {
-            let by_each = clocks.iter().map(|clock| clock.times[a].total_cmp(&clock.times[b]));
+            let by_each = keys.iter().map(|key| key.times[a].total_cmp(&key.times[b]));
             by_each.fold(Ordering::Equal, Ordering::then)
         };
         let first_that = |order| neighbours.iter().find(|&&[a, b]| compare(a, b) == order);
-        let (onward, back) = (first_that(Ordering::Less), first_that(Ordering::Greater));
-        let is_newest_first = onward.is_none() && back.is_some();
+        let (forward, back) = (first_that(Ordering::Less), first_that(Ordering::Greater));
+        let is_newest_first = forward.is_none() && back.is_some();
 
         let has_days = table.columns().any(|column| column.kind() == Kind::Date);
-        if let (Some(&[_, row]), [Clock { column, .. }, ..], None) = (back, &clocks[..], time)
+        if let (Some(&[_, row]), [SortKey { column, .. }, ..], None) = (back, &keys[..], time)
             && is_time_of_day(*column)
             && !has_days
         {
@@ -88,8 +91,23 @@ impl<'a> Order<'a> {
                 "Each case's events are in the order of {names}{ties}."
             )));
         }
-        Ok(Self { rows, by })
+        Ok(Self { times: event_times(&keys, &rows), rows, by })
     }
+}
+
+/// The times of these rows, from the main key. Where that holds whole dates and the next key holds
+/// times of day, the two are added.
+fn event_times(keys: &[SortKey], rows: &[usize]) -> Option<(Vec<f64>, TimeUnit)> {
+    const SECONDS_PER_DAY: f64 = 86_400.0;
+    let (main, rest) = keys.split_first()?;
+    if main.column.is_numeric() {
+        let unit = TimeUnit::Column(main.column.name().into());
+        return Some((rows.iter().map(|&row| main.times[row]).collect(), unit));
+    }
+    let has_whole_dates = main.times.iter().all(|seconds| seconds % SECONDS_PER_DAY == 0.0);
+    let hours = rest.first().filter(|key| has_whole_dates && is_time_of_day(key.column));
+    let seconds = |row: usize| main.times[row] + hours.map_or(0.0, |hours| hours.times[row]);
+    Some((rows.iter().map(|&row| seconds(row) / SECONDS_PER_DAY).collect(), TimeUnit::Days))
 }
 
 /// The main column of times, and then those that settle its ties: a time of day, and a step.
@@ -129,7 +147,7 @@ fn time_of_day(cell: &str) -> Option<DateTime> {
     cell.contains(':').then(|| parse_date(&format!("2000-01-01 {cell}")))?
 }
 
-impl<'a> Clock<'a> {
+impl<'a> SortKey<'a> {
     fn read(column: Column<'a>) -> Result<Self, Error> {
         /// Seconds from a recent day keep their microseconds in a float.
         const EPOCH: DateTime = DateTime::constant(2000, 1, 1, 0, 0, 0, 0);

@@ -2,13 +2,15 @@
 
 use std::collections::HashSet;
 
+use super::headers::named;
 use super::order::holds_times;
 use crate::Error;
 use crate::Setting;
-use crate::data::{self, Column, Kind, Table};
+use crate::data::{Column, Kind, Table};
+use crate::solve::world::names::some_of;
 
-// The names that each column may have, the surest first, as lower-case words. A `*` stands for any
-// more words. `concept name` and the like are from the XES standard for logs.
+// The names that each column may have, the surest first. `concept name` and the like
+// are from the XES standard for logs.
 const FROM: &[&str] = &["from *", "source *", "origin *", "src", "previous *", "old *", "state"];
 const TO: &[&str] = &["to *", "target *", "destination *", "dst", "dest", "next *", "new *"];
 const COST: &[&str] = &[
@@ -25,7 +27,7 @@ const COST: &[&str] = &[
     "hours",
 ];
 const COUNT: &[&str] = &["count", "frequency", "freq", "n", "* count"];
-const CHANCE: &[&str] = &["probability", "prob", "p", "* probability"];
+const PROBABILITY: &[&str] = &["probability", "prob", "p", "* probability"];
 const CASE: &[&str] =
     &["case", "case id", "caseid", "case concept name", "trace id", "session id", "session"];
 const IDENTIFIER: &[&str] = &["id", "* id", "* no", "* number", "* key"];
@@ -57,23 +59,18 @@ pub struct ColumnNames {
 
 /// The two kinds of table, with their columns.
 pub(super) enum Roles<'a> {
-    Transitions { ends: [Column<'a>; 2], cost: Option<Column<'a>>, seen: Option<Seen<'a>> },
+    Transitions { ends: [Column<'a>; 2], cost: Option<Column<'a>>, seen: Option<Frequency<'a>> },
     Log { case: Column<'a>, state: Column<'a>, time: Option<Column<'a>>, is_guess: bool },
 }
 
 /// How often each transition is made.
 #[derive(Clone, Copy)]
-pub(super) enum Seen<'a> {
+pub(super) enum Frequency<'a> {
     Count(Column<'a>),
-    Chance(Column<'a>),
+    Probability(Column<'a>),
 }
 
 impl ColumnNames {
-    /// Whether a table's other columns can be told by their names.
-    pub fn suffice_for(&self, table: &Table) -> bool {
-        self.roles(table).is_ok()
-    }
-
     pub(super) fn roles<'a>(&self, table: &'a Table) -> Result<Roles<'a>, Error> {
         let given = |name: &Option<String>| name.as_ref().map(|it| table.require(it)).transpose();
         let (case, state, time) = (given(&self.case)?, given(&self.state)?, given(&self.time)?);
@@ -97,7 +94,9 @@ impl ColumnNames {
                 Ok(Roles::Transitions {
                     ends: ends.into(),
                     cost: cost.or(table.column("cost")).or_else(|| amount(COST)),
-                    seen: seen.map(Seen::Count).or_else(|| amount(CHANCE).map(Seen::Chance)),
+                    seen: seen
+                        .map(Frequency::Count)
+                        .or_else(|| amount(PROBABILITY).map(Frequency::Probability)),
                 })
             }
             (_, Some(_)) if is_no_log => Err(Error::new(
@@ -114,7 +113,7 @@ impl ColumnNames {
                     "a world is a maze drawn with #, a table with the columns from and to, or a \
                      log with the columns case and state; \
                      the columns here are {}",
-                    super::some_of(table.columns().map(Column::name))
+                    some_of(table.columns().map(Column::name))
                 ),
             )
             .asking(
@@ -137,34 +136,4 @@ fn likely_case<'a>(table: &'a Table, state: Column) -> Option<Column<'a>> {
     let only = |columns: Vec<Column<'a>>| columns.first().copied().filter(|_| columns.len() == 1);
     only(named(table, IDENTIFIER).filter(could_be).collect())
         .or_else(|| only(table.columns().filter(could_be).collect()))
-}
-
-/// The columns that have one of these names, in the order of the names.
-pub(super) fn named<'a>(table: &'a Table, names: &[&str]) -> impl Iterator<Item = Column<'a>> {
-    let rank = |column: Column<'a>| {
-        let words = words(column.name());
-        let rank =
-            names.iter().position(|name| match (name.strip_suffix('*'), name.strip_prefix('*')) {
-                (Some(start), _) => format!("{words} ").starts_with(start),
-                (_, Some(end)) => words.ends_with(end),
-                _ => words == *name,
-            });
-        Some(((rank?, words.len()), column))
-    };
-    let mut columns: Vec<_> = table.columns().filter_map(rank).collect();
-    columns.sort_by_key(|&(rank, _)| rank);
-    columns.into_iter().map(|(_, column)| column)
-}
-
-/// `case id` for `Case ID`, `case_id`, `CaseId` and `case:id`.
-fn words(name: &str) -> String {
-    let (mut spaced, mut follows_lower) = (String::new(), false);
-    for letter in name.chars() {
-        if follows_lower && letter.is_uppercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
-        follows_lower = letter.is_lowercase();
-    }
-    data::fold(&spaced)
 }

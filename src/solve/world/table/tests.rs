@@ -1,6 +1,6 @@
 //! Tables and logs as people save them.
 
-use super::super::World;
+use super::super::{TimeUnit, World};
 use super::*;
 use crate::Finding;
 use crate::data::{ReadOptions, Source};
@@ -36,7 +36,7 @@ fn interleaved_cases_are_separated_and_ordered_by_time() {
         "case,state,time\n1,new,1\n2,done,9\n1,paid,2\n2,new,3\n1,done,10\n3,new,4\n3,paid,5\n";
     let (graph, _) = read(text).unwrap();
     assert_eq!(moves(&graph), ["new>done cost 1 x1", "new>paid cost 1 x2", "paid>done cost 1 x1"]);
-    assert_eq!(graph.usual(), (graph.find("NEW").ok(), vec![graph.find("done").unwrap()]));
+    assert_eq!(graph.default_ends(), (graph.find("NEW").ok(), vec![graph.find("done").unwrap()]));
 }
 
 #[test]
@@ -58,6 +58,29 @@ fn transitions_are_the_same_under_their_usual_names() {
 fn probabilities_become_counts_and_no_possible_move_is_lost() {
     let (graph, _) = read("from,to,probability\na,b,0.3\na,c,1e-9\na,d,0\n").unwrap();
     assert_eq!(moves(&graph), ["a>b cost 1 x300000", "a>c cost 1 x1"]);
+}
+
+#[test]
+fn probabilities_that_fall_short_of_one_leave_a_chance_of_stopping() {
+    let (graph, notices) = read("from,to,p\na,b,0.3\nb,a,0.33\nb,b,0.33\nb,c,0.33\n").unwrap();
+    assert_eq!(graph.stops(), [700_000.0, 0.0, 0.0]);
+    assert!(notices[1].contains("as from \"a\""), "{notices:?}");
+}
+
+#[test]
+fn a_date_and_a_time_of_day_make_one_time() {
+    let elapsed = |text| {
+        let (graph, _) = read(text).unwrap();
+        let log = graph.log().unwrap();
+        log.cases().next().unwrap().elapsed(0, 1).zip(log.time_unit().cloned())
+    };
+    let split = "case,state,date,time\n1,a,2024-03-01,18:00\n1,b,2024-03-03,06:00\n";
+    assert_eq!(elapsed(split), Some((1.5, TimeUnit::Days)));
+    assert_eq!(
+        elapsed("case,state,time\n1,a,2\n1,b,9\n"),
+        Some((7.0, TimeUnit::Column("time".into())))
+    );
+    assert_eq!(elapsed("case,state\n1,a\n1,b\n"), None);
 }
 
 #[test]
@@ -93,7 +116,7 @@ fn the_case_is_guessed_only_where_one_column_could_hold_it() {
 #[test]
 fn cases_that_have_only_begun_do_not_make_the_start_the_goal() {
     let (graph, _) = read("case,state\n1,new\n1,done\n2,new\n3,new\n").unwrap();
-    assert_eq!(graph.usual(), (Some(0), vec![1]));
+    assert_eq!(graph.default_ends(), (Some(0), vec![1]));
 }
 
 #[test]

@@ -1,12 +1,13 @@
-//! Sparse rows of values, keyed by column, that learning can add to anywhere.
+//! A sparse matrix in compressed rows, which can grow anywhere as connections are learned.
 //!
-//! A link names its column by how far that is from the row's own. In a regular world most rows are
+//! Each entry stores its column as an offset from the row's index. In a regular world most rows are
 //! then alike, and are stored once: a maze of a million cells has a few dozen different rows, which
 //! stay in the processor's nearest cache. A shared row is copied when it first changes.
 
 use std::ops::Range;
 
-use super::Node;
+/// A column's index, which is also the number of its state.
+pub type Node = u32;
 
 /// Packing this into 12 bytes saves a quarter of an irregular world's memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,17 +35,17 @@ impl Span {
 
 /// For each column, values keyed by other columns in ascending order.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Links {
+pub(super) struct SparseRows {
     rows: Vec<Span>,
-    /// How many links each row can hold where it is. A row that may be shared has no room.
-    rooms: Vec<u32>,
+    /// How many links each row can hold where it is. A row that may be shared has a capacity of 0.
+    capacities: Vec<u32>,
     links: Vec<Link>,
 }
 
-impl Links {
+impl SparseRows {
     /// Empty rows.
     pub fn new(rows: usize) -> Self {
-        Self { rows: vec![Span::default(); rows], rooms: vec![0; rows], links: Vec::new() }
+        Self { rows: vec![Span::default(); rows], capacities: vec![0; rows], links: Vec::new() }
     }
 
     #[inline]
@@ -92,14 +93,14 @@ impl Links {
 
     /// A row that no other shares, made longer by `extra` links.
     fn own(&mut self, row: Node, extra: u32) -> &mut [Link] {
-        let (span, room) = (&mut self.rows[row as usize], &mut self.rooms[row as usize]);
-        if span.len + extra > *room {
-            // The row moves to the end with twice the room, so the gaps that it leaves behind add
+        let (span, capacity) = (&mut self.rows[row as usize], &mut self.capacities[row as usize]);
+        if span.len + extra > *capacity {
+            // The row moves to the end with twice the capacity, so the gaps that it leaves behind add
             // up to less than its size.
             let start = self.links.len();
-            *room = 2 * (span.len + extra);
+            *capacity = 2 * (span.len + extra);
             self.links.extend_from_within(span.range());
-            self.links.resize(start + *room as usize, Link::default());
+            self.links.resize(start + *capacity as usize, Link::default());
             span.start = start as u32;
         }
         span.len += extra;
@@ -108,37 +109,37 @@ impl Links {
 }
 
 /// Rows are equal by what they hold, wherever growth has left them.
-impl PartialEq for Links {
+impl PartialEq for SparseRows {
     fn eq(&self, other: &Self) -> bool {
         self.rows.len() == other.rows.len()
             && (0..self.rows.len() as Node).all(|row| self.stored(row) == other.stored(row))
     }
 }
 
-/// Fills [`Links`] a whole row at a time, sharing rows that are alike.
-pub(super) struct Packer {
-    packed: Links,
-    /// The latest row with each fingerprint. A collision only costs a copy.
+/// Fills [`SparseRows`] a whole row at a time, sharing rows that are alike.
+pub(super) struct RowBuilder {
+    packed: SparseRows,
+    /// A hash table of the latest distinct rows. After a collision a row is merely stored twice.
     recent: Vec<Span>,
 }
 
-impl Packer {
-    /// Several times the 256 neighbourhoods that a grid can have.
-    const REMEMBERED: usize = 4093;
+impl RowBuilder {
+    /// The size of the hash table: a prime, and several times the 256 neighbourhoods that a grid can have.
+    const BUCKETS: usize = 4093;
 
     pub fn new(rows: usize) -> Self {
-        Self { packed: Links::new(rows), recent: vec![Span::default(); Self::REMEMBERED] }
+        Self { packed: SparseRows::new(rows), recent: vec![Span::default(); Self::BUCKETS] }
     }
 
     /// Fills an empty row. Each column may come once.
     pub fn fill(&mut self, row: Node, values: impl Iterator<Item = (Node, f64)>) {
-        let Links { rows, links, .. } = &mut self.packed;
+        let SparseRows { rows, links, .. } = &mut self.packed;
         let start = links.len();
         links.extend(values.map(|(node, value)| Link { offset: offset(row, node), value }));
         let (earlier, new) = links.split_at_mut(start);
         new.sort_unstable_by_key(|link| link.offset);
         let mix = |sum: u32, link: &Link| sum.wrapping_mul(31).wrapping_add_signed(link.offset);
-        let recent = &mut self.recent[new.iter().fold(0, mix) as usize % Self::REMEMBERED];
+        let recent = &mut self.recent[new.iter().fold(0, mix) as usize % Self::BUCKETS];
         if earlier[recent.range()] == *new {
             links.truncate(start);
         } else {
@@ -147,7 +148,7 @@ impl Packer {
         rows[row as usize] = *recent;
     }
 
-    pub fn finish(self) -> Links {
+    pub fn finish(self) -> SparseRows {
         self.packed
     }
 }
@@ -162,10 +163,10 @@ mod tests {
     use super::*;
 
     /// Rows 1 to 4, each linked to its two neighbours.
-    fn chain() -> Links {
-        let mut packer = Packer::new(6);
-        (1..5).for_each(|row| packer.fill(row, [(row + 1, 2.0), (row - 1, 1.0)].into_iter()));
-        packer.finish()
+    fn chain() -> SparseRows {
+        let mut builder = RowBuilder::new(6);
+        (1..5).for_each(|row| builder.fill(row, [(row + 1, 2.0), (row - 1, 1.0)].into_iter()));
+        builder.finish()
     }
 
     #[test]

@@ -1,0 +1,73 @@
+//! An event log's own views: each state's chance of reaching the goal, and the routes of real cases.
+
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Line;
+
+use super::overview::LogOverview;
+use crate::config::Theme;
+use crate::report::solve::{log, words};
+use crate::report::{Ink, text};
+use crate::solve::{Objective, Terrain};
+use crate::tui::Pane;
+
+/// From this width there is room for bars beside the list of states, which takes the second width.
+const WIDE: (u16, u16) = (130, 88);
+/// The routes show under the states if they would have this many rows.
+const ROUTES_HEIGHT: u16 = 10;
+
+pub struct Cases<'a> {
+    pub terrain: &'a Terrain,
+    pub log: &'a LogOverview,
+    pub objective: Objective,
+}
+
+impl Cases<'_> {
+    /// The list of states, with its bars and the routes where they fit.
+    pub fn chances(
+        &self,
+        selected: usize,
+        area: Rect,
+        theme: &Theme,
+    ) -> Vec<(Rect, Pane<'static>)> {
+        let (world, LogOverview { analysis, listed, .. }) = (self.terrain.world(), self.log);
+        // Two borders and a header.
+        let spare = area.height.saturating_sub(listed.len() as u16 + 3);
+        let [top, bottom] = Layout::vertical([
+            Constraint::Fill(1),
+            Constraint::Length(if spare >= ROUTES_HEIGHT { spare } else { 0 }),
+        ])
+        .areas(area);
+        let bars = if area.width >= WIDE.0 { area.width - WIDE.1 } else { 0 };
+        let [list, bars] =
+            Layout::horizontal([Constraint::Fill(1), Constraint::Length(bars)]).areas(top);
+        let title = format!("To reach {}", words::goals(world, &analysis.problem.goals));
+        let note = match listed.len() < analysis.states.len() {
+            true => format!("from the {} busiest states", listed.len()),
+            false => "from each state".into(),
+        };
+        let states = Pane::list(title, log::states_listing(analysis, listed), selected).note(note);
+        let mut panes = vec![(list, states)];
+        panes.extend(
+            (!bars.is_empty()).then(|| (bars, log::states_figure(world, analysis, listed).into())),
+        );
+        panes.extend((!bottom.is_empty()).then(|| (bottom, self.routes(theme))));
+        panes
+    }
+
+    /// The planned route, and under it the commonest that cases took.
+    pub fn routes(&self, theme: &Theme) -> Pane<'static> {
+        let (world, LogOverview { analysis, plan, .. }) = (self.terrain.world(), self.log);
+        let planned = plan.as_ref().map_or("No route leads to the goal.".into(), |plan| {
+            log::plan_sentence(self.terrain, analysis, plan, Some(self.objective))
+        });
+        let mut lines = vec![Line::raw(text::printable(&planned).into_owned()), Line::default()];
+        for route in log::listed_routes(analysis) {
+            let time =
+                route.median_time.map(|time| format!(", median {}", log::duration(analysis, time)));
+            let heading = text::count(route.cases, "case") + &time.unwrap_or_default();
+            lines.push(Line::styled(heading, theme.ink(Ink::Accent).bold()));
+            lines.push(text::printable(&words::route(world, &route.states)).into_owned().into());
+        }
+        Pane::text("Routes", lines).note("as planned, and as real cases took them")
+    }
+}
