@@ -56,7 +56,7 @@ fn question_json(session: &Session, question: &Question) -> Value {
     let levels = session.domain().describe(&question.case);
     let case: Map<String, Value> =
         levels.map(|(name, level)| (name.into(), level.into())).collect();
-    json!({"number": session.ratings().len() + 1, "case": case})
+    json!({"number": session.number(question), "case": case})
 }
 
 fn answer_json(session: &Session) -> Value {

@@ -78,7 +78,7 @@ fn run_to_end(job: &Job, config: &Config) -> Result<()> {
     let format = spec.common().format.unwrap_or(usual);
     if let Job::Rate(rate) = job
         && format == Format::Json
-        && rate.import.is_none()
+        && !rate.asks_nothing()
     {
         return job.save(&interview::hold(rate, &shell, &env)?, &env);
     }

@@ -5,52 +5,71 @@ use std::collections::HashMap;
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 
-use super::{Case, Criterion, Domain, Estimate, KnowledgeBase, Position};
-use crate::Error;
-use crate::Finding;
+use super::{Case, Criterion, Domain, Estimate, KnowledgeBase, Point, Position};
 use crate::data::{Column, Table};
+use crate::{Error, Finding};
 
 /// Rows that are rated together. Equal cases among them are rated once.
 const BATCH: usize = 4096;
+/// Cells that name no level are stray, and count as gaps, if they are at most one in this many of
+/// their column. With more, the column is likelier to be in other words or units, and is refused.
+const STRAY_ONE_IN: usize = 10;
+/// So many such cells of a column are named, and so many lines in one notice.
+const NAMED: usize = 12;
 
 /// Where each row of a table lies among a domain's levels.
 #[derive(Clone, Debug)]
 pub struct Alternatives {
-    /// For each criterion: its distinct positions, and which of them each row has.
-    columns: Vec<(Vec<Position>, Vec<u32>)>,
+    columns: Vec<Cells>,
     rows: usize,
     notices: Vec<Finding>,
+}
+
+/// One criterion's column: its distinct readings, and which of them each row has.
+#[derive(Clone, Debug)]
+struct Cells {
+    readings: Vec<Reading>,
+    codes: Vec<u32>,
+}
+
+/// What was made of a cell.
+#[derive(Clone, Debug, PartialEq)]
+enum Reading {
+    At(Position),
+    /// It is the start of this level's name, and of no other's.
+    Shortened(usize),
+    Gap,
+    /// Why it is no level.
+    Unknown(String),
 }
 
 impl Alternatives {
     /// Reads a column for each criterion, by name. Other columns are left alone.
     pub fn read(domain: &Domain, table: &Table) -> Result<Self, Error> {
-        let column = |criterion: &Criterion| positions(criterion, table.require(&criterion.name)?);
-        let columns = domain.criteria().iter().map(column).collect::<Result<_, _>>()?;
-        let mut read = Self { columns, rows: table.rows(), notices: Vec::new() };
-        let mut notices = Vec::new();
-        let mut note = |rows: &mut dyn Iterator<Item = usize>, what: &str| {
-            if let Some(first) = rows.next() {
-                let others = Some(rows.count())
-                    .filter(|&count| count > 0)
-                    .map(|count| format!(" and {count} more"));
-                notices.push(Finding::new(format!(
-                    "Line {}{}: {what}.",
-                    table.line(first),
-                    others.unwrap_or_default()
-                )));
+        let (mut faults, mut notices, mut columns) = (Vec::new(), Vec::new(), Vec::new());
+        for criterion in domain.criteria() {
+            match criterion.column(table) {
+                Ok(column) => {
+                    let cells = Cells::read(criterion, column);
+                    cells.tell(criterion, column, table, &mut notices, &mut faults);
+                    columns.push(cells);
+                }
+                Err(missing) => faults.extend_from_slice(missing.faults()),
             }
-        };
-        for (criterion, (positions, codes)) in domain.criteria().iter().zip(&read.columns) {
-            let what =
-                format!("{} is beyond its levels, and is taken as the nearest", criterion.name);
-            note(&mut (0..read.rows).filter(|&row| positions[codes[row] as usize].beyond), &what);
         }
+        faults.sort_by_key(|fault| fault.line);
+        Error::unless_empty(faults)?;
+        let mut read = Self { columns, rows: table.rows(), notices };
         if domain.has_forbidden() {
-            let what = "the domain forbids this combination, so no expert has rated one like it";
-            note(&mut (0..read.rows).filter(|&row| !domain.allows(&read.nearest(row))), what);
+            let nearest = |row| -> Option<Case> {
+                read.positions(row).map(|it| Some(it?.nearest())).collect()
+            };
+            let rows =
+                (0..read.rows).filter(|&row| nearest(row).is_some_and(|it| !domain.allows(&it)));
+            let what = "the domain forbids the nearest case, so no expert has rated one like it";
+            let notice = on_lines(table, rows, what);
+            read.notices.extend(notice);
         }
-        read.notices = notices;
         Ok(read)
     }
 
@@ -59,68 +78,141 @@ impl Alternatives {
         &self.notices
     }
 
-    /// Each row's predicted rating. A quantity between two levels is interpolated.
+    /// Each row's predicted rating. A quantity between two levels is interpolated, and a gap widens
+    /// the range.
     pub fn estimates(&self, knowledge: &KnowledgeBase) -> Vec<Estimate> {
         let batch = |start: usize| {
             let rows = start..self.rows.min(start + BATCH);
-            knowledge.estimates_between(rows.map(|row| self.row(row).collect()))
+            knowledge.estimates_at(&Vec::from_iter(rows.map(|row| self.point(row))))
         };
         (0..self.rows).into_par_iter().step_by(BATCH).flat_map_iter(batch).collect()
     }
 
     /// One row as a [`Predictor`](crate::explain::Predictor) takes it.
     pub fn case(&self, row: usize) -> Array1<f64> {
-        self.row(row).map(place).collect()
+        self.positions(row).map(|it| it.map_or(f64::NAN, Position::place)).collect()
     }
 
     /// Every row in that form.
     pub fn cases(&self) -> Array2<f64> {
         Array2::from_shape_fn((self.rows, self.columns.len()), |(row, criterion)| {
-            let (positions, codes) = &self.columns[criterion];
-            place(positions[codes[row] as usize])
+            self.columns[criterion].reading(row).position().map_or(f64::NAN, Position::place)
         })
     }
 
-    fn nearest(&self, row: usize) -> Case {
-        self.row(row).map(Position::nearest).collect()
+    pub(crate) fn point(&self, row: usize) -> Point {
+        self.positions(row).collect()
     }
 
-    fn row(&self, row: usize) -> impl Iterator<Item = Position> {
-        self.columns.iter().map(move |(positions, codes)| positions[codes[row] as usize])
+    fn positions(&self, row: usize) -> impl Iterator<Item = Option<Position>> {
+        self.columns.iter().map(move |cells| cells.reading(row).position())
     }
 }
 
-/// A position as one number. Only levels that are listed side by side have numbers between them.
-fn place(at: Position) -> f64 {
-    let step = at.to as f64 - at.from as f64;
-    if step.abs() == 1.0 { at.from as f64 + at.share * step } else { at.nearest() as f64 }
-}
-
-fn positions(criterion: &Criterion, column: Column) -> Result<(Vec<Position>, Vec<u32>), Error> {
-    let (mut positions, mut known, locate) = (Vec::new(), HashMap::new(), criterion.locator());
-    // Only the whole column can tell whether 1,500 is a thousand times 1.5.
-    let numbers = std::cell::LazyCell::new(|| column.numbers().ok());
-    let mut code = |(row, cell): (usize, &str)| {
-        if let Some(&code) = known.get(cell) {
-            return Ok(code);
+impl Reading {
+    fn position(&self) -> Option<Position> {
+        match *self {
+            Self::At(position) => Some(position),
+            Self::Shortened(level) => Some(Position::on(level)),
+            Self::Gap | Self::Unknown(_) => None,
         }
-        let is_unclear = cell.contains([',', '.'])
-            && !cell.contains(char::is_alphabetic)
-            && !criterion.levels.iter().any(|level| level == cell);
-        let number = is_unclear
-            .then(|| {
-                numbers.as_ref().map(|numbers| {
-                    format!("{}{}", numbers[row], if cell.ends_with('%') { "%" } else { "" })
-                })
+    }
+}
+
+impl Cells {
+    fn read(criterion: &Criterion, column: Column) -> Self {
+        let (mut readings, mut known, locate) =
+            (Vec::new(), HashMap::new(), criterion.locator(column));
+        let mut code = |row: usize| {
+            *known.entry(column.cell(row)).or_insert_with(|| {
+                readings.push(match locate(row) {
+                    Ok(position) => Reading::At(position),
+                    Err(_) if column.value(row).is_none() => Reading::Gap,
+                    Err(why) => criterion
+                        .begun(column.cell(row))
+                        .map_or(Reading::Unknown(why), Reading::Shortened),
+                });
+                readings.len() as u32 - 1
             })
-            .flatten();
-        positions.push(
-            locate(number.as_deref().unwrap_or(cell))
-                .map_err(|message| column.error(row, message))?,
+        };
+        let codes = (0..column.cells().len()).map(&mut code).collect();
+        Self { readings, codes }
+    }
+
+    fn reading(&self, row: usize) -> &Reading {
+        &self.readings[self.codes[row] as usize]
+    }
+
+    /// Adds a notice for each thing that was assumed, or a fault for each cell that is refused.
+    fn tell(
+        &self,
+        criterion: &Criterion,
+        column: Column,
+        table: &Table,
+        notices: &mut Vec<Finding>,
+        faults: &mut Vec<Finding>,
+    ) {
+        let Criterion { name, levels, .. } = criterion;
+        let rows = |is: fn(&Reading) -> bool| {
+            (0..self.codes.len()).filter(move |&row| is(self.reading(row)))
+        };
+        let what = format!(
+            "{name} is not given, so the rating is the mean over its levels, with a wider range"
         );
-        known.insert(column.cell(row), positions.len() as u32 - 1);
-        Ok(positions.len() as u32 - 1)
+        notices.extend(on_lines(table, rows(|it| *it == Reading::Gap), &what));
+        let beyond = || rows(|it| it.position().is_some_and(|it| it.beyond));
+        if let Some(row) = beyond().next() {
+            let level = self.reading(row).position().map_or("", |it| &levels[it.from]);
+            let what = format!(
+                "{name} is beyond its levels, and is taken as the outermost ({} as {level})",
+                column.cell(row)
+            );
+            notices.extend(on_lines(table, beyond(), &what));
+        }
+        let is_stray =
+            rows(|it| matches!(it, Reading::Unknown(_))).count() * STRAY_ONE_IN <= self.codes.len();
+        let odd = self
+            .readings
+            .iter()
+            .zip(0..)
+            .filter(|it| matches!(it.0, Reading::Unknown(_) | Reading::Shortened(_)));
+        for (at, (reading, code)) in odd.enumerate() {
+            let mut rows = (0..self.codes.len()).filter(|&row| self.codes[row] == code).peekable();
+            let first = rows.peek().copied().unwrap_or_default();
+            let what = match reading {
+                _ if at == NAMED => format!("{name} has yet more cells that are not its levels"),
+                Reading::Unknown(why) if !is_stray => {
+                    faults.push(Finding::new(why).located(table.name(), Some(table.line(first))));
+                    continue;
+                }
+                Reading::Shortened(level) => {
+                    format!("\"{}\" is taken as \"{}\"", column.cell(first), levels[*level])
+                }
+                _ => format!(
+                    "\"{}\" is not a level of \"{name}\", and is taken as a gap",
+                    column.cell(first)
+                ),
+            };
+            notices.extend(on_lines(table, rows, &what));
+            if at == NAMED {
+                break;
+            }
+        }
+        let unknown = rows(|it| matches!(it, Reading::Unknown(_)))
+            .next()
+            .filter(|_| !is_stray && faults.is_empty());
+        faults.extend(unknown.map(|row| column.error(row, "it is no level").first().clone()));
+    }
+}
+
+/// A notice about these rows, if there are any.
+fn on_lines(table: &Table, mut rows: impl Iterator<Item = usize>, what: &str) -> Option<Finding> {
+    let lines = Vec::from_iter(rows.by_ref().take(NAMED).map(|row| table.line(row).to_string()));
+    let lines = match (&lines[..], rows.count()) {
+        ([], _) => return None,
+        ([only], _) => format!("Line {only}"),
+        ([first @ .., last], 0) => format!("Lines {} and {last}", first.join(", ")),
+        (all, more) => format!("Lines {} and {more} more", all.join(", ")),
     };
-    let codes = column.cells().enumerate().map(&mut code).collect::<Result<_, Error>>()?;
-    Ok((positions, codes))
+    Some(Finding::new(format!("{lines}: {what}.")))
 }

@@ -20,30 +20,37 @@
 //! ```
 
 mod alternatives;
-mod blend;
+mod decision;
 mod domain;
 mod import;
 mod judgment;
-mod knowledge;
+pub(crate) mod knowledge;
+pub(crate) mod monotone;
 mod panel;
-mod paper;
+pub(crate) mod paper;
 mod params;
 mod plan;
 mod record;
+mod responses;
 mod session;
 
 use crate::Error;
 use serde::{Deserialize, Serialize};
 
 pub use alternatives::Alternatives;
+pub(crate) use decision::ranks;
+pub use decision::{Decision, Placing, Reversal};
+pub(crate) use domain::Point;
+pub(crate) use domain::Rename;
 pub use domain::{Case, Criterion, Domain, MAX_CRITERIA, MAX_LEVELS, Position, Scale};
-pub use import::{Import, Responses};
+pub use import::Import;
 pub use judgment::Judgments;
 pub use knowledge::{Estimate, KnowledgeBase, ValueFunction, Veto};
 pub use panel::{Dispute, Member, Panel};
 pub use params::{Params, Protocol};
 pub use plan::Plan;
-pub use record::{Event, Expected, Origin, Rating, Record};
+pub use record::{Event, Expected, Offsets, Origin, Rating, Record, ScaleUse};
+pub use responses::{Response, Responses};
 pub use session::{Accuracy, Check, Conflict, Question, Refit, Relation, Session};
 
 /// One expert's ratings, far above what a person gives. Learning from them takes seconds.

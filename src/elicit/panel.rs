@@ -1,7 +1,8 @@
 //! Several experts side by side, and their consensus: the paper's future work.
 //!
 //! Experts are compared on the cases that any of them rated. Where one did not rate a case, their
-//! knowledge base speaks for them, so each counts the same however many ratings they gave.
+//! knowledge base speaks for them, so each counts the same however many ratings they gave. Cases that
+//! the consensus vetoes are left out of the comparison: all agree on them, which would hide the rest.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,10 +11,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use ndarray::{Array1, Array2, ArrayView1, Axis};
 use rayon::prelude::*;
 
-use super::judgment::{Judgment, Role};
-use super::{Case, Domain, KnowledgeBase, MIN_RATINGS, Order, Params, Record, ValueFunction};
+use super::judgment::Judgment;
+use super::{
+    Case, Domain, KnowledgeBase, MIN_RATINGS, Order, Params, Record, ScaleUse, ValueFunction,
+};
 use crate::Error;
 use crate::explain::Watcher;
+use crate::math::mean;
 
 /// The most cases that experts are compared on. Those that most of them rated come first.
 const MAX_CASES: usize = 400;
@@ -21,10 +25,12 @@ const MAX_CASES: usize = 400;
 /// A study's experts, compared.
 #[derive(Clone, Debug)]
 pub struct Panel {
-    /// The experts who have enough ratings, in the order given.
+    /// The experts who count, in the order given.
     pub members: Vec<Member>,
-    /// The names of those who do not.
-    pub left_out: Vec<String>,
+    /// Those who do not, each with their use of the scale, or nothing if they have too few ratings.
+    pub left_out: Vec<(String, Option<ScaleUse>)>,
+    /// How many cases were left out of the comparison for a veto.
+    pub vetoed: usize,
     /// The mean correlation between two experts' ratings, unless they all rate every case alike.
     pub agreement: Option<f64>,
     /// The cases that they are compared on, those where they differ most first.
@@ -38,6 +44,10 @@ pub struct Panel {
 pub struct Member {
     /// Their name.
     pub name: String,
+    /// What was learned from them.
+    pub knowledge: Arc<KnowledgeBase>,
+    /// The numbers of their cases whose ratings look like slips.
+    pub slips: Vec<usize>,
     /// How many ratings they gave.
     pub ratings: usize,
     /// What each criterion means to them.
@@ -55,6 +65,8 @@ pub struct Member {
 pub struct Dispute {
     /// The case.
     pub case: Case,
+    /// Its number, if all who rated it call it the same.
+    pub number: Option<usize>,
     /// Each member's rating of it, given or predicted.
     pub ratings: Array1<f64>,
     /// How many members gave theirs.
@@ -73,12 +85,26 @@ impl Panel {
         params: Params,
         watcher: Watcher,
     ) -> Result<Self, Error> {
-        let (experts, left_out): (Vec<_>, Vec<_>) =
-            experts.iter().partition(|(_, record)| record.ratings().len() >= MIN_RATINGS);
+        let is_narrow = |it: &Record| matches!(it.scale_use(domain), Some(ScaleUse::Narrow(..)));
+        // If all use the same part of the scale, they can still be compared.
+        let all_narrow =
+            experts.iter().all(|(_, it)| is_narrow(it) || it.ratings().len() < MIN_RATINGS);
+        let (mut left_out, mut counted) = (Vec::new(), Vec::new());
+        for expert @ (name, record) in experts {
+            let open = record.ratings().iter().filter(|it| !domain.is_vetoed(&it.case)).count();
+            match record.scale_use(domain).filter(|_| !all_narrow) {
+                None if open >= MIN_RATINGS => counted.push(expert),
+                scale_use => left_out.push((name.clone(), scale_use)),
+            }
+        }
+        let experts = counted;
         if experts.len() < 2 {
+            let named =
+                left_out.iter().filter_map(|(name, it)| Some(format!("; {name} {}", it.as_ref()?)));
             return Err(Error::input(format!(
-                "a panel needs two experts with at least {MIN_RATINGS} ratings each, and this study has {}",
-                experts.len()
+                "a panel needs two experts with at least {MIN_RATINGS} ratings each, and this study has {}{}",
+                experts.len(),
+                String::from_iter(named),
             )));
         }
         let (cases, done) = (most_rated(&experts), AtomicUsize::new(0));
@@ -94,24 +120,58 @@ impl Panel {
             experts.par_iter().map(hear).collect::<Result<_, _>>()?;
         let ratings =
             Array2::from_shape_fn((rows.len(), cases.len()), |(member, case)| rows[member][case]);
+        let mut numbers: HashMap<&Case, Option<usize>> = HashMap::new();
+        // A repeat has a number of its own, so only each expert's first rating of a case counts.
+        for (_, record) in &experts {
+            let firsts = HashMap::<_, _>::from_iter(
+                record.ratings().iter().rev().map(|it| (&it.case, it.number)),
+            );
+            for (case, number) in firsts {
+                numbers.entry(case).or_insert(Some(number)).take_if(|other| *other != number);
+            }
+        }
+        let dispute = |((case, raters), ratings): ((Case, usize), ArrayView1<f64>)| {
+            let (mean, spread) = (ratings.sum() / rows.len() as f64, ratings.std(1.0));
+            Dispute {
+                number: numbers[&case],
+                case,
+                ratings: ratings.to_owned(),
+                raters,
+                mean,
+                spread,
+            }
+        };
+        let mut disputes: Vec<Dispute> =
+            cases.into_iter().zip(ratings.columns()).map(dispute).collect();
+
+        // The paper's "composite training set": each case with its mean rating.
+        let scale = domain.scale();
+        let composite = disputes.iter().map(|it| Judgment {
+            number: it.number,
+            ..Judgment::given(it.case.clone(), scale.score(it.mean).clamp(0.0, 1.0))
+        });
+        let consensus = KnowledgeBase::fit(domain, "the panel", composite.collect(), params, None)?;
+        let vetoes = consensus.vetoes();
+        let is_open = |it: &Dispute| {
+            it.case.iter().zip(&vetoes).all(|(&at, of)| of.iter().all(|veto| veto.level != at))
+        };
+        let open = Vec::from_iter((0..disputes.len()).filter(|&at| is_open(&disputes[at])));
+        let (vetoed, ratings) = (disputes.len() - open.len(), ratings.select(Axis(1), &open));
+        disputes.retain(is_open);
+        disputes.sort_by(|a, b| b.spread.total_cmp(&a.spread));
+        let disagreement =
+            mean(disputes.iter().map(|it| (it.spread / scale.span()).powi(2))).max(0.0);
 
         let totals = ratings.sum_axis(Axis(0));
         for (member, own) in members.iter_mut().zip(ratings.rows()) {
             member.agreement = standardised(own)
                 .zip(standardised((&totals - &own).view()))
                 .map(|(a, b)| a.dot(&b));
-            member.leniency = (own.sum() - totals.sum() / rows.len() as f64) / cases.len() as f64;
+            member.leniency = mean(&own - &totals / rows.len() as f64);
         }
-        let dispute = |((case, raters), ratings): ((Case, usize), ArrayView1<f64>)| {
-            let (mean, spread) = (ratings.sum() / rows.len() as f64, ratings.std(1.0));
-            Dispute { case, ratings: ratings.to_owned(), raters, mean, spread }
-        };
-        let mut disputes: Vec<Dispute> =
-            cases.into_iter().zip(ratings.columns()).map(dispute).collect();
-        let consensus = consensus(domain, &disputes, params)?.into();
-        disputes.sort_by(|a, b| b.spread.total_cmp(&a.spread));
-        let left_out = left_out.into_iter().map(|(name, _)| name.clone()).collect();
-        Ok(Self { members, left_out, agreement: mean_correlation(&ratings), disputes, consensus })
+        let (agreement, consensus) =
+            (mean_correlation(&ratings), consensus.with_disagreement(disagreement).into());
+        Ok(Self { members, left_out, vetoed, agreement, disputes, consensus })
     }
 }
 
@@ -144,7 +204,7 @@ fn hear(
     cases: &[(Case, usize)],
 ) -> Result<(Member, Vec<f64>), Error> {
     let judgments: Vec<Judgment> =
-        record.ratings().iter().map(|it| Judgment::of(it, domain.scale())).collect();
+        record.ratings().iter().map(|it| Judgment::of(it, domain)).collect();
     let mut given: HashMap<Case, (f64, f64)> = HashMap::new();
     for (judgment, rating) in judgments.iter().zip(record.ratings()) {
         let (sum, weight) = given.entry(judgment.case.clone()).or_default();
@@ -159,6 +219,12 @@ fn hear(
     Ok((
         Member {
             name,
+            slips: knowledge
+                .likely_slips()
+                .into_iter()
+                .map(|at| record.ratings()[at].number)
+                .collect(),
+            knowledge: knowledge.into(),
             ratings: record.ratings().len(),
             values,
             orders,
@@ -167,29 +233,6 @@ fn hear(
         },
         ratings,
     ))
-}
-
-/// The paper's "composite training set": each case with its mean rating.
-fn consensus(
-    domain: &Domain,
-    disputes: &[Dispute],
-    params: Params,
-) -> Result<KnowledgeBase, Error> {
-    let scale = domain.scale();
-    let judgment = |it: &Dispute| Judgment {
-        case: it.case.clone(),
-        score: scale.score(it.mean).clamp(0.0, 1.0),
-        role: Role::Given,
-    };
-    let squares: f64 = disputes.iter().map(|dispute| (dispute.spread / scale.span()).powi(2)).sum();
-    let knowledge = KnowledgeBase::fit(
-        domain,
-        "the panel",
-        disputes.iter().map(judgment).collect(),
-        params,
-        None,
-    )?;
-    Ok(knowledge.with_disagreement(squares / disputes.len() as f64))
 }
 
 /// The values with a mean of 0 and a length of 1, so that the product of two is their correlation.

@@ -2,10 +2,44 @@
 //!
 //! Both are generic in how a case is held, so that a journal can keep it by name.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Estimate, Scale};
+use super::{Case, Domain, Estimate, Scale};
 use crate::Method;
+
+/// Ratings that all lie in this lowest share of the scale seem to be on another, as 1 to 10 is.
+const OTHER_SCALE: f64 = 0.2;
+/// Fewer ratings than this say nothing of how the scale is used.
+const FEWEST_TELLING: usize = 5;
+
+/// For an alternative that is no case: how many levels it lies from its nearest case on each
+/// criterion, by name, or nothing where it has a gap.
+pub type Offsets = BTreeMap<String, Option<f64>>;
+
+/// What is amiss with an expert's use of the scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ScaleUse {
+    /// They gave this one rating throughout.
+    Flat(f64),
+    /// Their least and greatest rating, which are both near the bottom of the scale.
+    Narrow(f64, f64),
+}
+
+/// What is said of the expert, after their name.
+impl std::fmt::Display for ScaleUse {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Flat(rating) => {
+                write!(f, "gave one rating throughout ({rating}), which teaches nothing")
+            }
+            Self::Narrow(least, most) => {
+                write!(f, "rated only from {least} to {most}, as if on another scale")
+            }
+        }
+    }
+}
 
 /// One thing that happened in a session.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,7 +49,12 @@ pub enum Event<C = Case> {
     /// A case was rated.
     Rated {
         id: u64,
+        /// Without one, it takes the next that is free.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        number: Option<usize>,
         case: C,
+        #[serde(default, skip_serializing_if = "Offsets::is_empty")]
+        offsets: Offsets,
         rating: f64,
         origin: Origin,
         expected: Option<Expected>,
@@ -68,8 +107,12 @@ pub struct Expected {
 pub struct Rating<C = Case> {
     /// What events call it. Later ratings have higher ids.
     pub id: u64,
+    /// What people call it: its number in the plan or on its sheet, or else the next after those.
+    pub number: usize,
     /// What was rated.
     pub case: C,
+    /// For an overrule, where the alternative lies from that case.
+    pub offsets: Offsets,
     /// The rating as it is now.
     pub value: f64,
     /// The rating before any correction.
@@ -109,15 +152,17 @@ pub struct Record<C = Case> {
     /// Each with the id that its rating would have had.
     skipped: Vec<(C, u64)>,
     next_id: u64,
+    /// The greatest number that a rating has.
+    last_number: usize,
 }
 
 impl<C: PartialEq> Record<C> {
     /// A record of nothing yet.
     pub fn new(scale: Scale) -> Self {
-        Self { scale, ratings: Vec::new(), skipped: Vec::new(), next_id: 1 }
+        Self { scale, ratings: Vec::new(), skipped: Vec::new(), next_id: 1, last_number: 0 }
     }
 
-    /// The ratings, oldest first. People know them by their places here, from 1.
+    /// The ratings, oldest first.
     pub fn ratings(&self) -> &[Rating<C>] {
         &self.ratings
     }
@@ -135,8 +180,10 @@ impl<C: PartialEq> Record<C> {
     /// Whether `event` could come next: its numbers are on the scale, and its id is in turn.
     pub fn admits(&self, event: &Event<C>) -> bool {
         match *event {
-            Event::Rated { id, rating, .. } => {
-                (self.next_id..u64::MAX / 2).contains(&id) && self.scale.check(rating).is_ok()
+            Event::Rated { id, number, rating, .. } => {
+                number.is_none_or(|it| it < usize::MAX / 2)
+                    && (self.next_id..u64::MAX / 2).contains(&id)
+                    && self.scale.check(rating).is_ok()
             }
             Event::Changed { rating, .. } => self.scale.check(rating).is_ok(),
             Event::Rescaled { scale } => scale.is_sound(),
@@ -147,10 +194,23 @@ impl<C: PartialEq> Record<C> {
     /// Takes in an event. One about a rating that no longer stands changes nothing.
     pub fn apply(&mut self, event: Event<C>) {
         match event {
-            Event::Rated { id, case, rating: value, origin, expected, flagged: is_flagged } => {
+            Event::Rated {
+                id,
+                number,
+                case,
+                offsets,
+                rating: value,
+                origin,
+                expected,
+                flagged: is_flagged,
+            } => {
                 let (first, is_kept, remark) = (value, false, String::new());
+                let number = number.unwrap_or(self.last_number + 1);
+                self.last_number = self.last_number.max(number);
                 self.ratings.push(Rating {
                     id,
+                    number,
+                    offsets,
                     case,
                     value,
                     first,
@@ -167,7 +227,11 @@ impl<C: PartialEq> Record<C> {
             }
             Event::Kept { id } => self.edit(id, |it| it.is_kept = true),
             Event::Remarked { id, remark } => self.edit(id, |it| it.remark = remark),
-            Event::Removed { id } => self.ratings.retain(|rating| rating.id != id),
+            Event::Removed { id } => {
+                self.ratings.retain(|rating| rating.id != id);
+                self.last_number =
+                    self.ratings.iter().map(|it| it.number).max().unwrap_or_default();
+            }
             Event::Skipped { case } => self.skipped.push((case, self.next_id)),
             Event::Unskipped { case } => self.skipped.retain(|(skipped, _)| *skipped != case),
             Event::Rescaled { scale } => self.rescale(scale),
@@ -178,14 +242,39 @@ impl<C: PartialEq> Record<C> {
     /// whether the case has a rating.
     pub fn convert<D>(self, mut convert: impl FnMut(&C, bool) -> Option<D>) -> Record<D> {
         let rating = |it: Rating<C>| {
-            let Rating { id, value, first, origin, expected, is_flagged, is_kept, remark, .. } = it;
-            let case = convert(&it.case, true)?;
-            Some(Rating { id, case, value, first, origin, expected, is_flagged, is_kept, remark })
+            let Rating {
+                id,
+                number,
+                case,
+                offsets,
+                value,
+                first,
+                origin,
+                expected,
+                is_flagged,
+                is_kept,
+                remark,
+            } = it;
+            let case = convert(&case, true)?;
+            Some(Rating {
+                id,
+                number,
+                case,
+                offsets,
+                value,
+                first,
+                origin,
+                expected,
+                is_flagged,
+                is_kept,
+                remark,
+            })
         };
         let ratings = self.ratings.into_iter().filter_map(rating).collect();
         let skipped =
             self.skipped.iter().filter_map(|(case, id)| Some((convert(case, false)?, *id)));
-        Record { scale: self.scale, ratings, skipped: skipped.collect(), next_id: self.next_id }
+        let Self { scale, next_id, last_number, .. } = self;
+        Record { scale, ratings, skipped: skipped.collect(), next_id, last_number }
     }
 
     fn edit(&mut self, id: u64, change: impl FnOnce(&mut Rating<C>)) {
@@ -221,7 +310,66 @@ impl Record {
         }
     }
 
-    pub(super) fn next_id(&self) -> u64 {
+    /// The events that would bring back what `event` is about to take back.
+    pub fn redo(&self, event: &Event) -> Vec<Event> {
+        let id = self.next_id;
+        match *event {
+            Event::Unskipped { ref case } => vec![Event::Skipped { case: case.clone() }],
+            Event::Removed { id: old } if let Some(place) = self.place(old) => {
+                let Rating {
+                    number,
+                    case,
+                    offsets,
+                    value,
+                    first,
+                    origin,
+                    expected,
+                    is_flagged: flagged,
+                    is_kept,
+                    remark,
+                    ..
+                } = self.ratings[place].clone();
+                let rated = Event::Rated {
+                    id,
+                    number: Some(number),
+                    case,
+                    offsets,
+                    rating: first,
+                    origin,
+                    expected,
+                    flagged,
+                };
+                let changed = (value != first).then_some(Event::Changed { id, rating: value });
+                let remarked = (!remark.is_empty()).then_some(Event::Remarked { id, remark });
+                [Some(rated), changed, is_kept.then_some(Event::Kept { id }), remarked]
+                    .into_iter()
+                    .flatten()
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// What is amiss with the use of the scale, if anything, apart from the cases that are vetoed.
+    pub fn scale_use(&self, domain: &Domain) -> Option<ScaleUse> {
+        let open = self.ratings.iter().filter(|rating| !domain.is_vetoed(&rating.case));
+        let mut values = Vec::from_iter(open.map(|rating| rating.value));
+        values.sort_by(f64::total_cmp);
+        match values[..] {
+            _ if values.len() < FEWEST_TELLING => None,
+            [least, .., most] if least == most => Some(ScaleUse::Flat(most)),
+            [least, .., most] if self.scale.score(most) <= OTHER_SCALE => {
+                Some(ScaleUse::Narrow(least, most))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn last_number(&self) -> usize {
+        self.last_number
+    }
+
+    pub(crate) fn next_id(&self) -> u64 {
         self.next_id
     }
 
@@ -234,9 +382,25 @@ impl Event {
     /// The event with its case in another form.
     pub fn convert<D>(&self, convert: impl FnOnce(&Case) -> D) -> Event<D> {
         match *self {
-            Self::Rated { id, ref case, rating, origin, expected, flagged } => {
-                Event::Rated { id, case: convert(case), rating, origin, expected, flagged }
-            }
+            Self::Rated {
+                id,
+                number,
+                ref case,
+                ref offsets,
+                rating,
+                origin,
+                expected,
+                flagged,
+            } => Event::Rated {
+                id,
+                number,
+                case: convert(case),
+                offsets: offsets.clone(),
+                rating,
+                origin,
+                expected,
+                flagged,
+            },
             Self::Changed { id, rating } => Event::Changed { id, rating },
             Self::Kept { id } => Event::Kept { id },
             Self::Remarked { id, ref remark } => Event::Remarked { id, remark: remark.clone() },

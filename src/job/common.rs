@@ -53,6 +53,11 @@ pub fn model<'a>(field: &'a mut Option<PathBuf>, help: &'static str) -> Opt<'a> 
     Opt::new("output", field, help).short('o').writes(Form::Model, "MODEL")
 }
 
+/// The file that a remote expert's page is saved in.
+pub fn questionnaire<'a>(field: &'a mut Option<PathBuf>, help: &'static str) -> Opt<'a> {
+    Opt::new("questionnaire", field, help).writes(Form::Questionnaire, "FILE.html")
+}
+
 /// Puts a group of options under one heading of the help.
 pub fn under<'a>(
     heading: &'static str,

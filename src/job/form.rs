@@ -22,6 +22,8 @@ pub enum Form {
     Model,
     /// Every step of a run, as JSON Lines.
     Trace,
+    /// A page on which a remote expert rates cases.
+    Questionnaire,
 }
 
 impl Form {
@@ -31,7 +33,7 @@ impl Form {
             Self::Text => ("text", "txt"),
             Self::Csv => ("CSV", "csv"),
             Self::Json => ("JSON", "json"),
-            Self::Report => ("HTML", "html"),
+            Self::Report | Self::Questionnaire => ("HTML", "html"),
             Self::Model => ("a model", "json"),
             Self::Trace => ("JSON Lines", "jsonl"),
         }

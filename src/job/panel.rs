@@ -29,6 +29,7 @@ pub struct Fitting {
     pub epochs: Option<usize>,
     pub hidden: Option<usize>,
     pub rank: Option<PathBuf>,
+    pub top: Option<usize>,
     pub model: Option<PathBuf>,
     pub reading: ReadOptions,
     pub common: Common,
@@ -37,6 +38,7 @@ pub struct Fitting {
 impl Options for Fitting {
     fn options(&mut self) -> Vec<Opt<'_>> {
         let method = self.method.unwrap_or_default();
+        let has_alternatives = self.rank.is_some();
         let shares = &[0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5];
         let paper = [
             Opt::new(
@@ -75,6 +77,13 @@ impl Options for Fitting {
                 Opt::new("rank", &mut self.rank, "Rank the real alternatives in this table")
                     .label("Alternatives")
                     .reads("TABLE"),
+                Opt::new("top", &mut self.top, "How many alternatives are to be chosen. Adds p_top, the chance of being among them")
+                    .label("How many to choose")
+                    .takes("N")
+                    .otherwise("1")
+                    .range(1.0..=1e6)
+                    .steps(&[1., 2., 3., 4., 5., 8., 10., 15., 20., 30., 50., 100.])
+                    .unless(!has_alternatives, "--top needs the alternatives, in --rank"),
                 common::model(&mut self.model, "Save the knowledge base"),
             ])
             .chain(self.common.options())
@@ -107,8 +116,11 @@ impl Fitting {
 
     pub fn shortlist(&self, domain: &Domain, env: &Env) -> Result<Option<Arc<Shortlist>>, Error> {
         let Some(path) = &self.rank else { return Ok(None) };
-        let shortlist =
-            Shortlist::new(domain, Arc::unwrap_or_clone(env.table(path, &self.reading)?))?;
+        let shortlist = Shortlist::new(
+            domain,
+            Arc::unwrap_or_clone(env.table(path, &self.reading)?),
+            self.top,
+        )?;
         env.tell(shortlist.alternatives.notices());
         Ok(Some(Arc::new(shortlist)))
     }
@@ -163,6 +175,7 @@ impl Spec for Panel {
     fn run(&self, env: &Env) -> Result<Box<dyn Outcome>> {
         let study = Study::open(&self.study, None, &env.config.studies_folder())?;
         Job::from(self.clone()).check_destinations(&study.files()?)?;
+        env.tell(&study.notices());
         let shortlist = self.fitting.shortlist(study.domain(), env)?;
         Ok(Box::new(self.fitting.consensus(&study, shortlist, env)?))
     }

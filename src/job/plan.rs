@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Common, Content, Env, Form, Format, Opt, Options, Outcome, Spec};
+use super::common;
+use super::{Common, Content, Env, Form, Format, Job, Opt, Options, Outcome, Spec};
 use crate::Error;
-use crate::elicit::{self, Domain};
+use crate::elicit::{Domain, Params, Session};
 use crate::report::Sheet;
-use crate::report::rate::{blank_sheet, plan_json, plan_page, plan_sheet, words};
+use crate::report::rate::{blank_sheet, plan_json, plan_page, plan_sheet, questionnaire, words};
 use crate::store::study::Study;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +18,7 @@ pub struct Plan {
     pub levels: Vec<usize>,
     pub blank: bool,
     pub experts: Vec<String>,
+    pub questionnaire: Option<PathBuf>,
     pub common: Common,
 }
 
@@ -42,19 +44,24 @@ impl Options for Plan {
                 "Like --blank, with rows for each of these experts",
             )
             .list("NAME"),
+            common::questionnaire(
+                &mut self.questionnaire,
+                "Write a page on which remote experts rate the plan",
+            ),
         ];
         own.into_iter().chain(self.common.options()).collect()
     }
 }
 
 impl Plan {
-    /// The outcome for a plan that has been made.
-    pub fn planned(&self, domain: Domain, plan: elicit::Plan) -> Planned {
+    /// The outcome for the plan of a session that has no ratings.
+    pub fn planned(&self, blank: Session) -> Planned {
+        let (domain, plan) = (blank.domain(), blank.plan());
         let sheet = match self.blank || !self.experts.is_empty() {
-            true => blank_sheet(&domain, &plan, &self.experts),
-            false => plan_sheet(&domain, &plan),
+            true => blank_sheet(domain, plan, &self.experts),
+            false => plan_sheet(domain, plan),
         };
-        Planned { domain, plan, sheet }
+        Planned { blank, sheet }
     }
 }
 
@@ -75,30 +82,38 @@ impl Spec for Plan {
 
     fn run(&self, env: &Env) -> Result<Box<dyn Outcome>> {
         let domain = match &self.domain {
-            Some(path) => Study::open(path, None, &env.config.studies_folder())?.domain().clone(),
+            Some(path) => {
+                let study = Study::open(path, None, &env.config.studies_folder())?;
+                Job::from(self.clone()).check_destinations(&study.files()?)?;
+                study.domain().clone()
+            }
             None if self.levels.is_empty() => {
                 Err(Error::setting("name a DOMAIN, or give --levels"))?
             }
             None => Domain::with_levels(&self.levels)?,
         };
-        let plan = elicit::Plan::new(&domain, self.common.seed(env.config));
-        Ok(Box::new(self.planned(domain, plan)))
+        let params = Params { seed: self.common.seed(env.config), ..Params::default() };
+        Ok(Box::new(self.planned(Session::new(domain, "", params))))
     }
 }
 
 pub struct Planned {
-    domain: Domain,
-    plan: elicit::Plan,
+    blank: Session,
     sheet: Sheet,
 }
 
 impl Outcome for Planned {
     fn content<'a>(&'a self, form: Form, env: &'a Env) -> Result<Content<'a>> {
-        let Self { domain, plan, sheet } = self;
+        let (domain, plan, sheet) = (self.blank.domain(), self.blank.plan(), &self.sheet);
         Ok(match form {
             Form::Csv => {
                 env.say(words::plan(domain, plan));
                 Content::Sheet(sheet.clone())
+            }
+            Form::Questionnaire => {
+                let (page, sentence) = questionnaire(&self.blank, None);
+                env.say(sentence);
+                Content::stream(move |out| out.write_all(page.as_bytes()))
             }
             Form::Json => Content::Json(plan_json(plan, sheet)),
             _ => Content::Page(plan_page(domain, plan, sheet.clone())),

@@ -4,17 +4,22 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
+use rayon::prelude::*;
 use serde_json::json;
 
+use super::common;
 use super::panel::Fitting;
 use super::{Common, Content, Env, Form, Format, Job, Opt, Options, Outcome, Spec};
 use crate::config::Config;
 use crate::data::fold;
 use crate::elicit::{Import, MIN_RATINGS, Params, Responses, Session};
-use crate::report::rate::{Analysis, Shortlist, ratings_sheet, words};
+use crate::report::rate::{Analysis, Shortlist, questionnaire, ratings_sheet, words};
 use crate::report::{Page, text};
 use crate::store::study::Study;
-use crate::{Error, Setting};
+use crate::{Error, Finding, Method, Setting};
+
+/// A sheet is searched for slips if it has at most so many experts. A panel finds them in any case.
+const SEARCHED: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rate {
@@ -24,6 +29,7 @@ pub struct Rate {
     pub limit: Option<usize>,
     pub import: Option<PathBuf>,
     pub repeats: Option<usize>,
+    pub questionnaire: Option<PathBuf>,
     pub fitting: Fitting,
 }
 
@@ -45,16 +51,37 @@ impl Options for Rate {
         options.insert(1, repeats);
         options.extend([
             Opt::argument("domain", &mut self.domain, "A domain's TOML file, or a study's folder"),
-            Opt::new("expert", &mut self.expert, "Who rates").label("Expert").takes("NAME").otherwise("nobody"),
-            Opt::new("study", &mut self.study, "The folder for the ratings, in place of one in your data directory").label("Study").folder(),
-            Opt::new("limit", &mut self.limit, "Stop asking once the expert has so many ratings in all")
-                .label("Limit")
-                .takes("N")
-                .otherwise("none")
-                .steps(&[10., 20., 30., 40., 50., 75., 100.]),
-            Opt::new("import", &mut self.import, "Add a table's ratings, and ask nothing: a column per criterion, rating, and perhaps expert")
-                .label("Import")
-                .reads("TABLE"),
+            Opt::new("expert", &mut self.expert, "Who rates")
+                .label("Expert")
+                .takes("NAME")
+                .otherwise("nobody"),
+            Opt::new(
+                "study",
+                &mut self.study,
+                "The folder for the ratings, in place of one in your data directory",
+            )
+            .label("Study")
+            .folder(),
+            Opt::new(
+                "limit",
+                &mut self.limit,
+                "Stop asking once the expert has so many ratings in all",
+            )
+            .label("Limit")
+            .takes("N")
+            .otherwise("none")
+            .steps(&[10., 20., 30., 40., 50., 75., 100.]),
+            Opt::new(
+                "import",
+                &mut self.import,
+                "Add a table's ratings, and ask nothing: a row for each rating, or for each person",
+            )
+            .label("Import")
+            .reads("TABLE"),
+            common::questionnaire(
+                &mut self.questionnaire,
+                "Write a page on which the expert rates their next round, and ask nothing",
+            ),
         ]);
         options
     }
@@ -78,9 +105,15 @@ impl Rate {
     pub fn load(&self, env: &Env) -> Result<Loaded, Error> {
         let study = Study::open(&self.domain, self.study.as_deref(), &env.config.studies_folder())?;
         Job::from(self.clone()).check_destinations(&study.files()?)?;
+        env.tell(&study.notices());
         let shortlist = self.fitting.shortlist(study.domain(), env)?;
         let blank = Session::new(study.domain().clone(), "", self.params(env.config)?);
         Ok(Loaded { study, blank, shortlist })
+    }
+
+    /// Whether it only takes in a sheet or sends one out.
+    pub fn asks_nothing(&self) -> bool {
+        self.import.is_some() || self.questionnaire.is_some()
     }
 
     pub fn expert(&self) -> Result<&str, Error> {
@@ -89,21 +122,32 @@ impl Rate {
     }
 
     /// Adds the sheet's ratings, if there is one, to their experts' journals. Returns those experts.
-    pub fn import(&self, study: &Study, env: &Env) -> Result<Vec<String>> {
+    pub fn import(&self, study: &Study, blank: &Session, env: &Env) -> Result<Vec<String>> {
         let Some(sheet) = &self.import else { return Ok(Vec::new()) };
         let table = env.table(sheet, &self.fitting.reading)?;
-        let Responses { experts, blanks } =
-            Responses::read(study.domain(), &table, self.expert.as_deref())?;
+        let (domain, expert) = (study.domain(), self.expert.as_deref());
+        let Responses { experts, blanks, .. } = if Responses::is_survey(domain, &table) {
+            let responses = Responses::read_survey(domain, blank.plan(), &table, expert)?;
+            env.say(format!(
+                "Each row is read as one person, and the numbered columns as the cases of the plan with seed {}.",
+                blank.params().seed
+            ));
+            responses
+        } else {
+            Responses::read(domain, &table, expert)?
+        };
         for (name, _) in &experts {
             let refusal = |error| Error::new(table.name(), format!("\"{name}\": {error}"));
             Study::check_name(name).map_err(refusal)?;
         }
-        let mut imports = Vec::new();
+        let (mut imports, mut sessions) = (Vec::new(), Vec::new());
         for (name, rows) in &experts {
             env.face.progress("Importing", imports.len() as f64 / experts.len() as f64);
-            let (mut journal, contents) = study.journal(name)?;
+            let (mut journal, mut contents) = study.journal(name)?;
             let import = Import::new(&contents.record, rows)?;
             journal.append(&import.events)?;
+            import.events.iter().for_each(|event| contents.record.apply(event.clone()));
+            sessions.push(blank.resume(&contents.expert, contents.record));
             imports.push((name.as_str(), import));
         }
         env.say(format!(
@@ -111,6 +155,19 @@ impl Rate {
             words::imported(&imports, blanks),
             study.folder().display()
         ));
+        let concerns = |(session, (_, import)): (&Session, &(&str, Import))| {
+            let knowledge = (experts.len() <= SEARCHED).then(|| session.fit(Method::Default).ok());
+            let notice = |(id, sentence): (Option<u64>, String)| match id
+                .and_then(|it| import.lines.get(&it))
+            {
+                Some(&line) => Finding::new(sentence).located(table.name(), Some(line)),
+                None => Finding::new(sentence),
+            };
+            Vec::from_iter(
+                words::concerns(session, knowledge.flatten().as_ref()).into_iter().map(notice),
+            )
+        };
+        env.tell(&sessions.par_iter().zip(&imports).flat_map_iter(concerns).collect::<Vec<_>>());
         Ok(experts.into_iter().map(|it| it.0).collect())
     }
 
@@ -121,9 +178,13 @@ impl Rate {
         shortlist: Option<Arc<Shortlist>>,
         env: &Env,
     ) -> Result<Rated> {
-        let asks_for_files = !Job::from(self.clone()).outputs().is_empty();
-        let is_due = session.ratings().len() >= MIN_RATINGS || asks_for_files;
+        let asks_for_files = self.fitting.model.is_some() || self.common().report.is_some();
+        let is_due = session.can_learn() || asks_for_files;
         let analysis = is_due.then(|| Analysis::new(&session)).transpose()?;
+        // An import has told of these, with their lines.
+        let concerns =
+            analysis.iter().filter(|_| self.import.is_none()).flat_map(Analysis::concerns);
+        concerns.for_each(|sentence| env.say(sentence));
         let freed = analysis.iter().flat_map(|it| words::freed_orders(&it.valuation.knowledge));
         freed.for_each(|sentence| env.say(sentence));
         let analysis = match analysis {
@@ -148,12 +209,12 @@ impl Spec for Rate {
     }
 
     fn piped(&self) -> Format {
-        if self.import.is_some() { Format::Text } else { Format::Json }
+        if self.asks_nothing() { Format::Text } else { Format::Json }
     }
 
     /// Its files are written when the expert leaves.
     fn opens_bench(&self, _: bool) -> bool {
-        self.common().format.is_none() && self.import.is_none()
+        self.common().format.is_none() && !self.asks_nothing()
     }
 
     fn check(&self, config: &Config) -> Result<(), Error> {
@@ -162,13 +223,14 @@ impl Spec for Rate {
 
     fn run(&self, env: &Env) -> Result<Box<dyn Outcome>> {
         let Loaded { study, blank, shortlist } = self.load(env)?;
-        let imported = self.import(&study, env)?;
+        let imported = self.import(&study, &blank, env)?;
         let asks_for_results = shortlist.is_some() || Job::from(self.clone()).asks_for_results();
         let expert = match (&self.expert, &imported[..]) {
             (_, []) => self.expert()?,
             (Some(named), _) if imported.iter().any(|it| fold(it) == fold(named)) => named,
             (Some(named), _) if study.recall(named)?.is_some() => named,
             (_, [only]) => only,
+            _ if self.questionnaire.is_some() => self.expert()?,
             _ if asks_for_results => {
                 return Ok(Box::new(self.fitting.consensus(&study, shortlist, env)?));
             }
@@ -179,6 +241,10 @@ impl Spec for Rate {
             }
         };
         let contents = study.recall(expert)?;
+        if contents.is_none() && self.questionnaire.is_some() {
+            let session = blank.resume(expert, blank.record().clone());
+            return Ok(Box::new(self.learn(session, shortlist, env)?));
+        }
         let contents = contents
             .with_context(|| format!("{expert} has no ratings in {}", study.folder().display()))?;
         env.tell(&contents.notices);
@@ -194,11 +260,17 @@ pub struct Rated {
 }
 
 impl Outcome for Rated {
-    fn content<'a>(&'a self, form: Form, _: &'a Env) -> Result<Content<'a>> {
+    fn content<'a>(&'a self, form: Form, env: &'a Env) -> Result<Content<'a>> {
         let (session, shortlist) = (&self.session, self.shortlist.as_deref());
         Ok(match (form, &self.analysis, shortlist) {
             (Form::Csv, Some(analysis), Some(it)) => {
                 Content::Sheet(analysis.valuation.rank(it).sheet)
+            }
+            (Form::Questionnaire, analysis, _) => {
+                let knowledge = analysis.as_ref().map(|it| &*it.valuation.knowledge);
+                let (page, sentence) = questionnaire(session, knowledge);
+                env.say(sentence);
+                Content::stream(move |out| out.write_all(page.as_bytes()))
             }
             (Form::Csv, ..) => Content::Sheet(ratings_sheet(session)),
             (Form::Model, ..) => Content::Model((*session.knowledge()?).clone().into()),

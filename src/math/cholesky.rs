@@ -18,6 +18,11 @@ impl Cholesky {
         self.0.solve_triangular(columns, UPLO::Lower).expect("a column has a row for each of A's")
     }
 
+    /// ln det A.
+    pub fn log_determinant(&self) -> f64 {
+        2.0 * self.0.diag().ln().sum()
+    }
+
     /// A⁻¹.
     pub fn inverse(&self) -> Array2<f64> {
         let root = self.whiten(&Array2::eye(self.0.nrows()));
@@ -35,6 +40,7 @@ mod tests {
     fn agrees_with_a_hand_calculation() {
         let factor = Cholesky::new(&array![[4.0, 2.0], [2.0, 3.0]]).unwrap();
         assert!((factor.inverse() * 8.0 - array![[3.0, -2.0], [-2.0, 4.0]]).abs().sum() < 1e-12);
+        assert!((factor.log_determinant() - 8f64.ln()).abs() < 1e-12);
         assert!(Cholesky::new(&array![[1.0, 2.0], [2.0, 1.0]]).is_none());
     }
 }

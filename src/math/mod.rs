@@ -4,6 +4,8 @@ pub mod adam;
 mod cholesky;
 pub mod lanes;
 mod stats;
+mod student;
 
 pub use cholesky::Cholesky;
 pub use stats::{mean, quantile, sample, variance};
+pub use student::student_quantile;

@@ -6,6 +6,9 @@ use super::{Block, Page, Sheet, svg, text::printable};
 
 const STYLE: &str = include_str!("../../assets/report.css");
 
+/// A table with more rows scrolls in a box on a screen. In print it is whole.
+const SHOWN_WHOLE: usize = 100;
+
 impl Page {
     /// The page as HTML. `command` is the command line that makes the same results again.
     pub fn html(&self, command: &str) -> String {
@@ -51,7 +54,7 @@ fn table(sheet: &Sheet) -> Markup {
     let numeric: Vec<bool> =
         (0..sheet.columns().len()).map(|column| sheet.is_numeric(column)).collect();
     html! {
-        div.sheet {
+        div.sheet.long[sheet.rows().len() > SHOWN_WHOLE] {
             table {
                 thead { tr {
                     @for (name, &numeric) in sheet.columns().iter().zip(&numeric) {

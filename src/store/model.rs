@@ -15,7 +15,7 @@ use crate::net::Network;
 /// What a model file calls itself.
 const FORMAT: &str = "tacit-model";
 /// The newest layout that this version reads, and the one that it writes.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// Anything that a model file can hold. Each kind checks itself as it is deserialized.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ impl Model {
         }
         let file: Value = serde_json::from_str(&source.text()).map_err(|cause| damaged(&cause))?;
         match file["version"].as_u64() {
-            Some(VERSION) if file["format"] == FORMAT => {}
+            Some(1..=VERSION) if file["format"] == FORMAT => {}
             Some(newer) if newer > VERSION => {
                 return Err(refuse(format!(
                     "the model has format version {newer}, which is newer than the version {VERSION} that this Tacit reads; update Tacit"

@@ -1,12 +1,15 @@
 //! The figures in docs/methods/elicitation.md. Errors are in points of a hundred.
 
-use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 use tacit::Method;
 use tacit::data::{ReadOptions, Source, Table};
-use tacit::elicit::{Case, Domain, Event, Import, Params, Plan, Responses, Session};
+use tacit::elicit::{Case, Domain, Event, Plan, Response, Responses};
 
-use crate::experts::{Expert, mean, root_mean_square};
+use crate::experts::{Expert, fit, mean, root_mean_square};
+use crate::points;
 use crate::support::data;
 
 const SEEDS: u64 = 8;
@@ -16,11 +19,13 @@ fn table(name: &str) -> Table {
     Table::read(&source, &ReadOptions::default()).unwrap()
 }
 
-fn judgments(name: &str) -> (Domain, Responses) {
+fn judgments(name: &str) -> (Domain, Vec<Vec<(Case, f64)>>) {
     let domain =
         Domain::read(&Source::read(data(&format!("judgments/{name}.toml"))).unwrap()).unwrap();
     let responses = Responses::read(&domain, &table(name), Some(name)).unwrap();
-    (domain, responses)
+    let rated =
+        |(_, rows): (_, Vec<Response>)| rows.into_iter().map(|it| (it.case, it.rating)).collect();
+    (domain, responses.experts.into_iter().map(rated).collect())
 }
 
 fn over_seeds<const N: usize>(figures: impl Fn(u64) -> [f64; N] + Sync) -> [f64; N] {
@@ -42,43 +47,94 @@ fn errors(name: &str, expert: impl Fn(u64) -> Expert + Sync) -> [f64; 3] {
     [paper, early, late]
 }
 
-#[test]
-#[ignore = "needs TACIT_DATA"]
-fn the_default_needs_a_third_of_the_papers_ratings() {
-    let simulated = [("additive", 3.1), ("multiplicative", 3.2), ("veto", 3.5), ("min-max", 8.3)];
-    let simulated =
-        simulated.map(|(kind, most)| (errors(kind, |seed| Expert::simulated(kind, seed)), most));
-    let rule_bases = [("car", 10.5), ("nursery", 8.0)].map(|(name, most)| {
-        let (domain, responses) = judgments(name);
-        (
-            errors(name, |seed| {
-                Expert::of_rules(domain.clone(), responses.experts[0].1.clone(), seed)
-            }),
-            most,
-        )
-    });
-    let reversed = errors("reversed", |seed| Expert::simulated("reversed", seed));
-    for ([paper, early, late], most) in simulated.into_iter().chain(rule_bases) {
-        assert!(early <= paper && late <= most, "{paper}, {early}, {late}");
+/// Each expert comes with the error of version 0.1 at 50 ratings. None may be over 5% worse.
+fn holds_its_own(figures: &[([f64; 3], f64)]) {
+    for ([paper, early, late], earlier) in figures {
+        assert!(early <= paper && *late <= 1.05 * earlier, "{paper}, {early}, {late}");
     }
-    assert!(reversed[2] <= simulated[0].0[2] + 1.0);
 }
 
 #[test]
 #[ignore = "needs a release build"]
-fn that_holds_for_other_kinds_of_judgment() {
+fn the_default_needs_a_third_of_the_papers_ratings() {
     let kinds = [
-        "ideal point",
-        "two of three",
-        "weakest link",
-        "either will do",
-        "threshold",
-        "it depends",
-        "balance",
-        "one reason",
+        ("additive", 2.6),
+        ("multiplicative", 2.9),
+        ("veto", 3.1),
+        ("min-max", 7.6),
+        ("reversed", 2.6),
+        ("ideal point", 2.9),
+        ("two of three", 5.9),
+        ("weakest link", 2.6),
+        ("either will do", 2.9),
+        ("threshold", 4.7),
+        ("it depends", 5.7),
+        ("balance", 5.0),
+        ("one reason", 2.4),
     ];
-    for [paper, early, _] in kinds.map(|kind| errors(kind, |seed| Expert::simulated(kind, seed))) {
-        assert!(early <= paper, "{paper}, {early}");
+    holds_its_own(
+        &kinds.map(|(kind, earlier)| (errors(kind, |seed| Expert::simulated(kind, seed)), earlier)),
+    );
+}
+
+#[test]
+#[ignore = "needs TACIT_DATA"]
+fn that_holds_for_rule_bases() {
+    holds_its_own(&[("car", 10.4), ("nursery", 7.3)].map(|(name, earlier)| {
+        let (domain, rules) = judgments(name);
+        (errors(name, |seed| Expert::of_rules(domain.clone(), rules[0].clone(), seed)), earlier)
+    }));
+}
+
+/// The mean errors of the default and of the points model. `draw` gives a domain, some rated cases
+/// to learn from, and others to be scored on.
+fn beside_points(
+    name: &str,
+    draw: impl Fn(u64) -> (Domain, [Vec<(Case, f64)>; 2]) + Sync,
+) -> [f64; 2] {
+    let run = |seed| {
+        let (domain, [seen, unseen]) = draw(seed);
+        let (cases, ratings): (Vec<Case>, Vec<f64>) = unseen.into_iter().unzip();
+        let estimates = fit(&domain, &seen, Method::Default).estimates(&cases).unwrap();
+        [estimates.iter().map(|it| it.rating).collect(), points::predict(&domain, &seen, &cases)]
+            .map(|it: Vec<f64>| {
+                100.0 * root_mean_square(it.iter().zip(&ratings).map(|(a, b)| a - b))
+                    / domain.scale().span()
+            })
+    };
+    let runs: Vec<[f64; 2]> = (1..=100).into_par_iter().map(run).collect();
+    let [default, points] = [0, 1].map(|at| mean(runs.iter().map(|run| run[at])));
+    println!("| {name} | {default:.2} | {points:.2} |");
+    [default, points]
+}
+
+#[test]
+#[ignore = "needs TACIT_DATA"]
+fn from_25_real_ratings_it_does_as_well_as_a_points_model() {
+    let (domain, rated) = judgments("esl");
+    let [default, points] = beside_points("esl", |seed| {
+        let mut seen = rated[0].clone();
+        seen.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        let unseen = seen.split_off(25);
+        (domain.clone(), [seen, unseen])
+    });
+    assert!(default <= points.min(7.2));
+}
+
+#[test]
+#[ignore = "needs a release build"]
+fn so_it_does_for_noisy_experts_on_a_short_scale() {
+    for (kind, steps) in [("additive", 4), ("additive", 5), ("multiplicative", 5)] {
+        let [default, points] = beside_points(&format!("{kind}, {steps} steps"), |seed| {
+            let (mut expert, step) = (Expert::simulated(kind, seed), 100.0 / f64::from(steps - 1));
+            let (domain, plan) = (expert.domain.clone(), Plan::new(&expert.domain, seed));
+            let truth = domain.every_case().map(|it| (it.clone(), expert.truth[&it])).collect();
+            expert.noise = 20.0;
+            let seen =
+                plan.cases().iter().map(|it| (it.clone(), (expert.rate(it) / step).round() * step));
+            (domain, [seen.map(|(case, rating)| (case, rating.min(100.0))).collect(), truth])
+        });
+        assert!(default <= 1.03 * points);
     }
 }
 
@@ -115,29 +171,21 @@ fn slips_are_flagged_and_consistent_ratings_seldom_are() {
 #[ignore = "needs TACIT_DATA"]
 fn peoples_held_out_ratings_are_predicted() {
     let (domain, responses) = judgments("lenk");
-    let [default, _] = [Method::Default, Method::Paper].map(|method| {
-        let blank = Session::new(domain.clone(), "", Params::new(method, 1));
-        let misses = |(_, rows): &(String, Vec<(Case, f64)>)| {
-            let ((seen, held_out), mut session) = (rows.split_at(16), blank.clone());
-            Import::new(blank.record(), seen)
-                .unwrap()
-                .events
-                .into_iter()
-                .for_each(|it| session.apply(it));
+    let [(default, covered), _] = [Method::Default, Method::Paper].map(|method| {
+        let misses = |rows: &Vec<(Case, f64)>| {
+            let (seen, held_out) = rows.split_at(16);
             let (cases, ratings): (Vec<Case>, Vec<f64>) = held_out.iter().cloned().unzip();
             let pairs =
-                session.knowledge().unwrap().estimates(&cases).unwrap().into_iter().zip(ratings);
-            pairs.map(|(it, rating)| {
-                (10.0 * (it.rating - rating), (it.low..=it.high).contains(&rating))
-            })
+                fit(&domain, seen, method).estimates(&cases).unwrap().into_iter().zip(ratings);
+            pairs.map(|(it, rating)| (10.0 * (it.rating - rating), it.holds(rating)))
         };
-        let misses: Vec<(f64, bool)> = responses.experts.par_iter().flat_map_iter(misses).collect();
+        let misses: Vec<(f64, bool)> = responses.par_iter().flat_map_iter(misses).collect();
         let error = root_mean_square(misses.iter().map(|miss| miss.0));
         let covered = mean(misses.iter().map(|miss| f64::from(miss.1)));
-        println!("lenk, {method}: {error:.2}, with {:.0}% in range", 100.0 * covered);
-        error
+        println!("lenk, {method}: {error:.2}, with {:.1}% in range", 100.0 * covered);
+        (error, covered)
     });
-    assert!(default <= 18.2);
+    assert!(default < 18.0 && covered >= 0.92);
 }
 
 #[test]

@@ -168,7 +168,7 @@ fn a_session_ends_at_its_limit_and_says_what_an_edit_set_aside() {
         .shows("That was the last case")
         .press("5 enter");
     assert_eq!(journal(&home).len(), 9);
-    home.write("study/domain.toml", home.read("study/domain.toml").replace("$1M", "nothing"));
+    home.write("study/domain.toml", home.read("study/domain.toml").replace("$1M", "$0.9M"));
     Screen::open(&home, &format!("rate {} --expert Ann", home.path("study").display()))
         .shows("set aside");
 }

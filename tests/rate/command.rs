@@ -115,7 +115,7 @@ fn predict_interpolates_with_the_saved_knowledge_base_and_the_report_ranks() {
     ));
     assert!(text.contains("Kettle ranks first of 4"), "{text}");
     for section in
-        ["Ranking", "What matters", "Value curves", "Rules for rating", "What if", "<svg"]
+        ["The decision", "What matters", "Value curves", "Rules for rating", "What if", "<svg"]
     {
         assert!(home.read("r.html").contains(section), "{section}");
     }

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
+use ndarray::{Array1, Array2};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Gamma, StandardNormal};
 use tacit::Method;
 use tacit::data::{Example, Source};
-use tacit::elicit::{Case, Domain, Params, Session};
+use tacit::elicit::{Case, Domain, Judgments, KnowledgeBase, Params, Session};
 
 /// The standard deviation of a simulated person's ratings, in points of a hundred.
 const NOISE: f64 = 5.0;
@@ -114,6 +115,16 @@ impl Expert {
         let predicted = session.knowledge().unwrap().estimates(&cases).unwrap();
         root_mean_square(cases.iter().zip(predicted).map(|(case, it)| it.rating - self.truth[case]))
     }
+}
+
+/// The knowledge base of some rated cases.
+pub fn fit(domain: &Domain, rated: &[(Case, f64)], method: Method) -> KnowledgeBase {
+    let cases =
+        Array2::from_shape_fn((rated.len(), rated[0].0.len()), |(row, at)| rated[row].0[at]);
+    let ratings = Array1::from_iter(rated.iter().map(|it| it.1));
+    Params::new(method, 1)
+        .fit(&Judgments::new(domain, cases.view(), ratings.view()).unwrap())
+        .unwrap()
 }
 
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {

@@ -7,7 +7,10 @@ mod command;
 #[cfg(unix)]
 mod durability;
 mod experts;
+mod guarantees;
+mod points;
 mod sessions;
+mod sheets;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -3,13 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::MAX_LEVELS;
-use crate::data::{fold, parse_number};
-
-/// Suffixes that multiply a quantity, in lower case.
-const MAGNITUDES: [(&str, f64); 5] = [("", 1.0), ("k", 1e3), ("m", 1e6), ("b", 1e9), ("bn", 1e9)];
+use super::quantity::{Ladder, Quantity};
+use crate::Error;
+use crate::data::{Column, Table, fold};
 
 /// One thing that an expert weighs.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Criterion {
     /// Its name.
     pub name: String,
@@ -17,6 +16,18 @@ pub struct Criterion {
     pub levels: Vec<String>,
     /// Whether the levels are declared to run from worst to best.
     pub ordered: bool,
+    /// What each level means, in the expert's words, or nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub descriptions: Vec<String>,
+    /// The levels that give a case the worst rating, whatever else it has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub veto: Vec<usize>,
+    /// What it was called earlier in its study.
+    #[serde(skip)]
+    pub(crate) former_names: Vec<String>,
+    /// The same for its levels, each with the level's index now.
+    #[serde(skip)]
+    pub(crate) former_levels: Vec<(String, usize)>,
 }
 
 /// Where a value lies among a criterion's levels: on one, or between two that are quantities.
@@ -38,6 +49,17 @@ impl Position {
         Self { from: level, to: level, share: 0.0, beyond: false }
     }
 
+    /// The level that it is exactly on, if any.
+    pub fn level(self) -> Option<usize> {
+        (self == Self::on(self.from)).then_some(self.from)
+    }
+
+    /// As one number. Only levels that are listed side by side have numbers between them.
+    pub fn place(self) -> f64 {
+        let step = self.to as f64 - self.from as f64;
+        if step.abs() == 1.0 { self.from as f64 + self.share * step } else { self.nearest() as f64 }
+    }
+
     /// The closer of the two levels.
     pub fn nearest(self) -> usize {
         if self.share < 0.5 { self.from } else { self.to }
@@ -45,31 +67,68 @@ impl Position {
 }
 
 impl Criterion {
-    /// The level that `text` spells. Case and spacing don't matter, nor how a quantity is written:
-    /// a spreadsheet turns `2.0` into `2`.
+    /// The level that `text` spells, or the band that holds it. Case and spacing don't matter, nor
+    /// how a quantity is written: a spreadsheet turns `2.0` into `2`.
     pub fn level(&self, text: &str) -> Result<usize, String> {
-        match self.position(text) {
-            Ok(position) if position == Position::on(position.from) => Ok(position.from),
-            _ => Err(self.not_a_level(text)),
-        }
+        self.position(text).ok().and_then(Position::level).ok_or_else(|| self.not_a_level(text))
     }
 
-    /// Where `text` lies among the levels. A quantity may lie between two of them, or beyond the
-    /// last by as much as they span; further out it is more likely to be in the wrong unit.
+    /// Where `text` lies among the levels. A quantity may lie between two of them, or beyond them.
     pub fn position(&self, text: &str) -> Result<Position, String> {
-        self.named(text).map_or_else(
-            || self.between(self.ladder().as_ref(), text),
-            |level| Ok(Position::on(level)),
-        )
+        let between = || Ladder::of(&self.levels)?.locate(&Quantity::read(text)?);
+        self.named(text).map(Position::on).or_else(between).ok_or_else(|| self.not_a_level(text))
     }
 
-    /// [`position`](Self::position) for many cells, which reads the levels once.
-    pub(in crate::elicit) fn locator(&self) -> impl Fn(&str) -> Result<Position, String> {
-        let ladder = self.ladder();
-        move |text| match ladder.as_ref().and_then(|ladder| ladder.locate(text)) {
-            Some(position) => Ok(position),
-            None => self.position(text),
+    /// [`position`](Self::position) for each row of a column, which reads the levels once.
+    pub(in crate::elicit) fn locator(
+        &self,
+        column: Column,
+    ) -> impl Fn(usize) -> Result<Position, String> {
+        let ladder = Ladder::of(&self.levels);
+        // Only the whole column can tell whether 1,500 is a thousand times 1.5.
+        let numbers = std::cell::LazyCell::new(move || column.numbers().ok());
+        move |row| {
+            let text = column.cell(row);
+            let between = || {
+                let is_unclear = text.contains([',', '.']) && !text.contains(char::is_alphabetic);
+                let sign = if text.ends_with('%') { "%" } else { "" };
+                let number = is_unclear.then(|| Some(format!("{}{sign}", numbers.as_ref()?[row])));
+                ladder
+                    .as_ref()?
+                    .locate(&Quantity::read(number.flatten().as_deref().unwrap_or(text))?)
+            };
+            let exact = self.levels.iter().position(|level| level == text).map(Position::on);
+            let former = || self.former_level(text).map(Position::on);
+            let named = || self.named(text).map(Position::on);
+            exact
+                .or_else(former)
+                .or_else(between)
+                .or_else(named)
+                .ok_or_else(|| self.not_a_level(text))
         }
+    }
+
+    /// Its column in a table, under its name or a former one.
+    pub(crate) fn column<'a>(&self, table: &'a Table) -> Result<Column<'a>, Error> {
+        let former = self.former_names.iter().find_map(|name| table.column(name));
+        table.require(&self.name).or_else(|missing| former.ok_or(missing))
+    }
+
+    /// What a level means, if the domain says.
+    pub fn description(&self, level: usize) -> &str {
+        self.descriptions.get(level).map_or("", String::as_str)
+    }
+
+    /// The one level whose name starts with these words, such as `Yes` for `Y`.
+    pub(in crate::elicit) fn begun(&self, text: &str) -> Option<usize> {
+        let text = Some(fold(text)).filter(|text| text.ends_with(char::is_alphabetic))?;
+        let mut levels =
+            (0..self.levels.len()).filter(|&at| fold(&self.levels[at]).starts_with(&text));
+        let (level, other) = (levels.next()?, levels.next());
+        // A whole word or an initial, so that "No" is not taken for "Normal".
+        let rest = fold(&self.levels[level]).split_off(text.len());
+        (other.is_none() && (text.chars().count() == 1 || !rest.starts_with(char::is_alphanumeric)))
+            .then_some(level)
     }
 
     /// How far apart two levels are, from 0 to 1.
@@ -78,43 +137,24 @@ impl Criterion {
         if self.ordered { steps / (self.levels.len() - 1) as f64 } else { steps.min(1.0) }
     }
 
-    fn between(&self, ladder: Option<&Ladder>, text: &str) -> Result<Position, String> {
-        let ladder = ladder
-            .filter(|_| Quantity::read(text).is_some())
-            .ok_or_else(|| self.not_a_level(text))?;
-        ladder.locate(text).ok_or_else(|| {
-            let [first, last] =
-                [0, self.levels.len() - 1].map(|at| &self.levels[ladder.rungs[at].1]);
-            format!("\"{text}\" is not near the levels, {first} to {last}; check its unit")
-        })
-    }
-
-    fn named(&self, text: &str) -> Option<usize> {
+    pub(super) fn named(&self, text: &str) -> Option<usize> {
         self.levels.iter().position(|level| level == text).or_else(|| {
-            let text = fold(text);
-            self.levels.iter().position(|level| fold(level) == text)
+            let folded = fold(text);
+            let among = |names: &[String]| names.iter().position(|name| fold(name) == folded);
+            let described = || among(&self.descriptions).filter(|_| !folded.is_empty());
+            among(&self.levels).or_else(|| self.former_level(text)).or_else(described)
         })
     }
 
-    fn not_a_level(&self, text: &str) -> String {
+    fn former_level(&self, text: &str) -> Option<usize> {
+        self.former_levels
+            .iter()
+            .find(|(name, _)| fold(name) == fold(text))
+            .map(|&(_, level)| level)
+    }
+
+    pub(in crate::elicit) fn not_a_level(&self, text: &str) -> String {
         format!("\"{text}\" is not a level of \"{}\"; use {}", self.name, self.levels.join(", "))
-    }
-
-    /// The levels as distinct quantities in one unit, if that is what they are.
-    fn ladder(&self) -> Option<Ladder> {
-        let quantities: Vec<Quantity> =
-            self.levels.iter().map(|level| Quantity::read(level)).collect::<Option<_>>()?;
-        let unit = quantities.first()?.unit.clone();
-        let values = quantities.iter().zip(0..);
-        let mut rungs: Vec<(f64, usize)> = values
-            .map(|(value, level)| Some((value.in_unit(&unit)?, level)))
-            .collect::<Option<_>>()?;
-        rungs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        rungs.is_sorted_by(|a, b| a.0 < b.0).then_some(Ladder {
-            unit,
-            is_percent: quantities[0].is_percent,
-            rungs,
-        })
     }
 
     pub(super) fn check_levels(&self) -> Result<(), String> {
@@ -129,92 +169,22 @@ impl Criterion {
                 return Err(format!("\"{name}\" has the level \"{level}\" twice; remove one"));
             }
         }
-        Ok(())
-    }
-}
-
-/// A number and the word after it: `$2.5M`, `30 min`, `12`.
-struct Quantity {
-    number: f64,
-    unit: String,
-    is_percent: bool,
-}
-
-impl Quantity {
-    fn read(text: &str) -> Option<Self> {
-        let (number, unit) = text.split_at(text.rfind(|c: char| c.is_ascii_digit())? + 1);
-        let unit = unit.trim_matches(|c: char| !c.is_alphanumeric() && c != '+');
-        Some(Self {
-            number: parse_number(number)?,
-            unit: fold(unit),
-            is_percent: text.ends_with('%'),
-        })
-    }
-
-    fn in_unit(&self, unit: &str) -> Option<f64> {
-        let magnitude = |unit: &str| Some(MAGNITUDES.iter().find(|(name, _)| *name == unit)?.1);
-        if self.unit == unit {
-            return Some(self.number);
+        let (count, open) =
+            (self.levels.len(), (0..self.levels.len()).find(|it| !self.veto.contains(it)));
+        if ![0, count].contains(&self.descriptions.len()) {
+            return Err(format!(
+                "\"{name}\" has {count} levels, and needs a description for each, or none"
+            ));
         }
-        Some(self.number * magnitude(&self.unit)? / magnitude(unit)?)
-    }
-
-    /// What the quantity may mean in `unit`, likeliest first. Among levels in $M, both `2.3` and
-    /// `2,300,000` mean $2.3M.
-    fn readings(&self, unit: &str) -> [Option<f64>; 2] {
-        [self.unit.is_empty().then_some(self.number), self.in_unit(unit)]
-    }
-}
-
-/// A criterion's levels in ascending order of quantity.
-struct Ladder {
-    unit: String,
-    is_percent: bool,
-    rungs: Vec<(f64, usize)>,
-}
-
-impl Ladder {
-    fn locate(&self, text: &str) -> Option<Position> {
-        let quantity = Quantity::read(text)?;
-        // A workbook may show the level 0.25 as 25%, or hold the level 25% as 0.25.
-        let rescaled = match (quantity.is_percent, self.is_percent) {
-            (true, false) if self.rungs.iter().all(|rung| rung.0.abs() <= 1.0) => {
-                Some(quantity.number / 100.0)
-            }
-            (false, true)
-                if self
-                    .rungs
-                    .iter()
-                    .all(|rung| rung.0 > 1.0 || rung.0 == 0.0 && quantity.number != 1.0) =>
-            {
-                Some(100.0 * quantity.number).filter(|_| quantity.number.abs() <= 1.0)
-            }
-            _ => None,
-        };
-        let rescaled = rescaled.and_then(|value| self.position(value)).filter(|it| !it.beyond);
-        rescaled.or_else(|| {
-            quantity
-                .readings(&self.unit)
-                .into_iter()
-                .flatten()
-                .find_map(|value| self.position(value))
-        })
-    }
-
-    fn position(&self, value: f64) -> Option<Position> {
-        let (least, greatest) = (self.rungs.first()?, self.rungs.last()?);
-        let span = greatest.0 - least.0;
-        if let Some(rung) = self.rungs.iter().find(|rung| (rung.0 - value).abs() <= span * 1e-12) {
-            return Some(Position::on(rung.1));
+        let open = open.ok_or_else(|| format!("every level of \"{name}\" is a veto; leave one"))?;
+        match self.veto.iter().find(|&&level| level >= count || self.ordered && level > open) {
+            Some(&level) => Err(format!(
+                "\"{}\" is a veto, but the worse \"{}\" is not; levels run from worst to best, so reorder them",
+                self.levels.get(level).map_or("", String::as_str),
+                self.levels[open]
+            )),
+            None => Ok(()),
         }
-        if let Some(pair) =
-            self.rungs.windows(2).find(|pair| (pair[0].0..pair[1].0).contains(&value))
-        {
-            let share = (value - pair[0].0) / (pair[1].0 - pair[0].0);
-            return Some(Position { from: pair[0].1, to: pair[1].1, share, beyond: false });
-        }
-        let end = if value < least.0 { least } else { greatest };
-        ((value - end.0).abs() <= span).then(|| Position { beyond: true, ..Position::on(end.1) })
     }
 }
 
@@ -224,7 +194,7 @@ mod tests {
 
     fn criterion(levels: &[&str]) -> Criterion {
         let levels = levels.iter().map(|&level| level.into()).collect();
-        Criterion { name: "Cost".into(), levels, ordered: true }
+        Criterion { name: "Cost".into(), levels, ordered: true, ..Criterion::default() }
     }
 
     #[test]
@@ -250,10 +220,36 @@ mod tests {
     }
 
     #[test]
-    fn a_quantity_outside_the_levels_is_the_last_level_or_an_error() {
+    fn a_band_takes_the_numbers_in_it() {
+        let staff = criterion(&["1-5", "6 to 20", ">20"]);
+        assert_eq!(
+            ["5", "12", "20", "21", "9000"].map(|it| staff.level(it).unwrap()),
+            [0, 1, 1, 2, 2]
+        );
+        assert_eq!(staff.position("5.5").unwrap().place(), 0.5);
+        let cost = criterion(&["$50k+", "$10k–50k", "under $10k"]);
+        assert_eq!(
+            ["50k", "$12,000", "10000", "900"].map(|it| cost.level(it).unwrap()),
+            [0, 1, 1, 2]
+        );
+        assert_eq!(criterion(&["0-10 km", "10-20 km"]).level("10"), Ok(1));
+        assert!(criterion(&["1-5", "3-9"]).position("4").is_err());
+    }
+
+    #[test]
+    fn only_an_initial_or_whole_words_shorten_a_level() {
+        let pain = criterion(&["Normal", "Severe at rest, with opioids", "Severe on activity"]);
+        assert_eq!(
+            ["n", "severe at rest", "No", "Severe"].map(|it| pain.begun(it)),
+            [Some(0), Some(1), None, None]
+        );
+    }
+
+    #[test]
+    fn a_quantity_outside_the_levels_is_the_outermost() {
         let commute = criterion(&["60 min", "30 min", "10 min"]);
         assert_eq!(commute.position("75"), Ok(Position { beyond: true, ..Position::on(0) }));
-        assert!(commute.position("1800").unwrap_err().contains("check its unit"));
+        assert_eq!(commute.position("1800"), commute.position("75"));
         assert!(commute.position("20 km").is_err());
         assert!(criterion(&["2", "4", "more"]).position("3").is_err());
     }

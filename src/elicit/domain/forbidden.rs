@@ -14,6 +14,9 @@ const BLIND_DRAWS: usize = 50;
 /// Finding an allowed case is NP-hard, so the search gives up after this many choices.
 const SEARCH_STEPS: usize = 5000;
 
+/// The climb to the best case, or to the worst, starts from so many.
+const ANCHOR_STARTS: usize = 8;
+
 /// A case is forbidden when each of these criteria is at one of its listed levels.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Forbidden(pub(super) Vec<(usize, Vec<usize>)>);
@@ -39,6 +42,45 @@ impl Domain {
         case.len() == self.criteria().len()
             && case.iter().zip(self.criteria()).all(|(&level, of)| level < of.levels.len())
             && !self.0.forbidden.iter().any(|rule| rule.matches(|criterion| Some(case[criterion])))
+    }
+
+    /// The domain without the cases that have any of these levels, unless that leaves none.
+    pub(in crate::elicit) fn excluding(
+        &self,
+        levels: impl Iterator<Item = (usize, usize)>,
+    ) -> Self {
+        Some(self.forbidding(levels))
+            .filter(|it| it.first_case().is_some())
+            .unwrap_or_else(|| self.clone())
+    }
+
+    pub(super) fn forbidding(&self, levels: impl Iterator<Item = (usize, usize)>) -> Self {
+        let mut domain = self.clone();
+        domain.0.forbidden.extend(levels.map(|(at, level)| Forbidden(vec![(at, vec![level])])));
+        domain
+    }
+
+    /// The worst and the best case that an expert can be asked, by the ordered criteria. Where
+    /// extremes are forbidden together, each is as far out as the others allow.
+    pub fn anchors(&self) -> [Case; 2] {
+        let (open, counts) = (self.excluding(self.vetoes()), self.level_counts());
+        let ordered = || (0..counts.len()).filter(|&at| self.criteria()[at].ordered);
+        let starts = open.sample(ANCHOR_STARTS, &mut Random::seed_from_u64(0));
+        [-1.0, 1.0].map(|sign| {
+            let height = |case: &Case| {
+                sign * ordered().map(|at| case[at] as f64 / (counts[at] - 1) as f64).sum::<f64>()
+            };
+            let higher =
+                |one: Case, other: Case| if height(&other) > height(&one) { other } else { one };
+            let climb = |start: &Case| {
+                ordered().chain(ordered()).fold(start.clone(), |case, at| {
+                    let moves = (0..counts[at])
+                        .map(|level| [&case[..at], &[level], &case[at + 1..]].concat());
+                    moves.filter(|case| open.allows(case)).fold(case.clone(), higher)
+                })
+            };
+            starts.iter().map(climb).fold(starts[0].clone(), higher)
+        })
     }
 
     /// A case that can occur, drawn at random.

@@ -2,12 +2,15 @@
 
 mod criterion;
 mod forbidden;
+mod quantity;
 mod read;
+mod rename;
 
 use serde::{Deserialize, Serialize};
 
 pub use criterion::{Criterion, Position};
 use forbidden::Forbidden;
+pub(crate) use rename::Rename;
 
 use super::Order;
 use crate::Error;
@@ -25,6 +28,9 @@ const RESERVED: [&str; 3] = ["case", "expert", "rating"];
 /// One level of each criterion, as indexes in the domain's order.
 pub type Case = Vec<usize>;
 
+/// A real alternative: where it lies among each criterion's levels, or nothing for a gap.
+pub(crate) type Point = Vec<Option<Position>>;
+
 /// What an expert judges. A `Domain` is always valid: it has at least one case that can occur.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Draft", into = "Draft")]
@@ -34,6 +40,8 @@ pub struct Domain(Draft);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Draft {
     title: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    question: String,
     scale: Scale,
     criteria: Vec<Criterion>,
     forbidden: Vec<Forbidden>,
@@ -77,9 +85,11 @@ impl Domain {
             name: format!("c{number}"),
             levels: (1..=count.min(MAX_LEVELS + 1)).map(|level| level.to_string()).collect(),
             ordered: true,
+            ..Criterion::default()
         };
         let draft = Draft {
             title: format!("{} criteria", counts.len()),
+            question: String::new(),
             scale: Scale::PERCENT,
             criteria: counts.iter().zip(1..).map(criterion).collect(),
             forbidden: Vec::new(),
@@ -90,6 +100,22 @@ impl Domain {
     /// What is being judged.
     pub fn title(&self) -> &str {
         &self.0.title
+    }
+
+    /// The words that are put to the expert.
+    pub fn question(&self) -> &str {
+        if self.0.question.is_empty() { "How good is this case?" } else { &self.0.question }
+    }
+
+    /// Each criterion and level that is declared a veto.
+    pub fn vetoes(&self) -> impl Iterator<Item = (usize, usize)> {
+        let criteria = self.criteria().iter().enumerate();
+        criteria.flat_map(|(at, criterion)| criterion.veto.iter().map(move |&level| (at, level)))
+    }
+
+    /// Whether a case has a level that is declared a veto.
+    pub fn is_vetoed(&self, case: &[usize]) -> bool {
+        self.vetoes().any(|(criterion, level)| case.get(criterion) == Some(&level))
     }
 
     /// The range of ratings.
@@ -156,7 +182,9 @@ impl Domain {
 impl Draft {
     fn criterion(&self, name: &str) -> Option<usize> {
         let name = fold(name);
-        self.criteria.iter().position(|criterion| fold(&criterion.name) == name)
+        let was = |it: &Criterion| it.former_names.iter().any(|former| fold(former) == name);
+        let is = self.criteria.iter().position(|criterion| fold(&criterion.name) == name);
+        is.or_else(|| self.criteria.iter().position(was))
     }
 
     fn check_criteria(&self) -> Result<(), Fault> {
@@ -199,7 +227,7 @@ impl TryFrom<Draft> for Domain {
             return Err(Fault(Part::Forbidden(index), message.into()));
         }
         let domain = Self(draft);
-        if domain.first_case().is_none() {
+        if domain.forbidding(domain.vetoes()).first_case().is_none() {
             let message = "the forbidden combinations leave no case to rate; remove some";
             return Err(Fault(Part::Forbidden(domain.0.forbidden.len() - 1), message.into()));
         }
@@ -231,7 +259,8 @@ impl Scale {
         let not_a_number = || {
             Error::input(format!("\"{}\" is not a rating; give a number from {self}", text.trim()))
         };
-        self.check(parse_number(text).ok_or_else(not_a_number)?)
+        let is_plain = text.trim().chars().all(|c| c.is_ascii_digit() || ".,+-−%".contains(c));
+        self.check(parse_number(text).filter(|_| is_plain).ok_or_else(not_a_number)?)
     }
 
     /// Refuses a rating that is off the scale.

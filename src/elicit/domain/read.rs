@@ -13,6 +13,8 @@ use crate::data::Source;
 #[serde(deny_unknown_fields)]
 struct File {
     title: Option<String>,
+    #[serde(default)]
+    question: String,
     scale: Option<Spanned<Vec<f64>>>,
     #[serde(default)]
     criteria: Vec<CriterionBlock>,
@@ -28,6 +30,9 @@ struct CriterionBlock {
     /// An order is an assumption about the expert, so it is never made unasked.
     #[serde(default)]
     ordered: bool,
+    #[serde(default)]
+    descriptions: Vec<String>,
+    veto: Option<Spanned<Value>>,
 }
 
 /// A file's name and text, which turn an offset into a line.
@@ -45,6 +50,7 @@ impl Domain {
             toml::from_str(&text).map_err(|error| Error::in_toml(reader.name, &text, &error))?;
         let mut draft = Draft {
             title: file.title.as_deref().unwrap_or(source.title()).trim().into(),
+            question: file.question.trim().into(),
             scale: file.scale.as_ref().map_or(Ok(Scale::PERCENT), |scale| reader.scale(scale))?,
             criteria: file
                 .criteria
@@ -91,11 +97,26 @@ impl Reader<'_> {
 
     fn criterion(&self, block: &CriterionBlock) -> Result<Criterion, Error> {
         let levels = block.levels.get_ref().iter().map(|level| self.level(level.get_ref(), level));
-        Ok(Criterion {
+        let mut criterion = Criterion {
             name: block.name.get_ref().trim().into(),
             levels: levels.collect::<Result<_, _>>()?,
             ordered: block.ordered,
-        })
+            descriptions: block.descriptions.iter().map(|words| words.trim().into()).collect(),
+            ..Criterion::default()
+        };
+        if let Some(veto) = &block.veto {
+            criterion.veto = self.levels(&criterion, veto)?;
+        }
+        Ok(criterion)
+    }
+
+    /// One level of a criterion, or a list of them.
+    fn levels(&self, criterion: &Criterion, at: &Spanned<Value>) -> Result<Vec<usize>, Error> {
+        let listed =
+            at.get_ref().as_array().map_or(std::slice::from_ref(at.get_ref()), Vec::as_slice);
+        let level =
+            |level| criterion.level(&self.level(level, at)?).map_err(|it| self.error(at, it));
+        listed.iter().map(level).collect()
     }
 
     /// A level's name. People leave the quotes off numbers, and off `true` and `false`.
@@ -120,13 +141,7 @@ impl Reader<'_> {
                 draft.criteria.iter().map(|criterion| &*criterion.name).collect();
             self.error(at, format!("\"{name}\" is not a criterion; use {}", names.join(", ")))
         })?;
-        let listed =
-            at.get_ref().as_array().map_or(std::slice::from_ref(at.get_ref()), Vec::as_slice);
-        let level = |level| {
-            let level = draft.criteria[criterion].level(&self.level(level, at)?);
-            level.map_err(|message| self.error(at, message))
-        };
-        Ok((criterion, listed.iter().map(level).collect::<Result<_, _>>()?))
+        Ok((criterion, self.levels(&draft.criteria[criterion], at)?))
     }
 }
 
@@ -180,6 +195,9 @@ mod tests {
             (forbidding("Hue = \"red\""), 10, "use Size, Colour"),
             (forbidding("Colour = [\"green\"]"), 10, "use red, blue"),
             (forbidding("Colour = [\"red\", \"blue\"]"), 9, "no case to rate"),
+            (SMALL.replace("ordered", "veto = 2.5\nordered"), 4, "the worse \"1\" is not"),
+            (SMALL.replace("ordered", "veto = [7]\nordered"), 5, "not a level"),
+            (SMALL.replace("ordered", "descriptions = [\"a\"]\nordered"), 4, "for each"),
             (forbidding(""), 9, "at least one criterion"),
         ] {
             let error = read(&text).unwrap_err();

@@ -1,22 +1,27 @@
-//! Answers for cases that lie between levels, and the face that explanations see.
+//! Answers for points that lie between levels or have gaps, and the face that explanations see.
 
 use std::collections::HashMap;
 
 use ndarray::{Array2, ArrayView1, ArrayView2};
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 
-use super::{Estimate, KnowledgeBase, Stored};
+use super::{Estimate, KnowledgeBase};
 use crate::Error;
 use crate::data::Table;
-use crate::elicit::{Alternatives, Case, Domain, Position, Random};
-use crate::explain::{Dataset, Input, InputKind, Output, Predictor, Rules, Watcher};
+use crate::elicit::judgment::Judgment;
+use crate::elicit::{Alternatives, Case, Domain, Point, Position, Random};
+use crate::explain::{Dataset, Input, InputKind, Output, Predictor};
+use crate::math::mean;
 
-/// Rules are checked against the knowledge base on this many cases.
-const RULE_CHECKS: usize = 1000;
+/// A point's gaps are filled in every way, or in this many at random if there are more.
+const MAX_FILLINGS: usize = 64;
+
+/// A point without gaps, as shares of the cases at these places in a list.
+type Mixture = Vec<(usize, f64)>;
 
 impl KnowledgeBase {
-    /// An estimate for each row of level indexes. A fraction lies between two levels, and NaN is
-    /// a gap.
+    /// An estimate for each row of level indexes. A fraction lies between two levels. NaN is a gap:
+    /// its rating is the mean over that criterion's levels, and its range holds all of theirs.
     pub fn predict(&self, cases: ArrayView2<f64>) -> Result<Vec<Estimate>, Error> {
         for case in cases.rows() {
             if let Some(level) = case.iter().find(|level| **level < 0.0) {
@@ -24,7 +29,7 @@ impl KnowledgeBase {
             }
             self.domain().check(&Vec::from_iter(case.iter().map(|level| level.ceil() as usize)))?;
         }
-        Ok(self.estimates_between(cases.rows().into_iter().map(|case| self.positions(case))))
+        Ok(self.estimates_at(&self.points(cases)))
     }
 
     /// An estimate for each row of a table that has a column for each criterion.
@@ -33,51 +38,56 @@ impl KnowledgeBase {
         Ok(Alternatives::read(self.domain(), table)?.estimates(self))
     }
 
-    /// Estimates for cases that may lie between levels.
-    pub(crate) fn estimates_between(
-        &self,
-        rows: impl Iterator<Item = Vec<Position>>,
-    ) -> Vec<Estimate> {
-        let (cases, mixtures) = corners(rows);
+    pub(crate) fn estimates_at(&self, points: &[Point]) -> Vec<Estimate> {
+        let (cases, fillings) = corners(self.domain(), points);
         let estimates = self.estimate_each(&cases);
-        let mix = |mixture: &Vec<(usize, f64)>| {
-            let mean = |part: fn(&Estimate) -> f64| {
-                mixture.iter().map(|&(at, share)| share * part(&estimates[at])).sum()
+        let estimate = |(point, fillings): (&Point, &Vec<Mixture>)| {
+            let each = |part: usize| {
+                let estimates = &estimates;
+                fillings.iter().map(move |it| mix(it, |at| estimates[at].parts()[part]))
             };
+            let rating = self.overruled(point, mean(each(0)));
             Estimate {
-                rating: mean(|it| it.rating),
-                low: mean(|it| it.low),
-                high: mean(|it| it.high),
+                rating,
+                low: each(1).fold(rating, f64::min),
+                high: each(2).fold(rating, f64::max),
             }
         };
-        mixtures.iter().map(mix).collect()
+        points.iter().zip(&fillings).map(estimate).collect()
     }
 
-    /// A few readable rules that say which cases rate above the average.
-    pub fn rules(&self, watcher: Watcher) -> Option<Vec<Rules>> {
-        Rules::find(self, Some(self.survey().cases.view()), watcher)
+    /// Scores from the posterior: a row for each point. Each draw fills the gaps in one way.
+    pub(in crate::elicit) fn draws_at(&self, points: &[Point], count: usize) -> Array2<f64> {
+        let (cases, fillings) = corners(self.domain(), points);
+        let (draws, mut random) = (self.draws(&cases), Random::seed_from_u64(0));
+        let bounds = Vec::from_iter(points.iter().map(|it| self.constraints.of_place(places(it))));
+        Array2::from_shape_fn((points.len(), count), |(row, draw)| {
+            let filling = &fillings[row][random.random_range(0..fillings[row].len())];
+            bounds[row].hold(mix(filling, |at| draws[[at, draw % draws.ncols()]]))
+        })
     }
 
-    /// Cases from all over the domain, with their predicted ratings, to check rules on.
-    pub(crate) fn survey(&self) -> Dataset {
-        let cases = self.domain().sample(RULE_CHECKS, &mut Random::seed_from_u64(0));
-        let cases = as_numbers(self.domain(), &cases);
-        let labels = vec![String::new(); cases.nrows()];
-        Dataset { outcomes: Predictor::predict(self, cases.view()), cases, labels }
+    /// A point's rating, within what the overrules allow there.
+    fn overruled(&self, point: &Point, rating: f64) -> f64 {
+        let (bounds, scale) = (self.constraints.of_place(places(point)), self.domain().scale());
+        rating.clamp(scale.rating(bounds.0), scale.rating(bounds.1))
     }
 
-    /// A missing value is taken to be half-way along its levels.
-    fn positions(&self, case: ArrayView1<f64>) -> Vec<Position> {
-        let position = |(&value, count): (&f64, usize)| {
-            let last = (count - 1) as f64;
-            let place = if value.is_nan() { last / 2.0 } else { value.clamp(0.0, last) };
-            Position {
+    fn points(&self, cases: ArrayView2<f64>) -> Vec<Point> {
+        let position = |(&place, count): (&f64, &usize)| {
+            let place = Some(place.clamp(0.0, (count - 1) as f64)).filter(|it| !it.is_nan())?;
+            Some(Position {
                 to: place.ceil() as usize,
                 share: place.fract(),
                 ..Position::on(place as usize)
-            }
+            })
         };
-        case.iter().zip(self.domain().level_counts()).map(position).collect()
+        let counts = self.domain().level_counts();
+        cases
+            .rows()
+            .into_iter()
+            .map(|case| case.iter().zip(&counts).map(position).collect())
+            .collect()
     }
 }
 
@@ -87,45 +97,56 @@ impl Predictor for KnowledgeBase {
     }
 
     fn outputs(&self) -> Vec<Output> {
-        let base_rate = self.known.outcomes.mean().unwrap_or_default();
+        let base_rate = self.dataset.outcomes.mean().unwrap_or_default();
         vec![Output { name: "rating".into(), is_probability: false, base_rate }]
     }
 
     fn predict(&self, cases: ArrayView2<f64>) -> Array2<f64> {
-        let (corners, mixtures) =
-            corners(cases.rows().into_iter().map(|case| self.positions(case)));
+        let points = self.points(cases);
+        let (corners, fillings) = corners(self.domain(), &points);
         let ratings = self.ratings(&corners);
-        let mix = |(row, _): (usize, usize)| {
-            mixtures[row].iter().map(|&(at, share)| share * ratings[at]).sum()
-        };
-        Array2::from_shape_fn((cases.nrows(), 1), mix)
+        Array2::from_shape_fn((points.len(), 1), |(row, _)| {
+            self.overruled(
+                &points[row],
+                mean(fillings[row].iter().map(|it| mix(it, |at| ratings[at]))),
+            )
+        })
     }
 
     fn dataset(&self) -> &Dataset {
-        &self.known
+        &self.dataset
     }
 
     fn interval(&self, case: ArrayView1<f64>) -> Option<Vec<(f64, f64)>> {
-        let estimates = self.estimates_between(std::iter::once(self.positions(case)));
+        let estimates = self.estimates_at(&self.points(case.insert_axis(ndarray::Axis(0))));
         Some(estimates.iter().map(|estimate| (estimate.low, estimate.high)).collect())
     }
 }
 
-/// The distinct cases that `rows` lie between, and each row as shares of some of them.
+fn places(point: &Point) -> impl Iterator<Item = f64> + Clone {
+    point.iter().map(|position| position.map_or(f64::NAN, Position::place))
+}
+
+fn mix(mixture: &Mixture, value: impl Fn(usize) -> f64) -> f64 {
+    mixture.iter().map(|&(at, share)| share * value(at)).sum()
+}
+
+/// The distinct cases that `points` lie between, and each point as a mixture of some of them, once
+/// for each way to fill its gaps.
 ///
-/// A row that is between levels on k criteria takes the k + 1 corners of its simplex (Kuhn's
+/// A point that is between levels on k criteria takes the k + 1 corners of its simplex (Kuhn's
 /// triangulation), not all 2ᵏ of its box. That is still linear along each edge, and keeps orders.
-fn corners(rows: impl Iterator<Item = Vec<Position>>) -> (Vec<Case>, Vec<Vec<(usize, f64)>>) {
-    let (mut cases, mut places) = (Vec::new(), HashMap::new());
-    let mut place = |case: &Case| match places.get(case) {
+fn corners(domain: &Domain, points: &[Point]) -> (Vec<Case>, Vec<Vec<Mixture>>) {
+    let (mut cases, mut known, counts) = (Vec::new(), HashMap::new(), domain.level_counts());
+    let mut place = |case: &Case| match known.get(case) {
         Some(&place) => place,
         None => {
-            places.insert(case.clone(), cases.len());
+            known.insert(case.clone(), cases.len());
             cases.push(case.clone());
             cases.len() - 1
         }
     };
-    let mixture = |row: Vec<Position>| {
+    let mut mixture = |row: Vec<Position>| {
         let mut corner: Case = row.iter().map(|position| position.from).collect();
         let mut steps: Vec<usize> = (0..row.len()).filter(|&at| row[at].share > 0.0).collect();
         steps.sort_by(|&a, &b| row[b].share.total_cmp(&row[a].share));
@@ -137,8 +158,24 @@ fn corners(rows: impl Iterator<Item = Vec<Position>>) -> (Vec<Case>, Vec<Vec<(us
         mixture.push((place(&corner), left));
         mixture
     };
-    let mixtures = rows.map(mixture).collect();
+    let each = |point: &Point| fillings(point, &counts).map(&mut mixture).collect();
+    let mixtures = points.iter().map(each).collect();
     (cases, mixtures)
+}
+
+/// The point with its gaps filled. The same gaps are always filled in the same ways.
+fn fillings(point: &Point, counts: &[usize]) -> impl Iterator<Item = Vec<Position>> {
+    let gaps = point.iter().zip(counts).filter(|(position, _)| position.is_none());
+    let ways = gaps.fold(1, |ways: usize, (_, &count)| ways.saturating_mul(count));
+    let mut random = (ways > MAX_FILLINGS).then(|| Random::seed_from_u64(0));
+    (0..ways.min(MAX_FILLINGS)).map(move |mut digits| {
+        let mut fill = |count: usize| {
+            let level = random.as_mut().map_or(digits % count, |it| it.random_range(0..count));
+            digits /= count;
+            Position::on(level)
+        };
+        point.iter().zip(counts).map(|(it, &count)| it.unwrap_or_else(|| fill(count))).collect()
+    })
 }
 
 pub(super) fn inputs(domain: &Domain) -> Vec<Input> {
@@ -151,16 +188,17 @@ pub(super) fn inputs(domain: &Domain) -> Vec<Input> {
         .collect()
 }
 
-pub(super) fn known(Stored { domain, judgments, .. }: &Stored) -> Dataset {
-    let cases: Vec<Case> = judgments.iter().map(|judgment| judgment.case.clone()).collect();
-    let rating = |(row, _): (usize, usize)| domain.scale().rating(judgments[row].score);
-    let labels = (1..=cases.len()).map(|number| format!("case {number}")).collect();
-    let outcomes = Array2::from_shape_fn((cases.len(), 1), rating);
-    Dataset { cases: as_numbers(domain, &cases), outcomes, labels }.sample()
-}
-
-fn as_numbers(domain: &Domain, cases: &[Case]) -> Array2<f64> {
-    Array2::from_shape_fn((cases.len(), domain.criteria().len()), |(row, at)| cases[row][at] as f64)
+pub(super) fn dataset(domain: &Domain, judgments: &[Judgment]) -> Dataset {
+    let (rows, columns) = (judgments.len(), domain.criteria().len());
+    let label = |(it, place): (&Judgment, usize)| format!("case {}", it.number.unwrap_or(place));
+    Dataset {
+        cases: Array2::from_shape_fn((rows, columns), |(row, at)| judgments[row].case[at] as f64),
+        outcomes: Array2::from_shape_fn((rows, 1), |(row, _)| {
+            domain.scale().rating(judgments[row].score)
+        }),
+        labels: judgments.iter().zip(1..).map(label).collect(),
+    }
+    .sample()
 }
 
 #[cfg(test)]
@@ -169,10 +207,10 @@ mod tests {
 
     #[test]
     fn a_point_is_the_weighted_mean_of_its_corners() {
-        let between = |from, to, share| Position { from, to, share, beyond: false };
-        let row = vec![between(1, 2, 0.25), Position::on(4), between(3, 2, 0.75)];
-        let (cases, mixtures) = corners([row.clone(), row].into_iter());
+        let between = |from, to, share| Some(Position { from, to, share, beyond: false });
+        let point = vec![between(1, 2, 0.25), Some(Position::on(4)), between(3, 2, 0.75)];
+        let (cases, mixtures) = corners(&Domain::with_levels(&[5; 3]).unwrap(), &[point]);
         assert_eq!(cases, [[1, 4, 3], [1, 4, 2], [2, 4, 2]]);
-        assert_eq!(mixtures, [[(0, 0.25), (1, 0.5), (2, 0.25)]; 2]);
+        assert_eq!(mixtures, [[[(0, 0.25), (1, 0.5), (2, 0.25)]]]);
     }
 }

@@ -1,21 +1,24 @@
-//! What a knowledge base values: each criterion's importance, value curve and vetoes.
+//! What a knowledge base values: each criterion's importance, part-worths and vetoes.
 
-use ndarray::{Array1, Array2};
+use ndarray::{Array1, Array2, ArrayView1, Axis};
 use rand::SeedableRng;
 
 use super::{Estimate, KnowledgeBase};
-use crate::elicit::blend::PartWorths;
 use crate::elicit::{Case, Random};
+use crate::math::{mean, variance};
 
-/// A level's worth is averaged over this many cases that differ in the other criteria.
+/// A part-worth is averaged over this many cases that differ in the other criteria.
 const BACKGROUND: usize = 100;
-/// A level is a veto if no case with it gets this share of the best case's score.
-const VETO_SHARE: f64 = 0.4;
+/// A level acts as a veto if no case with it gets this share of the best case's score, and the
+/// other criteria then keep under this share of their variance.
+const VETO_SCORE: f64 = 0.4;
+const VETO_VARIANCE: f64 = 0.25;
 
-/// What one criterion means to an expert.
+/// What one criterion means to an expert, among the cases to which no veto applies.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ValueFunction {
-    /// Its share, from 0 to 1, of all the criteria's ranges from worst level to best.
+    /// Its share, from 0 to 1, of all the criteria's ranges from worst level to best. A level that
+    /// is a veto is no part of a range.
     pub importance: Estimate,
     /// What each level adds to an average case's rating.
     pub part_worths: Vec<Estimate>,
@@ -30,7 +33,7 @@ impl ValueFunction {
     }
 }
 
-/// A level that sinks any case.
+/// A level that sinks any case, whether the domain declares it or the ratings show it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Veto {
     /// The level.
@@ -40,98 +43,106 @@ pub struct Veto {
 }
 
 impl KnowledgeBase {
-    /// A value for each criterion, with 95% ranges. The paper's method gives ranges of no width.
+    /// A value function for each criterion, with 95% ranges. The paper's method gives ranges of no
+    /// width.
     pub fn values(&self) -> Vec<ValueFunction> {
-        let (domain, scale) = (self.domain(), self.domain().scale());
-        let mut background = domain.sample(BACKGROUND, &mut Random::seed_from_u64(0));
-        let criteria = 0..domain.criteria().len();
-        let effects: Vec<PartWorths> =
-            criteria.map(|criterion| self.effects(criterion, &background)).collect();
-        let ends: Vec<[usize; 2]> = effects.iter().map(worst_and_best).collect();
-        let ranges: Vec<(f64, f64)> =
-            effects.iter().zip(&ends).map(|(it, ends)| it.rise(ends[0], ends[1])).collect();
-        let total = ranges.iter().map(|range| range.0).sum::<f64>().max(f64::EPSILON);
-        background.push(ends.iter().map(|ends| ends[1]).collect());
-
-        let around = |mean: f64, sd: f64| Estimate {
-            rating: mean,
-            low: mean - self.quantile() * sd,
-            high: mean + self.quantile() * sd,
+        let (vetoes, span) = (self.vetoes(), self.domain().scale().span());
+        let levels = vetoes.iter().enumerate();
+        let background =
+            self.background(levels.flat_map(|(at, of)| of.iter().map(move |it| (at, it.level))));
+        let summary = |draws: ArrayView1<f64>, unit: f64| {
+            let (centre, sd) =
+                (mean(draws.iter().copied()), variance(draws.iter().copied()).sqrt());
+            let [rating, low, high] =
+                [0.0, -1.0, 1.0].map(|side| (centre + side * self.quantile * sd) * unit);
+            Estimate { rating, low, high }
         };
-        let value = |(criterion, (effects, (range, sd))): (usize, (&PartWorths, (f64, f64)))| {
-            let share = around(range / total, sd / total);
-            let worth = |(mean, variance): (&f64, &f64)| {
-                around(mean * scale.span(), variance.max(0.0).sqrt() * scale.span())
-            };
+        let value = |(criterion, vetoes): (usize, Vec<Veto>)| {
+            // A row for each level, and a column for each draw.
+            let rows = self
+                .at_each_level(criterion, &background)
+                .map(|it| self.draws(&it).sum_axis(Axis(0)));
+            let rows: Vec<Array1<f64>> = rows.collect();
+            let draws = Array2::from_shape_fn((rows.len(), rows[0].len()), |(a, b)| rows[a][b])
+                / background.len() as f64;
+            let mut open = Vec::from_iter(
+                (0..rows.len()).filter(|&at| vetoes.iter().all(|it| it.level != at)),
+            );
+            open.sort_by(|&a, &b| rows[a].sum().total_cmp(&rows[b].sum()));
+            let [worst, best] =
+                [open.first(), open.last()].map(|it| it.copied().unwrap_or_default());
+            let centred =
+                &draws - draws.select(Axis(0), &open).sum_axis(Axis(0)) / open.len().max(1) as f64;
             ValueFunction {
-                importance: Estimate {
-                    low: share.low.max(0.0),
-                    high: share.high.min(1.0),
-                    ..share
-                },
-                part_worths: effects
-                    .means
-                    .iter()
-                    .zip(effects.covariances.diag())
-                    .map(worth)
-                    .collect(),
-                vetoes: self.vetoes(criterion, &background),
+                importance: summary((&draws.row(best) - &draws.row(worst)).view(), 1.0),
+                part_worths: centred.rows().into_iter().map(|row| summary(row, span)).collect(),
+                vetoes,
             }
         };
-        effects.iter().zip(ranges).enumerate().map(value).collect()
+        let mut values: Vec<ValueFunction> = vetoes.into_iter().enumerate().map(value).collect();
+        let total = values.iter().map(|it| it.importance.rating).sum::<f64>().max(f64::EPSILON);
+        for value in &mut values {
+            let [rating, low, high] =
+                value.importance.parts().map(|it| (it / total).clamp(0.0, 1.0));
+            value.importance = Estimate { rating, low, high };
+        }
+        values
     }
 
-    /// The rated case that got the median rating, which is a fair place to ask "what if" from.
-    pub fn middling_case(&self) -> Case {
+    /// The rated case that got the median rating, vetoes apart: a fair place to ask "what if" from.
+    pub(crate) fn middling_case(&self) -> Case {
         let mut judgments: Vec<_> = self.stored.judgments.iter().collect();
         judgments.sort_by(|a, b| a.score.total_cmp(&b.score));
-        judgments[judgments.len() / 2].case.clone()
+        let (vetoed, open): (Vec<_>, Vec<_>) =
+            judgments.into_iter().partition(|it| self.is_vetoed(&it.case));
+        open.get(open.len() / 2).unwrap_or_else(|| &vetoed[0]).case.clone()
     }
 
-    fn effects(&self, criterion: usize, background: &[Case]) -> PartWorths {
-        let cases = self.at_each_level(criterion, background);
-        if let Some(blend) = self.blend() {
-            return blend.effects(criterion, &cases);
-        }
-        let total = |cases: &Vec<Case>| {
-            self.ratings(cases).iter().sum::<f64>() / self.domain().scale().span()
+    /// Each criterion's vetoes.
+    pub(in crate::elicit) fn vetoes(&self) -> Vec<Vec<Veto>> {
+        let (domain, scale) = (self.domain(), self.domain().scale());
+        let (background, criteria) =
+            (self.background(self.constraints.vetoes.iter().copied()), 0..domain.criteria().len());
+        let rate = |criterion| {
+            Vec::from_iter(self.at_each_level(criterion, &background).map(|it| self.ratings(&it)))
         };
-        let means = Array1::from_iter(cases.iter().map(total)) / background.len() as f64;
-        PartWorths::centred(means, Array2::zeros((cases.len(), cases.len())))
-    }
-
-    fn vetoes(&self, criterion: usize, background: &[Case]) -> Vec<Veto> {
-        let ceiling = |mut cases: Vec<Case>| {
-            cases.retain(|case| self.domain().allows(case));
-            self.ratings(&cases).into_iter().reduce(f64::max)
+        let ratings: Vec<Vec<Vec<f64>>> = criteria.clone().map(rate).collect();
+        let best_level = |of: &Vec<Vec<f64>>| {
+            let total = |level: &usize| of[*level].iter().sum::<f64>();
+            (0..of.len()).max_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or_default()
         };
-        let ceilings: Vec<_> =
-            self.at_each_level(criterion, background).into_iter().map(ceiling).collect();
-        let scale = self.domain().scale();
-        let best =
-            ceilings.iter().flatten().fold(0.0, |best, &ceiling| scale.score(ceiling).max(best));
-        let vetoes = ceilings
-            .iter()
-            .enumerate()
-            .filter_map(|(level, ceiling)| Some(Veto { level, ceiling: (*ceiling)? }));
-        // With one criterion there is nothing else that could make up for a level.
-        vetoes
-            .filter(|veto| background[0].len() > 1 && scale.score(veto.ceiling) < VETO_SHARE * best)
-            .collect()
+        let best: Case = ratings.iter().map(best_level).collect();
+        let of_criterion = |criterion: usize| {
+            let at_best = self.ratings(
+                &self
+                    .at_each_level(criterion, std::slice::from_ref(&best))
+                    .flatten()
+                    .collect::<Vec<_>>(),
+            );
+            let (own, top) = (&ratings[criterion], best[criterion]);
+            let veto = |(level, ratings): (usize, &Vec<f64>)| {
+                let ceiling = ratings.iter().copied().fold(at_best[level], f64::max);
+                let is_low = scale.score(ceiling) < VETO_SCORE * scale.score(at_best[top]);
+                let is_flat = variance(ratings.iter().copied())
+                    < VETO_VARIANCE * variance(own[top].iter().copied());
+                let is_exact = self.constraints.vetoes.contains(&(criterion, level));
+                (is_exact || is_low && is_flat).then_some(Veto { level, ceiling })
+            };
+            own.iter().enumerate().filter_map(veto).collect()
+        };
+        criteria.map(of_criterion).collect()
     }
 
-    fn at_each_level(&self, criterion: usize, cases: &[Case]) -> Vec<Vec<Case>> {
-        let at = |level| {
+    /// Cases that can occur, and have none of these levels.
+    fn background(&self, without: impl Iterator<Item = (usize, usize)>) -> Vec<Case> {
+        self.domain().excluding(without).sample(BACKGROUND, &mut Random::seed_from_u64(0))
+    }
+
+    fn at_each_level(&self, criterion: usize, cases: &[Case]) -> impl Iterator<Item = Vec<Case>> {
+        (0..self.domain().criteria()[criterion].levels.len()).map(move |level| {
             let mut cases = cases.to_vec();
             cases.iter_mut().for_each(|case| case[criterion] = level);
             cases
-        };
-        (0..self.domain().criteria()[criterion].levels.len()).map(at).collect()
+        })
     }
-}
-
-fn worst_and_best(effects: &PartWorths) -> [usize; 2] {
-    let mut levels: Vec<usize> = (0..effects.means.len()).collect();
-    levels.sort_by(|&a, &b| effects.means[a].total_cmp(&effects.means[b]));
-    [levels[0], levels[levels.len() - 1]]
 }

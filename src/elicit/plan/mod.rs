@@ -13,7 +13,7 @@ use rand::seq::SliceRandom;
 
 use self::exchange::MainEffects;
 use self::layout::Layout;
-use super::{Case, Domain, Random};
+use super::{Case, Criterion, Domain, Random};
 
 /// Equivalent plans to look through for one whose cases are allowed, distinct and far apart.
 const MAX_RELABELLINGS: usize = 200;
@@ -44,27 +44,50 @@ pub struct Plan {
 
 impl Plan {
     /// The smallest orthogonal main-effect plan that is known for `domain`, or a D-efficient plan
-    /// of that size if forbidden combinations rule it out. The seed sets only the order of the
-    /// cases, so that all of a study's experts rate the same ones.
+    /// of that size if forbidden combinations rule it out. It has no vetoed case. The seed sets only
+    /// the order of the cases, so that all of a study's experts rate the same ones.
     pub fn new(domain: &Domain, seed: u64) -> Self {
         let random = &mut Random::seed_from_u64(0);
-        let (counts, effects) = (domain.level_counts(), MainEffects::of(domain, random));
+        // The array is laid out for the levels that are no veto, of the criteria that have a choice.
+        let open = |it: &Criterion| {
+            Vec::from_iter((0..it.levels.len()).filter(|at| !it.veto.contains(at)))
+        };
+        let levels: Vec<Vec<usize>> = domain.criteria().iter().map(open).collect();
+        let counts: Vec<usize> = levels.iter().map(Vec::len).filter(|&count| count > 1).collect();
+        let in_full = |row: &Case| -> Case {
+            let mut row = row.iter().copied();
+            levels
+                .iter()
+                .map(|of| of[if of.len() > 1 { row.next().unwrap_or_default() } else { 0 }])
+                .collect()
+        };
+        if counts.is_empty() {
+            return Self { cases: vec![in_full(&Vec::new())], orthogonal: true, efficiency: 1.0 };
+        }
+        let domain = &domain.excluding(domain.vetoes());
+        let effects = MainEffects::of(domain, random);
         let layout = Layout::smallest(&counts);
         let mut cases = Vec::new();
         let mut least = (usize::MAX, usize::MAX, f64::INFINITY);
         for _ in 0..(EFFORT / layout.cases().pow(2)).clamp(2, MAX_RELABELLINGS) {
             let candidate = rows(layout.build(random), &counts);
-            let forbidden = candidate.iter().filter(|case| !domain.allows(case)).count();
+            let forbidden = candidate.iter().filter(|case| !domain.allows(&in_full(case))).count();
             let repeated = candidate.len() - candidate.iter().collect::<HashSet<_>>().len();
             let faults = (forbidden, repeated, crowding(&candidate, &counts));
             if faults < least {
                 (cases, least) = (candidate, faults);
             }
         }
+        let mut cases: Vec<Case> = cases.iter().map(in_full).collect();
         if least.0 > 0 {
             cases = repair(domain, &effects, &cases, random);
         }
-        let (orthogonal, efficiency) = (is_orthogonal(&cases, &counts), effects.efficiency(&cases));
+        let in_short = |case: &Case| -> Case {
+            let chosen = case.iter().zip(&levels).filter(|(_, of)| of.len() > 1);
+            chosen.map(|(level, of)| of.partition_point(|other| other < level)).collect()
+        };
+        let orthogonal = is_orthogonal(&Vec::from_iter(cases.iter().map(in_short)), &counts);
+        let efficiency = effects.efficiency(&cases);
         cases.shuffle(&mut Random::seed_from_u64(seed));
         Self { cases, orthogonal, efficiency }
     }

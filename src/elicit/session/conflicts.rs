@@ -33,6 +33,17 @@ pub enum Relation {
 }
 
 impl Session {
+    /// The place of the rating that the expert should keep or change before going on: the last, if
+    /// it was questioned, or once the plan is done, one that has come to look like a slip.
+    pub fn disputed(&self) -> Option<usize> {
+        let last =
+            self.ratings().len().checked_sub(1).filter(|&at| self.ratings()[at].is_in_doubt());
+        let knowledge =
+            self.latest().filter(|_| self.is_up_to_date() && self.planned().next().is_none());
+        let is_untouched = |&at: &usize| self.ratings()[at].value == self.ratings()[at].first;
+        last.or_else(|| knowledge?.likely_slips().into_iter().find(is_untouched))
+    }
+
     /// What speaks against the rating at `place`, the widest gap first.
     pub fn conflicts(&self, place: usize) -> Vec<Conflict> {
         let rating = &self.ratings()[place];
@@ -42,15 +53,15 @@ impl Session {
         gaps.retain(|(it, _)| it.place > place || !self.ratings()[it.place].is_in_doubt());
         gaps.sort_by(|a, b| b.1.total_cmp(&a.1));
         match gaps[..] {
-            [] => Vec::from_iter(self.similar(rating)),
+            [] => Vec::from_iter(self.similar(place)),
             _ => gaps.into_iter().map(|(conflict, _)| conflict).collect(),
         }
     }
 
     /// A rating that was itself questioned is no witness against later ones.
     pub(super) fn clearly_conflicts(&self, case: &Case, value: f64) -> bool {
-        let noise = self.latest().filter(|_| self.is_predicting()).and_then(|it| it.blend());
-        let clear = noise.map_or(0.0, |blend| CLEAR_NOISES * blend.noise().sqrt()).max(CLEAR_GAP);
+        let noise = self.latest().filter(|_| self.is_predicting()).and_then(|it| it.monotone());
+        let clear = noise.map_or(0.0, |net| CLEAR_NOISES * net.noise.sqrt()).max(CLEAR_GAP);
         let is_trusted = |rating: &Rating| !rating.is_flagged || rating.value != rating.first;
         self.inversions(case, value)
             .any(|(it, gap)| gap > clear && is_trusted(&self.ratings()[it.place]))
@@ -72,14 +83,20 @@ impl Session {
         })
     }
 
-    fn similar(&self, rating: &Rating) -> Option<Conflict> {
-        let expected = rating.expected?.estimate;
+    fn similar(&self, place: usize) -> Option<Conflict> {
+        let rating = &self.ratings()[place];
+        let expected = rating
+            .expected
+            .map(|it| it.estimate.rating)
+            .or_else(|| self.latest()?.held_out(place))?;
         let distance = |other: &Rating| -> f64 {
             let pairs = other.case.iter().zip(&rating.case).zip(self.domain.criteria());
             pairs.map(|((&a, &b), criterion)| criterion.distance(a, b)).sum()
         };
         let others = self.ratings().iter().enumerate().filter(|(_, other)| other.id != rating.id);
-        let agreeing = others.filter(|(_, other)| expected.holds(other.value));
+        let agreeing = others.filter(|(_, other)| {
+            (other.value - expected).abs() < (other.value - rating.value).abs()
+        });
         let (place, _) = agreeing.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))?;
         Some(Conflict { place, relation: Relation::Similar })
     }

@@ -13,9 +13,9 @@ use std::sync::Arc;
 pub use self::accuracy::{Accuracy, Check};
 pub use self::conflicts::{Conflict, Relation};
 use super::judgment::Judgment;
-use super::{Case, Domain, Event, Expected, KnowledgeBase, MAX_RATINGS, MIN_RATINGS};
+use super::{Case, Criterion, Domain, Event, Expected, KnowledgeBase, MAX_RATINGS, MIN_RATINGS};
 use super::{FORBIDDEN, too_many_ratings};
-use super::{Origin, Params, Plan, Rating, Record};
+use super::{Offsets, Origin, Params, Plan, Rating, Record};
 use crate::Error;
 use crate::Method;
 
@@ -40,6 +40,8 @@ const ENOUGH_TO_PREDICT: usize = 25;
 #[derive(Clone, Debug)]
 pub struct Session {
     domain: Arc<Domain>,
+    /// The domain without its vetoed cases, which are never asked.
+    open: Arc<Domain>,
     plan: Arc<Plan>,
     expert: String,
     params: Params,
@@ -71,6 +73,7 @@ impl Session {
     pub fn new(domain: Domain, expert: &str, params: Params) -> Self {
         let (plan, record) = (Plan::new(&domain, params.seed).into(), Record::new(domain.scale()));
         Self {
+            open: domain.excluding(domain.vetoes()).into(),
             domain: domain.into(),
             plan,
             expert: expert.into(),
@@ -135,6 +138,8 @@ impl Session {
         let rating = self.domain.scale().check(rating)?;
         if !self.domain.allows(&case) {
             return Err(Error::input(FORBIDDEN));
+        } else if self.domain.is_vetoed(&case) {
+            return Err(Error::input("the domain's veto decides that case, so it cannot be rated"));
         } else if self.ratings().len() >= MAX_RATINGS {
             return Err(too_many_ratings());
         }
@@ -147,13 +152,52 @@ impl Session {
         let flagged =
             is_overrule || is_unexpected || may_conflict && self.clearly_conflicts(&case, rating);
         let expected = estimate.map(|estimate| Expected { method, estimate });
-        Ok(Event::Rated { id: self.record.next_id(), case, rating, origin, expected, flagged })
+        let (id, number, offsets) =
+            (self.record.next_id(), Some(self.number(question)), Offsets::new());
+        Ok(Event::Rated { id, number, case, offsets, rating, origin, expected, flagged })
+    }
+
+    /// The event of the expert's own word on an alternative, given as [`KnowledgeBase::predict`]
+    /// takes it. That rating is the answer for it from then on.
+    pub fn overrule(&self, place: &[f64], rating: f64) -> Result<Event, Error> {
+        let level = |(place, criterion): (&f64, &Criterion)| match place.is_nan() {
+            true => (criterion.veto.len() + criterion.levels.len()) / 2,
+            false => place.round() as usize,
+        };
+        let case: Case = place.iter().zip(self.domain.criteria()).map(level).collect();
+        let mut event = self.answer(&Question { case, origin: Origin::Overrule }, rating)?;
+        if let Event::Rated { case, offsets, .. } = &mut event {
+            for ((place, &level), criterion) in place.iter().zip(&*case).zip(self.domain.criteria())
+            {
+                let offset = Some(place - level as f64).filter(|it| !it.is_nan());
+                offsets.extend((offset != Some(0.0)).then(|| (criterion.name.clone(), offset)));
+            }
+        }
+        Ok(event)
+    }
+
+    /// What people call a question's case: its number in the plan, or else the next after those.
+    pub fn number(&self, question: &Question) -> usize {
+        let (plan, taken) = (self.plan.cases(), self.ratings().iter().map(|it| it.number));
+        let planned = (1..=plan.len()).filter(|_| question.origin == Origin::Plan);
+        let mut planned =
+            planned.filter(|&at| plan[at - 1] == question.case && taken.clone().all(|it| it != at));
+        planned.next().unwrap_or(self.record.last_number().max(plan.len()) + 1)
     }
 
     /// Takes in an event.
     pub fn apply(&mut self, event: Event) {
         self.revision += u64::from(!matches!(event, Event::Remarked { .. }));
         self.record.apply(event);
+    }
+
+    /// Whether there are enough ratings for a knowledge base, apart from those that a veto decides.
+    pub fn can_learn(&self) -> bool {
+        self.ratings()
+            .iter()
+            .filter(|it| !self.domain.is_vetoed(&it.case))
+            .nth(MIN_RATINGS - 1)
+            .is_some()
     }
 
     /// Whether ratings are checked against predictions yet.
@@ -196,8 +240,7 @@ impl Session {
 
     /// The knowledge base that either method makes of the record.
     pub fn fit(&self, method: Method) -> Result<KnowledgeBase, Error> {
-        let judgments =
-            self.ratings().iter().map(|it| Judgment::of(it, self.domain.scale())).collect();
+        let judgments = self.ratings().iter().map(|it| Judgment::of(it, &self.domain)).collect();
         let (params, earlier) = (Params { method, ..self.params }, self.latest().map(Arc::as_ref));
         KnowledgeBase::fit(&self.domain, &self.expert, judgments, params, earlier)
     }

@@ -6,6 +6,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
 use super::{Question, Session};
+use crate::elicit::monotone::acquire;
 use crate::elicit::{Case, KnowledgeBase, Origin, Random, Rating};
 
 /// A check is chosen among this many cases. Half as many cost a tenth of a point on a rule base.
@@ -34,14 +35,16 @@ impl Session {
     /// Whether every case that can occur has been rated or skipped.
     pub fn is_exhausted(&self) -> bool {
         let seen = self.seen();
-        self.domain.size() <= CANDIDATES as f64
-            && self.domain.every_case().all(|case| seen.contains_key(&case))
+        self.open.size() <= CANDIDATES as f64
+            && self.open.every_case().all(|case| seen.contains_key(&case))
     }
 
     /// The plan's cases that are still to be asked. Ratings from a sheet count towards the plan,
     /// whichever cases they are of.
     pub fn planned(&self) -> impl Iterator<Item = &Case> {
-        let given = self.ratings().iter().filter(|rating| rating.origin != Origin::Overrule);
+        let counts =
+            |it: &&Rating| it.origin != Origin::Overrule && !self.domain.is_vetoed(&it.case);
+        let given = self.ratings().iter().filter(counts);
         let left = self.plan.cases().len().saturating_sub(given.count());
         let mut seen = if left > 0 { self.seen() } else { HashMap::new() };
         let is_new = move |case: &&Case| match seen.get_mut(*case) {
@@ -61,15 +64,55 @@ impl Session {
         if let Some(case) = self.repeat(random) {
             return Question { case: case.clone(), origin: Origin::Repeat };
         }
-        let (mut candidates, seen) = (self.domain.sample(CANDIDATES, random), self.seen());
+        let knowledge = knowledge.filter(|_| self.planned().next().is_none());
+        let case = self.most_informative(knowledge, 1, random).swap_remove(0);
+        let is_rated = self.ratings().iter().any(|rating| rating.case == case);
+        Question { case, origin: if is_rated { Origin::Repeat } else { Origin::Check } }
+    }
+
+    /// The cases for an expert who rates several before any comes back: the rest of the plan, or
+    /// else so many new ones that would together teach `knowledge` most.
+    pub fn next_round(&self, knowledge: Option<&KnowledgeBase>, count: usize) -> Vec<Question> {
+        let asked = |origin| move |case| Question { case, origin };
+        let planned: Vec<Question> = self.planned().cloned().map(asked(Origin::Plan)).collect();
+        if !planned.is_empty() || self.is_exhausted() {
+            return planned;
+        }
+        let random =
+            &mut Random::seed_from_u64(self.params.seed ^ (self.ratings().len() as u64) << 32);
+        self.most_informative(knowledge, count, random)
+            .into_iter()
+            .map(asked(Origin::Check))
+            .collect()
+    }
+
+    /// At least one of the cases that were seen least. Without a posterior they are random ones.
+    fn most_informative(
+        &self,
+        knowledge: Option<&KnowledgeBase>,
+        count: usize,
+        random: &mut Random,
+    ) -> Vec<Case> {
+        let (mut candidates, seen) = (self.open.sample(CANDIDATES, random), self.seen());
         let times = |case: &Case| seen.get(case).copied().unwrap_or_default();
         let fewest = candidates.iter().map(times).min().unwrap_or_default();
         candidates.retain(|case| times(case) == fewest);
-        let blend =
-            knowledge.and_then(KnowledgeBase::blend).filter(|_| self.planned().next().is_none());
-        let case = candidates.swap_remove(blend.map_or(0, |blend| blend.acquire(&candidates)));
-        let is_rated = self.ratings().iter().any(|rating| rating.case == case);
-        Question { case, origin: if is_rated { Origin::Repeat } else { Origin::Check } }
+        let Some((knowledge, net)) = knowledge.and_then(|it| Some((it, it.monotone()?))) else {
+            candidates.truncate(count);
+            return candidates;
+        };
+        // A veto that was only inferred is put to its hardest test: the best case, but for that level.
+        let test = |&(criterion, level): &(usize, usize)| {
+            let [_, mut case] = self.open.anchors();
+            case[criterion] = level;
+            (self.open.allows(&case) && times(&case) == 0).then_some(case)
+        };
+        let mut cases: Vec<Case> =
+            knowledge.learned_vetoes().iter().filter_map(test).take(count).collect();
+        candidates.retain(|case| !cases.contains(case));
+        let chosen = acquire(knowledge.draws(&candidates), net.noise, count - cases.len());
+        cases.extend(chosen.into_iter().map(|at| candidates[at].clone()));
+        cases
     }
 
     /// A case from the earlier half of the session, which the expert is least likely to recall.

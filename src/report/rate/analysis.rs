@@ -53,7 +53,13 @@ impl Analysis {
         remarks
     }
 
-    /// Each first answer against the prediction that was made without it.
+    /// What is amiss with the ratings: their use of the scale, and any slips.
+    pub fn concerns(&self) -> Vec<String> {
+        let (session, knowledge) = (&self.session, Some(&*self.valuation.knowledge));
+        words::concerns(session, knowledge).into_iter().map(|(_, sentence)| sentence).collect()
+    }
+
+    /// Each answer against the prediction that was made without it.
     pub fn checks_figure(&self) -> Figure {
         let scale = self.session.domain().scale();
         let axis = |label| Axis::new(label).from(scale.low).to(scale.high);
@@ -92,9 +98,10 @@ impl Analysis {
         let (session, ratings) = (&self.session, self.session.ratings());
         let mut page =
             Page::new(format!("{}, as {} rates them", session.domain().title(), session.expert()));
+        self.valuation.opening(&mut page, shortlist, self.concerns());
         self.remarks().into_iter().for_each(|remark| _ = page.text(remark));
         page.figure(self.checks_figure()).figure(self.error_figure());
-        self.valuation.sections(&mut page, shortlist);
+        self.valuation.sections(&mut page);
 
         let mut places: Vec<usize> = (0..ratings.len()).collect();
         page.heading("Ratings");
@@ -114,6 +121,7 @@ impl Analysis {
             "expected_error": self.accuracy.error(),
             "settled": self.accuracy.is_settled,
             "knowledge": self.valuation.json(shortlist),
+            "concerns": self.concerns(),
         })
     }
 

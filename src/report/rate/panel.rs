@@ -21,6 +21,9 @@ const SHORTEST_NAME: usize = 5;
 /// A figure with a row for each expert draws so many.
 const DRAWN: usize = 40;
 
+/// Agreements that differ by less are the same to two decimals.
+const APART: f64 = 0.01;
+
 /// A panel, with what its consensus values.
 #[derive(Clone, Debug)]
 pub struct Consensus {
@@ -32,7 +35,8 @@ pub struct Consensus {
 impl Consensus {
     /// Works out the consensus's values.
     pub fn new(panel: Panel) -> Self {
-        Self { valuation: Valuation::new(panel.consensus.clone()), panel }
+        let members = panel.members.iter().map(|member| member.knowledge.clone()).collect();
+        Self { valuation: Valuation { members, ..Valuation::new(panel.consensus.clone()) }, panel }
     }
 
     /// The experts, compared.
@@ -59,26 +63,40 @@ impl Consensus {
             _ => "do not agree",
         };
         let scored = self.panel.members.iter().filter_map(|it| Some((&it.name, it.agreement?)));
+        // Nobody is furthest unless they stand apart from the next.
+        let mut scored: Vec<_> = scored.collect();
+        scored.sort_by(|a, b| a.1.total_cmp(&b.1));
         let furthest =
-            scored.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| self.panel.members.len() > 2);
+            scored.first().filter(|least| scored.len() > 2 && scored[1].1 - least.1 > APART);
+        let apart = if self.panel.vetoed > 0 { ", where no veto applies" } else { "" };
         let furthest = furthest.map(|(name, _)| format!(" Furthest from the rest: {name}."));
         format!(
-            "The {experts} {how}: two experts' ratings correlate by {agreement:.2} on average.{}",
+            "The {experts} {how}: two experts' ratings correlate by {agreement:.2} on average{apart}.{}",
             furthest.unwrap_or_default()
         )
     }
 
-    /// Who was left out, and whose ratings contradict a declared order.
+    /// Who was left out and why, whose ratings look like slips, and whose contradict a declared order.
     pub fn notices(&self) -> Vec<Finding> {
-        let left_out = Some(&self.panel.left_out).filter(|names| !names.is_empty());
-        let mut notices =
-            Vec::from_iter(left_out.map(|names| {
-                format!("Left out for want of ratings: {}.", some(names.clone(), NAMED))
-            }));
+        let (left_out, scale) = (self.panel.left_out.iter(), self.domain().scale());
+        let too_few = some(left_out.clone().filter(|it| it.1.is_none()).map(|it| &it.0), NAMED);
+        let mut notices = Vec::from_iter(
+            (!too_few.is_empty()).then(|| format!("Left out for want of ratings: {too_few}.")),
+        );
+        notices.extend(left_out.filter_map(|(name, it)| {
+            Some(words::scale_use(name, scale, (*it)?) + " They are left out.")
+        }));
+        let slips = self.panel.members.iter().filter(|member| !member.slips.is_empty());
+        let slips =
+            some(slips.map(|it| format!("{} (case {})", it.name, some(&it.slips, NAMED))), NAMED);
+        notices.extend((!slips.is_empty()).then(|| format!("Ratings that may be slips: {slips}.")));
         for (at, criterion) in self.domain().criteria().iter().enumerate().filter(|it| it.1.ordered)
         {
             let dissenters = self.panel.members.iter().filter(|it| it.orders[at] != Order::Rising);
-            let names = some(dissenters.map(|member| member.name.clone()), NAMED);
+            let consensus =
+                (self.panel.consensus.orders()[at] != Order::Rising).then_some("the consensus");
+            let names =
+                some(consensus.into_iter().chain(dissenters.map(|member| &*member.name)), NAMED);
             notices.extend((!names.is_empty()).then(|| {
                 format!("The declared order of \"{}\" is freed for {names}.", criterion.name)
             }));
@@ -109,9 +127,9 @@ impl Consensus {
     /// The cases on which the experts differ most, with the two ratings that are furthest apart.
     pub fn disputes_sheet(&self) -> Sheet {
         let (domain, scale) = (self.domain(), self.domain().scale());
-        let columns = ["mean", "spread", "lowest", "highest", "raters"].into_iter();
+        let columns = ["case", "mean", "spread", "lowest", "highest", "raters"].into_iter();
         let mut sheet = Sheet::new(columns.chain(criteria(domain)));
-        for Dispute { case, ratings, raters, mean, spread } in
+        for Dispute { case, number, ratings, raters, mean, spread } in
             self.panel.disputes.iter().take(DISPUTES).filter(|it| it.spread > 0.0)
         {
             let mut voices: Vec<_> = ratings.iter().zip(&self.panel.members).collect();
@@ -120,8 +138,14 @@ impl Consensus {
                 [voices[0], voices[voices.len() - 1]].map(|(&rating, member)| {
                     format!("{} ({})", scale.show(rating), member.name).into()
                 });
-            let start =
-                [points(scale, *mean), points(scale, *spread), lowest, highest, (*raters).into()];
+            let start = [
+                (*number).into(),
+                points(scale, *mean),
+                points(scale, *spread),
+                lowest,
+                highest,
+                (*raters).into(),
+            ];
             sheet.push(start.into_iter().chain(levels(domain, case)));
         }
         sheet
@@ -130,8 +154,13 @@ impl Consensus {
     /// The whole report.
     pub fn page(&self, shortlist: Option<&Shortlist>) -> Page {
         let mut page = Page::new(format!("{}, as the panel rates them", self.domain().title()));
-        page.text(self.verdict());
-        self.notices().into_iter().for_each(|notice| _ = page.text(notice.message));
+        let caveats = self.notices().into_iter().map(|notice| notice.message).collect();
+        if shortlist.is_some() {
+            self.valuation.opening(&mut page, shortlist, caveats);
+            page.text(self.verdict());
+        } else {
+            self.valuation.opening(page.text(self.verdict()), None, caveats);
+        }
         page.heading("Experts").text(
             "Agreement is the correlation with the others' mean, and leniency how much higher the \
              expert rates. The rest is each criterion's importance.",
@@ -146,7 +175,7 @@ impl Consensus {
              the same, however many ratings they gave.",
         );
         page.text(words::learning(&self.panel.consensus));
-        self.valuation.sections(&mut page, shortlist);
+        self.valuation.sections(&mut page);
         page
     }
 
@@ -155,7 +184,7 @@ impl Consensus {
         json!({
             "agreement": self.panel.agreement,
             "experts": self.experts_sheet(usize::MAX).json(),
-            "left_out": self.panel.left_out,
+            "left_out": Vec::from_iter(self.panel.left_out.iter().map(|(name, _)| name)),
             "disputes": self.disputes_sheet().json(),
             "consensus": self.valuation.json(shortlist),
         })

@@ -9,8 +9,8 @@ pub fn ratings_sheet(session: &Session) -> Sheet {
     let domain = session.domain();
     let columns = ["expert", "case"].into_iter().chain(criteria(domain));
     let mut sheet = Sheet::new(columns.chain(["rating", "rating_expected", "rating_note"]));
-    for (rating, number) in session.ratings().iter().zip(1_usize..) {
-        let start = [session.expert().into(), number.into()].into_iter();
+    for rating in session.ratings() {
+        let start = [session.expert().into(), rating.number.into()].into_iter();
         sheet.push(start.chain(levels(domain, &rating.case)).chain(outcome(session, rating)));
     }
     sheet
@@ -22,7 +22,7 @@ pub fn review_sheet(session: &Session, places: impl Iterator<Item = usize>) -> S
     for place in places {
         let rating = &session.ratings()[place];
         let case: Vec<&str> = session.domain().describe(&rating.case).map(|it| it.1).collect();
-        let start = [(place + 1).into()].into_iter();
+        let start = [rating.number.into()].into_iter();
         sheet.push(start.chain(outcome(session, rating)).chain([case.join(", ").into()]));
     }
     sheet
@@ -30,7 +30,7 @@ pub fn review_sheet(session: &Session, places: impl Iterator<Item = usize>) -> S
 
 /// Some rated cases side by side, the criteria on which they differ first.
 pub fn comparison_sheet(session: &Session, places: &[usize]) -> Sheet {
-    let heading = |place: &usize| format!("case {}", place + 1);
+    let heading = |place: &usize| format!("case {}", session.ratings()[*place].number);
     let mut sheet = Sheet::new([String::new()].into_iter().chain(places.iter().map(heading)));
     let levels =
         |criterion: usize| places.iter().map(move |&at| session.ratings()[at].case[criterion]);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{Ranking, Shortlist, points, words};
-use crate::elicit::{Criterion, Domain, Estimate, KnowledgeBase, ValueFunction};
+use crate::elicit::{Criterion, Domain, Estimate, KnowledgeBase, Reversal, ValueFunction};
+use crate::explain::Rules;
 use crate::report::explain::{rules_section, words::signed};
 use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet};
 
@@ -14,13 +15,15 @@ use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet};
 pub struct Valuation {
     /// The knowledge base.
     pub knowledge: Arc<KnowledgeBase>,
-    values: Vec<ValueFunction>,
+    pub(super) values: Vec<ValueFunction>,
+    /// If it is a consensus, the knowledge base of each of its experts.
+    pub(super) members: Vec<Arc<KnowledgeBase>>,
 }
 
 impl Valuation {
     /// Works out the values, which takes some milliseconds.
     pub fn new(knowledge: Arc<KnowledgeBase>) -> Self {
-        Self { values: knowledge.values(), knowledge }
+        Self { values: knowledge.values(), knowledge, members: Vec::new() }
     }
 
     /// A bar for each criterion.
@@ -55,34 +58,53 @@ impl Valuation {
         for (Criterion { name, levels, .. }, value) in self.criteria() {
             remarks.extend(value.vetoes.iter().map(|veto| {
                 let (level, ceiling) = (&levels[veto.level], scale.show(veto.ceiling));
-                format!("{name} = {level} is a veto: no case with it gets above about {ceiling}.")
+                match veto.ceiling > scale.low {
+                    true => format!(
+                        "{name} = {level} is a veto: no case with it gets above about {ceiling}."
+                    ),
+                    false => {
+                        format!("{name} = {level} is a veto: any case with it gets {ceiling}.")
+                    }
+                }
             }));
         }
+        remarks.extend(words::interactions(&self.knowledge));
         remarks
     }
 
     /// Some real alternatives, best first.
     pub fn rank(&self, shortlist: &Shortlist) -> Ranking {
-        Ranking::new(shortlist, &self.knowledge)
+        Ranking::new(shortlist, self)
     }
 
-    /// Adds the values, the rules, a what-if and the ranking of any alternatives to a page.
-    pub(super) fn sections(&self, page: &mut Page, shortlist: Option<&Shortlist>) {
-        if let Some(shortlist) = shortlist {
-            let ranking = self.rank(shortlist);
-            page.heading("Ranking").text(&ranking.verdict).figure(ranking.figure.clone());
-            page.sheet(ranking.sheet);
-        }
+    /// Opens a page with the decision, if there are alternatives, and what to know before trusting it.
+    pub(super) fn opening(
+        &self,
+        page: &mut Page,
+        shortlist: Option<&Shortlist>,
+        mut caveats: Vec<String>,
+    ) {
+        let Some(shortlist) = shortlist else {
+            return caveats.into_iter().for_each(|caveat| _ = page.text(caveat));
+        };
+        caveats.extend(words::freed_orders(&self.knowledge));
+        caveats.extend(shortlist.alternatives.notices().iter().map(|it| it.message.clone()));
+        self.rank(shortlist).section(page, &caveats);
+        page.heading("How far to trust the ratings");
+    }
+
+    /// Adds the values, the rules and a what-if to a page.
+    pub(super) fn sections(&self, page: &mut Page) {
         page.heading("What matters").text(
-            "Importance is a criterion's share of all the swings from worst level to best. Ranges \
-             are 95% intervals.",
+            "Importance is a criterion's share of all the swings from worst level to best, among the \
+             cases to which no veto applies. Ranges are 95% intervals.",
         );
         self.remarks().into_iter().for_each(|remark| _ = page.text(remark));
         page.figure(self.importance_figure()).sheet(self.importance_sheet());
         page.heading("Value curves").text("What each level adds to the rating of an average case.");
         (0..self.values.len()).for_each(|criterion| _ = page.figure(self.curve_figure(criterion)));
         page.sheet(self.part_worths_sheet());
-        if let Some(rules) = self.knowledge.rules(&|_| true) {
+        if let Some(rules) = Rules::find(&*self.knowledge, None, &|_| true) {
             rules_section(page, &*self.knowledge, &rules);
         }
         self.what_if_section(page);
@@ -90,12 +112,22 @@ impl Valuation {
 
     /// The values and the ranking, for programs.
     pub(super) fn json(&self, shortlist: Option<&Shortlist>) -> serde_json::Value {
+        let ranking = shortlist.map(|it| self.rank(it));
+        let reversal = |(shortlist, it): (&Shortlist, &Reversal)| {
+            let criterion = &self.knowledge.domain().criteria()[it.criterion].name;
+            let [enters, leaves] = [it.enters, it.leaves].map(|row| shortlist.name(row));
+            json!({"criterion": criterion, "from": it.from, "to": it.to, "enters": enters, "leaves": leaves})
+        };
+        let reversals = shortlist.zip(ranking.as_ref()).map(|(shortlist, ranking)| {
+            Vec::from_iter(ranking.decision.reversals.iter().map(|it| reversal((shortlist, it))))
+        });
         json!({
             "method": self.knowledge.params().method,
             "importance": self.importance_sheet().json(),
             "values": self.part_worths_sheet().json(),
             "remarks": self.remarks(),
-            "ranking": shortlist.map(|it| self.rank(it).sheet.json()),
+            "ranking": ranking.as_ref().map(|it| it.sheet.json()),
+            "reversals": reversals,
         })
     }
 
@@ -164,7 +196,12 @@ pub(super) fn bar(label: &str, Estimate { rating, low, high }: Estimate, text: S
 
 pub(super) fn importance_figure(domain: &Domain, expert: &str, values: &[ValueFunction]) -> Figure {
     let bar = |(criterion, value): (&Criterion, &ValueFunction)| {
-        bar(&criterion.name, value.importance, words::percent(value.importance.rating))
+        let veto = if value.vetoes.is_empty() { "" } else { "veto, " };
+        bar(
+            &criterion.name,
+            value.importance,
+            format!("{veto}{}", words::percent(value.importance.rating)),
+        )
     };
     let bars = domain.criteria().iter().zip(values).map(bar);
     Figure::new(format!("What matters to {expert}"), Bars(bars.collect()))

@@ -1,9 +1,10 @@
 //! What is said to an expert and to their analyst.
 
 use crate::Method;
+use crate::elicit::monotone::interaction::{Interaction, Operator};
 use crate::elicit::{
     Accuracy, Conflict, Criterion, Domain, Estimate, Import, KnowledgeBase, Order, Origin, Plan,
-    Rating, Relation, Scale, Session,
+    Rating, Relation, Scale, ScaleUse, Session,
 };
 use crate::report::explain::words::some;
 use crate::report::text;
@@ -14,7 +15,8 @@ pub fn plan(domain: &Domain, plan: &Plan) -> String {
         size @ ..1e12 => text::fixed(size, 0),
         size => format!("{size:.1e}"),
     };
-    let size = format!("{} of the {all} combinations", plan.cases().len());
+    let vetoed = if domain.vetoes().next().is_some() { ", none vetoed" } else { "" };
+    let size = format!("{} of the {all} combinations{vetoed}", plan.cases().len());
     let efficiency = percent(plan.efficiency());
     if plan.is_orthogonal() {
         format!("The plan has {size}. It is verified orthogonal; its D-efficiency is {efficiency}.")
@@ -82,7 +84,8 @@ pub fn conflict(session: &Session, Conflict { place, relation }: Conflict) -> St
         Relation::NoWorse => "is no worse on any criterion, yet got",
         Relation::Similar => "is much like it, and got",
     };
-    format!("Case {} {how} {}.", place + 1, given(session.ratings()[place].value))
+    let other = &session.ratings()[place];
+    format!("Case {} {how} {}.", other.number, given(other.value))
 }
 
 /// A sentence for each declared order that the ratings contradict.
@@ -103,6 +106,85 @@ pub fn freed_orders(knowledge: &KnowledgeBase) -> Vec<String> {
     criteria.filter_map(sentence).collect()
 }
 
+/// A sentence for each interaction that the evidence supports.
+pub fn interactions(knowledge: &KnowledgeBase) -> Vec<String> {
+    let sentence = |it: Interaction| {
+        let [a, b, c] = it.criteria.map(|at| &knowledge.domain().criteria()[at].name);
+        let what = match (it.operator, it.is_pair()) {
+            (Operator::Min, true) => format!("the worse of {a} and {b}"),
+            (_, true) => format!("the better of {a} and {b}"),
+            (Operator::Min, _) => format!("the worst of {a}, {b} and {c}"),
+            (Operator::Max, _) => format!("the best of {a}, {b} and {c}"),
+            (Operator::Median, _) => format!("the middle one of {a}, {b} and {c}"),
+            (Operator::MinOfMax, _) => format!("having {a} together with either {b} or {c}"),
+            (Operator::MaxOfMin, _) => format!("having either {a}, or {b} together with {c}"),
+        };
+        format!("Part of the rating goes by {what}.")
+    };
+    knowledge.monotone().iter().flat_map(|net| net.likely_interactions()).map(sentence).collect()
+}
+
+/// The declared vetoes, as an expert is told of them.
+pub fn vetoes(domain: &Domain) -> String {
+    let criteria = domain.criteria();
+    let named = domain
+        .vetoes()
+        .map(|(at, level)| format!("{} is \"{}\"", criteria[at].name, criteria[at].levels[level]));
+    match Vec::from_iter(named).join(" or ") {
+        named if named.is_empty() => named,
+        named => {
+            format!("A case gets {} if {named}, so you will see no such case.", domain.scale().low)
+        }
+    }
+}
+
+/// What is amiss with an expert's use of the scale.
+pub fn scale_use(expert: &str, scale: Scale, scale_use: ScaleUse) -> String {
+    match scale_use {
+        ScaleUse::Flat(_) => format!("{expert} {scale_use}."),
+        ScaleUse::Narrow(..) => format!(
+            "{expert} {scale_use}: this study's is {scale}. Ask them, and import a revised sheet if they meant another."
+        ),
+    }
+}
+
+/// What is amiss with a session's ratings. A sentence on one rating comes with that rating's id.
+pub fn concerns(
+    session: &Session,
+    knowledge: Option<&KnowledgeBase>,
+) -> Vec<(Option<u64>, String)> {
+    /// So many slips are named.
+    const NAMED: usize = 10;
+    let (domain, expert, scale) = (session.domain(), session.expert(), session.domain().scale());
+    let mut concerns = Vec::from_iter(
+        session.record().scale_use(domain).map(|it| (None, scale_use(expert, scale, it))),
+    );
+    for place in knowledge.iter().flat_map(|it| it.likely_slips()).take(NAMED) {
+        let Rating { id, number, value, .. } = session.ratings()[place];
+        let expected = scale.show(knowledge.and_then(|it| it.held_out(place)).unwrap_or(value));
+        let sentence = format!(
+            "{expert}'s {} for case {number} may be a slip: their other ratings suggest about {expected}.",
+            given(value)
+        );
+        concerns.push((Some(id), sentence));
+    }
+    let ignored =
+        session.ratings().iter().filter(|it| domain.is_vetoed(&it.case) && it.value > scale.low);
+    let ignored = some(ignored.map(|it| it.number), NAMED);
+    concerns.extend((!ignored.is_empty()).then(|| {
+        (None, format!("{expert} rated a case above {} though a veto applies, and the veto stands: case {ignored}.", scale.low))
+    }));
+    concerns
+}
+
+/// What a questionnaire holds.
+pub fn round(new: usize, questioned: usize) -> String {
+    let again = Some(questioned).filter(|&count| count > 0);
+    let again =
+        again.map(|count| format!(", and {} to look at again", text::count(count, "rating")));
+    format!("The questionnaire has {}{}.", text::count(new, "new case"), again.unwrap_or_default())
+}
+
 /// The error to expect, how it was measured, and whether to go on.
 pub fn accuracy(scale: Scale, accuracy: &Accuracy) -> String {
     let Some(expected) = accuracy.error() else {
@@ -120,17 +202,22 @@ pub fn accuracy(scale: Scale, accuracy: &Accuracy) -> String {
 pub fn learning(knowledge: &KnowledgeBase) -> String {
     let (given, used) = knowledge.ratings_used();
     let given = text::count(given, "rating");
-    match (knowledge.training(), knowledge.monotone_share()) {
-        (Some((epochs, has_converged)), _) => format!(
-            "The paper's network learned {used} of the {given}, and {} after {}.",
-            if has_converged { "converged" } else { "was stopped at its cap, unconverged," },
-            text::count(epochs, "epoch"),
-        ),
-        (None, share) => format!(
-            "The default method learned all {given}; its monotone network has {} of the say.",
-            percent(share.unwrap_or_default()),
-        ),
+    if let Some(net) = knowledge.paper() {
+        return format!(
+            "The paper's network learned {used} of the {given}, and {} after {}. It is not held to the declared orders.",
+            if net.has_converged { "converged" } else { "was stopped at its cap, unconverged," },
+            text::count(net.epochs, "epoch"),
+        );
     }
+    let vetoed = knowledge.ratings_used().0 - used;
+    let vetoed =
+        if vetoed > 0 { format!(", of which a veto decides {vetoed}") } else { String::new() };
+    let is_simple = knowledge
+        .monotone()
+        .is_some_and(|net| net.complexity < 0.5 && net.likely_interactions().next().is_none());
+    let explanation =
+        if is_simple { "plain points for each level" } else { "more than plain points" };
+    format!("The default method learned all {given}{vetoed}. The evidence favours {explanation}.")
 }
 
 /// A method, as the subject of a sentence or a legend's entry.
@@ -145,12 +232,16 @@ pub fn method(method: Method) -> &'static str {
 pub fn imported(imports: &[(&str, Import)], blanks: usize) -> String {
     const NAMED: usize = 8;
     let total = |part: fn(&Import) -> usize| imports.iter().map(|it| part(&it.1)).sum::<usize>();
-    let added = text::count(total(Import::added), "rating");
-    let experts = imports.iter().map(|(name, import)| format!("{name} ({})", import.added()));
+    let added = text::count(total(|import| import.added), "rating");
+    let experts = imports.iter().map(|(name, import)| format!("{name} ({})", import.added));
     let mut parts = vec![format!("Added {added} for {}", some(experts, NAMED))];
     let others = [
-        (total(|import| import.corrected), "corrected an earlier rating"),
+        (total(|import| import.changed), "changed an earlier rating"),
         (total(|import| import.known), "had been imported before"),
+        (
+            total(|import| import.outdated),
+            "among those had been corrected since, and the correction stands",
+        ),
         (blanks, "had no rating"),
     ];
     let others = others.into_iter().filter(|(count, _)| *count > 0);

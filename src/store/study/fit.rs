@@ -50,8 +50,10 @@ pub fn to(domain: &Domain, written: Written) -> (Contents, BTreeMap<String, usiz
 fn case(domain: &Domain, named: &NamedCase) -> Result<Case, String> {
     let level = |criterion: &Criterion| {
         let name = &criterion.name;
-        let respelled =
-            || named.iter().find(|(key, _)| fold(key) == fold(name)).map(|(_, level)| level);
+        let under = |name: &String| {
+            named.iter().find(|(key, _)| fold(key) == fold(name)).map(|(_, level)| level)
+        };
+        let respelled = || [name].into_iter().chain(&criterion.former_names).find_map(under);
         let level = named.get(name).or_else(respelled).and_then(|level| level.as_str());
         let level =
             level.ok_or_else(|| format!("the criterion \"{name}\" was not on the cases"))?;

@@ -12,13 +12,15 @@ use std::sync::OnceLock;
 pub use self::journal::Journal;
 use crate::Finding;
 use crate::data::{Source, fold};
-use crate::elicit::{Domain, Record};
+use crate::elicit::{Domain, Record, Rename};
 use crate::{Error, Setting};
 
 /// The study's own copy of its domain.
 const DOMAIN: &str = "domain.toml";
 /// The copy that the last edit replaced.
 const EARLIER_DOMAIN: &str = "domain.earlier.toml";
+/// The former names of criteria and levels, which the journals may hold.
+const RENAMES: &str = "renames.json";
 const JOURNAL_EXTENSION: &str = "jsonl";
 /// File systems allow 255 bytes in a name.
 const MAX_NAME_BYTES: usize = 200;
@@ -32,9 +34,12 @@ pub struct Study {
     text: String,
     /// The file that it was read from, unless it is an example.
     source: Option<PathBuf>,
+    /// Every rename so far, of which the last `new_renames` are not yet on disk.
+    renames: Vec<Rename>,
+    new_renames: usize,
     /// The journals that are not named after their experts. They are looked for once, since an
     /// import may open thousands of journals.
-    renamed: OnceLock<Vec<(String, PathBuf)>>,
+    strays: OnceLock<Vec<(String, PathBuf)>>,
 }
 
 /// What a journal holds.
@@ -66,7 +71,23 @@ impl Study {
         };
         let folder = folder.or(own).map_or_else(|| studies.join(name), Path::to_owned);
         let (text, source) = (source.text().into_owned(), path.is_file().then(|| path.to_owned()));
-        Ok(Self { folder, domain, text, source, renamed: OnceLock::new() })
+        let earlier = Source::read(folder.join(DOMAIN)).and_then(|it| Domain::read(&it));
+        let new = earlier.map_or_else(|_| Vec::new(), |earlier| domain.renames_since(&earlier));
+        let (new_renames, renames) = (new.len(), [stored_renames(&folder)?, new].concat());
+        let domain = domain.remembering(&renames);
+        Ok(Self { folder, domain, text, source, renames, new_renames, strays: OnceLock::new() })
+    }
+
+    /// What an edit of the domain's file was taken to have renamed, for the user to see.
+    pub fn notices(&self) -> Vec<Finding> {
+        let notice = |Rename { criterion, level, to }: &Rename| {
+            let old = level.as_ref().unwrap_or(criterion);
+            Finding::new(format!(
+                "\"{to}\" is taken as a new name for \"{old}\", and keeps its ratings."
+            ))
+            .asking(Setting::Study, "to start afresh if it means something else")
+        };
+        self.renames[self.renames.len() - self.new_renames..].iter().map(notice).collect()
     }
 
     /// The study at `path`, which is its folder or its domain. The rest is as for [`new`](Self::new).
@@ -150,7 +171,8 @@ impl Study {
 
     /// The study's own files, which no result may replace.
     pub fn files(&self) -> Result<Vec<PathBuf>, Error> {
-        Ok([journals(&self.folder)?, vec![self.folder.join(DOMAIN)]].concat())
+        Ok([journals(&self.folder)?, [DOMAIN, RENAMES].map(|it| self.folder.join(it)).into()]
+            .concat())
     }
 
     /// Refuses a name that no journal can have.
@@ -170,7 +192,7 @@ impl Study {
             let message = format!("this is a journal of {owner}, not of {expert}");
             return Err(Error::new(path.to_string_lossy(), message).advising("move it away"));
         }
-        let renamed = self.renamed.get_or_init(|| {
+        let renamed = self.strays.get_or_init(|| {
             let paths = journals(&self.folder).unwrap_or_default().into_iter();
             paths.filter_map(|path| Some((fold(&self.stray_owner(&path)?), path))).collect()
         });
@@ -222,9 +244,26 @@ impl Study {
                 .advising("undo that edit, or give the domain another title")
                 .asking(Setting::Study, "to start a new study"));
         }
+        if self.new_renames > 0 {
+            let path = self.folder.join(RENAMES);
+            let json =
+                serde_json::to_vec_pretty(&self.renames).map_err(|it| Error::write(&path, it))?;
+            super::write(&path, &json)?;
+        }
         super::write(&self.folder.join(EARLIER_DOMAIN), stored.bytes())?;
         super::write(&path, self.text.as_bytes())
     }
+}
+
+fn stored_renames(folder: &Path) -> Result<Vec<Rename>, Error> {
+    let Some(path) = Some(folder.join(RENAMES)).filter(|path| path.exists()) else {
+        return Ok(Vec::new());
+    };
+    let source = Source::read(path)?;
+    serde_json::from_str(&source.text()).map_err(|cause| {
+        Error::at(source.name(), cause.line(), "the list of former names is damaged")
+            .advising("mend it")
+    })
 }
 
 fn journals(folder: &Path) -> Result<Vec<PathBuf>, Error> {

@@ -16,6 +16,8 @@ fn study(home: &TempDir, domain: &str) -> Study {
 fn rated(id: u64, case: [usize; 2], rating: f64) -> Event {
     Event::Rated {
         id,
+        number: None,
+        offsets: Default::default(),
         case: case.into(),
         rating,
         origin: Origin::Plan,
@@ -146,7 +148,7 @@ fn an_edit_sets_aside_what_no_longer_fits_until_it_is_undone() {
     let forbidding = format!("{SHOES}[[forbidden]]\nColour = \"blue\"");
     for (domain, kept, words) in [
         (
-            SHOES.replace("green", "teal"),
+            SHOES.replace("\"green\", ", ""),
             &[2.0, 8.0][..],
             "\"green\" is no longer a level of \"Colour\"",
         ),
@@ -170,6 +172,23 @@ fn an_edit_sets_aside_what_no_longer_fits_until_it_is_undone() {
 }
 
 #[test]
+fn a_rename_keeps_its_ratings_but_another_quantity_does_not() {
+    let (home, _) = begun();
+    let once = SHOES.replace("green", "teal").replace("Size", "Fit");
+    let twice = once.replace("teal", "cyan").replace("Colour", "Hue").replace("small", "10");
+    for (domain, renames) in [(&once, 2), (&once, 0), (&twice, 3)] {
+        let study = study(&home, domain);
+        assert_eq!(study.notices().len(), renames);
+        assert_eq!(values(&study.read().unwrap()[0]), [2.0, 5.0, 8.0]);
+        assert_eq!(study.journal("Ann").unwrap().1.record.ratings()[1].case, [1, 1]);
+    }
+    assert_eq!(
+        values(&study(&home, &twice.replace("\"10", "\"12")).read().unwrap()[0]),
+        [5.0, 8.0]
+    );
+}
+
+#[test]
 fn ratings_on_two_scales_are_told_apart() {
     let (home, _) = begun();
     let wider = study(&home, &SHOES.replace("0, 10", "0, 100"));
@@ -180,7 +199,9 @@ fn ratings_on_two_scales_are_told_apart() {
 #[test]
 fn a_domain_that_no_rating_fits_does_not_take_a_study_over() {
     let (home, _) = begun();
-    let error = study(&home, &SHOES.replace("Size", "Width")).journal("Bob").unwrap_err();
+    let error = study(&home, &SHOES.replace("Size", "Width").replace("large", "wide"))
+        .journal("Bob")
+        .unwrap_err();
     assert!(error.to_string().contains("\"Width\" was not on the cases"), "{error}");
     assert_eq!(std::fs::read_to_string(home.path().join("shoes/domain.toml")).unwrap(), SHOES);
 }

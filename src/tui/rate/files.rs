@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::panel::PanelView;
 use super::{Rate, RateView};
-use crate::elicit::{Domain, MIN_RATINGS, Params};
+use crate::elicit::{Domain, Params};
 use crate::job::panel::{Agreed, Fitting, Panel};
 use crate::job::plan::Plan;
 use crate::job::{Common, Env, Form, Job, Options, rate};
@@ -84,7 +84,8 @@ impl Rate {
                     fitting,
                     ..spec
                 };
-                forms.retain(|_| session.ratings().len() >= MIN_RATINGS);
+                forms.retain(|_| session.can_learn());
+                forms.push((Form::Questionnaire, "Their next round as a questionnaire", "round"));
                 files = Export::outcomes(spec.clone(), forms, move |_, env| {
                     spec.learn(session.clone(), shortlist.clone(), env)
                 });
@@ -103,8 +104,11 @@ impl Rate {
         let plan = Plan { domain: Some(folder), blank: true, common, ..Plan::default() };
         files.extend(Export::outcomes(
             plan.clone(),
-            [(Form::Csv, "The plan to fill in", "plan")],
-            move |_, _| Ok(plan.planned(blank.domain().clone(), blank.plan().clone())),
+            [
+                (Form::Csv, "The plan to fill in", "plan"),
+                (Form::Questionnaire, "The plan as a questionnaire", "questionnaire"),
+            ],
+            move |_, _| Ok(plan.planned(blank.clone())),
         ));
         files
     }
@@ -124,7 +128,7 @@ impl Rate {
 
     /// Frees the desk. The files that were asked for are of the first expert to have rated.
     pub(super) fn stand_up(&mut self) -> Result<()> {
-        if self.desk.as_ref().is_some_and(|desk| desk.session().ratings().len() >= MIN_RATINGS) {
+        if self.desk.as_ref().is_some_and(|desk| desk.session().can_learn()) {
             self.deliver()?;
         }
         self.change_desk(None);

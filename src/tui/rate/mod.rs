@@ -61,7 +61,7 @@ pub struct Rate {
 impl Rate {
     pub fn new(spec: rate::Rate, env: &Env) -> Result<Self> {
         let Loaded { study, blank, shortlist } = spec.load(env)?;
-        spec.import(&study, env)?;
+        spec.import(&study, &blank, env)?;
         let mut bench = Self {
             spec: rate::Rate { import: None, expert: None, ..spec },
             config: env.config.clone(),

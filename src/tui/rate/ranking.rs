@@ -9,7 +9,7 @@ use crate::config::{Action, Config};
 use crate::elicit::{Domain, KnowledgeBase};
 use crate::job::Env;
 use crate::job::panel::Fitting;
-use crate::report::rate::{Ranking, Shortlist, Valuation, folded};
+use crate::report::rate::{Ranking, Shortlist, Valuation};
 use crate::tui::{Context, JobSlot, Listener, Pane};
 
 /// A sheet's header and borders.
@@ -55,7 +55,8 @@ impl RankView {
         if let Some(ranking) = self.rating.take()? {
             // The selection follows its alternative, which an overrule may have moved.
             let row = self.chosen().map(|(_, row)| row);
-            self.selected = ranking.best.iter().position(|it| Some(it.0) == row).unwrap_or(0);
+            self.selected =
+                ranking.decision.placings.iter().position(|it| Some(it.row) == row).unwrap_or(0);
             self.ranking = Some(ranking);
         }
         let is_current =
@@ -63,13 +64,7 @@ impl RankView {
         if let Some(shortlist) = self.shortlist.clone().filter(|_| !is_current) {
             self.judge = Some(valuation.knowledge.clone());
             let valuation = valuation.clone();
-            self.rating.start(cx, move |_| {
-                let ranking = valuation.rank(&shortlist);
-                Ok(Ranking {
-                    sheet: folded(&ranking.sheet, valuation.knowledge.domain()),
-                    ..ranking
-                })
-            });
+            self.rating.start(cx, move |_| Ok(valuation.rank(&shortlist)));
         }
         Ok(())
     }
@@ -79,12 +74,15 @@ impl RankView {
     }
 
     pub fn rows(&self) -> usize {
-        self.ranking.as_ref().map_or(0, |ranking| ranking.best.len())
+        self.ranking.as_ref().map_or(0, |ranking| ranking.decision.placings.len())
     }
 
     /// The alternative that is selected: its table, and its row there.
     pub fn chosen(&self) -> Option<(&Shortlist, usize)> {
-        Some((self.shortlist.as_ref()?, self.ranking.as_ref()?.best.get(self.selected)?.0))
+        Some((
+            self.shortlist.as_ref()?,
+            self.ranking.as_ref()?.decision.placings.get(self.selected)?.row,
+        ))
     }
 
     pub fn sentence(&self, config: &Config) -> String {
@@ -99,7 +97,7 @@ impl RankView {
     }
 
     pub fn panes(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-        let Some(Ranking { sheet, figure, .. }) = &self.ranking else {
+        let Some(Ranking { summary: sheet, figure, .. }) = &self.ranking else {
             let advice = [
                 "The table has a row for each alternative, and a column named after each criterion.",
                 "Another column may name the alternatives.",

@@ -31,7 +31,7 @@ impl Results {
         let case = knowledge.middling_case().into_iter().map(|level| level as f64).collect();
         Self {
             consult: Consult::about(knowledge.clone(), case).without_gaps(),
-            rules: Insight::new(knowledge.clone(), Some(knowledge.survey().into())),
+            rules: Insight::new(knowledge.clone(), None),
             criterion: 0,
             valuation,
         }
@@ -42,7 +42,7 @@ impl Results {
         let knowledge = &valuation.knowledge;
         if !Arc::ptr_eq(knowledge, &self.valuation.knowledge) {
             self.consult.renew(knowledge.clone());
-            self.rules.renew(knowledge.clone(), Some(knowledge.survey().into()));
+            self.rules.renew(knowledge.clone(), None);
             self.valuation = valuation;
         }
     }

@@ -6,7 +6,8 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use rand::RngExt;
 use rand_distr::{ChiSquared, Distribution, StandardNormal};
 
-use super::prior::Network;
+use super::interaction::Interaction;
+use super::prior::{NOISE_MEDIAN, NOISE_SPREAD, Network};
 use super::weights::Weights;
 use crate::elicit::Random;
 use crate::elicit::judgment::Judgment;
@@ -14,19 +15,15 @@ use crate::math::lanes::narrow::{LANES, Lanes, Vector};
 
 /// Leapfrog steps in a trajectory.
 const LEAPFROG_STEPS: usize = 24;
-/// A chain's step_size grows after an accepted trajectory and shrinks after a rejected one, by factors
+/// A chain's step size grows after an accepted trajectory and shrinks after a rejected one, by factors
 /// that balance when three in four are accepted.
 const LONGER: f32 = 1.04;
 const SHORTER: f32 = 0.88;
-/// Chains start near the middle of the prior, with so much noise that no rating looks like a slip.
+/// Chains start close together, with so much noise that no rating looks like a slip.
 const FIRST_SPREAD: f32 = 0.3;
 const FIRST_NOISE: f32 = 0.2;
-/// The noise that is expected of a person, and how many ratings that belief is worth.
-const USUAL_NOISE: f32 = 0.06;
-const PSEUDO_RATINGS: f32 = 4.0;
-/// Part of what looks like noise is judgment that the network has yet to bend to, so each rating
-/// is trusted this much more than the noise alone would allow.
-const TRUST: f32 = 1.5;
+/// No expert is taken to be surer than this. It counts as one more miss, so the noise stays above 0.
+const LEAST_MISS: f32 = 0.01;
 /// How often a rating is a slip, and how far off it then is.
 const SLIP_ODDS: f32 = 0.025;
 const SLIP_NOISE: f32 = 0.3;
@@ -46,10 +43,11 @@ pub struct Sampler<'a> {
     /// While this is set, chain c does not learn from targets c, c + 8, c + 16..
     pub holds_out: bool,
     pub noise: Lanes,
+    interactions: &'a [Interaction],
     theta: Vec<Lanes>,
     gradient: Vec<Lanes>,
     slopes: Weights,
-    /// The length of a leap, in units of the noise.
+    /// The leapfrog step size, in units of the noise.
     step_size: Lanes,
     random: Random,
 }
@@ -58,6 +56,8 @@ impl<'a> Sampler<'a> {
     /// Each judgment comes with the rows of its case.
     pub fn new(
         network: Network,
+        start: &[f32],
+        interactions: &'a [Interaction],
         judgments: impl Iterator<Item = (&'a Judgment, Vec<usize>)>,
         mut random: Random,
     ) -> Self {
@@ -66,7 +66,10 @@ impl<'a> Sampler<'a> {
             Target { judgment, rows, precision, output, is_slip }
         };
         let targets: Vec<Target> = judgments.map(target).collect();
-        let theta = normal(network.parameters(), FIRST_SPREAD, &mut random);
+        let mut theta = normal(start.len(), FIRST_SPREAD, &mut random);
+        for (lanes, start) in theta.iter_mut().zip(start) {
+            lanes.0.iter_mut().for_each(|value| *value += start);
+        }
         Self {
             holds_out: true,
             noise: Lanes([FIRST_NOISE; LANES]),
@@ -75,6 +78,7 @@ impl<'a> Sampler<'a> {
             // The posterior narrows as the root of the number of ratings.
             step_size: Lanes([2.0 / (targets.len() as f32 + 10.0).sqrt(); LANES]),
             network,
+            interactions,
             targets,
             theta,
             random,
@@ -87,11 +91,7 @@ impl<'a> Sampler<'a> {
             target.precision = Lanes(std::array::from_fn(|chain| {
                 let noise = if target.is_slip[chain] { SLIP_NOISE } else { self.noise.0[chain] };
                 let is_held = self.holds_out && at % LANES == chain;
-                if is_held {
-                    0.0
-                } else {
-                    TRUST * target.judgment.weight() as f32 / (noise * noise)
-                }
+                if is_held { 0.0 } else { target.judgment.weight() as f32 / (noise * noise) }
             }));
         }
         dispatch!(Level::new(), simd => self.transition(simd));
@@ -133,10 +133,15 @@ impl<'a> Sampler<'a> {
         self.slopes.clear();
         let mut squares = Vector::splat(simd, 0.0);
         for target in &mut self.targets {
-            let pass = self.network.weights.forward(simd, &target.rows);
+            let pass = self.network.weights.forward(simd, &target.rows, self.interactions);
             let miss = pass.output - target.judgment.score as f32;
             let delta = miss * target.precision.load(simd);
-            self.network.weights.backward(&target.rows, &pass, delta, &mut self.slopes);
+            self.network.weights.backward(
+                (&target.rows, self.interactions),
+                &pass,
+                delta,
+                &mut self.slopes,
+            );
             target.output.store(pass.output);
             squares += delta * miss;
         }
@@ -145,13 +150,14 @@ impl<'a> Sampler<'a> {
         squares * 0.5 + half_square(simd, &self.theta)
     }
 
+    /// A Gibbs step: which ratings were slips, and then the noise of the rest.
     fn draw_noise(&mut self, chain: usize) {
         let noise = self.noise.0[chain];
-        let (mut squares, mut count) = (PSEUDO_RATINGS * USUAL_NOISE.powi(2), PSEUDO_RATINGS);
+        let (mut squares, mut count) = (LEAST_MISS * LEAST_MISS, 1.0);
         for target in self.targets.iter_mut().filter(|target| target.precision.0[chain] > 0.0) {
             let miss = target.output.0[chain] - target.judgment.score as f32;
-            let surprise = 0.5 * ((miss / noise).powi(2) - (miss / SLIP_NOISE).powi(2));
-            let odds_against = (-surprise).exp() * SLIP_NOISE / (SLIP_ODDS * noise);
+            let log_ratio = 0.5 * ((miss / noise).powi(2) - (miss / SLIP_NOISE).powi(2));
+            let odds_against = (-log_ratio).exp() * SLIP_NOISE / (SLIP_ODDS * noise);
             let is_slip = self.random.random::<f32>() * (1.0 + odds_against) < 1.0;
             target.is_slip[chain] = is_slip && target.judgment.may_be_a_slip();
             // A case that is plainly at an end of the scale would get that rating at any noise.
@@ -161,7 +167,12 @@ impl<'a> Sampler<'a> {
             }
         }
         let chi = ChiSquared::new(count).map_or(count, |law| law.sample(&mut self.random));
-        self.noise.0[chain] = (squares / chi).sqrt().min(SLIP_NOISE);
+        // Metropolis-Hastings: the proposal has the shape of the likelihood, so the prior decides.
+        let proposed = (squares / chi).sqrt();
+        let log_prior = |sd: f32| sd.ln() - ((sd / NOISE_MEDIAN).ln() / NOISE_SPREAD).powi(2) / 2.0;
+        if self.random.random::<f32>().ln() < log_prior(proposed) - log_prior(noise) {
+            self.noise.0[chain] = proposed.min(SLIP_NOISE);
+        }
     }
 }
 
