@@ -32,6 +32,8 @@ pub enum Setting {
     Ignore,
     Test,
     Folds,
+    Group,
+    Split,
     // Rating.
     Expert,
     Study,

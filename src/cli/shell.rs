@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::Finding;
 use crate::job::Face;
 use crate::report::text;
-use crate::{Finding, Remedy};
+pub use crate::report::text::worded;
 
 /// The length of the progress bar.
 const TICKS: u64 = 1000;
@@ -117,16 +118,4 @@ pub fn notice(message: impl AsRef<str>) {
         // If standard error is closed, there is nobody to tell.
         let _ = writeln!(io::stderr(), "{}", text::printable(line));
     }
-}
-
-/// A finding, with each remedy as the option to pass.
-pub fn worded(finding: &Finding) -> String {
-    finding.worded(|Remedy { setting, value, .. }| {
-        let flag = format!("--{}", setting.name());
-        let words = match value {
-            Some(value) if value.starts_with('-') => vec![format!("{flag}={value}")],
-            _ => [flag].into_iter().chain(value.clone()).collect(),
-        };
-        Some(format!("pass {}", text::quoted(words)))
-    })
 }

@@ -4,9 +4,8 @@ use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
 use crate::math::mean;
+use crate::score::Z_95;
 
-/// Standard errors on each side of a 95% interval.
-const Z_95: f64 = 1.96;
 /// A loss of skill that nobody would keep a column for, however sure it is.
 const NEGLIGIBLE: f64 = 0.005;
 /// On a few rows no loss is sure. One above this share of the skill gets the benefit of the doubt.

@@ -7,6 +7,7 @@
 //! | What has it learned? | [`Rules`] |
 //! | What does each hidden unit do? | [`Unit`] |
 //! | Which inputs matter? | [`Importance`] |
+//! | What does each do, alone and in pairs? | [`Effect`], [`Interaction`] |
 //!
 //! ```
 //! use ndarray::{Array2, ArrayView2, Axis, array};
@@ -41,12 +42,14 @@
 
 mod background;
 mod dataset;
+mod effects;
 mod game;
 mod importance;
 mod input;
 mod neighbours;
 mod permutation;
 mod predictor;
+mod profile;
 mod rules;
 mod shapley;
 #[cfg(test)]
@@ -60,10 +63,13 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 pub use dataset::Dataset;
+pub use effects::{Effect, Interaction};
 pub use importance::{Estimate, Importance};
 pub use input::{Input, InputKind};
 pub use neighbours::Neighbour;
 pub use predictor::{Hidden, Output, Predictor};
+pub use profile::Marginal;
+pub(crate) use profile::Profile;
 pub use rules::{Condition, Rule, Rules, Test};
 pub use shapley::{Attribution, Explainer};
 pub use units::{Sensitivity, Unit};

@@ -28,6 +28,7 @@ impl Neighbour {
         why: &Attribution,
         most: usize,
     ) -> Vec<Self> {
+        let most = if model.has_real_cases() { most } else { 0 };
         let (known, inputs, weights) = (model.dataset(), model.inputs(), weights(why));
         let gap = |row: usize, input: usize| {
             weights[input] * distance(&inputs[input], case[input], known.cases[[row, input]])

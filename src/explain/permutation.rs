@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ndarray::{Array1, ArrayView1, Axis};
+use ndarray::{Array1, ArrayView1};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -21,19 +21,31 @@ impl Importance {
     /// Measures it on rows that the model has not learned from. There is none if their outcomes
     /// are all the same.
     pub fn measure(model: &dyn Predictor, held_out: &Dataset, watcher: Watcher) -> Option<Self> {
-        let inputs = model.inputs().len();
-        let affordable = (CASES / inputs.max(1)).max(FEWEST_ROWS);
-        let rows = held_out.select(&some_rows(held_out.len(), affordable));
+        Self::pooled(&[(model, held_out)], watcher)
+    }
+
+    /// The same over the folds of a cross-validation, each a model with its held-out rows.
+    pub fn pooled(folds: &[(&dyn Predictor, &Dataset)], watcher: Watcher) -> Option<Self> {
+        let inputs = folds.first()?.0.inputs().len();
+        let affordable = (CASES / inputs.max(1)).max(FEWEST_ROWS).div_ceil(folds.len());
+        let some = |&(model, rows): &(_, &Dataset)| {
+            (model, rows.select(&some_rows(rows.len(), affordable)))
+        };
+        let folds: Vec<(&dyn Predictor, Dataset)> = folds.iter().map(some).collect();
         let permutations =
-            Permutations::new(model, &rows, (affordable / rows.len().max(1)).min(SHUFFLES))?;
+            Permutations::new(&folds, (affordable / folds[0].1.len().max(1)).clamp(1, SHUFFLES))?;
 
         let all = Vec::from_iter(0..inputs);
         let losses = permutations.losses(&Vec::from_iter(all.chunks(1)), watcher)?;
-        let answers = model.predict(rows.cases.view());
-        let skill =
-            1.0 - mean((0..rows.len()).map(|row| permutations.error(row, answers.row(row))));
-        let mut importance =
-            Self { rows: rows.len(), is_held_out: true, skill, losses, redundant: Vec::new() };
+        let errors = folds.iter().flat_map(|(model, rows)| {
+            let answers = model.predict(rows.cases.view());
+            let pairs = answers.rows().into_iter().zip(rows.outcomes.rows());
+            pairs
+                .map(|(answers, outcomes)| permutations.error(answers, outcomes))
+                .collect::<Vec<_>>()
+        });
+        let (rows, skill) = (folds.iter().map(|fold| fold.1.len()).sum(), 1.0 - mean(errors));
+        let mut importance = Self { rows, is_held_out: true, skill, losses, redundant: Vec::new() };
         importance.redundant = importance.find_redundant(&permutations);
         Some(importance)
     }
@@ -64,20 +76,28 @@ impl Importance {
     }
 }
 
-/// A model and some rows, on which inputs are shuffled.
+/// Models, each with some rows on which inputs are shuffled.
 struct Permutations<'a> {
-    walker: Walker<'a>,
-    rows: &'a Dataset,
-    /// For each shuffle, the row that each row takes its values from.
-    donors: Vec<Vec<usize>>,
+    folds: Vec<Fold<'a>>,
     /// What turns each output's squared error into lost skill.
     scales: Array1<f64>,
 }
 
+struct Fold<'a> {
+    walker: Walker<'a>,
+    rows: &'a Dataset,
+    /// For each shuffle, the row that each row takes its values from.
+    donors: Vec<Vec<usize>>,
+}
+
 impl<'a> Permutations<'a> {
-    fn new(model: &'a dyn Predictor, rows: &'a Dataset, shuffles: usize) -> Option<Self> {
-        let variances =
-            rows.outcomes.map_axis(Axis(0), |column| variance(column.iter().copied()).max(0.0));
+    fn new(folds: &'a [(&dyn Predictor, Dataset)], shuffles: usize) -> Option<Self> {
+        let outputs = folds[0].0.outputs();
+        let outcomes = |output| {
+            Vec::from_iter(folds.iter().flat_map(|fold| fold.1.outcomes.column(output).to_vec()))
+        };
+        let variances: Array1<f64> =
+            (0..outputs.len()).map(|output| variance(outcomes(output)).max(0.0)).collect();
         // Quantities have units of their own. Probabilities share one, so that a class with three
         // events does not count for as much as a common one.
         let weight = |(output, &variance): (&Output, &f64)| match output.is_probability {
@@ -85,56 +105,57 @@ impl<'a> Permutations<'a> {
             false if variance > 0.0 => 1.0 / variance,
             false => 0.0,
         };
-        let weights: Array1<f64> = model.outputs().iter().zip(&variances).map(weight).collect();
+        let weights: Array1<f64> = outputs.iter().zip(&variances).map(weight).collect();
         let total = (&weights * &variances).sum();
-        let (mut order, mut random) = (Vec::from_iter(0..rows.len()), stream(1));
-        let shuffled = |_| {
-            order.shuffle(&mut random);
-            order.clone()
+        let fold = |(model, rows): &'a (&dyn Predictor, Dataset)| {
+            let (mut order, mut random) = (Vec::from_iter(0..rows.len()), stream(1));
+            let shuffled = |_| {
+                order.shuffle(&mut random);
+                order.clone()
+            };
+            Fold { walker: model.walker(), rows, donors: (0..shuffles).map(shuffled).collect() }
         };
-        let donors = (0..shuffles).map(shuffled).collect();
-        total.is_normal().then(|| Self {
-            walker: model.walker(),
-            rows,
-            donors,
-            scales: weights / total,
-        })
+        total
+            .is_normal()
+            .then(|| Self { folds: folds.iter().map(fold).collect(), scales: weights / total })
     }
 
-    /// The scaled squared error of these answers for a row.
-    fn error(&self, row: usize, answers: ArrayView1<f64>) -> f64 {
-        let misses = answers.iter().zip(self.rows.outcomes.row(row)).map(|(a, b)| a - b);
+    /// The scaled squared error of a row's answers.
+    fn error(&self, answers: ArrayView1<f64>, outcomes: ArrayView1<f64>) -> f64 {
+        let misses = answers.iter().zip(outcomes).map(|(a, b)| a - b);
         let errors = misses.zip(&self.scales).map(|(miss, scale)| scale * miss * miss);
         errors.filter(|error| !error.is_nan()).sum()
     }
 
     /// For each group of inputs, the skill lost when each row takes them from another row.
     fn losses(&self, groups: &[&[usize]], watcher: Watcher) -> Option<Vec<Estimate>> {
-        let (done, rows) = (AtomicUsize::new(0), self.rows.len());
-        let of_row = |row| {
-            let share = done.fetch_add(1, Ordering::Relaxed) as f64 / rows as f64;
-            watcher(share).then(|| self.row_losses(row, groups))
+        let rows =
+            self.folds.iter().flat_map(|fold| (0..fold.rows.len()).map(move |row| (fold, row)));
+        let (done, rows) = (AtomicUsize::new(0), Vec::from_iter(rows));
+        let of_row = |&(fold, row): &(&Fold, usize)| {
+            let share = done.fetch_add(1, Ordering::Relaxed) as f64 / rows.len() as f64;
+            watcher(share).then(|| self.row_losses(fold, row, groups))
         };
-        let losses = (0..rows).into_par_iter().map(of_row).collect::<Option<Vec<_>>>()?;
+        let losses = rows.par_iter().map(of_row).collect::<Option<Vec<_>>>()?;
         let estimate = |group| Estimate::of_mean(&losses.iter().map(|row| row[group]).collect());
         Some((0..groups.len()).map(estimate).collect())
     }
 
     /// One row's part in that. A walk takes it to each donor's values for a group, and back.
-    fn row_losses(&self, row: usize, groups: &[&[usize]]) -> Vec<f64> {
-        let (cases, mut steps, mut turns) = (&self.rows.cases, Vec::new(), Vec::new());
-        for donors in &self.donors {
+    fn row_losses(&self, fold: &Fold, row: usize, groups: &[&[usize]]) -> Vec<f64> {
+        let (cases, mut steps, mut turns) = (&fold.rows.cases, Vec::new(), Vec::new());
+        for donors in &fold.donors {
             for group in groups {
                 steps.extend(group.iter().map(|&input| (input, cases[[donors[row], input]])));
                 turns.push(steps.len());
                 steps.extend(group.iter().map(|&input| (input, cases[[row, input]])));
             }
         }
-        let answers = (self.walker)(cases.row(row), &steps);
-        let (usual, mut losses) = (self.error(row, answers.row(0)), vec![0.0; groups.len()]);
+        let answers = (fold.walker)(cases.row(row), &steps);
+        let error = |turn| self.error(answers.row(turn), fold.rows.outcomes.row(row));
+        let (usual, mut losses) = (error(0), vec![0.0; groups.len()]);
         for (turn, group) in turns.into_iter().zip((0..groups.len()).cycle()) {
-            losses[group] +=
-                (self.error(row, answers.row(turn)) - usual) / self.donors.len() as f64;
+            losses[group] += (error(turn) - usual) / fold.donors.len() as f64;
         }
         losses
     }

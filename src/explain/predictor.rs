@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView1, ArrayView2};
 
-use super::{Dataset, Importance, Input, Walker, walk};
+use super::{Dataset, Importance, Input, Marginal, Walker, walk};
 
 /// One column of a model's answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,10 +44,26 @@ pub trait Predictor: Send + Sync {
         walk::by_whole_cases(self.outputs().len(), |cases| self.predict(cases))
     }
 
-    /// The cases that the model learned from, or a sample of them.
+    /// The cases that the model learned from, a sample of them, or made-up cases like them.
     fn dataset(&self) -> &Dataset;
 
+    /// Whether the [`dataset`](Self::dataset) is real. If it is made up, it has no outcomes.
+    fn has_real_cases(&self) -> bool {
+        true
+    }
+
+    /// The histogram of one input in the cases that the model learned from.
+    fn marginal(&self, input: usize) -> Marginal {
+        Marginal::new(&self.inputs()[input].kind, self.dataset().cases.column(input))
+    }
+
+    /// The answers of each network, if the model has several.
+    fn members(&self, _cases: ArrayView2<f64>) -> Vec<Array2<f64>> {
+        Vec::new()
+    }
+
     /// For each output, the range that the case's outcome is expected in, if the model knows.
+    /// An output without one has NaN.
     fn interval(&self, _case: ArrayView1<f64>) -> Option<Vec<(f64, f64)>> {
         None
     }

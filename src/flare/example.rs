@@ -32,7 +32,7 @@ pub fn formula() -> Formula {
         // A class that is not a target is still an outcome, and no input.
         ignore: CLASSES.map(String::from).into(),
         orders: ORDERS.map(order).into(),
-        holdout: Holdout::Stratified,
+        holdout: Holdout::RANDOM,
         test_share: 0.5,
         ..Formula::new(CLASSES)
     }

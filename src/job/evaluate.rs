@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Common, Content, Env, Form, Opt, Options, Outcome, Spec};
-use crate::Error;
 use crate::data::{ReadOptions, Table};
-use crate::net::{Network, Verification, groups};
+use crate::net::{Breakdown, Network, Problem, Verification};
 use crate::report::rate::evaluation;
-use crate::report::text;
-use crate::report::train::{Account, breakdown, scores_in_full};
+use crate::{Error, Finding};
+
+use crate::report::train::Account;
 use crate::store::model::Model;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,6 +55,10 @@ impl Spec for Evaluate {
         "Score a model against known outcomes"
     }
 
+    fn hides_folders(&self) -> bool {
+        true
+    }
+
     fn common(&self) -> &Common {
         &self.common
     }
@@ -80,71 +84,66 @@ impl Evaluate {
             (0..network.schema().width())
                 .for_each(|output| network.set_threshold(output, threshold));
         }
-        let schema = network.schema();
-        let (known, rows) = env.telling(|notices| schema.dataset(table, notices))?;
-        let answers = [network.answers(&known, &Vec::from_iter(0..known.len()))];
-        let by = self.by.as_deref().map(|name| groups(table, name, &rows)).transpose()?;
-        let score = |(name, rows): (String, Vec<usize>)| {
-            (name, Verification::new(schema, &[answers[0].select(&rows)]))
-        };
-        let (by, groups) = by.unzip();
+        let problem = Problem::for_scoring(network.schema(), table)?;
+        env.tell(&problem.notices);
+        let answers = [network.answers(&problem, &Vec::from_iter(0..problem.data.len()))];
+        let scores =
+            Verification::with_intervals(&problem.schema, &answers, self.common.seed(env.config));
+        let breakdown = self
+            .by
+            .as_deref()
+            .map(|by| Breakdown::new(&problem, &answers, table, by))
+            .transpose()?;
+        let unweighted = problem.schema.weight.iter().filter(|name| table.column(name).is_none());
+        let unweighted = unweighted.map(|name| {
+            Finding::new(format!(
+                "The table has no \"{name}\", so these scores weigh its rows alike."
+            ))
+        });
+        let findings = [
+            network.drift(table, problem.data.cases.view()),
+            unweighted.collect(),
+            scores.cautions(&problem),
+        ]
+        .concat();
+        env.tell(&findings);
         Ok(Scored {
-            table: table.name().into(),
-            scores: Verification::new(schema, &answers)
-                .with_intervals(self.common.seed(env.config)),
-            scored_on: format!("the {} of {}", text::count(known.len(), "row"), table.name()),
-            are_training_scores: network.learned_from(&known),
-            by,
-            groups: groups.into_iter().flatten().map(score).collect(),
+            are_training_scores: network.learned_from(&problem.data),
+            problem,
             network,
+            scores,
+            findings,
+            breakdown,
         })
     }
 }
 
 struct Scored {
-    table: String,
+    problem: Problem,
     network: Network,
     scores: Verification,
-    scored_on: String,
     are_training_scores: bool,
-    by: Option<String>,
-    groups: Vec<(String, Verification)>,
+    findings: Vec<Finding>,
+    breakdown: Option<Breakdown>,
 }
 
 impl Outcome for Scored {
     fn content<'a>(&'a self, form: Form, _: &'a Env) -> Result<Content<'a>> {
-        let Self { table, network, scores, scored_on, are_training_scores, by, groups } = self;
-        let are_training_scores = *are_training_scores;
         let account = Account {
-            table,
-            network,
-            scores,
-            scored_on,
-            are_training_scores,
+            table: &self.problem.name,
+            network: &self.network,
+            scores: &self.scores,
+            scored_on: &self.problem.held_out,
+            are_training_scores: self.are_training_scores,
             view: None,
             saved: None,
+            findings: self.findings.clone(),
+            breakdown: self.breakdown.as_ref(),
         };
-        let parts = groups.iter().map(|(name, scores)| (name.as_str(), scores));
         Ok(match form {
-            Form::Csv => Content::Sheet(scores_in_full(
-                by.as_deref(),
-                [("(all)", scores)].into_iter().chain(parts),
-            )),
-            Form::Json => {
-                let mut json = account.json();
-                if let Some(by) = by {
-                    json["by"] = by.as_str().into();
-                    json["groups"] = scores_in_full(Some(by), parts).json();
-                }
-                Content::Json(json)
-            }
-            _ => {
-                let mut page = account.page();
-                if let Some(by) = by {
-                    page.heading(format!("By {by}")).sheet(breakdown(by, groups));
-                }
-                Content::Page(page)
-            }
+            Form::Csv => Content::Sheet(account.sheet()),
+            Form::Json => Content::Json(account.json()),
+            _ => Content::Page(account.page()),
         })
     }
 }

@@ -24,6 +24,8 @@ pub enum Form {
     Trace,
     /// A page on which a remote expert rates cases.
     Questionnaire,
+    /// The held-out rows with their predictions, as CSV.
+    Predictions,
 }
 
 impl Form {
@@ -31,7 +33,7 @@ impl Form {
     pub fn file_type(self) -> (&'static str, &'static str) {
         match self {
             Self::Text => ("text", "txt"),
-            Self::Csv => ("CSV", "csv"),
+            Self::Csv | Self::Predictions => ("CSV", "csv"),
             Self::Json => ("JSON", "json"),
             Self::Report | Self::Questionnaire => ("HTML", "html"),
             Self::Model => ("a model", "json"),

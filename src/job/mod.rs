@@ -54,6 +54,11 @@ pub trait Spec: Options {
         false
     }
 
+    /// Whether its report names files without their folders, as one that is passed on to a reviewer should.
+    fn hides_folders(&self) -> bool {
+        false
+    }
+
     /// Refuses values that its model cannot take. It reads no file.
     fn check(&self, _config: &Config) -> Result<(), Error> {
         Ok(())
@@ -131,6 +136,21 @@ impl Job {
     /// Whether it asks for a format or a file.
     fn asks_for_results(&self) -> bool {
         self.spec().common().format.is_some() || !self.outputs().is_empty()
+    }
+
+    /// The command that a report records.
+    fn recorded_command(&self) -> String {
+        let mut job = self.clone();
+        for option in job.options().into_iter().filter(|_| self.spec().hides_folders()) {
+            let paths = option.field.paths().into_iter();
+            let names: Vec<_> =
+                paths.filter_map(|path| Some(path.file_name()?.to_owned())).collect();
+            if !names.is_empty() {
+                // Whatever takes a path takes its last part.
+                _ = option.field.set(&Vec::from_iter(names.iter().map(AsRef::as_ref)));
+            }
+        }
+        job.command()
     }
 
     /// The command line that asks for this job, quoted for a shell.

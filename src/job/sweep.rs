@@ -6,10 +6,10 @@ use anyhow::{Context as _, Result};
 use serde_json::json;
 
 use super::common::{self, under};
-use super::train::{Data, EPOCHS, METHOD, MOMENTA, Train};
+use super::train::{Data, EPOCHS, METHOD, MOMENTA, Train, Trained};
 use super::{Common, Content, Env, Form, Opt, Options, Outcome, Spec};
 use crate::config::Config;
-use crate::net::{self, Experiment, Overrides, ParamGrid, Params, SweepCell};
+use crate::net::{self, Formula, Overrides, ParamGrid, Params, SweepCell};
 use crate::report::Page;
 use crate::report::train::{Account, cell_name, sweep_section, sweep_sheet};
 use crate::{Error, Method};
@@ -72,9 +72,10 @@ impl Sweep {
         Train {
             data: Data { folds: None, ..self.data.clone() },
             method: self.method,
-            overrides: Overrides::default(),
+
             model: self.model.clone(),
             common: self.common.clone(),
+            ..Train::default()
         }
     }
 
@@ -115,7 +116,8 @@ impl Sweep {
         env: &Env,
     ) -> Result<Swept> {
         let best = cells[SweepCell::best(&cells).context("no cell was completed")?].settings;
-        Ok(Swept { best: self.train().with_params(best).experiment(problem, env)?, cells })
+        let train = self.train().with_params(best);
+        Ok(Swept { best: train.outcome(train.experiment(problem, env)?, None)?, cells })
     }
 }
 
@@ -125,6 +127,10 @@ impl Spec for Sweep {
          The cells are compared within the training rows: on a third of them, or by --folds. The best \
          is then trained again, and scored on held-out rows that had no part in choosing it. With no \
          lists, the grid is one around the method's usual values."
+    }
+
+    fn hides_folders(&self) -> bool {
+        true
     }
 
     fn common(&self) -> &Common {
@@ -141,7 +147,9 @@ impl Spec for Sweep {
 
     fn run(&self, env: &Env) -> Result<Box<dyn Outcome>> {
         let (shared, grid) = self.params(env.config)?;
-        let problem = self.train().data.load(shared.seed(), env)?;
+        // One hold-out however small the table, as other folds would test on rows that chose the cell.
+        let formula = Formula { folds: Some(1), ..self.data.formula_in(env.config) };
+        let (problem, _) = self.data.read(formula, shared.seed(), env)?;
         let mut sweep = net::Sweep::new(&problem, shared, &grid)?;
         while !sweep.is_done() {
             sweep.step();
@@ -153,14 +161,13 @@ impl Spec for Sweep {
 
 pub struct Swept {
     cells: Vec<SweepCell>,
-    best: Experiment,
+    best: Trained,
 }
 
 impl Outcome for Swept {
     fn content<'a>(&'a self, form: Form, env: &'a Env) -> Result<Content<'a>> {
-        let (run, cells) = (&self.best.run, &self.cells);
-        let network = run.network();
-        let account = Account::of(&self.best, &network);
+        let (run, cells) = (&self.best.experiment.run, &self.cells);
+        let account = Account::of(&self.best.experiment);
         Ok(match form {
             Form::Model => self.best.content(form, env)?,
             Form::Csv => Content::Sheet(sweep_sheet(cells)),
@@ -169,6 +176,10 @@ impl Outcome for Swept {
             }
             _ => {
                 let mut page = Page::new(format!("Sweep of {}", run.problem().name));
+                account.findings_section(&mut page);
+                if !account.findings.is_empty() {
+                    page.heading("The cells");
+                }
                 sweep_section(&mut page, cells);
                 page.heading(format!("The best cell: {}", cell_name(run.settings())));
                 account.scores_section(&mut page);

@@ -9,9 +9,11 @@ use super::common::{self, under};
 use super::value::Choice;
 use super::{Common, Content, Env, Form, Opt, Options, Outcome, Spec};
 use crate::config::Config;
-use crate::data::{Example, ReadOptions};
-use crate::net::{Experiment, Extras, Formula, Holdout, Overrides, Params, Problem, Task};
-use crate::report::train::{Account, scores_in_full};
+use crate::data::{Example, ReadOptions, Table};
+use crate::net::{
+    Breakdown, Experiment, Extras, Formula, Holdout, Overrides, Params, Problem, Task,
+};
+use crate::report::train::{Account, Predictions};
 use crate::store::model::Model;
 use crate::{Error, Method, Setting, flare};
 
@@ -25,12 +27,28 @@ pub(super) const METHOD: &str = "The paper's TheoNet, or the default: several ne
 
 impl Choice for Task {}
 
+/// How the held-out rows are chosen.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Splitting {
+    /// By the table's dates, ids and size
+    Auto,
+    /// One random part, with each outcome in proportion
+    Random,
+}
+
+impl Choice for Splitting {}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Train {
     pub data: Data,
     pub method: Option<Method>,
     pub overrides: Overrides,
     pub model: Option<PathBuf>,
+    pub by: Option<String>,
+    pub predictions: Option<PathBuf>,
     pub common: Common,
 }
 
@@ -40,10 +58,16 @@ pub struct Data {
     pub table: PathBuf,
     pub targets: Vec<String>,
     pub task: Option<Task>,
-    pub positive: Option<String>,
+    pub positive: Vec<String>,
     pub inputs: Vec<String>,
     pub ignore: Vec<String>,
+    pub increasing: Vec<String>,
+    pub decreasing: Vec<String>,
+    pub weight: Option<String>,
+    pub miss_cost: Option<f64>,
+    pub keep_rows: bool,
     pub test: Option<PathBuf>,
+    pub split: Option<Splitting>,
     pub group: Option<String>,
     pub time: Option<String>,
     pub folds: Option<usize>,
@@ -60,15 +84,25 @@ impl Options for Data {
             Opt::new("target", &mut self.targets, "The columns to predict").label("Targets").role("target"),
             Opt::new("task", &mut self.task, "The kind of target. By default two values are an event, text a class and numbers a number")
                 .label("Task"),
-            Opt::new("positive", &mut self.positive, "The value that counts as a yes")
+            Opt::new("positive", &mut self.positive, "The values that count as a yes")
                 .label("Positive")
-                .takes("VALUE")
+                .list("A,B")
+.dashed()
                 .unless(is_no_event, "--positive names the yes of an event; leave out --task"),
             Opt::new("inputs", &mut self.inputs, "Predict from these columns only")
                 .label("Inputs")
                 .role("input")
                 .excludes(&["ignore"]),
             Opt::new("ignore", &mut self.ignore, "Leave these columns out").label("Ignore").column().otherwise("none"),
+            Opt::new("increasing", &mut self.increasing, "The prediction never falls as these inputs rise").label("Increasing").column().otherwise("none"),
+            Opt::new("decreasing", &mut self.decreasing, "The prediction never rises as these inputs rise").label("Decreasing").column().otherwise("none"),
+            Opt::new("weight", &mut self.weight, "The column that says how much each row counts").label("Weight").column().otherwise("none"),
+            Opt::new("miss-cost", &mut self.miss_cost, "What a missed event costs, beside a false alarm's 1. It sets the threshold")
+                .label("Miss cost")
+                .takes("R")
+                .otherwise("none")
+                .steps(&[0.2, 0.5, 1., 2., 5., 10., 20., 50.]),
+            Opt::new("keep-rows", &mut self.keep_rows, "Save up to 2,000 training rows in the model, to show similar cases").label("Keep rows"),
         ];
         let share =
             Opt::new("test-share", &mut self.test_share, "The share of the rows to hold out")
@@ -81,20 +115,19 @@ impl Options for Data {
                 Opt::new("test", &mut self.test, "Score on this table")
                     .label("Test table")
                     .reads("TABLE")
-                    .excludes(&["group", "time"]),
+                    .excludes(&["split"]),
+Opt::new("split", &mut self.split, "How to choose the held-out rows").label("Split").excludes(&["group", "time"]),
                 Opt::new(
                     "group",
                     &mut self.group,
                     "Hold out whole groups of rows that share a value here",
                 )
                 .label("Group")
-                .column()
-                .excludes(&["time"]),
+                .column(),
                 Opt::new("time", &mut self.time, "Hold out the latest rows").label("Time").column(),
-                Opt::new("folds", &mut self.folds, "Hold out each of K folds in turn")
+                Opt::new("folds", &mut self.folds, "Hold out each of K folds in turn: by default 5 for up to 500 rows, or else none")
                     .label("Folds")
                     .takes("K")
-                    .otherwise("none")
                     .range(2.0..=100.0)
                     .steps(&[2.0, 3.0, 5.0, 10.0]),
                 // The example keeps the paper's halves, whatever the user's settings.
@@ -158,22 +191,48 @@ impl Data {
         }
         params.ignore.retain(|name| !self.inputs.contains(name));
         params.ignore.extend_from_slice(&self.ignore);
-        let holdout =
-            self.group.clone().map(Holdout::Group).or(self.time.clone().map(Holdout::Time));
+        let holdout = Holdout {
+            group: self.group.clone(),
+            time: self.time.clone(),
+            is_random: self.split == Some(Splitting::Random),
+        };
         Formula {
             task: self.task.or(params.task),
             positive: self.positive.clone(),
             inputs: self.inputs.clone(),
-            holdout: holdout.unwrap_or(params.holdout),
+            holdout: if holdout == Holdout::default() { params.holdout } else { holdout },
+            increasing: self.increasing.clone(),
+            decreasing: self.decreasing.clone(),
+            weight: self.weight.clone(),
+            miss_cost: self.miss_cost,
+            keep_rows: self.keep_rows,
             test_share: self.test_share.unwrap_or(params.test_share),
-            folds: self.folds,
+            // A teaching table is watched on one split.
+            folds: self.folds.or(self.preset().map(|_| 1)),
             ..params
         }
     }
 
     /// Reads the tables, and holds out rows.
     pub fn load(&self, seed: u64, env: &Env) -> Result<Arc<Problem>, Error> {
-        let params = self.configured(env.config).formula();
+        Ok(self.read(self.formula_in(env.config), seed, env)?.0)
+    }
+
+    /// The formula under the user's settings. A share that is asked for here means one hold-out.
+    pub(super) fn formula_in(&self, config: &Config) -> Formula {
+        let formula = self.configured(config).formula();
+        let is_chosen =
+            self.test_share.is_some_and(|share| share != Formula::new([""; 0]).test_share);
+        Formula { folds: formula.folds.or(is_chosen.then_some(1)), ..formula }
+    }
+
+    /// The problem, and the table that its held-out rows are in.
+    pub(super) fn read(
+        &self,
+        params: Formula,
+        seed: u64,
+        env: &Env,
+    ) -> Result<(Arc<Problem>, Arc<Table>), Error> {
         let table = env.table(&self.table, &self.reading)?;
         if params.targets.is_empty() {
             let last = table.columns().next_back().map_or("COLUMN", |column| column.name());
@@ -182,8 +241,8 @@ impl Data {
         }
         let test = self.test.as_ref().map(|path| env.table(path, &self.reading)).transpose()?;
         let problem = Problem::new(&table, test.as_deref(), &params, seed)?;
-        env.tell(&problem.notices);
-        Ok(Arc::new(problem))
+        env.tell(problem.notices.iter().chain(&problem.findings));
+        Ok((Arc::new(problem), test.unwrap_or(table)))
     }
 }
 
@@ -234,9 +293,26 @@ impl Options for Train {
             &mut self.model,
             "Save the model, refitted on all rows unless there is a --test table",
         );
+        let results = [
+            Opt::new(
+                "by",
+                &mut self.by,
+                "Also score the held-out rows for each value of this column",
+            )
+            .label("Score by")
+            .column()
+            .otherwise("none"),
+            Opt::new(
+                "predictions",
+                &mut self.predictions,
+                "Save the held-out rows with their predictions, as CSV",
+            )
+            .writes(Form::Predictions, "FILE"),
+        ];
         under("Learning", learning)
             .chain(self.common.options())
             .chain([model])
+            .chain(under("Results", results))
             .chain(self.data.options())
             .collect()
     }
@@ -274,14 +350,32 @@ impl Train {
         env: &Env,
     ) -> Result<Experiment, Error> {
         let extras = Extras { curves: self.common.report.is_some(), model: self.model.is_some() };
-        Experiment::run(problem, self.params(env.config)?, extras, &env.watcher("Training"))?
-            .ok_or_else(Error::stopped)
+        let experiment =
+            Experiment::run(problem, self.params(env.config)?, extras, &env.watcher("Training"))?;
+        experiment.inspect(|it| env.tell(&it.scores.cautions(problem))).ok_or_else(Error::stopped)
+    }
+
+    /// The outcome of an experiment, given the table that its held-out rows are in if that is needed.
+    pub fn outcome(
+        &self,
+        experiment: Experiment,
+        table: Option<Arc<Table>>,
+    ) -> Result<Trained, Error> {
+        let by = self.by.as_deref().zip(table.as_deref());
+        let breakdown = by.map(|(by, table)| {
+            Breakdown::new(experiment.run.problem(), &experiment.answers, table, by)
+        });
+        Ok(Trained { breakdown: breakdown.transpose()?, experiment, table })
     }
 }
 
 impl Spec for Train {
     fn about(&self) -> &'static str {
         "Train a network on a table, and score it on rows that it did not see"
+    }
+
+    fn hides_folders(&self) -> bool {
+        true
     }
 
     fn common(&self) -> &Common {
@@ -302,22 +396,39 @@ impl Spec for Train {
     }
 
     fn run(&self, env: &Env) -> Result<Box<dyn Outcome>> {
-        let problem = self.data.load(self.common.seed(env.config), env)?;
-        Ok(Box::new(self.experiment(&problem, env)?))
+        let (formula, seed) = (self.data.formula_in(env.config), self.common.seed(env.config));
+        let (problem, table) = self.data.read(formula, seed, env)?;
+        self.by.iter().try_for_each(|by| Breakdown::check(&table, by))?;
+        // A large table's text is freed before training, unless the results quote it.
+        let table = (self.by.is_some() || self.predictions.is_some()).then_some(table);
+        Ok(Box::new(self.outcome(self.experiment(&problem, env)?, table)?))
     }
 }
 
-impl Outcome for Experiment {
+pub struct Trained {
+    pub experiment: Experiment,
+    table: Option<Arc<Table>>,
+    breakdown: Option<Breakdown>,
+}
+
+impl Outcome for Trained {
     fn content<'a>(&'a self, form: Form, _: &'a Env) -> Result<Content<'a>> {
-        let network = self.run.network();
-        let account = Account::of(self, &network);
-        Ok(match (form, &self.model) {
-            (Form::Model, Some(model)) => Content::Model(Model::Network(Box::new(model.clone()))),
-            (Form::Csv, _) => Content::Sheet(scores_in_full(None, [("", &self.scores)])),
-            (Form::Json, _) => Content::Json(account.json()),
+        let Experiment { model, run, scored, answers, view, .. } = &self.experiment;
+        let account =
+            Account { breakdown: self.breakdown.as_ref(), ..Account::of(&self.experiment) };
+        Ok(match (form, model, &self.table) {
+            (Form::Model, Some(model), _) => {
+                Content::Model(Model::Network(Box::new(model.clone())))
+            }
+            (Form::Predictions, _, Some(table)) => {
+                let predictions = Predictions::held_out(table, run.problem(), scored, answers);
+                Content::stream(move |out| predictions.write_csv(out))
+            }
+            (Form::Csv, ..) => Content::Sheet(account.sheet()),
+            (Form::Json, ..) => Content::Json(account.json()),
             _ => {
-                let mut page = account.page();
-                for change in self.view.iter().flat_map(|view| &view.changes) {
+                let mut page = if form == Form::Report { account.report() } else { account.page() };
+                for change in view.iter().flat_map(|view| &view.changes) {
                     let momentum = change.momentum.map(|it| format!(" and the momentum to {it}"));
                     page.text(format!(
                         "After epoch {}, the rate was set to {}{} by hand. The command does not repeat that.",

@@ -71,7 +71,9 @@ impl Job {
         out: &mut dyn Write,
     ) -> Result<()> {
         match (outcome.content(form, env)?, form) {
-            (Content::Page(page), Form::Report) => write!(out, "{}", page.html(&self.command()))?,
+            (Content::Page(page), Form::Report) => {
+                write!(out, "{}", page.html(&self.recorded_command()))?
+            }
             (Content::Page(page), _) => write!(out, "{page}")?,
             (Content::Sheet(sheet), Form::Json) => writeln!(out, "{:#}", sheet.json())?,
             (Content::Sheet(sheet), _) => sheet.write_csv(out)?,

@@ -9,6 +9,14 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     sum / count
 }
 
+/// The mean of (value, weight) pairs.
+pub fn weighted_mean(pairs: impl IntoIterator<Item = (f64, f64)>) -> f64 {
+    let known = pairs.into_iter().filter(|pair| !pair.0.is_nan());
+    let (sum, total) = known
+        .fold((0.0, 0.0), |(sum, total), (value, weight)| (sum + weight * value, total + weight));
+    sum / total
+}
+
 /// The population variance, which divides by the number of values.
 pub fn variance(values: impl IntoIterator<Item = f64> + Clone) -> f64 {
     let centre = mean(values.clone());

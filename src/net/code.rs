@@ -4,12 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use super::engine::{Knot, Patterns};
 use crate::explain::{Input, InputKind};
-use crate::math::{mean, variance};
+use crate::math::{mean, quantile, variance};
 
 /// A number's ramps run between its quantiles, of which there are this many.
 const RAMPS: usize = 16;
+/// A small table gets fewer, with at least this many rows on each.
+const ROWS_PER_RAMP: usize = 8;
 /// How far each rises, beside a z-score's 1. Lower ramps favour a smooth effect.
 const RAMP_HEIGHT: f32 = 0.6;
+/// A column's scale grows with this power of the rarity of its uncommon values.
+const RARITY: f64 = 0.25;
 /// A z-score stops here, so that one wild value cannot swamp a prediction.
 const MAX_SCORE: f64 = 5.0;
 
@@ -17,6 +21,8 @@ const MAX_SCORE: f64 = 5.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
+    /// No unit: the column was screened out of a wide table.
+    Unused,
     /// The paper's: the level's index in binary, high bit first. `gap` stands in for a gap.
     Bits { width: usize, gap: usize },
     /// `(value - zero) / step`, within ±[`MAX_SCORE`]. `gap` stands in for a gap.
@@ -69,7 +75,7 @@ impl Code {
         if let InputKind::Levels { levels, ordered } = &input.kind {
             return Self::one_hot(levels.len(), *ordered, &values);
         }
-        let (zero, step) = mean_and_deviation(&present(values));
+        let (zero, step) = centre_and_scale(&present(values));
         Self::Scaled { zero, step, gap: zero }
     }
 
@@ -83,11 +89,9 @@ impl Code {
             return Self::one_hot(levels.len(), *ordered, &values);
         }
         let gaps = values.iter().any(|value| value.is_nan());
-        let mut values = present(values);
-        let (mean, deviation) = mean_and_deviation(&values);
-        values.sort_unstable_by(f64::total_cmp);
-        let last = values.len().saturating_sub(1);
-        let quantiles = (0..=RAMPS).filter_map(|ramp| values.get(ramp * last / RAMPS).copied());
+        let values = present(values);
+        let (mean, deviation) = centre_and_scale(&values);
+        let quantiles = quantiles(&values, (values.len() / ROWS_PER_RAMP).clamp(2, RAMPS));
         let reach = [-MAX_SCORE, MAX_SCORE].map(|score| mean + score * deviation);
         let change_points = change_points();
         let mut knots: Vec<f64> = quantiles.chain(reach).chain(change_points.concat()).collect();
@@ -100,6 +104,23 @@ impl Code {
             deviation,
             gaps,
         }
+    }
+
+    /// A coding in which any weights give a continuous effect, straight in each of so many pieces.
+    pub fn piecewise(input: &Input, values: Vec<f64>, pieces: usize) -> Self {
+        match &input.kind {
+            InputKind::Levels { levels, ordered } => Self::one_hot(levels.len(), *ordered, &values),
+            InputKind::Number { .. } => Self::knots_at_quantiles(values, pieces),
+        }
+    }
+
+    /// The same for a number.
+    pub fn knots_at_quantiles(values: Vec<f64>, pieces: usize) -> Self {
+        let (gaps, values) = (values.iter().any(|value| value.is_nan()), present(values));
+        let ((mean, deviation), mut knots) =
+            (centre_and_scale(&values), Vec::from_iter(quantiles(&values, pieces)));
+        knots.dedup();
+        Self::Knots { knots, change_points: Vec::new(), mean, deviation, gaps }
     }
 
     /// A unit for each level that occurs. An absent level with an order borrows its neighbour's.
@@ -121,6 +142,7 @@ impl Code {
     pub fn width(&self) -> usize {
         match self {
             Self::Bits { width, .. } => *width,
+            Self::Unused => 0,
             Self::Scaled { .. } => 1,
             Self::OneHot { units } => units.iter().flatten().max().map_or(0, |last| last + 1),
             Self::Knots { knots, gaps, .. } => knots.len() + usize::from(*gaps),
@@ -130,6 +152,7 @@ impl Code {
     /// Sets its units, which begin at `start`, in the pattern that is being built.
     pub fn encode(&self, value: f64, start: usize, pattern: &mut Patterns) {
         match *self {
+            Self::Unused => {}
             Self::Bits { width, gap } => {
                 let index = if value.is_nan() { gap } else { value as usize };
                 for bit in 0..width {
@@ -154,8 +177,10 @@ impl Code {
                 above if above == knots.len() => pattern.set(start + above - 1, 1.0),
                 above => {
                     let rise = (value - knots[above - 1]) / (knots[above] - knots[above - 1]);
-                    pattern.set(start + above - 1, 1.0 - rise as f32);
-                    pattern.set(start + above, rise as f32);
+                    // Rounded like this, the two shares sum to exactly one.
+                    let rest = 1.0 - rise as f32;
+                    pattern.set(start + above - 1, rest);
+                    pattern.set(start + above, 1.0 - rest);
                 }
             },
         }
@@ -192,8 +217,13 @@ impl Code {
                 }
                 labels
             }
-            (Self::Knots { knots, gaps, .. }, _) => {
-                knots.iter().copied().map(Label::Knot).chain(gaps.then_some(Label::Gap)).collect()
+            (Self::Knots { knots, gaps, .. }, &InputKind::Number { low, high }) => {
+                let label = |&knot: &f64| match knot {
+                    _ if knot < low => Label::Below(low),
+                    _ if knot > high => Label::Above(high),
+                    _ => Label::Knot(knot),
+                };
+                knots.iter().map(label).chain(gaps.then_some(Label::Gap)).collect()
             }
             _ => vec![Label::Whole; self.width()],
         }
@@ -207,10 +237,17 @@ impl Code {
                 units.len() == levels.len() + 1
                     && units.iter().flatten().all(|&at| at < units.len())
             }
-            (Self::Scaled { step, .. }, InputKind::Number { .. }) => *step > 0.0,
-            (Self::Knots { knots, .. }, InputKind::Number { .. }) => {
-                !knots.is_empty() && knots.is_sorted_by(|a, b| a < b)
-            }
+            (Self::Unused, _) => true,
+            (_, InputKind::Number { .. }) => self.fits_a_number(),
+            _ => false,
+        }
+    }
+
+    /// Whether this could be a coding of a number.
+    pub fn fits_a_number(&self) -> bool {
+        match self {
+            Self::Scaled { step, .. } => *step > 0.0,
+            Self::Knots { knots, .. } => !knots.is_empty() && knots.is_sorted_by(|a, b| a < b),
             _ => false,
         }
     }
@@ -227,12 +264,37 @@ pub enum Label {
     Level(String),
     /// Numbers near this one.
     Knot(f64),
+    /// Numbers under the least in training, which is this.
+    Below(f64),
+    /// Numbers over the greatest in training, which is this.
+    Above(f64),
     /// A missing value.
     Gap,
 }
 
+/// The mean of sorted values, and their standard deviation, made larger where few differ from the
+/// commonest. A column that is non-zero once in 200 rows would otherwise have a z-score of 14 there.
+fn centre_and_scale(sorted: &[f64]) -> (f64, f64) {
+    let (mean, deviation) = mean_and_deviation(sorted);
+    let commonest = sorted.chunk_by(|a, b| a == b).map(<[f64]>::len).max().unwrap_or(0);
+    let others = (sorted.len() - commonest + 1) as f64 / sorted.len().max(1) as f64;
+    (mean, deviation / others.powf(RARITY))
+}
+
+/// The ends of so many pieces with equal shares of the sorted values. Each inner end lies between
+/// two values, so that a model does not repeat any one row's.
+fn quantiles(sorted: &[f64], pieces: usize) -> impl Iterator<Item = f64> {
+    let last = sorted.len().saturating_sub(1).max(1);
+    let share = move |end: usize| {
+        if end == 0 { 0.0 } else { ((end * last / pieces) as f64 + 0.5) / last as f64 }
+    };
+    (0..=pieces).map(move |end| quantile(sorted, share(end))).filter(|end| !end.is_nan())
+}
+
+/// The values that are not missing, from the least.
 fn present(mut values: Vec<f64>) -> Vec<f64> {
     values.retain(|value| !value.is_nan());
+    values.sort_unstable_by(f64::total_cmp);
     values
 }
 

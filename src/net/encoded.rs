@@ -2,66 +2,81 @@
 
 use std::sync::{Arc, OnceLock};
 
-use ndarray::Array2;
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::index};
+use ndarray::{Array2, Axis};
 
 use super::encoder::{Coding, Encoder};
-use super::engine::{Activations, Adam, AdamParams, Examples, Head};
+use super::engine::{Examples, FOLDS};
 use super::ensemble::Ensemble;
-use super::problem::fingerprint;
+use super::linear::Linear;
+use super::problem::{Folds, Sketch, fingerprint};
+use super::screening::screen;
 use super::{Params, Problem, Split, Weights};
-use crate::Error;
-use crate::Method;
-use crate::explain::Dataset;
-use crate::math::{mean, sample};
+use crate::explain::{Dataset, Profile};
+use crate::math::{sample, weighted_mean};
+use crate::{Error, Method};
 
 /// Weights in one network. Eight networks of this size, with what Adam keeps, take about 1 GB.
 const MAX_WEIGHTS: usize = 4_000_000;
-/// The linear model learns from no more rows than this, which settle its few weights.
-const LINEAR_ROWS: usize = 100_000;
-/// The linear model sees about this many patterns, in at least two epochs.
-const LINEAR_PATTERNS: usize = 60_000;
-/// The linear model's rate falls from this to nothing.
-const LINEAR_RATE: f32 = 0.1;
-/// A model keeps a sample of this many of its rows, at most.
+/// A model's profile is made from at most this many rows.
+const PROFILED_ROWS: usize = 50_000;
+/// A model that keeps rows keeps at most this many.
 const KEPT_ROWS: usize = 2000;
 
-/// A split with its encoder and its examples.
+/// A split with its inner folds, its encoder and its examples.
 #[derive(Debug)]
 pub struct EncodedSplit {
     pub problem: Arc<Problem>,
     pub split: Split,
+    pub folds: Folds,
+    /// For each fold, whether its network reads each input.
+    pub screened: Vec<Vec<bool>>,
     pub encoder: Encoder,
     /// The training rows, in order.
     pub examples: Examples,
     /// Each output's mean over the training rows.
     pub base_rates: Vec<f64>,
-    baseline: OnceLock<Baseline>,
+    linear: OnceLock<Linear>,
+    summary: OnceLock<Summary>,
 }
 
-/// What every model from one split carries besides its own weights.
+/// What every model from one split knows of its training rows.
 #[derive(Debug)]
-pub struct Baseline {
-    pub linear: Ensemble,
-    pub data: Dataset,
+pub struct Summary {
+    pub profile: Profile,
+    pub sketch: Sketch,
     pub fingerprint: u32,
+    pub sample: Dataset,
 }
 
 impl EncodedSplit {
     pub fn new(problem: Arc<Problem>, split: Split, method: Method) -> Self {
-        let coding = if method == Method::Paper { Coding::Paper } else { Coding::Default };
-        let encoder = Encoder::fit(coding, &problem, &split.train);
-        let base_rates = problem.data.outcomes.columns().into_iter();
+        let folds = Folds::new(
+            &problem.strategy,
+            &split.train,
+            (FOLDS, problem.schema.width()),
+            problem.seed,
+        );
+        let (coding, screened) = match method {
+            Method::Paper => (Coding::Paper, Vec::new()),
+            Method::Default => (Coding::Default, screen(&problem, &folds)),
+        };
+        let is_read = |input: usize| screened.is_empty() || screened.iter().any(|fold| fold[input]);
+        let encoder = Encoder::fit(coding, &problem, &split.train, is_read);
+        let base_rate = |all: ndarray::ArrayView1<f64>| {
+            let rate =
+                weighted_mean(split.train.iter().map(|&row| (all[row], problem.weights[row])));
+            if rate.is_nan() { 0.0 } else { rate }
+        };
         Self {
             examples: encoder.examples(&problem, &split.train),
-            base_rates: base_rates
-                .map(|all| mean(split.train.iter().map(|&row| all[row])))
-                .map(|rate| if rate.is_nan() { 0.0 } else { rate })
-                .collect(),
+            base_rates: problem.data.outcomes.columns().into_iter().map(base_rate).collect(),
             encoder,
+            folds,
+            screened,
             problem,
             split,
-            baseline: OnceLock::new(),
+            linear: OnceLock::new(),
+            summary: OnceLock::new(),
         }
     }
 
@@ -69,7 +84,8 @@ impl EncodedSplit {
     pub fn allow(&self, hidden: usize) -> Result<(), Error> {
         let (inputs, outputs) = (self.encoder.width(), self.base_rates.len());
         // The linear model beside it has a weight for each input and output.
-        let weights = ((inputs + outputs) * hidden).max(inputs * outputs);
+        let weights =
+            ((inputs + outputs) * hidden).max(inputs.max(self.encoder.codes.len()) * outputs);
         if weights <= MAX_WEIGHTS {
             return Ok(());
         }
@@ -84,59 +100,28 @@ impl EncodedSplit {
         Weights::random(inputs, settings.hidden(), outputs, settings.seed())
     }
 
-    /// A committee's answers for these rows of the problem.
+    /// An ensemble's answers for these rows of the problem.
     pub fn predict(&self, ensemble: &Ensemble, rows: &[usize]) -> Array2<f64> {
         let Problem { schema, data, .. } = &*self.problem;
         ensemble.predict(schema, rows.len(), |at| data.cases.row(rows[at]))
     }
 
-    pub fn baseline(&self) -> &Baseline {
-        self.baseline.get_or_init(|| {
-            let (data, rows) = (&self.problem.data, &self.split.train);
-            Baseline {
-                linear: fit_linear(&self.problem, &sample(rows, LINEAR_ROWS)),
-                data: data.select(&sample(rows, KEPT_ROWS)).sample(),
+    /// The linear model, which is fitted when it is first asked for.
+    pub fn linear(&self) -> &Linear {
+        self.linear.get_or_init(|| Linear::fit(&self.problem, &self.folds))
+    }
+
+    /// Likewise.
+    pub fn summary(&self) -> &Summary {
+        self.summary.get_or_init(|| {
+            let (Problem { schema, data, .. }, rows) = (&*self.problem, &self.split.train);
+            let profiled = data.cases.select(Axis(0), &sample(rows, PROFILED_ROWS));
+            Summary {
+                profile: Profile::new(&schema.inputs, profiled.view()),
+                sketch: Sketch::new(data, rows),
                 fingerprint: fingerprint(data, rows.iter().copied()),
+                sample: data.select(&sample(rows, KEPT_ROWS)).sample(),
             }
         })
     }
-}
-
-/// The output biases at which a network with no other weights gives the base rates.
-pub fn base_biases(units: &Activations, examples: &Examples) -> Vec<f32> {
-    let Activations::Relu(heads) = units else { return Vec::new() };
-    let heads = heads.iter().flat_map(|&head| std::iter::repeat_n(head, head.width()));
-    // An outcome that never occurred is taken to have occurred in half a row.
-    let least = 0.5 / (examples.targets.nrows() + 1) as f64;
-    let bias = |(head, targets): (Head, ndarray::ArrayView1<f32>)| {
-        let rate = mean(targets.iter().map(|&value| value.into())).max(least).min(1.0 - least);
-        match head {
-            Head::Logistic => (rate / (1.0 - rate)).ln() as f32,
-            Head::Softmax(_) => rate.ln() as f32,
-            Head::Linear => 0.0,
-        }
-    };
-    heads.zip(examples.targets.columns()).map(bias).collect()
-}
-
-/// Logistic or ridge regression with a unit penalty: the yardstick beside every score.
-fn fit_linear(problem: &Problem, rows: &[usize]) -> Ensemble {
-    let encoder = Encoder::fit(Coding::Linear, problem, rows);
-    let (examples, units) = (encoder.examples(problem, rows), encoder.units(&problem.schema));
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let (biases, blocks) = (base_biases(&units, &examples), encoder.blocks(&examples.patterns));
-    let mut net = Adam::new((encoder.width(), 0), units, &biases, blocks, &mut random);
-    let batch = examples.batch_size().div_ceil(2);
-    let order = (0..LINEAR_PATTERNS.div_ceil(rows.len()).max(2))
-        .flat_map(|_| index::sample(&mut random, rows.len(), rows.len()));
-    let order: Vec<usize> = order.collect();
-    for (done, rows) in (0..).step_by(4 * batch).zip(order.chunks(4 * batch)) {
-        let rate = LINEAR_RATE * (1.0 - done as f32 / order.len() as f32).powi(2);
-        net.learn(
-            &examples,
-            rows,
-            AdamParams { rate, decay: 1.0 / examples.targets.nrows() as f32, batch },
-        );
-    }
-    Ensemble::new(encoder, vec![net.weights()])
 }

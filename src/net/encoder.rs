@@ -9,11 +9,15 @@ use serde::{Deserialize, Serialize};
 use super::change_points::{change_points, standardised};
 use super::code::{Code, low_and_range, mean_and_deviation};
 use super::engine::{Activations, Block, Examples, Head, Patterns};
-use super::{Problem, Schema, Task};
-use crate::math::sample;
+use super::{Problem, Schema, Target, Task};
+use crate::math::{mean, sample};
 
 /// Sharp steps are looked for in a sample of about this many outcomes.
 const CHANGE_POINT_OUTCOMES: usize = 50_000;
+
+/// Outcomes that are never negative get a positive output unit if their mean is within this many
+/// standard deviations of zero. Further off, the unit would be linear anyway.
+const NEAR_ZERO: f64 = 6.0;
 
 /// Whose way of coding a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,20 +35,34 @@ pub struct Encoder {
     pub codes: Vec<Code>,
     /// For each output, what an activation of zero stands for, and what one more adds.
     pub scales: Vec<(f64, f64)>,
+    /// The outputs that pass through squareplus.
+    #[serde(default)]
+    pub positive: Vec<usize>,
 }
 
 impl Encoder {
-    pub fn fit(coding: Coding, problem: &Problem, rows: &[usize]) -> Self {
+    /// Fits a coding of the inputs that are read.
+    pub fn fit(
+        coding: Coding,
+        problem: &Problem,
+        rows: &[usize],
+        is_read: impl Fn(usize) -> bool + Sync,
+    ) -> Self {
         let Problem { schema, data, .. } = problem;
         let values = |column: ArrayView1<f64>, rows: &[usize]| {
             rows.iter().map(|&row| column[row]).collect::<Vec<_>>()
         };
-        let mut scales = vec![(0.0, 1.0); schema.width()];
+        let (mut scales, mut positive) = (vec![(0.0, 1.0); schema.width()], Vec::new());
         for (_, span) in schema.spans().filter(|(target, _)| target.task() == Task::Number) {
             let mut outcomes = values(data.outcomes.column(span.start), rows);
             outcomes.retain(|outcome| !outcome.is_nan());
             let scale = if coding == Coding::Paper { low_and_range } else { mean_and_deviation };
-            scales[span.start] = scale(&outcomes);
+            let (zero, step) = scale(&outcomes);
+            let is_positive = coding == Coding::Default
+                && zero < NEAR_ZERO * step
+                && outcomes.iter().all(|&y| y >= 0.0);
+            scales[span.start] = (if is_positive { 0.0 } else { zero }, step);
+            positive.extend(is_positive.then_some(span.start));
         }
         let some = sample(rows, CHANGE_POINT_OUTCOMES / schema.width());
         let steps = Array1::from_iter(scales.iter().map(|scale| scale.1));
@@ -53,13 +71,14 @@ impl Encoder {
             let column = data.cases.column(at);
             let change_points = || change_points(&values(column, &some), outcomes.view());
             match coding {
+                _ if !is_read(at) => Code::Unused,
                 Coding::Paper => Code::paper(input, values(column, rows)),
                 Coding::Default => Code::ramps(input, values(column, rows), change_points),
                 Coding::Linear => Code::linear(input, values(column, rows)),
             }
         };
         let codes = schema.inputs.par_iter().enumerate().map(code).collect();
-        Self { coding, codes, scales }
+        Self { coding, codes, scales, positive }
     }
 
     /// The number of input units.
@@ -69,15 +88,21 @@ impl Encoder {
 
     /// The kinds of unit that go with this coding.
     pub fn units(&self, schema: &Schema) -> Activations {
-        let head = |target: &super::Target| match target.task() {
-            Task::Event => Head::Logistic,
-            Task::Class => Head::Softmax(target.width()),
-            Task::Number => Head::Linear,
-        };
         match self.coding {
             Coding::Paper => Activations::Logistic,
-            _ => Activations::Relu(schema.targets.iter().map(head).collect()),
+            _ => Activations::Relu(self.heads(schema)),
         }
+    }
+
+    /// Each target's output units, unless the coding is the paper's.
+    pub fn heads(&self, schema: &Schema) -> Vec<Head> {
+        let head = |(target, span): (&Target, std::ops::Range<usize>)| match target.task() {
+            Task::Event => Head::Logistic,
+            Task::Class => Head::Softmax(target.width()),
+            Task::Number if self.positive.contains(&span.start) => Head::Positive,
+            Task::Number => Head::Linear,
+        };
+        schema.spans().map(head).collect()
     }
 
     /// Each column's first unit, and last the number of units.
@@ -113,26 +138,32 @@ impl Encoder {
             ((data.outcomes[[rows[at], output]] - zero) / step) as f32
         });
         let cases = rows.iter().map(|&row| data.cases.row(row));
-        Examples { patterns: self.patterns(&self.starts(), cases), targets }
+        let usual = mean(rows.iter().map(|&row| problem.weights[row]));
+        let weights = rows.iter().map(|&row| (problem.weights[row] / usual) as f32).collect();
+        Examples { patterns: self.patterns(&self.starts(), cases), targets, weights }
     }
 
     /// The columns that are learned in another basis, with their activity in these patterns.
-    pub fn blocks(&self, patterns: &Patterns) -> Arc<[Block]> {
+    pub fn blocks(&self, schema: &Schema, patterns: &Patterns) -> Arc<[Block]> {
         let totals = patterns.totals();
         let mut blocks = Vec::new();
-        for (code, start) in self.codes.iter().zip(self.starts()) {
+        for (input, (code, start)) in self.codes.iter().zip(self.starts()).enumerate() {
             let units = match code {
                 Code::OneHot { .. } => code.width(),
                 Code::Knots { knots, .. } => knots.len(),
-                Code::Bits { .. } | Code::Scaled { .. } => continue,
+                Code::Unused | Code::Bits { .. } | Code::Scaled { .. } => continue,
             };
-            let totals = &totals[start..start + units];
-            let sum = totals.iter().sum::<f64>().max(1.0);
-            let shares = totals.iter().map(|total| (total / sum) as f32).collect();
-            blocks.push(Block { start, shares, knots: code.knots() });
+            let direction =
+                schema.monotone.iter().find(|it| it.0 == input).map_or(0.0, |it| it.1.sign());
+            blocks.push(Block {
+                direction,
+                ..Block::new(input, start, &totals[start..start + units], code.knots())
+            });
             if units < code.width() {
                 // That a number is missing may matter though its value does not, or the reverse.
-                blocks.push(Block { start: start + units, shares: vec![0.0], knots: Vec::new() });
+                let gap =
+                    Block::new(input, start + units, &totals[start + units..][..1], Vec::new());
+                blocks.push(Block { shares: vec![0.0], ..gap });
             }
         }
         blocks.into()

@@ -54,9 +54,28 @@ impl Ensemble {
 
     /// A row of answers for each pattern.
     pub fn answer(&self, schema: &Schema, patterns: &Patterns) -> Array2<f64> {
+        if !schema.monotone.is_empty() {
+            let (units, mut sum) =
+                (self.encoder.units(schema), Array2::zeros((patterns.len(), schema.width())));
+            self.nets.iter().for_each(|net| sum += &net.outputs_precisely(&units, patterns));
+            return self
+                .encoder
+                .decode(schema, &sum.mapv(|sum: f64| (sum / self.nets.len() as f64) as f32));
+        }
         let mut sum = Array2::zeros((patterns.len(), schema.width()));
         self.ready(schema).nets.iter().for_each(|net| sum += &net.outputs(patterns));
         self.encoder.decode(schema, &(sum / self.nets.len() as f32))
+    }
+
+    /// Each network's own answers.
+    pub fn each<'a>(
+        &self,
+        schema: &Schema,
+        cases: impl IntoIterator<Item = ArrayView1<'a, f64>>,
+    ) -> Vec<Array2<f64>> {
+        let ready = self.ready(schema);
+        let patterns = self.encoder.patterns(&ready.starts, cases);
+        ready.nets.iter().map(|net| self.encoder.decode(schema, &net.outputs(&patterns))).collect()
     }
 
     /// The hidden units of all the networks side by side, if they have any.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Network, Params, Problem, Run, Snapshot, Verification, Watch};
-use crate::Error;
-use crate::explain::{Importance, Watcher};
+use super::{Answers, Network, Params, Problem, Run, Snapshot, Split, Verification, Watch};
+use crate::explain::{Importance, Predictor, Watcher};
+use crate::math::sample;
+use crate::{Error, Finding};
 
 /// Importance is measured on at most this many held-out rows.
 const IMPORTANCE_ROWS: usize = 20_000;
@@ -23,11 +24,15 @@ pub struct Extras {
 pub struct Experiment {
     /// The scores on all of the held-out rows.
     pub scores: Verification,
+    /// What they come from: the answers for each split's test rows.
+    pub answers: Vec<Answers>,
+    /// The first split's model, with the importance of its inputs if a model or curves were asked for.
+    pub scored: Network,
     /// The finished run on the first split.
     pub run: Run,
     /// That run's last view, if its curves were asked for.
     pub view: Option<Snapshot>,
-    /// The model to save, if it was asked for. See [`Run::model`].
+    /// The model to save, if it was asked for.
     pub model: Option<Network>,
 }
 
@@ -39,14 +44,14 @@ impl Experiment {
         extras: Extras,
         watcher: Watcher,
     ) -> Result<Option<Self>, Error> {
-        let stages = problem.splits.len() + usize::from(extras.model && problem.can_refit());
-        let stage =
-            |stage: usize| move |share: f64| watcher((stage as f64 + share) / stages as f64);
+        let stages =
+            (problem.splits.len() + usize::from(extras.model && problem.can_refit())) as f64;
+        let first = |share: f64| watcher(share / stages);
         let (mut run, mut view) = (Run::new(problem.clone(), settings)?, None);
         if extras.curves {
             let mut watch = Watch::new(run);
             while !watch.run().is_done() {
-                if !stage(0)(watch.run().progress()) {
+                if !first(watch.run().progress()) {
                     return Ok(None);
                 }
                 // Long runs are the paper's, which cannot stop early.
@@ -56,18 +61,85 @@ impl Experiment {
             }
             (run, view) = (watch.run().clone(), Some(watch.snapshot()));
         }
-        let Some(run) = run.finish_watched(&stage(0)) else { return Ok(None) };
-        let others = (problem.splits.len() - 1) as f64;
-        let Some(scores) = run.scores(&|share| stage(1)(share * others))? else { return Ok(None) };
-        let model = if extras.model { run.model(&stage(stages - 1))? } else { None };
-        Ok((model.is_some() == extras.model).then_some(Self { scores, run, view, model }))
+        let Some(run) = run.finish_watched(&first) else { return Ok(None) };
+        Self::conclude(run, view, extras.model, &|share| {
+            watcher((1.0 + share * (stages - 1.0)) / stages)
+        })
+    }
+
+    /// The rest of the job after `run`: its like on the other splits, the scores, and if asked the
+    /// model to save, which is refitted on all rows unless there is a test table.
+    pub fn conclude(
+        run: Run,
+        view: Option<Snapshot>,
+        saves: bool,
+        watcher: Watcher,
+    ) -> Result<Option<Self>, Error> {
+        let problem = run.problem();
+        let (refits, others) = (saves && problem.can_refit(), (problem.splits.len() - 1) as f64);
+        let stages = others + f64::from(refits);
+        let Some(folds) = run.folds(&|share| watcher(share * others / stages))? else {
+            return Ok(None);
+        };
+        let answers = folds.answers();
+        let scores = Verification::with_intervals(&problem.schema, &answers, run.settings().seed());
+        let importance = (saves || view.is_some()).then(|| folds.importance()).flatten();
+        let mut model = None;
+        if refits {
+            let refit = run.repeat_on(problem.whole())?;
+            let Some(refit) = refit.finish_watched(&|share| watcher((others + share) / stages))
+            else {
+                return Ok(None);
+            };
+            model = Some(refit.network());
+        }
+        let finish = |mut network: Network| {
+            network.set_importance(importance.clone());
+            network.keeping_rows(problem.keep_rows)
+        };
+        let scored = finish(folds.networks[0].clone());
+        let model = model.map(finish).or_else(|| saves.then(|| scored.clone()));
+        Ok(Some(Self { scores, answers, scored, run, view, model }))
+    }
+
+    /// What the reader must know before trusting the scores.
+    pub fn findings(&self) -> Vec<Finding> {
+        [self.run.problem().findings.clone(), self.scores.cautions(self.run.problem())].concat()
+    }
+}
+
+/// A network for each of a problem's splits.
+struct CrossValidation<'a> {
+    problem: &'a Problem,
+    networks: Vec<Network>,
+    splits: Vec<&'a Split>,
+}
+
+impl CrossValidation<'_> {
+    /// What each network says about its test rows.
+    fn answers(&self) -> Vec<Answers> {
+        let folds = self.networks.iter().zip(&self.splits);
+        folds.map(|(network, split)| network.answers(self.problem, &split.test)).collect()
+    }
+
+    /// The importance of the inputs, over all of the test rows.
+    fn importance(&self) -> Option<Importance> {
+        let tested =
+            |split: &&Split| self.problem.data.select(&sample(&split.test, IMPORTANCE_ROWS));
+        let rows: Vec<_> = self.splits.iter().map(tested).collect();
+        let folds: Vec<_> =
+            self.networks.iter().map(|it| it as &dyn Predictor).zip(&rows).collect();
+        (!self.problem.repeats_training).then(|| Importance::pooled(&folds, &|_| true)).flatten()
     }
 }
 
 impl Params {
     /// Trains a network on all of the problem's own rows.
     pub fn fit(&self, problem: &Problem) -> Result<Network, Error> {
-        Ok(Run::on(Arc::new(problem.clone()), problem.whole(), *self)?.finish().network())
+        Ok(Run::on(Arc::new(problem.clone()), problem.whole(), *self)?
+            .finish()
+            .network()
+            .keeping_rows(problem.keep_rows))
     }
 
     /// Trains a network on each of the problem's splits, and scores it on the rows held out.
@@ -81,37 +153,33 @@ impl Run {
     /// The scores on held-out rows, with intervals. If the problem has other folds, the run is
     /// repeated on each and their answers are pooled. It gives nothing if the `watcher` stops it.
     pub fn scores(&self, watcher: Watcher) -> Result<Option<Verification>, Error> {
+        let scores = |folds: CrossValidation| {
+            Verification::with_intervals(
+                &folds.problem.schema,
+                &folds.answers(),
+                self.settings().seed(),
+            )
+        };
+        Ok(self.folds(watcher)?.map(scores))
+    }
+
+    /// This run's network, and one like it for each other split. It gives nothing if the `watcher` stops it.
+    fn folds(&self, watcher: Watcher) -> Result<Option<CrossValidation<'_>>, Error> {
         let problem = self.problem();
         let others: Vec<_> = problem.splits.iter().filter(|&split| split != self.split()).collect();
-        let mut folds = vec![self.answers()];
+        let mut networks = vec![self.network()];
         for (done, &split) in others.iter().enumerate() {
             let watcher = |share: f64| watcher((done as f64 + share) / others.len() as f64);
             let Some(other) = self.repeat_on(split.clone())?.finish_watched(&watcher) else {
                 return Ok(None);
             };
-            folds.push(other.answers());
+            networks.push(other.network());
         }
-        Ok(Some(Verification::new(&problem.schema, &folds).with_intervals(self.settings().seed())))
-    }
-
-    /// The model to save: refitted on all rows unless there is a test table, and with the importance
-    /// of its inputs as this run's test rows show it. It gives nothing if the `watcher` stops it.
-    pub fn model(&self, watcher: Watcher) -> Result<Option<Network>, Error> {
-        let (problem, scored) = (self.problem(), self.network());
-        let held_out =
-            problem.data.select(&crate::math::sample(&self.split().test, IMPORTANCE_ROWS));
-        let measure = || Importance::measure(&scored, &held_out, &|_| true);
-        let importance = (!problem.repeats_training).then(measure).flatten();
-        let mut model = match problem.can_refit() {
-            true => {
-                self.repeat_on(problem.whole())?.finish_watched(watcher).map(|run| run.network())
-            }
-            false => Some(scored),
-        };
-        if let Some(model) = &mut model {
-            model.set_importance(importance);
-        }
-        Ok(model)
+        Ok(Some(CrossValidation {
+            problem,
+            networks,
+            splits: [vec![self.split()], others].concat(),
+        }))
     }
 
     /// About what share of the run is done. When the default method will stop is not known.

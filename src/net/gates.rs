@@ -5,7 +5,7 @@
 //! noise only hurts there, so its gate closes. Where there is so much noise that one epoch would
 //! fit it, the gates of doubtful columns start nearly shut.
 
-use ndarray::{Array1, ArrayView1, ArrayView2, s};
+use ndarray::{Array1, ArrayView1, ArrayView2, Axis, s};
 
 use super::change_points::standardised;
 use super::engine::{Block, Examples};
@@ -17,14 +17,14 @@ const RANGE: (f32, f32) = (0.02, 2.0);
 /// With fewer rows than this for each doubtful input unit, their gates do not start wide open.
 const ROWS_PER_UNIT: f64 = 40.0;
 
-/// Each block's first gate, from what it says about the outcomes by itself.
-pub fn first(blocks: &[Block], examples: &Examples) -> Vec<f32> {
-    let outcomes = standardised(examples.targets.mapv(f64::from));
+/// Each block's first gate, from what it says by itself about the outcomes in these rows.
+pub fn first(blocks: &[&Block], examples: &Examples, rows: &[usize]) -> Vec<f32> {
+    let outcomes = standardised(examples.targets.select(Axis(0), rows).mapv(f64::from));
     let (rows, (sums, squares)) =
-        (outcomes.nrows() as f64, examples.patterns.products(outcomes.view()));
+        (outcomes.nrows() as f64, examples.patterns.products(rows, outcomes.view()));
     // About the most standard errors that chance gives the best of so many columns.
     let luck = (2.0 * (blocks.len() as f64).ln()).sqrt();
-    let trust = |block: &Block| {
+    let trust = |block: &&Block| {
         let units = block.start..block.start + block.shares.len();
         let (sums, squares) = (sums.slice(s![units.clone(), ..]), squares.slice(s![units]));
         let scores = Array1::from_iter(block.knots.iter().map(|knot| f64::from(knot.score)));
@@ -50,20 +50,16 @@ fn chi_squared(sums: ArrayView2<f64>, squares: ArrayView1<f64>) -> (f64, f64) {
     })
 }
 
-/// Moves each gate, given how fast each network's held-out loss falls as that gate opens.
-pub fn adjust(gates: &mut [f32], slopes: &[Vec<f32>]) {
-    for (at, gate) in gates.iter_mut().enumerate() {
-        let slopes = || slopes.iter().map(|slopes| f64::from(slopes[at]));
-        let agreement = slopes().sum::<f64>() / slopes().map(|it| it * it).sum::<f64>().sqrt();
+/// Moves the gates of the network at `own`, given how fast each network's validation loss falls as
+/// each gate opens. Its own gradient is left out, so that its validation rows stay a fair test. A
+/// gate that screening has shut stays shut.
+pub fn adjust(gates: &mut [f32], gradients: &[Vec<f32>], own: usize) {
+    for (at, gate) in gates.iter_mut().enumerate().filter(|it| *it.1 > 0.0) {
+        let others =
+            || gradients.iter().enumerate().filter(|it| it.0 != own).map(|it| f64::from(it.1[at]));
+        let agreement = others().sum::<f64>() / others().map(|it| it * it).sum::<f64>().sqrt();
         if agreement.is_finite() {
             *gate = (*gate * (RATE * agreement as f32).exp()).clamp(RANGE.0, RANGE.1);
         }
     }
-}
-
-/// How many times greater the error is on new rows than on these, once so many gates have followed
-/// them for so many epochs. This is Akaike's correction, phased in as the gates move.
-pub fn optimism(gates: usize, rows: usize, epochs: usize) -> f64 {
-    let fitted = 1.0 - (-f64::from(RATE) * epochs as f64).exp();
-    1.0 + 2.0 * fitted * gates as f64 / rows as f64
 }

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
+use super::{Answers, Problem, Verification};
 use crate::Error;
 use crate::data::{Column, Kind, Table, fold};
 
@@ -15,10 +18,54 @@ const MOST_LEVELS: usize = 1000;
 /// Each group's name, with its places among the rows.
 type Groups = Vec<(String, Vec<usize>)>;
 
+/// The scores of each group of rows.
+#[derive(Clone, Debug)]
+pub struct Breakdown {
+    /// What the rows are divided by.
+    pub by: String,
+    /// Each group's name and scores.
+    pub groups: Vec<(String, Verification)>,
+}
+
+impl Breakdown {
+    /// Divides answers by the column `name` of the table that their rows come from.
+    pub fn new(
+        problem: &Problem,
+        folds: &[Answers],
+        table: &Table,
+        name: &str,
+    ) -> Result<Self, Error> {
+        let places = folds
+            .iter()
+            .enumerate()
+            .flat_map(|(fold, it)| (0..it.rows.len()).map(move |at| (fold, at)));
+        let places: Vec<(usize, usize)> = places.collect();
+        let rows: Vec<usize> =
+            places.iter().map(|&(fold, at)| problem.table_rows[folds[fold].rows[at]]).collect();
+        let (by, groups) = groups(table, name, &rows)?;
+        let score = |(name, members): (String, Vec<usize>)| {
+            let parts = members.chunk_by(|&a, &b| places[a].0 == places[b].0).map(|part| {
+                folds[places[part[0]].0]
+                    .select(&Vec::from_iter(part.iter().map(|&at| places[at].1)))
+            });
+            (
+                name,
+                Verification::with_intervals(&problem.schema, &Vec::from_iter(parts), problem.seed),
+            )
+        };
+        Ok(Self { by, groups: groups.into_par_iter().map(score).collect() })
+    }
+
+    /// Refuses a column that the table lacks, before any work is done.
+    pub fn check(table: &Table, name: &str) -> Result<(), Error> {
+        groups(table, name, &[]).map(drop)
+    }
+}
+
 /// Divides these `rows` of the table by the column `name`, and says what they are divided by.
 ///
 /// Dates go by year, and `year` stands for the first date column if no column has that name.
-pub fn groups(table: &Table, name: &str, rows: &[usize]) -> Result<(String, Groups), Error> {
+fn groups(table: &Table, name: &str, rows: &[usize]) -> Result<(String, Groups), Error> {
     let dates = || table.columns().find(|column| column.kind() == Kind::Date);
     let column = match table.column(name).or_else(|| dates().filter(|_| fold(name) == "year")) {
         Some(column) => column,

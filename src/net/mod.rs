@@ -33,44 +33,57 @@
 //! # Ok::<(), tacit::Error>(())
 //! ```
 
+mod answers;
+mod calibration;
+mod cautions;
 mod change_points;
 mod code;
+mod confidence;
+mod drift;
 mod encoded;
 mod encoder;
 mod engine;
 mod ensemble;
+mod estimator;
 mod experiment;
 mod gates;
 mod groups;
+mod interval;
+mod linear;
 mod network;
 mod params;
 mod problem;
 mod run;
+mod screening;
 mod sweep;
 mod trainer;
 mod verify;
 mod walk;
 mod watch;
 
+pub use confidence::{Intervals, Metric};
 pub use network::{Network, Provenance};
 pub use params::{Change, Overrides, Params};
-pub use problem::{Formula, Holdout, Problem, Role, Schema, Split, Target, TargetKind, Task};
+pub use problem::{
+    Direction, Formula, Holdout, Problem, Role, Schema, Split, Target, TargetKind, Task,
+};
 pub use verify::{Compared, Detail, Detection, OutputScores, TargetScores, Verification};
 
+pub(crate) use answers::likeliest;
 pub(crate) use code::Label;
 pub(crate) use engine::Frozen;
 pub(crate) use experiment::{Experiment, Extras};
-pub(crate) use groups::groups;
+pub(crate) use groups::Breakdown;
 pub(crate) use internals::*;
+pub(crate) use network::Format1;
 pub(crate) use sweep::{RunScore, SweepCell};
-pub(crate) use verify::likeliest;
 pub(crate) use watch::{History, Layer, Pass, Snapshot};
 
 /// The parts that the program's tests and benchmarks reach through `tacit::program`.
 pub(crate) mod internals {
+    pub use super::answers::Answers;
     pub use super::engine::{Backprop, Examples, Sgd, Weights};
     pub use super::run::Run;
     pub use super::sweep::{ParamGrid, Sweep};
-    pub use super::verify::Answers;
     pub use super::watch::{Diagnosis, Watch};
 }

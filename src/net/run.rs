@@ -2,22 +2,16 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array2, Axis};
-
+use super::calibration::Calibrated;
 use super::encoded::EncodedSplit;
 use super::engine::{Frozen, LANES};
 use super::ensemble::Ensemble;
 use super::network::{Parts, Provenance};
 use super::trainer::Trainer;
-use super::verify::FEW_EVENTS;
 use super::{Answers, Backprop, Change, Network, Overrides, Params, Problem, Split, Weights};
 use crate::Error;
 use crate::Method;
-use crate::math::sample;
-use crate::score::Roc;
-
-/// The paper's thresholds are chosen on at most this many training rows.
-const THRESHOLD_ROWS: usize = 20_000;
+use crate::Setting;
 
 /// A network in training. A clone is cheap, and goes on by itself.
 #[derive(Clone, Debug)]
@@ -51,6 +45,11 @@ impl Run {
 
     pub(super) fn of(encoded: Arc<EncodedSplit>, settings: Params) -> Result<Self, Error> {
         encoded.allow(settings.hidden())?;
+        if settings.method() == Method::Paper && !encoded.problem.schema.monotone.is_empty() {
+            let refusal =
+                Error::setting("the paper's method cannot keep an effect increasing or decreasing");
+            return Err(refusal.offering(Setting::Method, Method::Default, ""));
+        }
         let learner = match settings.method() {
             Method::Paper => {
                 Learner::Paper(Backprop::new(&[encoded.start(settings)], settings.sgd()))
@@ -155,18 +154,41 @@ impl Run {
         Ok(())
     }
 
-    /// The model as it would be saved now.
+    /// The model as it is now, with a sample of its training rows.
     pub fn network(&self) -> Network {
-        let (encoded, ensemble) = (&self.encoded, self.kept());
-        let baseline = encoded.baseline();
+        let mut calibrated = self.calibrated();
+        calibrated.fit_intervals();
+        self.assemble(calibrated)
+    }
+
+    /// The same without prediction intervals, which are too slow to fit for every frame.
+    pub(super) fn preview(&self) -> Network {
+        self.assemble(self.calibrated())
+    }
+
+    fn calibrated(&self) -> Calibrated<'_> {
+        let EncodedSplit { encoder, problem, .. } = &*self.encoded;
+        let out_of_fold = match &self.learner {
+            Learner::Paper(_) => None,
+            Learner::Default(trainer) => {
+                Some(encoder.decode(&problem.schema, &trainer.best.out_of_fold))
+            }
+        };
+        Calibrated::new(&self.encoded, self.kept(), out_of_fold)
+    }
+
+    fn assemble(&self, calibrated: Calibrated) -> Network {
+        let (encoded, summary) = (&self.encoded, self.encoded.summary());
         Network::new(Parts {
             schema: encoded.problem.schema.clone(),
-            thresholds: self.thresholds(&ensemble),
-            ensemble,
-            linear: baseline.linear.clone(),
+            thresholds: calibrated.thresholds(),
+            estimator: calibrated.estimator,
             base_rates: encoded.base_rates.clone(),
-            data: baseline.data.clone(),
             importance: None,
+            profile: summary.profile.clone(),
+            sketch: summary.sketch.clone(),
+            rows: Some(summary.sample.clone()),
+            drawn: Default::default(),
             made: Provenance {
                 table: encoded.problem.name.clone(),
                 rows: encoded.split.train.len(),
@@ -174,14 +196,15 @@ impl Run {
                 settings: self.start,
                 changes: self.changes().to_vec(),
                 epochs: self.kept_epoch(),
-                fingerprint: baseline.fingerprint,
+                miss_cost: encoded.problem.miss_cost,
+                fingerprint: summary.fingerprint,
             },
         })
     }
 
     /// What the [`network`](Self::network) says about the test rows.
     pub fn answers(&self) -> Answers {
-        self.network().answers(&self.encoded.problem.data, &self.encoded.split.test)
+        self.network().answers(&self.encoded.problem, &self.encoded.split.test)
     }
 
     /// The paper's network, as it stands.
@@ -210,10 +233,15 @@ impl Run {
 
     /// The weights of the kept epoch.
     pub(super) fn kept(&self) -> Ensemble {
-        let nets = match &self.learner {
+        let mut nets = match &self.learner {
             Learner::Paper(net) => vec![net.weights(0)],
             Learner::Default(trainer) => trainer.best.nets.iter().map(Frozen::weights).collect(),
         };
+        let (encoder, starts) = (&self.encoded.encoder, self.encoded.encoder.starts());
+        for &(input, direction) in &self.problem().schema.monotone {
+            let knots = starts[input]..starts[input] + encoder.codes[input].knots().len();
+            nets.iter_mut().for_each(|net| net.straighten(knots.clone(), direction.sign()));
+        }
         Ensemble::new(self.encoded.encoder.clone(), nets)
     }
 
@@ -223,32 +251,5 @@ impl Run {
             Learner::Paper(net) => Box::new(std::iter::once(net.weights(0))),
             Learner::Default(trainer) => Box::new(trainer.nets()),
         }
-    }
-
-    /// For each output, the threshold with the best true skill statistic on training rows: for the
-    /// default method, as the networks that held them out see them.
-    fn thresholds(&self, ensemble: &Ensemble) -> Vec<f64> {
-        let EncodedSplit { problem, split, encoder, base_rates, .. } = &*self.encoded;
-        let (rows, answers): (Vec<usize>, Array2<f64>) = match &self.learner {
-            Learner::Paper(_) => {
-                let rows = sample(&split.train, THRESHOLD_ROWS);
-                let answers = self.encoded.predict(ensemble, &rows);
-                (rows, answers)
-            }
-            Learner::Default(trainer) => {
-                let (places, activations) = &trainer.best.held_out;
-                let rows = places.iter().map(|&place| split.train[place]).collect();
-                (rows, encoder.decode(&problem.schema, activations))
-            }
-        };
-        let outcomes = problem.data.outcomes.select(Axis(0), &rows);
-        let threshold = |(output, &base_rate): (usize, &f64)| {
-            let pairs = answers.column(output).into_iter().zip(outcomes.column(output));
-            let roc = Roc::new(pairs.filter(|(_, y)| !y.is_nan()).map(|(&p, &y)| (p, y == 1.0)));
-            // A calibrated forecast does best at the base rate, and a few events cannot say better.
-            let is_telling = roc.events().min(roc.non_events()) >= FEW_EVENTS;
-            roc.best_threshold().filter(|_| is_telling).unwrap_or(base_rate)
-        };
-        base_rates.iter().enumerate().map(threshold).collect()
     }
 }

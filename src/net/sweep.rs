@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use ndarray::{Array2, Axis};
+use ndarray::Axis;
 use rayon::prelude::*;
 
 use super::encoded::EncodedSplit;
@@ -159,8 +159,12 @@ impl Sweep {
         let cell = |settings| SweepCell { settings, planned: choices.runs(), runs: Vec::new() };
         let cells: Vec<_> = choices.settings(settings)?.into_iter().map(cell).collect();
         let rows = &problem.splits[0].train;
-        let splits =
-            problem.strategy.splits(rows, VALIDATION_SHARE, choices.folds, settings.seed());
+        let splits = problem.strategy.splits(
+            rows,
+            VALIDATION_SHARE,
+            choices.folds.unwrap_or(1),
+            settings.seed(),
+        );
         let splits = splits.ok_or_else(|| Error::setting("too few rows to compare settings on"))?;
         let encoded =
             |split| Arc::new(EncodedSplit::new(problem.clone(), split, settings.method()));
@@ -279,13 +283,10 @@ fn validate(encoded: &EncodedSplit, ensemble: &Ensemble, path: &Trajectory) -> R
     let rows = sample(&encoded.split.test, VALIDATION_ROWS);
     let network = encoded.predict(ensemble, &rows);
     let says_no = says_no(schema, &network, &encoded.base_rates);
+    let weights = rows.iter().map(|&row| encoded.problem.weights[row]).collect();
     let answers = Answers {
-        // A cell is compared with other cells, and needs no other yardstick.
-        linear: Array2::zeros(network.dim()),
-        network,
-        actual: data.outcomes.select(Axis(0), &rows),
-        base_rates: encoded.base_rates.clone(),
-        thresholds: encoded.base_rates.clone(),
+        weights,
+        ..Answers::bare(network, data.outcomes.select(Axis(0), &rows), &encoded.base_rates)
     };
     let scores = Verification::new(schema, &[answers]);
     let areas: Vec<f64> = scores.outputs.iter().filter_map(|o| o.detection()?.roc.area()).collect();

@@ -3,34 +3,32 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView1, Axis};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use rayon::prelude::*;
 
-use super::encoded::{EncodedSplit, base_biases};
-use super::engine::{Adam, AdamParams, EPOCH_ROWS, Examples, Frozen};
-use super::problem::SplitStrategy;
-use super::{Params, Split, Weights, gates};
-use crate::math::{mean, sample};
+use super::encoded::EncodedSplit;
+use super::engine::{Adam, AdamParams, Block, EPOCH_ROWS, Examples, Frozen};
 
-/// More networks than this gain little.
-const MEMBERS: usize = 8;
+use super::{Params, Split, Weights, gates};
+use crate::math::sample;
+
 /// The L2 penalty on the inputs' weights, against the loss summed over the rows.
 const L2_PENALTY: f32 = 0.5;
 /// A network predicts with an exponential moving average of its weights, updated at this rate.
 const EMA_RATE: f32 = 0.15;
-/// Training stops after this many epochs in which the held-out error has not fallen by [`MIN_IMPROVEMENT`].
-const PATIENCE: usize = 20;
+/// Training stops after so many epochs in which the out-of-fold error has not fallen by
+/// [`MIN_IMPROVEMENT`]: the first number at the start, rising to the second as the run grows longer.
+const PATIENCE: (usize, usize) = (8, 20);
 /// A smaller share of the error is not worth the wait.
 const MIN_IMPROVEMENT: f64 = 0.002;
-/// Each network is judged on at most this many of the rows that it holds out.
-const VALIDATION_ROWS: usize = 4096;
+/// The first gates are set from at most this many rows.
+const GATE_ROWS: usize = 8192;
 
 /// The networks of the default method, while they learn.
 #[derive(Clone, Debug)]
 pub struct Trainer {
     members: Vec<Member>,
-    gates: Vec<f32>,
     epoch: usize,
     /// The epoch and the held-out error of the last gain that was worth waiting for.
     last_gain: (usize, f64),
@@ -43,6 +41,7 @@ pub struct Trainer {
 #[derive(Clone, Debug)]
 struct Member {
     learner: Adam,
+    gates: Vec<f32>,
     average: Frozen,
     /// Places among the split's examples.
     rows: Arc<Split>,
@@ -55,26 +54,36 @@ pub struct Checkpoint {
     pub epoch: usize,
     pub nets: Vec<Frozen>,
     error: f64,
-    /// Examples, each with the activations of the network that held it out.
-    pub held_out: (Vec<usize>, Array2<f32>),
+    /// For each row that the folds validate on, the activations of the network that held it out.
+    pub out_of_fold: Array2<f32>,
 }
 
 impl Trainer {
     pub fn new(encoded: &EncodedSplit, settings: Params) -> Self {
-        let EncodedSplit { problem, encoder, examples, .. } = encoded;
-        let units = encoder.units(&problem.schema);
-        let (biases, blocks) = (base_biases(&units, examples), encoder.blocks(&examples.patterns));
+        let EncodedSplit { problem, encoder, examples, folds, .. } = encoded;
+        let (schema, units) = (&problem.schema, encoder.units(&problem.schema));
+        let heads = schema.spans().zip(encoder.heads(schema));
+        let biases: Vec<f32> =
+            heads.flat_map(|((_, span), head)| examples.base_biases(head, span.start)).collect();
+        let blocks = encoder.blocks(schema, &examples.patterns);
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(settings.seed());
-        let member = |rows| {
+        let member = |(rows, is_read): (&Split, &Vec<bool>)| {
             let mut random = Xoshiro256PlusPlus::from_rng(&mut seeds);
             let shape = (encoder.width(), settings.hidden());
-            let learner = Adam::new(shape, units.clone(), &biases, blocks.clone(), &mut random);
+            let mut learner = Adam::new(shape, units.clone(), &biases, blocks.clone(), &mut random);
+            let read: Vec<_> = blocks.iter().filter(|block| is_read[block.input]).collect();
+            let mut first =
+                gates::first(&read, examples, &sample(&rows.train, GATE_ROWS)).into_iter();
+            let gate = |block: &Block| {
+                if is_read[block.input] { first.next().unwrap_or(0.0) } else { 0.0 }
+            };
+            let gates: Vec<f32> = blocks.iter().map(gate).collect();
+            learner.set_gates(&gates);
             let average = Frozen::new(&learner.weights(), units.clone());
-            Member { learner, average, rows: Arc::new(rows), random }
+            Member { learner, gates, average, rows: Arc::new(rows.clone()), random }
         };
         let mut trainer = Self {
-            members: k_fold(encoded, settings.seed()).into_iter().map(member).collect(),
-            gates: gates::first(&blocks, examples),
+            members: folds.splits.iter().zip(&encoded.screened).map(member).collect(),
             epoch: 0,
             last_gain: (0, f64::INFINITY),
             error: f64::NAN,
@@ -90,23 +99,26 @@ impl Trainer {
         self.epoch += 1;
         let (batch, share) = (examples.batch_size(), EMA_RATE.max((self.epoch as f32).recip()));
         let step = |member: &mut Member| {
-            let Member { learner, average, rows, random } = member;
+            let Member { learner, gates, average, rows, random } = member;
             let mut train = rows.train.clone();
             let decay = L2_PENALTY / train.len() as f32;
             let (drawn, _) = train.partial_shuffle(random, EPOCH_ROWS);
-            learner.set_gates(&self.gates);
+            learner.set_gates(gates);
             learner.learn(examples, drawn, AdamParams { rate: rate as f32, decay, batch });
             learner.add_to(average, share);
             (learner.gate_gradients(examples, &rows.test), member.validate(examples))
         };
         let (slopes, outputs): (Vec<_>, _) = self.members.par_iter_mut().map(step).unzip();
-        gates::adjust(&mut self.gates, &slopes);
+        for (own, member) in self.members.iter_mut().enumerate() {
+            gates::adjust(&mut member.gates, &slopes, own);
+        }
         self.keep_if_best(examples, outputs);
     }
 
     /// Whether the held-out error has stopped falling.
     pub fn has_stopped(&self) -> bool {
-        self.epoch >= self.last_gain.0 + PATIENCE
+        let gained = self.last_gain.0;
+        self.epoch >= gained + (PATIENCE.0 + gained / 2).min(PATIENCE.1)
     }
 
     /// The weights that each network would answer with now.
@@ -118,18 +130,22 @@ impl Trainer {
         let rows: Vec<usize> = self.members.iter().flat_map(|m| &m.rows.test).copied().collect();
         let views: Vec<_> = outputs.iter().map(|own| own.view()).collect();
         let outputs = ndarray::concatenate(Axis(0), &views).unwrap_or_default();
-        let pairs = outputs.iter().zip(rows.iter().flat_map(|&row| examples.targets(row)));
-        let data = pairs.filter(|(_, targets)| !targets.is_nan());
-        let error = mean(data.map(|(got, targets)| f64::from(got - targets).powi(2)));
-        let error = error * gates::optimism(self.gates.len(), rows.len(), self.epoch);
-        self.error = error;
+        let squared = |(got, &row): (ArrayView1<f32>, &usize)| {
+            let misses = got.iter().zip(examples.targets(row)).map(|(got, target)| got - target);
+            f64::from(
+                examples.weights[row]
+                    * misses.filter(|miss| !miss.is_nan()).map(|miss| miss * miss).sum::<f32>(),
+            )
+        };
+        let error: f64 = outputs.rows().into_iter().zip(&rows).map(squared).sum();
+        self.error = error / outputs.len() as f64;
         if error < (1.0 - MIN_IMPROVEMENT) * self.last_gain.1 {
             self.last_gain = (self.epoch, error);
         }
         if self.epoch == 0 || error < self.best.error {
             let nets = self.members.iter().map(|member| member.average.clone()).collect();
             self.best =
-                Arc::new(Checkpoint { epoch: self.epoch, nets, error, held_out: (rows, outputs) });
+                Arc::new(Checkpoint { epoch: self.epoch, nets, error, out_of_fold: outputs });
         }
     }
 }
@@ -138,24 +154,4 @@ impl Member {
     fn validate(&self, examples: &Examples) -> Array2<f32> {
         self.average.outputs_of(&examples.patterns, &self.rows.test)
     }
-}
-
-/// What each network learns from and holds out, as places among the split's examples.
-fn k_fold(encoded: &EncodedSplit, seed: u64) -> Vec<Split> {
-    let (problem, rows) = (&encoded.problem, &encoded.split.train);
-    let members = MEMBERS.min(rows.len());
-    let mut splits = problem.strategy.k_fold(rows, members, seed);
-    if splits.iter().any(|split| split.test.is_empty()) {
-        // There are fewer groups than networks.
-        let strata = SplitStrategy::strata(&problem.schema, problem.data.outcomes.view());
-        splits = strata.k_fold(rows, members, seed);
-    }
-    let mut places = vec![0; problem.data.len()];
-    rows.iter().enumerate().for_each(|(place, &row)| places[row] = place);
-    let placed = |rows: &[usize]| rows.iter().map(|&row| places[row]).collect();
-    let split = |split: &Split| Split {
-        train: placed(&split.train),
-        test: placed(&sample(&split.test, VALIDATION_ROWS)),
-    };
-    splits.iter().map(split).collect()
 }

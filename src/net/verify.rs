@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, ArrayView1, Axis};
 use rayon::prelude::*;
 
+use super::answers::{Answers, known_rows};
+use super::confidence::{self, Intervals, Metric};
 use super::{Schema, Task};
 use crate::math::{mean, sample};
 use crate::score::{Bin, Confusion, Errors, Roc, reliability};
@@ -13,21 +14,6 @@ use crate::score::{Bin, Confusion, Errors, Roc, reliability};
 pub const FEW_EVENTS: usize = 10;
 /// A scatter plot keeps this many points.
 const SCATTERED: usize = 2000;
-
-/// What a model and its yardsticks say about some rows. Each array has a column for each output.
-#[derive(Clone, Debug)]
-pub struct Answers {
-    /// The network's predictions.
-    pub network: Array2<f64>,
-    /// The linear model's.
-    pub linear: Array2<f64>,
-    /// The outcomes, NaN where unknown.
-    pub actual: Array2<f64>,
-    /// The mean outcomes in training.
-    pub base_rates: Vec<f64>,
-    /// The model's thresholds.
-    pub thresholds: Vec<f64>,
-}
 
 /// One measure, taken of the network and of its two yardsticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -58,6 +44,10 @@ pub struct OutputScores {
     pub name: String,
     /// Distances from the outcomes.
     pub errors: Compared<Errors>,
+    /// The share of a number's outcomes that lie in their prediction intervals, or NaN.
+    pub coverage: f64,
+    /// The 95% confidence intervals of the network's scores.
+    pub intervals: Intervals,
     /// What depends on the kind of output.
     pub detail: Detail,
 }
@@ -78,7 +68,7 @@ pub struct Detection {
     pub roc: Roc,
     /// The linear model's.
     pub linear: Roc,
-    /// A 95% interval on a', once [`Verification::with_intervals`] has been called.
+    /// A 95% interval on a'.
     pub interval: Option<(f64, f64)>,
     /// The reliability diagram.
     pub reliability: Vec<Bin>,
@@ -101,6 +91,8 @@ pub struct TargetScores {
     pub skill: Compared<f64>,
     /// For a class, the share of rows in which the likeliest class was right.
     pub accuracy: Option<Compared<f64>>,
+    /// The 95% confidence intervals of the network's skill and accuracy.
+    pub intervals: Intervals,
 }
 
 impl<T> Compared<T> {
@@ -119,27 +111,17 @@ const GUESSES: Compared<Guess> = Compared {
     base: |answers, [_, output]| answers.base_rates[output],
 };
 
-impl Answers {
-    /// The answers for some of the rows.
-    pub fn select(&self, rows: &[usize]) -> Self {
-        Self {
-            network: self.network.select(Axis(0), rows),
-            linear: self.linear.select(Axis(0), rows),
-            actual: self.actual.select(Axis(0), rows),
-            base_rates: self.base_rates.clone(),
-            thresholds: self.thresholds.clone(),
-        }
-    }
-}
-
 impl Verification {
     /// Scores the answers of one model, or pools those of several folds.
+    #[doc(hidden)]
     pub fn new(schema: &Schema, folds: &[Answers]) -> Self {
         let named =
             schema.targets.iter().flat_map(|t| t.outputs().into_iter().map(|n| (n, t.task())));
         let score = |(output, (name, task))| OutputScores {
             name,
-            errors: GUESSES.map(|&guess| Errors::new(pairs(folds, guess, output))),
+            errors: GUESSES.map(|&guess| errors(folds, guess, output)),
+            coverage: confidence::coverage(folds, output).value,
+            intervals: Intervals::new(),
             detail: match task {
                 Task::Number => Detail::Pairs(scatter(folds, output)),
                 _ => Detail::Detection(Box::new(Detection::new(folds, output))),
@@ -157,7 +139,8 @@ impl Verification {
                     base: Errors::joint_skill(own().map(|errors| errors.base)),
                 },
                 accuracy: (target.task() == Task::Class)
-                    .then(|| GUESSES.map(|&guess| accuracy(folds, guess, &span))),
+                    .then(|| GUESSES.map(|&guess| confidence::accuracy(folds, &span, guess).value)),
+                intervals: Intervals::new(),
                 outputs: span,
             }
         });
@@ -165,14 +148,25 @@ impl Verification {
         Self { rows: folds.iter().map(|fold| fold.actual.nrows()).sum(), outputs, targets }
     }
 
-    /// Adds a bootstrap interval to each a', which takes a few milliseconds each.
-    pub fn with_intervals(mut self, seed: u64) -> Self {
-        self.outputs.par_iter_mut().for_each(|output| {
+    /// The same with a 95% interval on each of the network's scores, which takes a few milliseconds.
+    pub(crate) fn with_intervals(schema: &Schema, folds: &[Answers], seed: u64) -> Self {
+        let mut scores = Self::new(schema, folds);
+        let means: Vec<f64> =
+            scores.outputs.iter().map(|it| it.errors.network.mean_outcome()).collect();
+        scores.outputs.par_iter_mut().enumerate().for_each(|(at, output)| {
+            output.intervals = confidence::of_errors(folds, at, means[at]);
             if let Detail::Detection(detection) = &mut output.detail {
-                detection.interval = detection.roc.interval(seed);
+                detection.interval = confidence::of_area(folds, at, &detection.roc, seed);
+                output.intervals.extend(confidence::of_detection(folds, at, &detection.roc));
             }
         });
-        self
+        for TargetScores { outputs, accuracy, intervals, .. } in &mut scores.targets {
+            let right = accuracy
+                .and_then(|_| confidence::accuracy(folds, outputs, GUESSES.network).share());
+            let skill = confidence::skill(folds, outputs.clone(), &means[outputs.clone()]);
+            *intervals = confidence::present([(Metric::Skill, skill), (Metric::Accuracy, right)]);
+        }
+        scores
     }
 
     /// The network's mean skill over the targets. Events that are too rare to validate are left out,
@@ -225,18 +219,10 @@ impl Detection {
     }
 }
 
-/// The place of the greatest of some probabilities; the first, if several tie.
-pub fn likeliest(probabilities: impl IntoIterator<Item = f64>) -> usize {
-    let better = |best: (usize, f64), next: (usize, f64)| if next.1 > best.1 { next } else { best };
-    probabilities.into_iter().enumerate().reduce(better).map_or(0, |best| best.0)
-}
-
 /// (predicted, actual) for each row in which the outcome is known.
 fn pairs(folds: &[Answers], guess: Guess, output: usize) -> impl Iterator<Item = (f64, f64)> {
-    folds.iter().flat_map(move |fold| {
-        let data = fold.actual.column(output).into_iter().enumerate().filter(|(_, y)| !y.is_nan());
-        data.map(move |(row, &actual)| (guess(fold, [row, output]), actual))
-    })
+    known_rows(folds, output)
+        .map(move |(fold, row)| (guess(fold, [row, output]), fold.actual[[row, output]]))
 }
 
 fn scatter(folds: &[Answers], output: usize) -> Vec<(f64, f64)> {
@@ -245,12 +231,9 @@ fn scatter(folds: &[Answers], output: usize) -> Vec<(f64, f64)> {
     sample(&places, SCATTERED).into_iter().map(|at| all[at]).collect()
 }
 
-fn accuracy(folds: &[Answers], guess: Guess, classes: &Range<usize>) -> f64 {
-    mean(folds.iter().flat_map(|fold| {
-        let is_right = move |(row, actual): (usize, ArrayView1<f64>)| {
-            actual
-                [classes.start + likeliest(classes.clone().map(|class| guess(fold, [row, class])))]
-        };
-        fold.actual.rows().into_iter().enumerate().map(is_right)
-    }))
+fn errors(folds: &[Answers], guess: Guess, output: usize) -> Errors {
+    let weights = known_rows(folds, output).map(|(fold, row)| fold.weights[row]);
+    Errors::weighted(
+        pairs(folds, guess, output).zip(weights).map(|((said, was), weight)| (said, was, weight)),
+    )
 }

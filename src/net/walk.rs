@@ -3,9 +3,15 @@
 use super::Schema;
 use super::engine::{Incremental, Patterns};
 use super::ensemble::Ensemble;
+use super::estimator::Estimator;
 use crate::explain::Walker;
 
-pub(super) fn walker<'a>(ensemble: &'a Ensemble, schema: &'a Schema) -> Walker<'a> {
+pub(super) fn walker<'a>(estimator: &'a Estimator, schema: &'a Schema) -> Walker<'a> {
+    let [networks, linear] = [&estimator.ensemble, &estimator.linear].map(|it| part(it, schema));
+    Box::new(move |start, steps| estimator.finish(networks(start, steps), || linear(start, steps)))
+}
+
+fn part<'a>(ensemble: &'a Ensemble, schema: &'a Schema) -> Walker<'a> {
     let encoder = &ensemble.encoder;
     let (nets, starts) =
         (Incremental::new(&ensemble.nets, &encoder.units(schema)), encoder.starts());

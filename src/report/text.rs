@@ -6,6 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 pub use crate::wording::{brief, count, decimals_for, fixed};
+use crate::{Finding, Remedy};
 
 /// `text` on one line, with nothing in it that a terminal would obey.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -76,6 +77,18 @@ pub fn quoted(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
         }
     });
     quoted.collect::<Vec<_>>().join(" ")
+}
+
+/// A finding, with each remedy as the option to pass.
+pub fn worded(finding: &Finding) -> String {
+    finding.worded(|Remedy { setting, value, .. }| {
+        let flag = format!("--{}", setting.name());
+        let words = match value {
+            Some(value) if value.starts_with('-') => vec![format!("{flag}={value}")],
+            _ => [flag].into_iter().chain(value.clone()).collect(),
+        };
+        Some(format!("pass {}", quoted(words)))
+    })
 }
 
 #[cfg(test)]

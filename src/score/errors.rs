@@ -4,6 +4,8 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Errors {
     count: usize,
+    weight: f64,
+    signed: f64,
     absolute: f64,
     squared: f64,
     mean: f64,
@@ -14,14 +16,21 @@ pub struct Errors {
 impl Errors {
     /// From (predicted, actual) pairs. Those whose outcome is NaN are left out.
     pub fn new(pairs: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        Self::weighted(pairs.into_iter().map(|(predicted, actual)| (predicted, actual, 1.0)))
+    }
+
+    /// The same from (predicted, actual, weight) triples, whose weights are above zero.
+    pub fn weighted(triples: impl IntoIterator<Item = (f64, f64, f64)>) -> Self {
         let mut sums = Self::default();
-        for (predicted, actual) in pairs.into_iter().filter(|pair| !pair.1.is_nan()) {
+        for (predicted, actual, weight) in triples.into_iter().filter(|it| !it.1.is_nan()) {
             sums.count += 1;
-            sums.absolute += (predicted - actual).abs();
-            sums.squared += (predicted - actual).powi(2);
+            sums.weight += weight;
+            sums.signed += weight * (predicted - actual);
+            sums.absolute += weight * (predicted - actual).abs();
+            sums.squared += weight * (predicted - actual).powi(2);
             // Welford's update, which stays exact for large outcomes with a small spread.
-            let deviation = actual - sums.mean;
-            sums.mean += deviation / sums.count as f64;
+            let deviation = weight * (actual - sums.mean);
+            sums.mean += deviation / sums.weight;
             sums.spread += deviation * (actual - sums.mean);
         }
         sums
@@ -37,14 +46,19 @@ impl Errors {
         if self.count == 0 { f64::NAN } else { self.mean }
     }
 
+    /// The mean of the prediction less the outcome.
+    pub fn bias(self) -> f64 {
+        self.signed / self.weight
+    }
+
     /// The mean absolute error: the paper's "overall prediction error".
     pub fn mae(self) -> f64 {
-        self.absolute / self.count as f64
+        self.absolute / self.weight
     }
 
     /// The mean squared error, which for probabilities is the Brier score.
     pub fn mse(self) -> f64 {
-        self.squared / self.count as f64
+        self.squared / self.weight
     }
 
     /// The root of the mean squared error.

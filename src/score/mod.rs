@@ -2,11 +2,13 @@
 
 mod confusion;
 mod errors;
+mod estimate;
 pub mod forecast;
 mod reliability;
 mod roc;
 
 pub use confusion::Confusion;
 pub use errors::Errors;
+pub(crate) use estimate::{Ratio, Z_95};
 pub use reliability::{Bin, reliability};
 pub use roc::Roc;

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::Error;
 use crate::data::Source;
 use crate::elicit::KnowledgeBase;
-use crate::net::Network;
+use crate::net::{Format1, Network};
 
 /// What a model file calls itself.
 const FORMAT: &str = "tacit-model";
@@ -63,6 +63,10 @@ impl Model {
         }
         if file["checksum"] != checksum(&file["model"]) {
             return Err(damaged(&"its contents do not match its checksum"));
+        }
+        if let Some(old) = file["model"].get("network").filter(|_| file["version"] == 1) {
+            let old = Format1::deserialize(old).map_err(|cause| damaged(&cause))?;
+            return Ok(Self::Network(Box::new(old.try_into().map_err(|cause| damaged(&cause))?)));
         }
         Self::deserialize(&file["model"]).map_err(|cause| damaged(&cause))
     }

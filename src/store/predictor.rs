@@ -32,7 +32,7 @@ impl Model {
     /// A case for each of a table's rows. What the user should know of them is added to `notices`.
     pub fn cases(&self, table: &Table, notices: &mut Vec<Finding>) -> Result<Array2<f64>, Error> {
         match self {
-            Self::Network(network) => network.schema().cases(table, notices),
+            Self::Network(network) => network.cases(table, notices),
             Self::KnowledgeBase(knowledge) => {
                 let alternatives = Alternatives::read(knowledge.domain(), table)?;
                 notices.extend_from_slice(alternatives.notices());

@@ -16,7 +16,12 @@ fn the_account_of_a_model_finds_the_true_rule_and_the_idle_input() {
     let rules = csv(&home, "explain loans.json --show rules");
     let first = words(&rules, "if")[0];
     assert!(first.starts_with("place is south and size >= "), "{first}");
-    assert!(numbers(&rules, "outcome")[0] > 0.9 && numbers(&rules, "agreement")[0] > 0.97);
+    assert!(numbers(&rules, "outcome")[0].is_nan() && numbers(&rules, "agreement")[0] > 0.97);
+    let counted = csv(&home, "explain loans.json loans.csv --show rules");
+    let [estimated, counted, outcome] =
+        [(&rules, "support"), (&counted, "support"), (&counted, "outcome")]
+            .map(|(rules, name)| numbers(rules, name)[0]);
+    assert!(outcome > 0.9 && (estimated / counted - 1.0).abs() < 0.2, "{estimated} {counted}");
 
     let text = home.run("explain loans.json");
     assert!(text.contains("150 held-out rows") && text.contains("--ignore colour"), "{text}");
@@ -57,6 +62,7 @@ fn each_rows_contributions_lead_from_the_base_rate_to_what_predict_says() {
 fn a_few_rows_are_told_in_full_and_reported() {
     let home = Home::new();
     loans(&home);
+    home.run("train loans.csv --target late -o loans.json --keep-rows");
     home.write("new.csv", "colour,size,place\nred,90,south\n<b>green</b>,,north\n");
     let (text, notices) = home.expect(0, "explain loans.json new.csv --report new.html", "");
     assert!(

@@ -64,20 +64,45 @@ fn the_default_method_from_one_solar_cycle_to_the_next() {
     at_least(&skills, &[0.27, 0.195]);
 }
 
-#[test]
-#[ignore = "needs TACIT_DATA"]
-fn the_default_method_on_four_tables() {
-    let skill = |name: &str| {
-        let [train, test] = ["train", "test"].map(|part| format!("tables/{name}.{part}.csv"));
+/// The mean skill on some tables, each of which must be within 0.01 of its linear model's or better.
+fn mean_skill(folder: &str, names: &[&str]) -> f64 {
+    let skill = |name: &&str| {
+        let [train, test] = ["train", "test"].map(|part| format!("{folder}/{name}.{part}.csv"));
         let rows = read(&train);
         let target = rows.lines().next().unwrap().rsplit(',').next().unwrap();
         let command = format!("train {} --test {} --target {target}", data(&train), data(&test));
         let account = json(&Home::new(), &command);
-        let [skill, linear] = ["skill", "skill_linear"].map(|it| measures(&account, it)[0]);
-        println!("{name}: skill {skill:.3}, linear {linear:.3}");
+        let [skill, linear, held] =
+            ["skill", "skill_linear", "coverage"].map(|it| measures(&account, it)[0]);
+        println!("{name}: skill {skill:.3}, linear {linear:.3}, intervals hold {held:.3}");
+        at_least(&[skill], &[linear - 0.01]);
         skill
     };
-    let mean = ["concrete", "credit", "hpc", "penguins"].map(skill).iter().sum::<f64>() / 4.0;
-    println!("Four tables: mean skill {mean:.3}");
-    at_least(&[mean], &[0.69]);
+    let mean = names.iter().map(skill).sum::<f64>() / names.len() as f64;
+    println!("{folder}: mean skill {mean:.3}");
+    mean
+}
+
+#[test]
+#[ignore = "needs TACIT_DATA"]
+fn the_default_method_on_four_tables() {
+    at_least(&[mean_skill("tables", &["concrete", "credit", "hpc", "penguins"])], &[0.695]);
+}
+
+#[test]
+#[ignore = "needs TACIT_DATA"]
+fn the_default_method_on_ten_more_tables() {
+    let names = [
+        "ames",
+        "chem-proc-yield",
+        "chile",
+        "college",
+        "deliveries",
+        "email",
+        "hmda",
+        "lending-club",
+        "meats",
+        "nmes1988",
+    ];
+    at_least(&[mean_skill("more-tables", &names)], &[0.571]);
 }

@@ -28,7 +28,7 @@ fn predict_adds_the_columns_of_each_kind_of_target() {
     assert_eq!(
         header,
         "Zone,note,weight,cost_pred,late_pred,late_p_Late,late_p_On time,\
-         van_pred,van_p_large,van_p_medium,van_p_small"
+         van_pred,van_p_large,van_p_medium,van_p_small,cost_low,cost_high,late_decision"
     );
     let cells: Vec<&str> = row.split(',').collect();
     let number = |at: usize| cells[at].parse::<f64>().unwrap();
@@ -66,7 +66,7 @@ fn evaluate_gives_the_scores_that_train_gave() {
 fn evaluate_breaks_scores_down_by_year_or_by_any_column() {
     let home = Home::new();
     let row = |at: usize, [x, noise]: [f64; 2]| {
-        let (year, month, shop) = (2021 + at / 40, 1 + at % 12, ["north", "south"][at % 2]);
+        let (year, month, shop) = (2021 + at / 40, 1 + at % 40 / 4, ["north", "south"][at % 2]);
         format!("{year}-{month:02}-15,{shop},{x:.3},{:.3}", x + noise / 9.0)
     };
     home.write("sales.csv", made_up("day,shop,x,y", 120, 1, row));

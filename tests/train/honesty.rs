@@ -80,8 +80,8 @@ proptest! {
         let table = table(&made_up("key,x,y", rows, seed, row));
         let keys = table.require("key").unwrap().numbers().unwrap();
         let keys = |rows: &[usize]| BTreeSet::from_iter(rows.iter().map(|&row| keys[row] as usize));
-        let key = || "key".to_owned();
-        for holdout in [Holdout::Stratified, Holdout::Group(key()), Holdout::Time(key())] {
+        let key = || Some("key".to_owned());
+        for holdout in [Holdout::RANDOM, Holdout { group: key(), ..Holdout::default() }, Holdout { time: key(), ..Holdout::default() }] {
             let formula = Formula { holdout: holdout.clone(), folds, ..Formula::new(["y"]) };
             for split in Problem::new(&table, None, &formula, seed).unwrap().splits {
                 prop_assert!(split.test.iter().all(|row| !split.train.contains(row)));
@@ -89,8 +89,8 @@ proptest! {
                 let events = split.test.iter().filter(|&row| row % 5 == 0).count() as f64;
                 let fair = (rows.div_ceil(5) * split.test.len()) as f64 / rows as f64;
                 match holdout {
-                    Holdout::Group(_) => prop_assert!(train.is_disjoint(&test)),
-                    Holdout::Time(_) => prop_assert!(train.last() < test.first()),
+                    Holdout { group: Some(_), .. } => prop_assert!(train.is_disjoint(&test)),
+                    Holdout { time: Some(_), .. } => prop_assert!(train.last() < test.first()),
                     _ => prop_assert!((events - fair).abs() <= 1.5),
                 }
             }

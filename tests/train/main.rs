@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a test that cannot go on should stop")]
 
 mod accuracy;
+mod answers;
 mod bench;
 mod command;
 mod honesty;
@@ -9,6 +10,7 @@ mod learning;
 mod models;
 mod reading;
 mod scores;
+mod splits;
 #[path = "../support/mod.rs"]
 mod support;
 

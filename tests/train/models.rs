@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use tacit::Method;
 use tacit::data::Source;
 use tacit::explain::Predictor;
-use tacit::net::{Formula, Params, Verification};
+use tacit::net::{Formula, Params, Problem, Verification};
 use tacit::program::Run;
 use tacit::program::{Account, hinton};
 use tacit::store::model::Model;
@@ -37,6 +37,18 @@ fn a_saved_model_gives_identical_predictions() {
 
 /// These files are never made again: every later version must open them.
 #[test]
+fn a_model_of_format_version_2_still_gives_its_predictions() {
+    let [model, rows] = ["json", "csv"].map(|kind| fixture(&format!("model-2/default.{kind}")));
+    let now = table(&Home::new().run(&format!("predict '{model}' '{rows}'")));
+    let then = table(&std::fs::read_to_string(rows).unwrap());
+    for name in ["cost_pred", "late_pred", "cost_low", "cost_high"] {
+        let [now, then] = [&now, &then].map(|it| it.require(name).unwrap().numbers().unwrap());
+        assert!(now.iter().zip(then).all(|(now, then)| (now - then).abs() < 1e-4), "{name}");
+    }
+}
+
+/// Nor are these.
+#[test]
 fn models_of_format_version_1_still_give_their_predictions() {
     for method in METHODS {
         let [model, rows] =
@@ -54,7 +66,7 @@ fn models_of_format_version_1_still_give_their_predictions() {
 fn indenting_does_no_harm_but_a_newer_version_is_refused() {
     let mut file: Value = serde_json::from_slice(&stored("paper")).unwrap();
     read(format!("{file:#}").replace('\n', "\r\n").into_bytes()).unwrap();
-    file["version"] = 2.into();
+    file["version"] = 99.into();
     assert!(
         read(file.to_string().into_bytes()).unwrap_err().first().message.contains("update Tacit")
     );
@@ -83,23 +95,38 @@ fn a_damaged_file_is_refused_unless_it_means_the_same() {
 fn a_model_whose_parts_were_edited_never_panics() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let (rows, mut accepted) = (table(&parcels(12, 2)), 0);
-    for file in METHODS.map(stored) {
+    for file in METHODS
+        .map(stored)
+        .into_iter()
+        .chain([std::fs::read(fixture("model-2/default.json")).unwrap()])
+    {
+        let file = read(file).unwrap().to_json().unwrap();
         let whole = serde_json::from_slice::<Value>(&file).unwrap()["model"].take();
-        for _ in 0..1500 {
+        for _ in 0..1000 {
             let mut edited = whole.clone();
             edit(&mut edited["network"], &mut random);
             let Ok(Model::Network(network)) = serde_json::from_value(edited) else { continue };
-            let Ok((data, all)) = network.schema().dataset(&rows, &mut Vec::new()) else {
-                continue;
-            };
-            let answers = network.answers(&data, &Vec::from_iter(0..all.len()));
+            let Ok(problem) = Problem::for_scoring(network.schema(), &rows) else { continue };
+            let answers = network.answers(&problem, &Vec::from_iter(0..problem.data.len()));
             let scores = Verification::new(network.schema(), &[answers]);
-            network.hidden(data.cases.view());
+            network.hidden(network.dataset().cases.slice(ndarray::s![..1, ..]));
             hinton(&network);
-            let are_training_scores = network.learned_from(&data);
-            let (table, scored_on, view, saved) = ("", "", None, None);
+            let (_, findings) = network.predict_table(&rows).unwrap();
+            let are_training_scores = network.learned_from(&problem.data);
+            let (table, scored_on, view, saved, breakdown) = ("", "", None, None, None);
             let (network, scores) = (&*network, &scores);
-            Account { table, network, scores, scored_on, are_training_scores, view, saved }.page();
+            Account {
+                table,
+                network,
+                scores,
+                scored_on,
+                are_training_scores,
+                view,
+                saved,
+                findings,
+                breakdown,
+            }
+            .page();
             accepted += 1;
         }
     }

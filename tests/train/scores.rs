@@ -69,9 +69,7 @@ fn scores_of_classes_agree() {
     for case in &references("classes") {
         let grid =
             |name: &str| ndarray::Array2::from_shape_vec((60, 3), list(&case[name])).unwrap();
-        let (network, linear, actual) = (grid("predicted"), grid("predicted"), grid("actual"));
-        let (base_rates, thresholds) = (vec![0.3; 3], vec![0.5; 3]);
-        let answers = Answers { network, linear, actual, base_rates, thresholds };
+        let answers = Answers::bare(grid("predicted"), grid("actual"), &[0.3; 3]);
         let target = Verification::new(schema, &[answers]).targets.remove(0);
         agree(case, "scores", [target.skill.network, target.accuracy.unwrap().network], 1e-12);
     }
@@ -79,12 +77,31 @@ fn scores_of_classes_agree() {
 
 #[test]
 fn the_linear_model_is_logistic_or_ridge_regression() {
-    for case in &references("linear") {
-        let mut problem = (*problem(case["table"].as_str().unwrap(), &Formula::new(["y"]))).clone();
-        let all = Vec::from_iter(0..problem.data.len());
-        (problem.splits[0].train, problem.splits[0].test) = (all.clone(), all);
-        let run = Run::new(problem.into(), Params::new(Method::Paper, 1)).unwrap();
-        agree(case, "predicted", run.answers().linear, 0.01);
+    // Three classes whose log-odds against the first are 3a and 3b, and a number that is linear in both.
+    let truth = |a: f64, b: f64| {
+        let odds = [1.0, (3.0 * a).exp(), (3.0 * b).exp()];
+        let [p, q, r] = odds.map(|it| it / odds.iter().sum::<f64>());
+        [p, q, r, 2.0 * a - b]
+    };
+    let text = crate::made_up("a,b,class,y", 6000, 1, |_, [a, b, luck, noise]| {
+        let (a, b) = (2.0 * a - 1.0, 2.0 * b - 1.0);
+        let [p, q, _, y] = truth(a, b);
+        format!(
+            "{a},{b},{},{}",
+            ["p", "q", "r"][usize::from(luck > p) + usize::from(luck > p + q)],
+            y + noise - 0.5
+        )
+    });
+    let problem = problem(&text, &Formula::new(["class", "y"]));
+    let answers = Run::new(problem.clone(), Params::new(Method::Paper, 1)).unwrap().answers();
+    for (&row, linear) in answers.rows.iter().zip(answers.linear.rows()) {
+        let case = problem.data.cases.row(row);
+        assert!(
+            linear
+                .iter()
+                .zip(truth(case[0], case[1]))
+                .all(|(got, truth)| (got - truth).abs() < 0.04)
+        );
     }
 }
 

@@ -63,6 +63,8 @@ pub struct Rules {
     pub checked: usize,
     /// Whether those were made up from the known cases, which were too few to spare any.
     pub are_made_up: bool,
+    /// Whether the model keeps no rows, so that each rule's support is estimated and its outcome unknown.
+    pub are_estimated: bool,
 }
 
 impl Rules {
@@ -110,9 +112,44 @@ impl Rules {
             let found = pruned(found, fresh.view(), &is_above(&on_fresh));
             let evidence = Evidence { known, output: index, answers: on_known.column(index) };
             let rules = evidence.rules(found, checked.view(), &is_above(&on_checked));
-            Some(Rules { are_made_up, ..rules })
+            let are_made_up = are_made_up || held_out.is_none() && !model.has_real_cases();
+            Some(Rules { are_made_up, ..rules }.estimated_if_made_up(model))
         };
         (0..outputs.len()).into_par_iter().map(list).collect()
+    }
+
+    /// Takes each rule's support, outcome and prediction from these rows instead. There is a list for
+    /// each of the model's outputs.
+    pub fn recount(lists: &mut [Self], model: &dyn Predictor, known: &Dataset) {
+        let answers = model.predict(known.cases.view());
+        for (output, rules) in lists.iter_mut().enumerate() {
+            let evidence = Evidence { known, output, answers: answers.column(output) };
+            let holds =
+                |rule: &Rule, case: ArrayView1<f64>| Condition::all_hold(&rule.conditions, case);
+            rules.otherwise =
+                evidence.rule(|case| !rules.above.iter().any(|rule| holds(rule, case)));
+            for rule in &mut rules.above {
+                *rule = Rule {
+                    conditions: rule.conditions.clone(),
+                    ..evidence.rule(|case| holds(rule, case))
+                };
+            }
+            rules.are_estimated = false;
+        }
+    }
+
+    /// Scales counts of made-up cases to the number of rows that the model learned from.
+    fn estimated_if_made_up(mut self, model: &dyn Predictor) -> Self {
+        self.are_estimated = !model.has_real_cases();
+        if self.are_estimated {
+            let marginal = model.marginal(0);
+            let scale =
+                (marginal.filled() + f64::from(marginal.gaps)) / model.dataset().len() as f64;
+            for rule in self.above.iter_mut().chain([&mut self.otherwise]) {
+                rule.support = (rule.support as f64 * scale).round() as usize;
+            }
+        }
+        self
     }
 }
 
@@ -151,6 +188,7 @@ impl Evidence<'_> {
             trivial_agreement: share_above.max(1.0 - share_above),
             checked: checked.nrows(),
             are_made_up: false,
+            are_estimated: false,
             above,
         }
     }

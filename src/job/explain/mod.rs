@@ -9,12 +9,12 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::value::Choice;
 use super::{Common, Content, Env, Form, Format, Opt, Options, Outcome, Spec, title};
-use crate::Error;
 use crate::config::Config;
 use crate::data::{ReadOptions, Table};
 use crate::explain::{Importance, Predictor, Rules, Unit};
-use crate::report::explain::Account;
+use crate::report::explain::{Account, Effects};
 use crate::store::model::Model;
+use crate::{Error, Method};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray,
@@ -23,6 +23,8 @@ use crate::store::model::Model;
 pub enum Part {
     /// How much each input matters, and which are redundant
     Inputs,
+    /// Each input's effect over its range, and the strongest pairs
+    Effects,
     /// If-then rules for each output
     Rules,
     /// What excites each hidden unit, and what it does
@@ -71,6 +73,10 @@ impl Spec for Explain {
         "Show which inputs matter and a model's rules, or its reasons for each row of a table"
     }
 
+    fn hides_folders(&self) -> bool {
+        true
+    }
+
     fn common(&self) -> &Common {
         &self.common
     }
@@ -96,14 +102,22 @@ impl Spec for Explain {
 impl Explain {
     /// What a model has learned, measured on a table or else on what it keeps.
     pub fn account(&self, saved: &Model, table: Option<&Table>, env: &Env) -> Result<Learned> {
+        // The default method has hundreds of hidden units, which tell a reviewer nothing.
+        let is_default =
+            saved.network().is_some_and(|it| it.made().settings.method() == Method::Default);
         let parts: &[Part] = match (&self.show[..], self.common.format) {
-            ([], _) if self.common.report.is_some() => &[Part::Inputs, Part::Rules, Part::Units],
+            ([], _) if self.common.report.is_some() && is_default => {
+                &[Part::Inputs, Part::Effects, Part::Rules]
+            }
+            ([], _) if self.common.report.is_some() => {
+                &[Part::Inputs, Part::Effects, Part::Rules, Part::Units]
+            }
             ([], Some(Format::Csv)) => &[Part::Inputs],
             ([], _) => &[Part::Inputs, Part::Rules],
             (parts, _) => parts,
         };
         let (name, model) = (title(&self.model), saved.predictor());
-        let (mut importance, mut rules, mut units) = (None, None, None);
+        let (mut importance, mut effects, mut rules, mut units) = (None, None, None, None);
         env.telling(|notices| {
             let watcher = &env.watcher("Explaining");
             for part in parts {
@@ -119,14 +133,21 @@ impl Explain {
                         ensure!(measured.is_some(), "{}: every row has the same outcome, so no input can matter", table.name());
                         importance = Some(measured.map(|it| Importance { is_held_out, ..it }));
                     }
-                    (Part::Rules, _) => {
+                    (Part::Effects, _) => effects = Effects::find(&*model, Importance::of(&*model, watcher).as_ref(), watcher),
+(Part::Rules, _) => {
                         let cases = table.map(|table| saved.cases(table, notices)).transpose()?;
                         rules = Rules::find(&*model, cases.as_ref().map(|it| it.view()), watcher);
+                        // A model without rows has no outcomes of its own to show beside its rules.
+                        let rowless = saved.network().filter(|network| !network.has_real_cases());
+                        let known = rowless.zip(table).and_then(|(it, table)| it.schema().dataset(table, &mut Vec::new()).ok());
+                        if let Some((rules, (known, _))) = rules.as_mut().zip(known) {
+                            Rules::recount(rules, &*model, &known);
+                        }
                     }
                     (Part::Units, _) => units = Unit::describe(&*model, watcher),
                 }
             }
-            Ok(Learned { name, model, importance, rules, units })
+            Ok(Learned { name, model, importance, effects, rules, units })
         })
     }
 }
@@ -135,6 +156,7 @@ pub struct Learned {
     name: String,
     model: Arc<dyn Predictor>,
     importance: Option<Option<Importance>>,
+    effects: Option<Effects>,
     rules: Option<Vec<Rules>>,
     units: Option<Vec<Unit>>,
 }
@@ -143,7 +165,13 @@ impl Outcome for Learned {
     fn content<'a>(&'a self, form: Form, _: &'a Env) -> Result<Content<'a>> {
         let (importance, rules, units) =
             (self.importance.clone(), self.rules.clone(), self.units.clone());
-        let account = Account { model: &*self.model, importance, rules, units };
+        let account = Account {
+            model: &*self.model,
+            importance,
+            effects: self.effects.clone(),
+            rules,
+            units,
+        };
         Ok(match form {
             Form::Csv => Content::Sheet(account.sheets().next().map(|it| it.1).unwrap_or_default()),
             Form::Json => Content::Json(account.json()),

@@ -54,7 +54,8 @@ impl Rows {
 
     fn page(&self) -> Page {
         let explainer = Explainer::new(&*self.model);
-        let mut page = Page::new(format!("Reasons for {}", self.table.name()));
+        let mut page =
+            Page::new(format!("Reasons for {}", crate::job::title(self.table.name().as_ref())));
         if self.rows.len() > REPORTED_ROWS {
             let all = text::count(self.rows.len(), "row");
             page.text(format!(

@@ -4,6 +4,9 @@ use fearless_simd::prelude::*;
 
 use crate::math::lanes::{Lanes, Vector, logistic, logistic_slope, softmax};
 
+/// How gradually squareplus bends. An outcome has a standard deviation of one here.
+pub const SOFTNESS: f32 = 1.0;
+
 /// The kinds of unit in a network.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Activations {
@@ -22,12 +25,46 @@ pub enum Head {
     Softmax(usize),
     /// One unit, with squared error.
     Linear,
+    /// One unit that cannot be negative: squareplus, (x + √(x² + [`SOFTNESS`])) / 2.
+    Positive,
 }
 
 impl Head {
     /// The number of units.
     pub fn width(self) -> usize {
         if let Self::Softmax(classes) = self { classes } else { 1 }
+    }
+
+    /// Turns its units' total inputs into their activations.
+    #[inline(always)]
+    pub(super) fn activate<S: Simd>(self, simd: S, group: &mut [Lanes]) {
+        let total = group[0].load(simd);
+        match self {
+            Self::Logistic => group[0].store(logistic(total)),
+            Self::Softmax(_) => softmax(simd, group),
+            Self::Linear => {}
+            Self::Positive => group[0].store((total + total.mul_add(total, SOFTNESS).sqrt()) * 0.5),
+        }
+    }
+
+    /// The same for a head of one unit, in double precision.
+    pub(super) fn of_one(self, total: f64) -> f64 {
+        match self {
+            Self::Logistic => 1.0 / (1.0 + (-total).exp()),
+            Self::Positive => total.midpoint((total * total + f64::from(SOFTNESS)).sqrt()),
+            Self::Linear | Self::Softmax(_) => total,
+        }
+    }
+
+    /// The total input at which a unit gives this mean outcome, which is at least `least` from its bounds.
+    pub(super) fn inverse(self, mean: f32, least: f32) -> f32 {
+        let share = mean.max(least).min(1.0 - least);
+        match self {
+            Self::Logistic => (share / (1.0 - share)).ln(),
+            Self::Softmax(_) => share.ln(),
+            Self::Linear => mean,
+            Self::Positive => mean - SOFTNESS / (4.0 * mean.max(least)),
+        }
     }
 }
 
@@ -60,11 +97,7 @@ impl Activations {
         };
         for head in heads {
             let (group, rest) = outputs.split_at_mut(head.width());
-            match head {
-                Head::Logistic => group[0].store(logistic(group[0].load(simd))),
-                Head::Softmax(_) => softmax(simd, group),
-                Head::Linear => {}
-            }
+            head.activate(simd, group);
             outputs = rest;
         }
     }

@@ -7,6 +7,7 @@ use rand::{Rng, RngExt};
 
 use super::frozen::Plain;
 use super::kernel::{Learn, Pass};
+use super::monotone::{project, unit_signs};
 use super::pack::{Pack, Pair};
 use super::{Activations, Block, Examples, Frozen, Weights};
 use crate::math::adam::{Moments, corrected_rate};
@@ -14,6 +15,10 @@ use crate::math::lanes::{Lanes, Vector, flush};
 
 /// Weights into the outputs start within this, over the root of the number of hidden units.
 const OUTPUT_START: f32 = 0.5;
+
+/// A weight that this many rows bear on learns at half the rate. Adam would otherwise move the
+/// weight of a rare level or value as fast as any other, and fit it to those rows' noise.
+const HALF_SUPPORT: f32 = 10.0;
 
 /// Sums gradients, and leaves the weights alone until the batch ends.
 impl<S: Simd> Learn<S> for Plain {
@@ -57,8 +62,8 @@ impl Adam {
     ) -> Self {
         let mut gains = vec![1.0; inputs + 1];
         for block in blocks.iter() {
-            for unit in 0..block.shares.len() {
-                gains[block.start + unit] = f32::from(block.is_informed(unit));
+            for (gain, rows) in gains[block.start..].iter_mut().zip(&block.support) {
+                *gain = rows / (rows + HALF_SUPPORT);
             }
         }
         let mut start = Weights::zeros(inputs, hidden, biases.len());
@@ -71,6 +76,12 @@ impl Adam {
                 *weight = biases[output];
             } else if hidden > 0 {
                 *weight = OUTPUT_START * random.random_range(-1.0..1.0) / (hidden as f32).sqrt();
+            }
+        }
+        if hidden > 0 && blocks.iter().any(|block| block.direction != 0.0) {
+            let signs = unit_signs(hidden).0;
+            for ((unit, _), weight) in start.output.indexed_iter_mut().filter(|it| it.0.0 < below) {
+                *weight = weight.copysign(signs[unit % signs.len()]);
             }
         }
         let pack = Pack::<Pair>::new(&[start], units);
@@ -142,7 +153,7 @@ impl Adam {
         dispatch!(Level::new(), simd => for &row in rows {
             let pattern = examples.patterns.get(row);
             self.pack.forward(simd, &Plain, pattern, pass);
-            self.pack.backward(simd, &Plain, pattern, examples.targets(row), pass);
+            self.pack.backward(simd, &Plain, pattern, (examples.targets(row), examples.weights[row]), pass);
         });
     }
 
@@ -174,7 +185,31 @@ impl Adam {
         }
     }
 
+    /// Projects the learned weights onto the constraints of the monotone inputs, if there are any.
+    #[inline(always)]
+    fn constrain<S: Simd>(&mut self, simd: S) {
+        let Pack { lower, upper, width, shape, .. } = &mut self.pack;
+        let (signs, (of_lower, of_upper)) =
+            (unit_signs(shape.1).load(simd), self.moments.split_at_mut(lower.len()));
+        let mut monotone = self.blocks.iter().filter(|block| block.direction != 0.0).peekable();
+        if monotone.peek().is_none() {
+            return;
+        }
+        for block in monotone {
+            for at in block.cells(*width) {
+                project(&mut of_lower[at].weights, signs * block.direction);
+                lower[at].weights = of_lower[at].weights;
+            }
+        }
+        // The last cell of each output is its bias, which is free.
+        for at in (0..upper.len()).filter(|at| at % (*width + 1) < *width) {
+            project(&mut of_upper[at].weights, signs);
+            upper[at].weights = of_upper[at].weights;
+        }
+    }
+
     fn expand(&mut self) {
+        dispatch!(Level::new(), simd => self.constrain(simd));
         dispatch!(Level::new(), simd => for (block, &gate) in self.blocks.iter().zip(&self.gates) {
             block.expand(simd, &mut self.pack.lower, self.pack.width, gate);
         });

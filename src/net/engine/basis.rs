@@ -13,8 +13,10 @@ use super::pack::Pair;
 use crate::math::lanes::Vector;
 
 /// The input units of one column.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Block {
+    /// The column, among the inputs.
+    pub input: usize,
     /// The first of its units.
     pub start: usize,
     /// Each unit's share of the column's activity in training.
@@ -22,6 +24,10 @@ pub struct Block {
     /// For a number, each unit's knot. The first learned weight is then that of the z-score, and
     /// each other is that of the ramp which rises to its knot. Empty for levels.
     pub knots: Vec<Knot>,
+    /// 1 if the outputs must never fall as the number rises, -1 if they must never rise, or else 0.
+    pub direction: f32,
+    /// For each learned weight, the number of training rows that bear on it.
+    pub support: Vec<f32>,
 }
 
 /// One of the values between which a number's effect is a straight line.
@@ -84,14 +90,19 @@ impl Block {
         }
     }
 
-    /// Whether training can tell anything about one of the block's learned weights. It cannot
-    /// about a ramp that lies beyond all the training values, or a number that never varies.
-    pub(super) fn is_informed(&self, unit: usize) -> bool {
-        let seen = |shares: &[f32]| shares.iter().filter(|&&share| share > 0.0).count();
-        match unit {
-            _ if self.knots.is_empty() => true,
-            0 => seen(&self.shares) > 1,
-            _ => seen(&self.shares[..unit]) > 0 && seen(&self.shares[unit..]) > 0,
-        }
+    /// A block whose units were active in so many training rows each.
+    pub fn new(input: usize, start: usize, counts: &[f64], knots: Vec<Knot>) -> Self {
+        let sum = |counts: &[f64]| counts.iter().sum::<f64>();
+        let total = sum(counts);
+        let support = |unit: usize| match unit {
+            _ if knots.is_empty() => counts[unit],
+            // A slope rests on the rows that differ from the commonest value, and a ramp on those on
+            // its emptier side.
+            0 => total - counts.iter().copied().fold(0.0, f64::max),
+            _ => sum(&counts[..unit]).min(sum(&counts[unit..])),
+        } as f32;
+        let support = (0..counts.len()).map(support).collect();
+        let shares = counts.iter().map(|count| (count / total.max(1.0)) as f32).collect();
+        Self { input, start, shares, knots, direction: 0.0, support }
     }
 }

@@ -126,11 +126,11 @@ impl Pack<Pair> {
         simd: S,
         rule: &impl Learn<S>,
         pattern: &[Active],
-        targets: &[f32],
+        (targets, weight): (&[f32], f32),
         Pass { first, outputs }: &mut Pass,
     ) {
         for (output, &targets) in outputs.iter_mut().zip(targets) {
-            output.store(self.units.output_error(output.load(simd), targets));
+            output.store(self.units.output_error(output.load(simd), targets) * weight);
         }
         let (upper, stride) = (&mut self.upper[..], self.width + 1);
         for (at, unit) in first[..self.live.len()].iter_mut().enumerate() {

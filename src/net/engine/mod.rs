@@ -11,8 +11,10 @@ mod basis;
 mod frozen;
 mod kernel;
 mod momentum;
+mod monotone;
 mod pack;
 mod patterns;
+mod ridge;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -26,5 +28,6 @@ pub use frozen::Frozen;
 pub use momentum::{Backprop, Sgd};
 pub use patterns::Examples;
 pub(crate) use patterns::{EPOCH_ROWS, Patterns};
+pub(crate) use ridge::{FOLDS, Regression};
 pub(crate) use walk::Incremental;
 pub use weights::Weights;

@@ -91,7 +91,13 @@ fn present<S: Simd>(
         let pattern = examples.patterns.get(row);
         rule.begin_pattern();
         pack.forward(simd, &rule, pattern, &mut pass);
-        pack.backward(simd, &rule, pattern, examples.targets(row), &mut pass);
+        pack.backward(
+            simd,
+            &rule,
+            pattern,
+            (examples.targets(row), examples.weights[row]),
+            &mut pass,
+        );
     }
     rule.begin_pattern();
     let kept = rule.coasting.simd_gt(0.0).select(rule.decay / rule.momentum, rule.coasting);

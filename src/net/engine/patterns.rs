@@ -2,6 +2,9 @@
 
 use ndarray::{Array1, Array2, ArrayView2};
 
+use super::Head;
+use crate::math::weighted_mean;
+
 /// The rows in a mini-batch, unless the table is tiny, long or sparse.
 const BATCH: usize = 64;
 /// The fewest and the most mini-batches in an epoch.
@@ -73,12 +76,12 @@ impl Patterns {
         totals
     }
 
-    /// Sums over the patterns, which each have a row of `others`: for each unit, of its products
-    /// with those, and of its square.
-    pub fn products(&self, others: ArrayView2<f64>) -> (Array2<f64>, Array1<f64>) {
+    /// Sums over the patterns at these `rows`, which each have a row of `others`: for each unit, of
+    /// its products with those, and of its square.
+    pub fn products(&self, rows: &[usize], others: ArrayView2<f64>) -> (Array2<f64>, Array1<f64>) {
         let (mut products, mut squares) =
             (Array2::zeros((self.units, others.ncols())), Array1::zeros(self.units));
-        for (row, others) in others.rows().into_iter().enumerate() {
+        for (&row, others) in rows.iter().zip(others.rows()) {
             for active in self.get(row) {
                 let (unit, value) = (active.unit as usize, f64::from(active.value));
                 others.indexed_iter().for_each(|(at, other)| products[[unit, at]] += value * other);
@@ -107,6 +110,8 @@ pub struct Examples {
     pub(crate) patterns: Patterns,
     /// A row for each pattern. NaN is an outcome that is not known, and teaches nothing.
     pub(crate) targets: Array2<f32>,
+    /// How much each pattern counts. Their mean is one.
+    pub(crate) weights: Vec<f32>,
 }
 
 impl Examples {
@@ -117,7 +122,25 @@ impl Examples {
     pub fn new(inputs: ArrayView2<f64>, outputs: ArrayView2<f64>) -> Self {
         assert_eq!(inputs.nrows(), outputs.nrows(), "each pattern needs its outputs");
         let targets = Array2::from_shape_fn(outputs.dim(), |at| outputs[at] as f32);
-        Self { patterns: Patterns::dense(inputs), targets }
+        Self::of(Patterns::dense(inputs), targets)
+    }
+
+    /// Patterns that all count alike.
+    pub(crate) fn of(patterns: Patterns, targets: Array2<f32>) -> Self {
+        Self { weights: vec![1.0; patterns.len()], patterns, targets }
+    }
+
+    /// The biases at which a head with no other weights gives the mean of its outputs, from the `first` on.
+    pub(crate) fn base_biases(&self, head: Head, first: usize) -> Vec<f32> {
+        // An outcome that never occurred is taken to have occurred in half a row.
+        let least = 0.5 / (self.targets.nrows() + 1) as f32;
+        let bias = |output: usize| {
+            let pairs = self.targets.column(output).into_iter().zip(&self.weights);
+            let mean =
+                weighted_mean(pairs.map(|(&target, &weight)| (target.into(), weight.into())));
+            head.inverse(if mean.is_nan() { 0.0 } else { mean as f32 }, least)
+        };
+        (first..first + head.width()).map(bias).collect()
     }
 
     /// These examples alone.
@@ -127,7 +150,11 @@ impl Examples {
             patterns.active.extend(self.patterns.get(row));
             patterns.end();
         }
-        Self { patterns, targets: self.targets.slice(ndarray::s![rows, ..]).to_owned() }
+        Self {
+            weights: self.weights[rows.clone()].to_vec(),
+            patterns,
+            targets: self.targets.slice(ndarray::s![rows, ..]).to_owned(),
+        }
     }
 
     /// The rows in a mini-batch. Its update visits every unit, and should cost no more than its

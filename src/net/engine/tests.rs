@@ -132,8 +132,8 @@ fn rectified(hidden: usize) -> (Adam, Examples, impl Fn(&Adam) -> f64) {
     let knot = |(score, height)| Knot { score, height };
     let knots = [(-1.0, 0.0), (0.0, 0.6), (0.5, 1.0), (2.0, 0.6)].map(knot).into();
     let blocks = [
-        Block { start: 0, shares: vec![0.1, 0.4, 0.3, 0.2], knots },
-        Block { start: 4, shares: vec![0.5, 0.3, 0.2], knots: Vec::new() },
+        Block::new(0, 0, &[100.0, 400.0, 300.0, 200.0], knots),
+        Block::new(1, 4, &[500.0, 300.0, 200.0], Vec::new()),
     ];
     let units = Activations::Relu(vec![Head::Linear, Head::Logistic, Head::Softmax(2)]);
     let targets = |(row, output): (usize, usize)| {
@@ -178,7 +178,7 @@ fn pulling_gradients_back_is_the_transpose_of_expanding_weights() {
     let knots = [(-1.0, 0.0), (0.3, 0.6), (2.0, 1.0)].map(|(score, height)| Knot { score, height });
     let (weights, gradients) = ([0.7, -0.2, 0.4], [0.5, 0.9, -1.3]);
     for knots in [knots.into(), Vec::new()] {
-        let block = Block { start: 0, shares: vec![0.2, 0.5, 0.3], knots };
+        let block = Block::new(0, 0, &[2.0, 5.0, 3.0], knots);
         let lanes = |value| crate::math::lanes::Lanes([value; LANES]);
         let cell =
             |at: usize| pack::Pair { weights: lanes(weights[at]), changes: lanes(gradients[at]) };

@@ -45,6 +45,11 @@ impl Weights {
         weights
     }
 
+    /// A network without hidden units.
+    pub(crate) fn linear(output: Array2<f32>) -> Self {
+        Self { hidden: Array2::zeros((output.nrows(), 0)), output }
+    }
+
     pub(super) fn zeros(inputs: usize, hidden: usize, outputs: usize) -> Self {
         let below = if hidden == 0 { inputs } else { hidden };
         Self {

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::entity::{repeating_id, words};
 use crate::Error;
 use crate::data::{Column, Kind, Table};
 
@@ -11,6 +12,11 @@ const FEWEST_FOR_IDS: usize = 12;
 const MOSTLY_NEW: f64 = 0.8;
 /// Text with at least this many words in a cell, and half of its values new, is free text.
 const SENTENCE: usize = 4;
+
+/// Whole numbers that all have the same number of digits, and at least this many, are no quantity.
+const LONG_NUMBER: usize = 9;
+/// Words in the name of a column of phone numbers.
+const PHONES: [&str; 6] = ["phone", "telephone", "tel", "mobile", "fax", "cellphone"];
 
 /// The kind of answer that a target wants.
 #[derive(
@@ -27,17 +33,22 @@ pub enum Task {
 }
 
 /// Which rows are held out for scoring, when there is no test table.
+///
+/// By default they are the latest rows if the table is in the order of a date, and otherwise
+/// stratified ones. Copies of a row, and the rows of a repeating id, stay on one side.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Holdout {
-    /// The latest rows if there is a date column, and otherwise stratified ones.
-    #[default]
-    Inferred,
-    /// Random rows, with each outcome in proportion.
-    Stratified,
-    /// Whole groups of rows that share a value in this column.
-    Group(String),
-    /// The latest rows by this column.
-    Time(String),
+pub struct Holdout {
+    /// Hold out whole groups of rows that share a value in this column.
+    pub group: Option<String>,
+    /// Hold out the latest rows by this column.
+    pub time: Option<String>,
+    /// Hold out one random part, whatever dates and ids the table has, and however small it is.
+    pub is_random: bool,
+}
+
+impl Holdout {
+    /// One random part.
+    pub const RANDOM: Self = Self { group: None, time: None, is_random: true };
 }
 
 /// What to predict from what, and how to check it.
@@ -47,8 +58,8 @@ pub struct Formula {
     pub targets: Vec<String>,
     /// The kind of every target, if it is not to be inferred.
     pub task: Option<Task>,
-    /// The value that counts as a yes, if it is not to be inferred.
-    pub positive: Option<String>,
+    /// The values that count as a yes, if they are not to be inferred.
+    pub positive: Vec<String>,
     /// The columns to predict from. If there are none, they are inferred.
     pub inputs: Vec<String>,
     /// Columns that are not to be inputs.
@@ -59,8 +70,19 @@ pub struct Formula {
     pub holdout: Holdout,
     /// The share of the rows that is held out.
     pub test_share: f64,
-    /// If set, every row is held out in turn, in so many folds.
+    /// Every row is held out in turn, in so many folds; with 1, only the test share is. By default a
+    /// small table has five folds, and any other one.
     pub folds: Option<usize>,
+    /// Numeric inputs with which the prediction must never fall.
+    pub increasing: Vec<String>,
+    /// Numeric inputs with which it must never rise.
+    pub decreasing: Vec<String>,
+    /// The column of the rows' weights.
+    pub weight: Option<String>,
+    /// What a missed event costs, beside a false alarm's 1. It sets the threshold.
+    pub miss_cost: Option<f64>,
+    /// Whether the model keeps a sample of its training rows, to show similar cases.
+    pub keep_rows: bool,
 }
 
 /// The part that a column plays.
@@ -82,13 +104,18 @@ impl Formula {
         Self {
             targets: targets.into_iter().map(Into::into).collect(),
             task: None,
-            positive: None,
+            positive: Vec::new(),
             inputs: Vec::new(),
             ignore: Vec::new(),
             orders: Vec::new(),
-            holdout: Holdout::Inferred,
+            holdout: Holdout::default(),
             test_share: 0.25,
             folds: None,
+            increasing: Vec::new(),
+            decreasing: Vec::new(),
+            weight: None,
+            miss_cost: None,
+            keep_rows: false,
         }
     }
 
@@ -96,7 +123,7 @@ impl Formula {
     pub fn roles(&self, table: &Table) -> Result<Vec<Role>, Error> {
         let columns: Vec<Column> = table.columns().collect();
         let mut asked = vec![(!self.inputs.is_empty()).then_some(Role::Ignore); columns.len()];
-        if let Holdout::Group(name) | Holdout::Time(name) = &self.holdout {
+        for name in [&self.holdout.group, &self.holdout.time, &self.weight].into_iter().flatten() {
             asked[table.require(name)?.index()] = Some(Role::Ignore);
         }
         let lists = [
@@ -113,10 +140,61 @@ impl Formula {
                 }
             }
         }
-        let inferred = |column| set_aside(column).map_or(Role::Input, Role::SetAside);
+        let id = self.repeating_id(table).map(Column::index);
+        let inferred = |column: Column| {
+            let reason =
+                if id == Some(column.index()) { Some("a repeating id") } else { set_aside(column) };
+            reason.map_or(Role::Input, Role::SetAside)
+        };
         let role = |(column, asked): (_, Option<Role>)| asked.unwrap_or_else(|| inferred(column));
         Ok(columns.into_par_iter().zip(asked).map(role).collect())
     }
+
+    /// The column that says whose rows are whose, if the table seems to have one.
+    pub(super) fn repeating_id<'a>(&self, table: &'a Table) -> Option<Column<'a>> {
+        let taken: Vec<&String> =
+            self.targets.iter().chain(&self.weight).chain(&self.holdout.time).collect();
+        repeating_id(&Vec::from_iter(
+            table.columns().filter(|&it| !is_among(table, it, taken.iter().copied())),
+        ))
+    }
+
+    /// Whether the column is asked for as an input.
+    pub(super) fn names_input(&self, table: &Table, column: Column) -> bool {
+        is_among(table, column, &self.inputs)
+    }
+
+    /// Whether the column is asked to be left out.
+    pub(super) fn ignores(&self, table: &Table, column: Column) -> bool {
+        is_among(table, column, &self.ignore)
+    }
+}
+
+fn is_among<'a>(
+    table: &Table,
+    column: Column,
+    names: impl IntoIterator<Item = &'a String>,
+) -> bool {
+    names.into_iter().filter_map(|name| table.column(name)).any(|it| it.index() == column.index())
+}
+
+/// Whether a column holds phone, card or account numbers: long, of one length and seldom repeated,
+/// or named so.
+fn is_personal_number(column: Column) -> bool {
+    let filled = || (0..column.cells().len()).filter_map(|row| column.value(row));
+    let is_named = words(column.name()).iter().any(|word| PHONES.contains(&word.as_str()));
+    let digits = filled().next().map_or(0, str::len);
+    let is_long = |cell: &str| {
+        cell.parse::<u128>().is_ok()
+            && if is_named {
+                cell.len() >= 6
+            } else {
+                cell.len() == digits && digits >= LONG_NUMBER
+            }
+    };
+    filled().all(is_long)
+        && filled().count() >= FEWEST_FOR_IDS
+        && 2 * column.levels().names.len() > filled().count()
 }
 
 /// Why a column would make a poor input, if it would.
@@ -128,6 +206,7 @@ fn set_aside(column: Column) -> Option<&'static str> {
         Kind::Number if column.cells().all(|cell| cell == column.cell(0)) => {
             Some("the same in every row")
         }
+        Kind::Number if is_personal_number(column) => Some("phone or account numbers"),
         Kind::Number => column.is_row_id().then_some("a row id"),
         Kind::Text => {
             let levels = column.levels();

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::data::{Column, LevelIndex, Spellings, canonical, parse_number};
+use crate::wording;
 
 /// What two spellings of one level may share: `Yes` and `yes`, or `1` and `1.0`.
 pub fn key(level: &str) -> String {
@@ -50,9 +51,9 @@ pub fn find(column: Column, levels: &[String]) -> (Vec<Found>, Option<String>) {
         format!(
             "Column \"{}\" has {} unseen in training ({}) in {}",
             column.name(),
-            counted(unseen.len(), "level"),
+            wording::count(unseen.len(), "level"),
             listed(&unseen),
-            counted(rows, "row")
+            wording::count(rows, "row")
         )
     });
     (found, sentence)
@@ -64,11 +65,6 @@ pub fn with_case_variants(level: &str, column: Column) -> Vec<String> {
     variants.retain(|name| key(name) == key(level));
     let differs = |name: &&String| variants.len() > 1 && canonical(name) != canonical(level);
     [level.to_owned()].into_iter().chain(variants.iter().filter(differs).cloned()).collect()
-}
-
-/// `1 row`, `12 rows`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The first few of some names.

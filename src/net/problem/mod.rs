@@ -1,26 +1,33 @@
 //! A table made ready for learning: its cases, their outcomes, and which rows are held out.
 
+mod columns;
+mod copies;
+mod entity;
+mod folds;
 mod formula;
+mod holdout;
+mod leakage;
 mod levels;
-mod overlap;
 mod schema;
 mod split;
 mod target;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use ndarray::{ArrayView1, ArrayView2, Axis};
-use rayon::prelude::*;
 
-use crate::Error;
-use crate::Finding;
-use crate::Setting;
-use crate::data::{Column, Kind, Table};
+use crate::data::Table;
 use crate::explain::{Dataset, Input, InputKind};
+use crate::wording;
+use crate::{Error, Finding, Setting};
+use columns::choose_columns;
+use copies::copied_share;
+pub(crate) use copies::{Sketch, fingerprint};
+pub(crate) use folds::Folds;
 pub use formula::{Formula, Holdout, Role, Task};
-use levels::{counted, listed};
-pub(crate) use overlap::{copied_share, fingerprint};
-pub use schema::Schema;
+use holdout::Structure;
+pub(crate) use levels::listed;
+pub use schema::{Direction, Schema};
 pub use split::Split;
 pub(crate) use split::SplitStrategy;
 pub use target::{Target, TargetKind};
@@ -31,7 +38,7 @@ const MAX_CELLS: usize = 100_000_000;
 /// Everything about a training job but the method.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    /// The name of the table.
+    /// The name of the table, without its folder.
     pub name: String,
     /// The inputs and targets.
     pub schema: Schema,
@@ -43,11 +50,20 @@ pub struct Problem {
     pub held_out: String,
     /// Whether the test rows are training rows, so that the scores flatter.
     pub repeats_training: bool,
-    /// What was set aside or assumed, for the user to see.
+    /// What was set aside or assumed in reading the table.
     pub notices: Vec<Finding>,
-    /// How many of the known rows come from the table itself.
-    own_rows: usize,
+    /// What bears on how far the scores can be trusted: how rows were kept apart, and signs of leakage.
+    pub findings: Vec<Finding>,
+    /// For each row of the data, its row in the table that it came from.
+    pub(crate) table_rows: Vec<usize>,
+    pub(super) weights: Vec<f64>,
     pub(super) strategy: SplitStrategy,
+    pub(super) miss_cost: Option<f64>,
+    pub(super) keep_rows: bool,
+    /// The seed of every division of the rows.
+    pub(super) seed: u64,
+    /// How many rows of the data come from the table itself.
+    own_rows: usize,
 }
 
 impl Problem {
@@ -58,10 +74,25 @@ impl Problem {
         formula: &Formula,
         seed: u64,
     ) -> Result<Self, Error> {
-        let (mut problem, rows) = Self::read(table, test.map_or(0, Table::rows), formula)?;
+        let (mut problem, structure) = Self::read(table, test.map_or(0, Table::rows), formula)?;
+        problem.seed = seed;
+        let is_unasked =
+            formula.holdout == Holdout::default() && formula.folds.is_none_or(|it| it == 1);
         match test {
-            Some(test) => problem.test_on(test)?,
-            None => problem.hold_out(table, &rows, formula, seed)?,
+            Some(test) => problem.test_on(test, table, structure.group.map(|it| it.name()))?,
+            None if is_unasked && SplitStrategy::is_truth_table(&problem.data) => {
+                (problem.strategy.is_whole, problem.repeats_training) = (true, true);
+                problem.splits = problem.strategy.k_fold(&problem.whole().train, 1, seed);
+                let rows = wording::count(problem.data.len(), "row");
+                problem.held_out = format!("all {rows}: a truth table is learned whole");
+            }
+            None => {
+                (problem.splits, problem.held_out) =
+                    structure.hold_out(table, formula, &problem.strategy, seed)?
+            }
+        }
+        if test.is_none() {
+            problem.findings.splice(0..0, structure.mixes_times);
         }
         Ok(problem)
     }
@@ -69,6 +100,20 @@ impl Problem {
     /// Reads the formula's columns, and holds out no rows.
     pub fn from_table(table: &Table, formula: &Formula) -> Result<Self, Error> {
         Ok(Self::read(table, 0, formula)?.0)
+    }
+
+    /// A table's rows as a model with this schema reads them, all to be scored.
+    #[doc(hidden)]
+    pub fn for_scoring(schema: &Schema, table: &Table) -> Result<Self, Error> {
+        let mut problem = Self::of_rows(schema.clone(), table, Vec::new())?;
+        // Only the groups are wanted, so that the scores' intervals allow for copies and entities.
+        let formula =
+            Formula { folds: Some(2), ..Formula::new(schema.targets.iter().map(|it| &it.name)) };
+        let rows = (table, &problem.table_rows[..], &problem.data);
+        Structure::find(rows, &formula, &mut problem.strategy, &mut Vec::new())?;
+        problem.held_out =
+            format!("the {} of {}", wording::count(problem.data.len(), "row"), problem.name);
+        Ok(problem)
     }
 
     /// Numeric inputs `x0`, `x1`.. with NaN for a gap, and one target `y`. An event's outcomes are
@@ -83,19 +128,24 @@ impl Problem {
         let (target, outcomes) = Target::from_array(y, task)?;
         let input =
             |at| Input { name: format!("x{at}"), kind: InputKind::Number { low: 0.0, high: 0.0 } };
-        let inputs = (0..x.ncols()).map(input).collect();
-        let schema = Schema { inputs, targets: vec![target], missing: BTreeMap::new() };
+        let schema = Schema {
+            inputs: (0..x.ncols()).map(input).collect(),
+            targets: vec![target],
+            monotone: Vec::new(),
+            weight: None,
+            missing: BTreeMap::new(),
+        };
         schema.check(x)?;
         let labels = (0..y.len()).map(|row| format!("case {row}")).collect();
-        Ok(Self::unsplit("arrays", schema, Dataset { cases: x.to_owned(), outcomes, labels }))
+        Ok(Self::unsplit("arrays", schema, Dataset { cases: x.to_owned(), outcomes, labels })
+            .with_ranges())
     }
 
-    /// The problem, and the table's row for each of its cases.
-    fn read(
-        table: &Table,
+    fn read<'a>(
+        table: &'a Table,
         test_rows: usize,
         formula: &Formula,
-    ) -> Result<(Self, Vec<usize>), Error> {
+    ) -> Result<(Self, Structure<'a>), Error> {
         let mut notices = Vec::new();
         let schema = choose_columns(table, formula, &mut notices)?;
         let cells = (table.rows() + test_rows) * (schema.inputs.len() + schema.width());
@@ -104,29 +154,59 @@ impl Problem {
             let refusal = Error::new(table.name(), message).advising("use fewer rows");
             return Err(refusal.asking(Setting::Inputs, "to name fewer columns"));
         }
-        let (data, rows) = schema.dataset(table, &mut notices)?;
-        Ok((Self { notices, ..Self::unsplit(table.name(), schema, data) }, rows))
+        let mut problem = Self::of_rows(schema, table, notices)?.with_ranges();
+        if problem.data.len() < 2 {
+            return Err(
+                Error::new(table.name(), "one row is too few to learn from").advising("add rows")
+            );
+        }
+        (problem.miss_cost, problem.keep_rows) = (formula.miss_cost, formula.keep_rows);
+        let rows = (table, &problem.table_rows[..], &problem.data);
+        let structure =
+            Structure::find(rows, formula, &mut problem.strategy, &mut problem.findings)?;
+        problem
+            .findings
+            .splice(0..0, leakage::leaks(rows, &problem.schema, &problem.strategy.groups));
+        Ok((problem, structure))
     }
 
-    fn unsplit(name: &str, mut schema: Schema, data: Dataset) -> Self {
-        for (input, values) in schema.inputs.iter_mut().zip(data.cases.columns()) {
-            if let InputKind::Number { low, high } = &mut input.kind {
-                let range = |pick: fn(f64, f64) -> f64| values.fold(f64::NAN, |a, &b| pick(a, b));
-                [*low, *high] =
-                    [f64::min, f64::max].map(range).map(|end| if end.is_nan() { 0.0 } else { end });
-            }
-        }
+    fn of_rows(schema: Schema, table: &Table, mut notices: Vec<Finding>) -> Result<Self, Error> {
+        let (data, table_rows) = schema.dataset(table, &mut notices)?;
+        let weights = schema.weights(table)?;
+        let weights = table_rows.iter().map(|&row| weights[row]).collect();
+        Ok(Self { notices, weights, table_rows, ..Self::unsplit(table.name(), schema, data) })
+    }
+
+    fn unsplit(name: &str, schema: Schema, data: Dataset) -> Self {
         Self {
-            name: name.to_owned(),
-            strategy: SplitStrategy::strata(&schema, data.outcomes.view()),
+            name: name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned(),
+            strategy: SplitStrategy::stratified(&schema, data.outcomes.view()),
             own_rows: data.len(),
+            table_rows: (0..data.len()).collect(),
+            weights: vec![1.0; data.len()],
             schema,
             data,
             splits: Vec::new(),
             held_out: String::new(),
             repeats_training: false,
             notices: Vec::new(),
+            findings: Vec::new(),
+            miss_cost: None,
+            keep_rows: false,
+            seed: 1,
         }
+    }
+
+    /// Gives each number its range in the data.
+    fn with_ranges(mut self) -> Self {
+        for (input, values) in self.schema.inputs.iter_mut().zip(self.data.cases.columns()) {
+            if let InputKind::Number { low, high } = &mut input.kind {
+                let range = |pick: fn(f64, f64) -> f64| values.fold(f64::NAN, |a, &b| pick(a, b));
+                [*low, *high] =
+                    [f64::min, f64::max].map(range).map(|end| if end.is_nan() { 0.0 } else { end });
+            }
+        }
+        self
     }
 
     /// The same problem and splits, without the inputs at these places.
@@ -135,6 +215,8 @@ impl Problem {
             (0..self.schema.inputs.len()).filter(|at| !inputs.contains(at)).collect();
         let mut problem = self.clone();
         problem.schema.inputs = kept.iter().map(|&at| self.schema.inputs[at].clone()).collect();
+        let place = |&(input, direction)| Some((kept.binary_search(&input).ok()?, direction));
+        problem.schema.monotone = self.schema.monotone.iter().filter_map(place).collect();
         problem.data.cases = self.data.cases.select(Axis(1), &kept);
         problem
     }
@@ -149,198 +231,39 @@ impl Problem {
         Split { train: (0..self.own_rows).collect(), test: Vec::new() }
     }
 
-    fn test_on(&mut self, test: &Table) -> Result<(), Error> {
-        let (more, _) = self.schema.dataset(test, &mut self.notices)?;
-        let copied = copied_share(&self.data, &more);
+    /// Adds the rows of a test table. `group` is the column of `table` that ties rows together.
+    fn test_on(&mut self, test: &Table, table: &Table, group: Option<&str>) -> Result<(), Error> {
+        let more = Self::for_scoring(&self.schema, test)?;
+        let (name, copied) = (&more.name, copied_share(&self.data, &more.data));
         self.repeats_training = copied >= 0.5;
         if copied > 0.0 {
-            self.notices.push(Finding::new(format!(
-                "About {:.0}% of the rows of {} repeat training rows, so its scores flatter the model.",
-                100.0 * copied,
-                test.name()
+            self.findings.push(Finding::new(format!(
+               "About {:.0}% of the rows of {name} repeat training rows, so its scores flatter the model.",
+                100.0 * copied
             )));
+        } else if let Some((trained, tested)) =
+            group.and_then(|it| table.column(it).zip(test.column(it)))
+        {
+            let seen: HashSet<&str> = trained.cells().filter(|cell| !cell.is_empty()).collect();
+            let shared = tested.cells().filter(|cell| seen.contains(cell)).count();
+            if shared > 0 {
+                let (rows, id) = (wording::count(shared, "row"), trained.name());
+                let shared = format!("In {rows} of {name}, \"{id}\" is one that training has too");
+                self.findings
+                    .push(format!("{shared}, so its scores may not hold for new ones.").into());
+            }
         }
-        self.held_out = format!("the {} of {}", counted(more.len(), "row"), test.name());
-        let rows = self.own_rows..self.own_rows + more.len();
+        let rows = self.own_rows..self.own_rows + more.data.len();
         self.splits = vec![Split { test: rows.collect(), ..self.whole() }];
+        self.held_out = more.held_out;
+        self.notices.extend(more.notices);
+        self.table_rows.extend(more.table_rows);
+        self.weights.extend(more.weights);
+        self.strategy.groups.extend(more.strategy.groups.iter().map(|group| self.own_rows + group));
         let Dataset { cases, outcomes, labels } = &mut self.data;
-        labels.extend(more.labels.iter().map(|label| format!("test {label}")));
-        let joined = cases.append(Axis(0), more.cases.view());
-        let joined = joined.and(outcomes.append(Axis(0), more.outcomes.view()));
+        labels.extend(more.data.labels.iter().map(|label| format!("test {label}")));
+        let joined = cases.append(Axis(0), more.data.cases.view());
+        let joined = joined.and(outcomes.append(Axis(0), more.data.outcomes.view()));
         joined.map_err(|cause| Error::new(test.name(), cause.to_string()))
     }
-
-    /// Divides the known rows, which are these `rows` of the table.
-    fn hold_out(
-        &mut self,
-        table: &Table,
-        rows: &[usize],
-        formula: &Formula,
-        seed: u64,
-    ) -> Result<(), Error> {
-        let all = self.whole().train;
-        let splits = |strategy: &SplitStrategy| {
-            strategy.splits(&all, formula.test_share, formula.folds, seed)
-        };
-        let by = match &formula.holdout {
-            Holdout::Stratified => None,
-            Holdout::Group(name) => {
-                let column = table.require(name)?;
-                Some((column, groups(column, rows)))
-            }
-            Holdout::Time(name) => {
-                let column = table.require(name)?;
-                Some((column, self.times(column, rows)?))
-            }
-            Holdout::Inferred => match table.columns().find(|column| column.kind() == Kind::Date) {
-                Some(column) if formula.folds.is_none() => {
-                    let times = self.times(column, rows)?;
-                    splits(&times).map(|_| (column, times))
-                }
-                Some(column) => {
-                    self.notices.push(Finding::new("The folds mix early and late rows.").offering(
-                        Setting::Time,
-                        column.name(),
-                        "to test on later rows only",
-                    ));
-                    None
-                }
-                None => None,
-            },
-        };
-        let name = by.as_ref().map(|(column, _)| column.name());
-        if let Some((_, strategy)) = by {
-            self.strategy = strategy;
-        }
-        let is_unasked = formula.holdout == Holdout::Inferred && formula.folds.is_none();
-        if is_unasked && SplitStrategy::is_truth_table(&self.data) {
-            (self.strategy, self.repeats_training) = (SplitStrategy::Whole, true);
-        }
-        self.splits = splits(&self.strategy).ok_or_else(|| {
-            let what = name.map_or("rows".into(), |name| format!("values of \"{name}\""));
-            let refusal = Error::new(table.name(), format!("too few {what} to hold some out"))
-                .advising("add rows");
-            match formula.folds {
-                Some(_) => refusal.asking(Setting::Folds, "with a smaller number"),
-                None => refusal.asking(Setting::Test, "to score on another table"),
-            }
-        })?;
-        let tested = counted(self.splits.iter().map(|split| split.test.len()).sum(), "row");
-        let (name, share) = (name.unwrap_or_default(), share_in_words(formula.test_share));
-        self.held_out = match (&self.strategy, formula.folds) {
-            (SplitStrategy::Whole, _) => format!("all {tested}: a truth table is learned whole"),
-            (SplitStrategy::Strata(_), None) => format!("{tested} held out: a stratified {share}"),
-            (SplitStrategy::Groups(_), None) => {
-                format!("{tested} held out: whole groups of \"{name}\"")
-            }
-            (SplitStrategy::Times(_), None) => {
-                format!("{tested} held out: the latest {share} by \"{name}\"")
-            }
-            (SplitStrategy::Strata(_), Some(n)) => {
-                format!("{tested}, held out in {n} stratified folds")
-            }
-            (SplitStrategy::Groups(_), Some(n)) => {
-                format!("{tested}, held out in {n} folds of whole \"{name}\" groups")
-            }
-            (SplitStrategy::Times(_), Some(n)) => format!(
-                "{tested}, held out in {n} folds that follow their training rows in \"{name}\""
-            ),
-        };
-        Ok(())
-    }
-
-    fn times(&mut self, column: Column, rows: &[usize]) -> Result<SplitStrategy, Error> {
-        let all = if column.is_numeric() {
-            column.numbers()?
-        } else {
-            let seconds =
-                |date: jiff::civil::DateTime| date.duration_since(Default::default()).as_secs_f64();
-            column.dates()?.into_iter().map(|date| date.map_or(f64::NAN, seconds)).collect()
-        };
-        let undated = rows.iter().filter(|&&row| all[row].is_nan()).count();
-        if undated > 0 {
-            let undated = counted(undated, "row");
-            self.notices.push(Finding::new(format!(
-                "Kept {undated} without a \"{}\" for training.",
-                column.name()
-            )));
-        }
-        Ok(SplitStrategy::Times(rows.iter().map(|&row| all[row].max(f64::MIN)).collect()))
-    }
-}
-
-/// Rows with one value are a group, and so are those with none.
-fn groups(column: Column, rows: &[usize]) -> SplitStrategy {
-    let codes = column.levels().codes;
-    SplitStrategy::Groups(
-        rows.iter().map(|&row| codes[row].map_or(0, |code| code as usize + 1)).collect(),
-    )
-}
-
-fn share_in_words(share: f64) -> String {
-    match share {
-        0.25 => "quarter".into(),
-        0.5 => "half".into(),
-        _ => format!("{:.0}%", 100.0 * share),
-    }
-}
-
-fn choose_columns(
-    table: &Table,
-    formula: &Formula,
-    notices: &mut Vec<Finding>,
-) -> Result<Schema, Error> {
-    let refuse = |message: String| Error::new(table.name(), message);
-    let roles = formula.roles(table)?;
-    let locate = |fault: Finding| Error::from(fault.located(table.name(), None));
-    let mut missing = BTreeMap::new();
-    for (column, role) in table.columns().zip(&roles) {
-        if matches!(role, Role::Input | Role::Target) {
-            let markers = Some(column.markers(notices)).filter(|markers| !markers.is_empty());
-            missing.extend(markers.map(|markers| (column.name().to_owned(), markers)));
-        }
-        if *role == Role::Input && formula.inputs.is_empty() && column.counts_rows() {
-            let notice =
-                Finding::new(format!("\"{}\" counts up, as a row id would.", column.name()));
-            notices.push(notice.offering(Setting::Ignore, column.name(), "if it is one"));
-        }
-    }
-    let mut targets: Vec<Target> = Vec::new();
-    for name in &formula.targets {
-        let column = table.require(name)?;
-        if targets.iter().all(|target| target.name != column.name()) {
-            let column = column.with_markers(missing.get(column.name()).map_or(&[], Vec::as_slice));
-            targets.push(Target::infer(column, formula, notices).map_err(locate)?);
-        }
-    }
-    let (mut columns, mut aside) = (Vec::new(), Vec::new());
-    for (column, role) in table.columns().zip(roles) {
-        match role {
-            Role::Input => columns.push(column),
-            Role::SetAside(reason) => aside.push(format!("\"{}\" ({reason})", column.name())),
-            Role::Target | Role::Ignore => {}
-        }
-    }
-    if !aside.is_empty() {
-        notices.push(
-            Finding::new(format!("Set aside {}.", listed(&aside)))
-                .asking(Setting::Inputs, "to choose otherwise"),
-        );
-    }
-    if targets.is_empty() {
-        return Err(refuse("there is nothing to predict".into())
-            .asking(Setting::Target, "to name a column"));
-    }
-    if columns.is_empty() {
-        let why = if aside.is_empty() { String::new() } else { format!(" but {}", listed(&aside)) };
-        return Err(refuse(format!("there is no column to predict from{why}"))
-            .asking(Setting::Inputs, "to name some"));
-    }
-    let inputs: Vec<_> =
-        columns.into_par_iter().map(|column| schema::input(column, formula)).collect();
-    Ok(Schema {
-        inputs: inputs.into_iter().collect::<Result<_, _>>().map_err(locate)?,
-        targets,
-        missing,
-    })
 }

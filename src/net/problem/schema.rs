@@ -7,7 +7,7 @@ use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::levels::{self, Found, counted, key, listed};
+use super::levels::{self, Found, key, listed};
 use super::target::{MAX_SIZE, checked};
 use super::{Formula, Target};
 use crate::Error;
@@ -15,6 +15,7 @@ use crate::Finding;
 use crate::Setting;
 use crate::data::{Column, Kind, Table, fold};
 use crate::explain::{Dataset, Input, InputKind};
+use crate::wording;
 
 /// A network keeps a weight for each level and hidden unit, several times over while it learns.
 const MAX_LEVELS: usize = 50_000;
@@ -28,6 +29,27 @@ pub struct Schema {
     /// What marked a gap in a column in training, besides the usual markers: -9999, say.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub missing: BTreeMap<String, Vec<String>>,
+    /// The places of the inputs that the predictions are monotone in, each with its direction.
+    #[serde(default)]
+    pub monotone: Vec<(usize, Direction)>,
+    /// The column of the rows' weights, if they had any.
+    pub weight: Option<String>,
+}
+
+/// Which way a prediction may go as an input rises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    /// It never falls.
+    Increasing,
+    /// It never rises.
+    Decreasing,
+}
+
+impl Direction {
+    pub(crate) fn sign(self) -> f32 {
+        if self == Self::Increasing { 1.0 } else { -1.0 }
+    }
 }
 
 impl Schema {
@@ -103,8 +125,22 @@ impl Schema {
         Ok(cases)
     }
 
+    /// The weight of each of the table's rows: 1 unless it has the column of weights.
+    pub(super) fn weights(&self, table: &Table) -> Result<Vec<f64>, Error> {
+        let Some(column) = self.weight.as_ref().and_then(|name| table.column(name)) else {
+            return Ok(vec![1.0; table.rows()]);
+        };
+        let weights = checked(column, column.numbers()?)?;
+        match weights.iter().position(|weight| weight.is_nan() || *weight < 0.0) {
+            Some(row) => {
+                Err(column.error(row, "a weight must be a number, zero or more; correct it"))
+            }
+            None => Ok(weights),
+        }
+    }
+
     /// The table's cases with their outcomes, and the row that each came from. Rows without any
-    /// outcome are counted in a notice and left out.
+    /// outcome, or with no weight, are counted in a notice and left out.
     pub fn dataset(
         &self,
         table: &Table,
@@ -119,19 +155,23 @@ impl Schema {
         if let Err(fault) = Error::gather(read) {
             return Err(fault.and(self.cases(table, notices).err()));
         }
-        let has_outcome = |&row: &usize| outcomes.row(row).iter().any(|value| !value.is_nan());
+        let weights = self.weights(table)?;
+        let has_outcome = |&row: &usize| {
+            weights[row] > 0.0 && outcomes.row(row).iter().any(|value| !value.is_nan())
+        };
         let rows: Vec<usize> = (0..table.rows()).filter(has_outcome).collect();
+        let or_weight = if weights.contains(&0.0) { " and a weight above zero" } else { "" };
         if rows.is_empty() {
-            return Err(Error::new(table.name(), "no row has an outcome"));
+            return Err(Error::new(table.name(), format!("no row has an outcome{or_weight}")));
         }
         let labels = (0..table.rows()).map(|row| format!("line {}", table.line(row))).collect();
         let data = Dataset { cases: self.cases(table, notices)?, outcomes, labels };
         if rows.len() == table.rows() {
             return Ok((data, rows));
         }
-        let left_out = counted(table.rows() - rows.len(), "row");
+        let left_out = wording::count(table.rows() - rows.len(), "row");
         notices.push(Finding::new(format!(
-            "Left out {left_out} of {} without an outcome.",
+            "Left out {left_out} of {} without an outcome{or_weight}.",
             table.name()
         )));
         Ok((data.select(&rows), rows))
@@ -183,7 +223,7 @@ fn find_all<'a>(
     if missing.is_empty() {
         return Ok(found);
     }
-    let lacks = counted(missing.len(), "column");
+    let lacks = wording::count(missing.len(), "column");
     let names = if missing.len() > 40 { listed(&missing) } else { missing.join(", ") };
     Err(Error::new(table.name(), format!("lacks {lacks} that the model needs: {names}")))
 }

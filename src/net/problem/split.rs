@@ -1,6 +1,6 @@
-//! Dividing rows into those that teach and those that test.
+//! Dividing rows into training and test sets: stratified, by group, in time, or all three.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use ndarray::{ArrayView1, ArrayView2};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
@@ -8,10 +8,13 @@ use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use super::{Schema, Task};
 use crate::explain::Dataset;
 
-/// A number's values are spread over the parts within this many bands.
+/// A number is stratified by this many quantile bands.
 const BANDS: usize = 10;
-/// Rows in time order are dealt in this many spells, since neighbours in time are alike.
+/// Rows in time order go to the inner folds in this many blocks, as neighbours in time are alike.
 const TIME_BLOCKS: usize = 64;
+/// If new groups bring under this share of the late rows, the table is a panel: the same groups
+/// throughout.
+const NEWCOMERS: f64 = 0.25;
 
 /// Rows to learn from, and other rows to be scored on. Both lists ascend.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,20 +27,20 @@ pub struct Split {
 
 /// What a division of the rows must respect. Each list has an entry for every row.
 #[derive(Clone, Debug)]
-pub enum SplitStrategy {
+pub struct SplitStrategy {
     /// Each stratum is spread evenly over the parts.
-    Strata(Vec<usize>),
-    /// Each group stays in one part.
-    Groups(Vec<usize>),
-    /// Tests come after what was learned. Rows without a time come first.
-    Times(Vec<f64>),
+    strata: Vec<usize>,
+    /// Each group stays in one part. A group goes by the number of its first row.
+    pub groups: Vec<usize>,
+    /// Test rows come after training rows. Rows without a time come first.
+    pub times: Option<Vec<f64>>,
     /// Nothing is held out: every part is all of the rows.
-    Whole,
+    pub is_whole: bool,
 }
 
 impl SplitStrategy {
     /// Strata of like outcomes, in an order that keeps the rarest outcome together.
-    pub fn strata(schema: &Schema, outcomes: ArrayView2<f64>) -> Self {
+    pub fn stratified(schema: &Schema, outcomes: ArrayView2<f64>) -> Self {
         let count = outcomes.nrows();
         let mut codes: Vec<Vec<usize>> = Vec::new();
         for (target, span) in schema.spans() {
@@ -52,7 +55,13 @@ impl SplitStrategy {
         }
         codes.sort_by_cached_key(|codes| codes.iter().filter(|&&code| code > 0).count());
         let of = |row: usize| codes.iter().map(move |codes| codes[row]);
-        Self::Strata(ranks(count, |a, b| of(a).cmp(of(b))))
+        let strata = ranks(count, |a, b| of(a).cmp(of(b)));
+        Self { strata, groups: (0..count).collect(), times: None, is_whole: false }
+    }
+
+    /// The same strata, with every row by itself and no times.
+    pub fn ungrouped(&self) -> Self {
+        Self { groups: (0..self.groups.len()).collect(), times: None, ..self.clone() }
     }
 
     /// Whether the rows are a truth table: each combination of two-valued inputs once, with
@@ -74,91 +83,96 @@ impl SplitStrategy {
             && outcomes.iter().all(|&outcome| outcome == 0.0 || outcome == 1.0)
     }
 
-    /// One split that holds out about `share` of the rows, or one for each of so many `folds`.
+    /// One split that holds out about `share` of the rows, or one for each of two or more `folds`.
     /// Nothing, if the rows cannot be divided so.
     pub fn splits(
         &self,
         rows: &[usize],
         share: f64,
-        folds: Option<usize>,
+        folds: usize,
         seed: u64,
     ) -> Option<Vec<Split>> {
-        let splits: Vec<Split> = match (self, folds) {
-            (Self::Times(times), _) => {
-                let mut sorted: Vec<f64> = rows.iter().map(|&row| times[row]).collect();
-                sorted.sort_by(f64::total_cmp);
-                let second = sorted.iter().find(|&&time| time > sorted[0])?;
-                let cut = |share: f64| {
-                    let at = (share * rows.len() as f64).round() as usize;
-                    sorted.get(at).unwrap_or(&sorted[rows.len() - 1]).max(*second)
+        let splits = match &self.times {
+            Some(times) => {
+                let mut ends: Vec<f64> = match folds {
+                    0 | 1 => vec![1.0 - share],
+                    _ => (1..=folds).map(|fold| fold as f64 / (folds + 1) as f64).collect(),
                 };
-                let mut cuts: Vec<f64> = match folds {
-                    None => vec![cut(1.0 - share)],
-                    Some(folds) => {
-                        (1..=folds).map(|n| cut(n as f64 / (folds + 1) as f64)).collect()
-                    }
-                };
-                cuts.push(f64::INFINITY);
-                let within = |low: f64, high: f64| {
-                    rows.iter().copied().filter(|&row| (low..high).contains(&times[row])).collect()
-                };
-                let split = |&[from, to]: &[f64; 2]| Split {
-                    train: within(f64::NEG_INFINITY, from),
-                    test: within(from, to),
-                };
-                cuts.array_windows().map(split).collect()
+                ends.push(1.0);
+                let window = |&ends: &[f64; 2]| self.forward(rows, times, ends, seed);
+                ends.array_windows().map(window).collect::<Option<_>>()?
             }
-            (Self::Whole, _) => self.k_fold(rows, 1, seed),
-            (_, Some(folds)) => self.k_fold(rows, folds, seed),
-            (_, None) => vec![part(rows, &self.deal(rows, &[share, 1.0 - share], seed), 0)],
+            None if folds > 1 => self.k_fold(rows, folds, seed),
+            None => vec![part(rows, &self.assign(rows, &[share, 1.0 - share], seed), 0)],
         };
         let is_whole = |split: &Split| split.train.len() > 1 && !split.test.is_empty();
         splits.iter().all(is_whole).then_some(splits)
     }
 
-    /// So many splits, whose test rows are all of the rows once. Time has no direction here.
+    /// So many splits, whose test rows are all of the rows once. Time has no direction here. With
+    /// fewer groups than folds, some splits have no test rows.
     pub fn k_fold(&self, rows: &[usize], folds: usize, seed: u64) -> Vec<Split> {
-        if matches!(self, Self::Whole) {
+        if self.is_whole {
             return vec![Split { train: rows.into(), test: rows.into() }; folds];
         }
-        let parts = self.deal(rows, &vec![1.0 / folds as f64; folds], seed);
+        let parts = self.assign(rows, &vec![1.0 / folds as f64; folds], seed);
         (0..folds).map(|fold| part(rows, &parts, fold)).collect()
     }
 
+    /// Tests on the rows between two quantiles of time, and trains on earlier ones. A row that
+    /// would put its group on both sides is in neither.
+    fn forward(&self, rows: &[usize], times: &[f64], ends: [f64; 2], seed: u64) -> Option<Split> {
+        let mut sorted: Vec<f64> = rows.iter().map(|&row| times[row]).collect();
+        sorted.sort_by(f64::total_cmp);
+        let second = *sorted.iter().find(|&&time| time > sorted[0])?;
+        let [from, to] = ends.map(|share| match (share * rows.len() as f64).round() as usize {
+            _ if share == 1.0 => f64::INFINITY,
+            at => sorted[at.min(rows.len() - 1)].max(second),
+        });
+        let those = |keep: &dyn Fn(usize) -> bool| {
+            rows.iter().copied().filter(|&row| keep(row)).collect::<Vec<_>>()
+        };
+        let (is_early, is_late) =
+            (|row: usize| times[row] < from, |row: usize| (from..to).contains(&times[row]));
+        let train = those(&is_early);
+        let seen: HashSet<usize> = train.iter().map(|&row| self.groups[row]).collect();
+        let test = those(&|row| is_late(row) && !seen.contains(&self.groups[row]));
+        if test.len() as f64 >= NEWCOMERS * those(&is_late).len() as f64 {
+            return Some(Split { train, test });
+        }
+        // In a panel, some groups give up their early rows to be tested on their late ones.
+        let share = ends[1] - ends[0];
+        let untimed = Self { times: None, ..self.clone() };
+        let mut split = part(rows, &untimed.assign(rows, &[share, 1.0 - share], seed), 0);
+        split.train.retain(|&row| is_early(row));
+        split.test.retain(|&row| is_late(row));
+        Some(split)
+    }
+
     /// The part of each row. The parts get about these shares of the rows.
-    fn deal(&self, rows: &[usize], shares: &[f64], seed: u64) -> Vec<usize> {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut sizes = vec![0.0; shares.len()];
-        // Each hand goes to the part that is furthest behind its share.
-        let mut next_part = |hand: usize| {
+    fn assign(&self, rows: &[usize], shares: &[f64], seed: u64) -> Vec<usize> {
+        let mut keys: Vec<usize> = rows.iter().map(|&row| self.groups[row]).collect();
+        if let Some(times) = &self.times {
+            // A group goes to the block of time that its first row is in.
+            let ranks = ranks(rows.len(), |a, b| times[rows[a]].total_cmp(&times[rows[b]]));
+            let mut blocks = BTreeMap::new();
+            for (key, rank) in keys.iter_mut().zip(ranks) {
+                *key = *blocks.entry(*key).or_insert(rank * TIME_BLOCKS / rows.len());
+            }
+        }
+        let mut places: Vec<usize> = (0..rows.len()).collect();
+        places.sort_by_key(|&at| keys[at]);
+        let mut groups: Vec<&[usize]> = places.chunk_by(|&a, &b| keys[a] == keys[b]).collect();
+        groups.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        groups.sort_by_key(|group| self.strata[rows[group[0]]]);
+
+        let (mut parts, mut sizes) = (vec![0; rows.len()], vec![0.0; shares.len()]);
+        for group in groups {
+            // Each group goes to the part that is furthest behind its share.
             let fill = |part: &usize| sizes[*part] / shares[*part];
             let part = (0..shares.len()).min_by(|a, b| fill(a).total_cmp(&fill(b))).unwrap_or(0);
-            sizes[part] += hand as f64;
-            part
-        };
-        let mut parts = vec![0; rows.len()];
-        let groups: Vec<usize> = match self {
-            Self::Strata(strata) => {
-                let mut order: Vec<usize> = (0..rows.len()).collect();
-                order.shuffle(&mut random);
-                order.sort_by_key(|&at| strata[rows[at]]);
-                order.into_iter().for_each(|at| parts[at] = next_part(1));
-                return parts;
-            }
-            Self::Whole => return parts,
-            Self::Groups(groups) => rows.iter().map(|&row| groups[row]).collect(),
-            Self::Times(times) => {
-                let ranks = ranks(rows.len(), |a, b| times[rows[a]].total_cmp(&times[rows[b]]));
-                ranks.into_iter().map(|rank| rank * TIME_BLOCKS / rows.len()).collect()
-            }
-        };
-        let mut hands: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        groups.into_iter().enumerate().for_each(|(at, key)| hands.entry(key).or_default().push(at));
-        let mut hands: Vec<Vec<usize>> = hands.into_values().collect();
-        hands.shuffle(&mut random);
-        for hand in hands {
-            let part = next_part(hand.len());
-            hand.into_iter().for_each(|at| parts[at] = part);
+            sizes[part] += group.len() as f64;
+            group.iter().for_each(|&at| parts[at] = part);
         }
         parts
     }

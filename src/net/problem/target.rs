@@ -39,6 +39,9 @@ pub enum TargetKind {
         yes: String,
         /// The one other value, or nothing if there are several.
         no: Option<String>,
+        /// Further values that are a yes.
+        #[serde(default)]
+        also: Vec<String>,
     },
     /// One of these names, each with an output.
     Class(Vec<String>),
@@ -55,7 +58,7 @@ impl Target {
     ) -> Result<Self, Finding> {
         let name = column.name();
         let is_number = column.kind() == Kind::Number;
-        let as_labels = formula.task == Some(Task::Class) || formula.positive.is_some();
+        let as_labels = formula.task == Some(Task::Class) || !formula.positive.is_empty();
         let kind = if formula.task == Some(Task::Number) || is_number && !as_labels {
             of_numbers(column, formula.task, notices)
         } else {
@@ -116,16 +119,28 @@ impl Target {
         let with = |value: &String| format!("{} = {value}", self.name);
         match &self.kind {
             TargetKind::Count | TargetKind::Number => vec![self.name.clone()],
-            TargetKind::Value { yes, .. } => vec![with(yes)],
+            TargetKind::Value { .. } => vec![with(&self.decisions()[1])],
             TargetKind::Class(classes) => classes.iter().map(with).collect(),
         }
+    }
+
+    /// How an event's no and yes are spelled: as in training, where one value stands for each.
+    pub fn decisions(&self) -> [String; 2] {
+        let TargetKind::Value { yes, no, also } = &self.kind else {
+            return ["0".into(), "1".into()];
+        };
+        let yes = also.iter().fold(yes.clone(), |all, value| format!("{all} or {value}"));
+        [no.clone().unwrap_or_else(|| format!("not {yes}")), yes]
     }
 
     /// What it is, in words that follow its name and "is".
     pub fn meaning(&self) -> String {
         match &self.kind {
             TargetKind::Count => "an event: a value above zero is a yes".into(),
-            TargetKind::Value { yes, .. } => format!("an event: \"{yes}\" is a yes"),
+            TargetKind::Value { yes, also, .. } => {
+                let more: String = also.iter().map(|value| format!(" or \"{value}\"")).collect();
+                format!("an event: \"{yes}\"{more} is a yes")
+            }
             TargetKind::Class(classes) => format!("a class: one of {}", listed(classes)),
             TargetKind::Number => "a number".into(),
         }
@@ -138,6 +153,7 @@ impl Target {
         mut outcomes: ArrayViewMut2<f64>,
         notices: &mut Vec<Finding>,
     ) -> Result<(), Error> {
+        let mut yeses = 0;
         let (values, otherwise, advice) = match &self.kind {
             TargetKind::Count | TargetKind::Number => {
                 for (outcome, number) in
@@ -148,11 +164,20 @@ impl Target {
                 }
                 return Ok(());
             }
-            TargetKind::Value { yes, no: None } => {
-                (levels::with_case_variants(yes, column), 0.0, None)
-            }
-            TargetKind::Value { yes, no: Some(no) } => {
-                (vec![yes.clone(), no.clone()], f64::NAN, Some("those outcomes count as unknown"))
+            TargetKind::Value { yes, no, also } => {
+                let spellings = |yes: &String| match no {
+                    None => levels::with_case_variants(yes, column),
+                    Some(_) => vec![yes.clone()],
+                };
+                let mut values: Vec<String> =
+                    [yes].into_iter().chain(also).flat_map(spellings).collect();
+                yeses = values.len();
+                values.extend(no.clone());
+                (
+                    values,
+                    if no.is_some() { f64::NAN } else { 0.0 },
+                    no.as_ref().map(|_| "those outcomes count as unknown"),
+                )
             }
             TargetKind::Class(classes) => (classes.clone(), 0.0, Some("those rows count as wrong")),
         };
@@ -162,6 +187,7 @@ impl Target {
         );
         for ((row, output), outcome) in outcomes.indexed_iter_mut() {
             *outcome = match found[row] {
+                Found::Level(level) if yeses > 0 => f64::from(level < yeses),
                 Found::Level(level) => f64::from(level == output),
                 Found::Gap => f64::NAN,
                 Found::Unseen => otherwise,
@@ -226,14 +252,30 @@ fn of_labels(
     column: Column,
     formula: &Formula,
 ) -> Result<TargetKind, Finding> {
-    match (values.len(), formula.task, &formula.positive) {
+    match (values.len(), formula.task, formula.positive.is_empty()) {
         (count @ (0 | 1), ..) => Err(one_value(count)),
-        (count, _, Some(positive)) => {
-            let at = LevelIndex::new(&values).find(positive);
-            let at =
-                at.ok_or_else(|| format!("is never \"{positive}\"; it is {}", listed(&values)))?;
-            let no = (count == 2).then(|| values[1 - at].clone());
-            Ok(TargetKind::Value { yes: values[at].clone(), no })
+        (_, _, false) => {
+            let index = LevelIndex::new(&values);
+            let is_value = |asked: &String| index.find(asked).is_some();
+            // A value may hold a comma, at which a typed list is split.
+            let whole = [formula.positive.join(",")];
+            let asked = if is_value(&whole[0]) { &whole[..] } else { &formula.positive };
+            if let Some(unknown) = asked.iter().find(|asked| !is_value(asked)) {
+                return Err(format!("is never \"{unknown}\"; it is {}", listed(&values)).into());
+            }
+            let yeses: Vec<&String> =
+                asked.iter().filter_map(|it| Some(&values[index.find(it)?])).collect();
+            let is_yes = |value: &String| yeses.contains(&value);
+            let (mut also, mut noes): (Vec<_>, Vec<_>) = values.iter().cloned().partition(is_yes);
+            if noes.is_empty() {
+                return Err(Finding::new("would be a yes in every row")
+                    .asking(Setting::Positive, "with fewer values"));
+            }
+            Ok(TargetKind::Value {
+                yes: also.remove(0),
+                no: noes.pop().filter(|_| noes.is_empty()),
+                also,
+            })
         }
         (2, None | Some(Task::Event), _) => of_two(values, column),
         (_, Some(Task::Event), _) => Err(no_yes(format!("is {}", listed(&values)))),
@@ -258,7 +300,7 @@ fn of_two(mut values: Vec<String>, column: Column) -> Result<TargetKind, Finding
         return Err(no_yes("spells a value in several ways"));
     }
     let yes = values.remove(said.unwrap_or_else(|| usize::from(count(1) <= count(0))));
-    Ok(TargetKind::Value { yes, no: values.pop() })
+    Ok(TargetKind::Value { yes, no: values.pop(), also: Vec::new() })
 }
 
 fn no_yes(fault: impl Into<String>) -> Finding {

@@ -201,7 +201,7 @@ impl Watch {
 
     /// The run as it is now. This costs about as much as a dozen of the paper's epochs.
     pub fn snapshot(&self) -> Snapshot {
-        let (run, network) = (&self.run, self.run.network());
+        let (run, network) = (&self.run, self.run.preview());
         let (oscillation, (now, says_no)) = (self.path.oscillation(), self.latest);
         let is_paper = run.settings().method() == Method::Paper;
         let a_while_ago = (1.0 - RECENT_SHARE) * run.epoch() as f64;
@@ -304,5 +304,5 @@ fn is_milestone(epoch: usize) -> bool {
 }
 
 fn verify(network: &Network, problem: &Problem, probe: &Probe) -> Verification {
-    Verification::new(&problem.schema, &[network.answers(&problem.data, &probe.rows)])
+    Verification::new(&problem.schema, &[network.answers(problem, &probe.rows)])
 }

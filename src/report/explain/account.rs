@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::{
-    NO_IMPORTANCE, importance_section, importance_sheet, rules_section, rules_sheet, units_section,
-    units_sheet,
+    Effects, NO_IMPORTANCE, importance_section, importance_sheet, rules_section, rules_sheet,
+    units_section, units_sheet,
 };
 use crate::explain::{Importance, Predictor, Rules, Unit};
 use crate::report::{Page, Sheet};
@@ -15,6 +15,8 @@ pub struct Account<'a> {
     pub model: &'a dyn Predictor,
     /// Which inputs matter, if that could be measured.
     pub importance: Option<Option<Importance>>,
+    /// What the inputs do, alone and in pairs.
+    pub effects: Option<Effects>,
     /// The rules for each output.
     pub rules: Option<Vec<Rules>>,
     /// The hidden units.
@@ -31,6 +33,9 @@ impl Account<'_> {
             }
             Some(None) => _ = page.text(NO_IMPORTANCE),
             None => {}
+        }
+        if let Some(effects) = &self.effects {
+            effects.section(&mut page, self.model);
         }
         if let Some(rules) = &self.rules {
             rules_section(&mut page, self.model, rules);
@@ -51,6 +56,7 @@ impl Account<'_> {
         let importance = importance.map(|sheet| ("inputs", sheet));
         let rules = self.rules.iter().map(|rules| ("rules", rules_sheet(self.model, rules)));
         importance
+            .chain(self.effects.iter().map(|effects| ("effects", effects.sheet(self.model))))
             .chain(rules)
             .chain(self.units.iter().map(|units| ("units", units_sheet(self.model, units))))
     }

@@ -1,6 +1,7 @@
 //! Explanations in the user's own words, as sentences, sheets and figures.
 
 mod account;
+mod effects;
 mod importance;
 mod rules;
 mod units;
@@ -9,6 +10,7 @@ mod why;
 pub mod words;
 
 pub use account::Account;
+pub use effects::{Effects, effect_figure};
 pub use importance::{
     NO_IMPORTANCE, importance_figure, importance_section, importance_sheet, importance_verdict,
 };

@@ -62,14 +62,21 @@ pub fn rules_sheet(model: &dyn Predictor, lists: &[Rules]) -> Sheet {
 
 /// One output's rules for people. A rule that is wider than `room` goes on in further rows.
 pub fn rules_listing(inputs: &[Input], output: &Output, rules: &Rules, room: usize) -> Sheet {
-    let mut sheet = Sheet::new(["cases", "outcome", " model", "rule"]);
+    let columns: &[&str] = match rules.are_estimated {
+        true => &["about", " model", "rule"],
+        false => &["cases", "outcome", " model", "rule"],
+    };
+    let mut sheet = Sheet::new(columns.iter().copied());
     let above = rules.above.iter().map(|rule| (rule, wrapped(inputs, &rule.conditions, room)));
     for (rule, lines) in above.chain([(&rules.otherwise, vec!["otherwise it is below".into()])]) {
         let [outcome, answer] = [(rule.outcome, 7), (rule.prediction, 6)]
             .map(|(amount, width)| format!("{:>width$}", words::amount(output, amount)));
-        let mut figures = [rule.support.into(), outcome.into(), answer.into()];
+        let mut figures: Vec<Cell> = match rules.are_estimated {
+            true => vec![text::count(rule.support, "case").into(), answer.into()],
+            false => vec![rule.support.into(), outcome.into(), answer.into()],
+        };
         for line in lines {
-            sheet.push(std::mem::take(&mut figures).into_iter().chain([line.into()]));
+            sheet.push(figures.iter_mut().map(std::mem::take).chain([line.into()]));
         }
     }
     sheet

@@ -116,7 +116,9 @@ pub fn why_section(
     for &index in &outputs {
         page.figure(why_figure(model, case, why, index, PAGE_BARS));
     }
-    page.sheet(similar_sheet(model, &Neighbour::find(model, case, why, SIMILAR), &outputs));
+    if model.has_real_cases() {
+        page.sheet(similar_sheet(model, &Neighbour::find(model, case, why, SIMILAR), &outputs));
+    }
 }
 
 /// The layouts in which the reasons for many cases are written: a line for each case and output.

@@ -2,7 +2,7 @@
 
 use super::short;
 use crate::net::{Detection, OutputScores};
-use crate::report::{Axis, Cell, Figure, Ink, Plot, Series, Shape, Sheet, text};
+use crate::report::{Axis, Cell, Figure, Ink, Plot, Series, Shape, Sheet};
 use crate::score::{Confusion, Roc};
 
 /// A curve is thinned to about this many points along its length.
@@ -97,18 +97,6 @@ pub(super) fn rates(table: Confusion) -> [Cell; 5] {
         table.hss(),
     ]
     .map(|score| Cell::fixed(score, 2))
-}
-
-/// What to say beside scores that rest on too few events.
-pub(super) fn caution(scores: &OutputScores) -> Option<String> {
-    let detection = scores.detection()?;
-    let verdict = if detection.roc.area().is_some() {
-        "its scores are mostly chance"
-    } else {
-        "its a' is undefined"
-    };
-    let rows = text::count(scores.errors.network.count(), "row");
-    Some(format!("{} has {} in {rows}, so {verdict}.", scores.name, detection.caution()?))
 }
 
 pub(super) fn roc_curve(name: &str, shape: Shape, ink: Ink, roc: &Roc) -> Series {

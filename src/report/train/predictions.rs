@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::data::{Table, parse_number};
-use crate::net::{Schema, TargetKind, likeliest};
+use crate::net::{Answers, Network, Problem, Schema, TargetKind, Task, likeliest};
 use crate::report::{Cell, CsvWriter, Page, Sheet, text};
 
 /// The rows on a page, and in memory at once on the way to JSON.
@@ -16,6 +16,8 @@ const BATCH: usize = 5000;
 #[derive(Debug)]
 pub struct Predictions<'a> {
     table: &'a Table,
+    /// The table's row for each row of `answers`.
+    rows: Vec<usize>,
     answers: Array2<f64>,
     added: Vec<(String, Added<'a>)>,
 }
@@ -28,11 +30,48 @@ enum Added<'a> {
     Complement(usize),
     /// The name of the greatest of the outputs from this one on.
     Likeliest(usize, &'a [String]),
+    /// A no or a yes, as the column is 0 or 1.
+    Decision(usize, [String; 2]),
 }
 
 impl<'a> Predictions<'a> {
-    /// A network's answers: `T_pred` for each target `T`, and `T_p_VALUE` for each named value.
-    pub fn of_network(table: &'a Table, schema: &'a Schema, answers: Array2<f64>) -> Self {
+    /// A network's answers for `cases`, which are the table's rows.
+    pub fn of_network(table: &'a Table, network: &'a Network, cases: ArrayView2<f64>) -> Self {
+        let answers = crate::explain::Predictor::predict(network, cases);
+        let ends = network.estimator().intervals(cases, answers.view());
+        let numbers = side_by_side(&answers, &ends, network.thresholds());
+        Self::of_schema(table, network, numbers, (0..table.rows()).collect())
+    }
+
+    /// The answers for held-out rows, in the order of the table that they come from. `network` is
+    /// that of any fold.
+    pub fn held_out(
+        table: &'a Table,
+        problem: &Problem,
+        network: &'a Network,
+        folds: &[Answers],
+    ) -> Self {
+        let numbers: Vec<_> =
+            folds.iter().map(|it| side_by_side(&it.network, &it.ends, &it.thresholds)).collect();
+        let numbers =
+            ndarray::concatenate(Axis(0), &Vec::from_iter(numbers.iter().map(|it| it.view())))
+                .unwrap_or_default();
+        let rows = folds.iter().flat_map(|fold| &fold.rows).map(|&row| problem.table_rows[row]);
+        let mut order: Vec<(usize, usize)> = rows.zip(0..).collect();
+        order.sort_unstable();
+        let (rows, places): (Vec<usize>, Vec<usize>) = order.into_iter().unzip();
+        Self::of_schema(table, network, numbers.select(Axis(0), &places), rows)
+    }
+
+    /// `T_pred` for each target `T` and `T_p_VALUE` for each named value, and after all of those
+    /// `T_decision` for each event, and `T_low` and `T_high` for each number.
+    fn of_schema(
+        table: &'a Table,
+        network: &'a Network,
+        answers: Array2<f64>,
+        rows: Vec<usize>,
+    ) -> Self {
+        let schema: &Schema = network.schema();
         let mut added = Vec::new();
         for (target, span) in schema.spans() {
             let (name, first) = (&target.name, span.start);
@@ -48,22 +87,36 @@ impl<'a> Predictions<'a> {
                         classes.iter().zip(span).map(|(class, at)| (of(class), Added::Output(at))),
                     );
                 }
-                TargetKind::Value { yes, no }
-                    if no.iter().chain([yes]).any(|v| parse_number(v).is_none()) =>
+                TargetKind::Value { yes, no, also }
+                    if no.iter().chain([yes]).chain(also).any(|v| parse_number(v).is_none()) =>
                 {
-                    added.push((of(yes), Added::Output(first)));
+                    added.push((of(&target.decisions()[1]), Added::Output(first)));
                     added.extend(no.iter().map(|no| (of(no), Added::Complement(first))));
                 }
                 _ => {}
             }
         }
-        Self { table, answers, added }
+        for (target, span) in schema.spans() {
+            let (name, part) = (&target.name, |nth: usize| span.start + nth * schema.width());
+            if target.task() == Task::Event {
+                added.push((
+                    format!("{name}_decision"),
+                    Added::Decision(part(3), target.decisions()),
+                ));
+            } else if network.estimator().outputs[span.start].interval.is_some() {
+                added.extend(
+                    [("low", 1), ("high", 2)]
+                        .map(|(end, nth)| (format!("{name}_{end}"), Added::Output(part(nth)))),
+                );
+            }
+        }
+        Self { table, rows, answers, added }
     }
 
     /// Any numbers, with a name for each of their columns.
     pub fn of_numbers(table: &'a Table, names: &[&str], answers: Array2<f64>) -> Self {
         let added = names.iter().enumerate().map(|(at, &name)| (name.into(), Added::Output(at)));
-        Self { table, answers, added: added.collect() }
+        Self { table, rows: (0..table.rows()).collect(), answers, added: added.collect() }
     }
 
     /// The table's own columns that have the name of an added one, and so give way to it.
@@ -73,8 +126,13 @@ impl<'a> Predictions<'a> {
 
     /// A page with the first of the rows.
     pub fn page(&self) -> Page {
-        let (mut page, rows) =
-            (Page::new(format!("Predictions for {}", self.table.name())), self.table.rows());
+        let (mut page, rows) = (
+            Page::new(format!(
+                "Predictions for {}",
+                self.table.name().rsplit(['/', '\\']).next().unwrap_or_default()
+            )),
+            self.rows.len(),
+        );
         page.sheet(self.sheet(0..rows.min(BATCH)));
         if rows > BATCH {
             let all = text::count(rows, "row");
@@ -87,7 +145,7 @@ impl<'a> Predictions<'a> {
 
     /// Writes every row as a JSON object, without holding them all.
     pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
-        let (rows, mut separator) = (self.table.rows(), "");
+        let (rows, mut separator) = (self.rows.len(), "");
         write!(out, "[")?;
         for start in (0..rows).step_by(BATCH) {
             for row in
@@ -107,7 +165,7 @@ impl<'a> Predictions<'a> {
                 Ok(number) => Cell::from(number),
                 Err(name) => Cell::from(name),
             });
-            sheet.push(own.iter().map(|column| column.cell(row).into()).chain(added));
+            sheet.push(own.iter().map(|column| column.cell(self.rows[row]).into()).chain(added));
         }
         sheet
     }
@@ -117,8 +175,8 @@ impl<'a> Predictions<'a> {
         let (own, mut csv) = (self.own(), CsvWriter::new(out));
         self.header().try_for_each(|name| csv.text(name))?;
         csv.end_row()?;
-        for row in 0..self.table.rows() {
-            own.iter().try_for_each(|column| csv.text(column.cell(row)))?;
+        for row in 0..self.rows.len() {
+            own.iter().try_for_each(|column| csv.text(column.cell(self.rows[row])))?;
             for (_, added) in &self.added {
                 match self.value(added, row) {
                     Ok(number) => csv.number(number)?,
@@ -131,8 +189,9 @@ impl<'a> Predictions<'a> {
     }
 
     /// A number, or else a class's name.
-    fn value(&self, added: &Added<'a>, row: usize) -> Result<f64, &'a str> {
+    fn value<'b>(&self, added: &'b Added, row: usize) -> Result<f64, &'b str> {
         match *added {
+            Added::Decision(at, ref names) => Err(&names[self.answers[[row, at]] as usize]),
             Added::Output(at) => Ok(self.answers[[row, at]]),
             Added::Complement(at) => Ok(1.0 - self.answers[[row, at]]),
             Added::Likeliest(first, classes) => {
@@ -154,4 +213,17 @@ impl<'a> Predictions<'a> {
         let own = self.own().into_iter().map(|column| column.name());
         own.chain(self.added.iter().map(|added| added.0.as_str()))
     }
+}
+
+/// Each output's answers, then their low ends, their high ends, and whether they reach the thresholds.
+fn side_by_side(
+    answers: &Array2<f64>,
+    [low, high]: &[Array2<f64>; 2],
+    thresholds: &[f64],
+) -> Array2<f64> {
+    Array2::from_shape_fn((answers.nrows(), 4 * answers.ncols()), |(row, column)| {
+        let at = [row, column % answers.ncols()];
+        [answers[at], low[at], high[at], f64::from(answers[at] >= thresholds[at[1]])]
+            [column / answers.ncols()]
+    })
 }

@@ -198,7 +198,8 @@ impl Bench for Consult {
             (None, Some(warning)) => (Ink::Bad, warning),
             (None, None) => (Ink::Plain, self.sentence(config)),
         };
-        let state = text::count(self.model.dataset().len(), "known case");
+        let known = self.model.has_real_cases().then(|| self.model.dataset().len());
+        let state = known.map(|known| text::count(known, "known case")).unwrap_or_default();
         Status { purpose: "Ask about one case", state, sentence, tone, ..Status::default() }
     }
 

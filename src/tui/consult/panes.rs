@@ -70,7 +70,10 @@ impl Consult {
             let moved =
                 if now == before { String::new() } else { words::step(output, now - before) };
             let usual = match &self.answer.intervals {
-                Some(intervals) => words::range(output, intervals[index]),
+                Some(intervals) if !intervals[index].0.is_nan() => {
+                    words::range(output, intervals[index])
+                }
+                Some(_) => String::new(),
                 None => words::amount(output, output.base_rate),
             };
             let [now, moved] = [words::amount(output, now), moved].map(|it| format!("{it:>5}"));
@@ -104,10 +107,16 @@ impl Consult {
                 why_figure(&*self.model, reasons.case.view(), &reasons.why, output, most).into(),
             )
         };
-        let similar = Pane::sheet(
-            "Most similar known cases",
-            similar_sheet(&*self.model, &reasons.similar, &shown),
-        );
+        let title = "Most similar known cases";
+        let similar = match self.model.has_real_cases() {
+            true => Pane::sheet(title, similar_sheet(&*self.model, &reasons.similar, &shown)),
+            false => Pane::text(
+                title,
+                [
+                    "This model holds no training rows. To see similar cases, train it with Keep rows set.",
+                ],
+            ),
+        };
         places.into_iter().map(bars).chain([(bottom, similar)]).collect()
     }
 }

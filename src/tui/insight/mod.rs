@@ -13,25 +13,31 @@ use ratatui::layout::Rect;
 use super::consult::turned;
 use super::{Bench, Click, Context, Export, Hint, JobSlot, Pane, Status, move_in_list};
 use crate::config::{Action, Config};
-use crate::explain::{Dataset, Importance, Output, Predictor, Rules, Unit, Watcher};
+use crate::explain::{Dataset, Effect, Importance, Output, Predictor, Rules, Unit, Watcher};
 use crate::report::explain::{
     importance_sheet, importance_verdict, rules_sheet, rules_verdict, units_sheet, units_verdict,
 };
 use crate::report::{Sheet, text};
+
+/// Effects are shown for this many of the inputs that matter most.
+const EFFECTS: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum View {
     Rules,
     Inside,
     Inputs,
+    /// The other side of the Inputs view.
+    Effects,
 }
 
 /// What one view shows.
-enum Finding {
+enum Content {
     Rules(Vec<Rules>),
     Units(Vec<Unit>),
     /// There is no importance if the outcomes are all the same.
     Importance(Option<Importance>),
+    Effects(Vec<Effect>),
 }
 
 /// What a model has learned, in three views.
@@ -42,11 +48,12 @@ pub struct Insight {
     held_out: Option<Arc<Dataset>>,
     view: View,
     /// For each view, once it has been worked out.
-    findings: [Option<Finding>; 3],
-    is_due: [bool; 3],
-    jobs: [JobSlot<Finding>; 3],
+    findings: [Option<Content>; 4],
+    is_due: [bool; 4],
+    jobs: [JobSlot<Content>; 4],
     output: usize,
     unit: usize,
+    effect: usize,
     /// How the model did before some inputs were left out.
     before: Option<Importance>,
 }
@@ -62,10 +69,11 @@ impl Insight {
             held_out,
             view: View::Rules,
             findings: Default::default(),
-            is_due: [true; 3],
+            is_due: [true; 4],
             jobs: Default::default(),
             output: 0,
             unit: 0,
+            effect: 0,
             before: None,
         }
     }
@@ -76,7 +84,7 @@ impl Insight {
         let outputs = model.outputs();
         if model.inputs() == self.model.inputs() && outputs.len() == self.outputs.len() {
             (self.model, self.outputs, self.held_out, self.is_due) =
-                (model, outputs, held_out, [true; 3]);
+                (model, outputs, held_out, [true; 4]);
             return;
         }
         let has_fewer = model.inputs().len() < self.model.inputs().len();
@@ -91,13 +99,13 @@ impl Insight {
         redundant.map(|&input| self.model.inputs()[input].name.clone()).collect()
     }
 
-    fn finding(&self) -> Option<&Finding> {
+    fn finding(&self) -> Option<&Content> {
         self.findings[self.view as usize].as_ref()
     }
 
     fn importance(&self) -> Option<&Importance> {
         match &self.findings[View::Inputs as usize] {
-            Some(Finding::Importance(importance)) => importance.as_ref(),
+            Some(Content::Importance(importance)) => importance.as_ref(),
             _ => None,
         }
     }
@@ -128,18 +136,19 @@ impl Insight {
 impl Bench for Insight {
     fn status(&self, config: &Config) -> Status {
         let sentence = match self.finding() {
-            Some(Finding::Rules(lists)) => {
+            Some(Content::Rules(lists)) => {
                 rules_verdict(&self.outputs[self.output], &lists[self.output])
             }
-            Some(Finding::Units(units)) => units_verdict(units),
-            Some(Finding::Importance(Some(importance))) => {
+            Some(Content::Units(units)) => units_verdict(units),
+            Some(Content::Importance(Some(importance))) => {
                 self.importance_sentence(importance, config)
             }
-            Some(Finding::Importance(None)) | None => String::new(),
+            Some(Content::Effects(_)) => "The mean answer if every case had each value. A band shows how far the networks disagree.".into(),
+Some(Content::Importance(None)) | None => String::new(),
         };
         Status {
             views: Self::VIEWS.to_vec(),
-            view: self.view as usize,
+            view: (self.view as usize).min(View::Inputs as usize),
             sentence,
             ..Status::default()
         }
@@ -152,21 +161,42 @@ impl Bench for Insight {
     fn keys(&self) -> Vec<Hint> {
         use Action::*;
         match self.finding() {
-            Some(Finding::Rules(lists)) if lists.len() > 1 => {
+            Some(Content::Rules(lists)) if lists.len() > 1 => {
                 vec![Hint::new(&[Next, Previous], "output")]
             }
-            Some(Finding::Units(units)) if !units.is_empty() => {
+            Some(Content::Units(units)) if !units.is_empty() => {
                 vec![Hint::new(&[Up, Down], "unit"), Hint::PAGE_KEYS]
             }
-            _ if self.can_retrain() => vec![Hint::new(&[Remove], "retrain without the redundant")],
+            Some(Content::Effects(_)) => {
+                let output =
+                    (self.outputs.len() > 1).then_some(Hint::new(&[Next, Previous], "output"));
+                [Hint::new(&[Up, Down], "input"), Hint::new(&[Back], "back")]
+                    .into_iter()
+                    .chain(output)
+                    .collect()
+            }
+            Some(Content::Importance(_)) => {
+                let retrain = self
+                    .can_retrain()
+                    .then_some(Hint::new(&[Remove], "retrain without the redundant"));
+                [Hint::new(&[Accept], "effects")].into_iter().chain(retrain).collect()
+            }
             _ => Vec::new(),
         }
     }
 
     fn act(&mut self, action: Action, _: &mut Context) -> Result<()> {
         match self.finding() {
-            Some(Finding::Rules(lists)) => self.output = turned(self.output, lists.len(), action),
-            Some(Finding::Units(units)) => self.unit = move_in_list(self.unit, units.len(), action),
+            Some(Content::Rules(lists)) => self.output = turned(self.output, lists.len(), action),
+            Some(Content::Units(units)) => self.unit = move_in_list(self.unit, units.len(), action),
+            Some(Content::Importance(_)) => self.view = View::Effects,
+            Some(Content::Effects(effects)) => match action {
+                Action::Back => self.view = View::Inputs,
+                Action::Next | Action::Previous => {
+                    self.output = turned(self.output, self.outputs.len(), action)
+                }
+                _ => self.effect = move_in_list(self.effect, effects.len(), action),
+            },
             _ => {}
         }
         Ok(())
@@ -179,9 +209,12 @@ impl Bench for Insight {
         }
         if !self.jobs[at].is_running() && std::mem::take(&mut self.is_due[at]) {
             let (model, held_out) = (self.model.clone(), self.held_out.clone());
+            let ranked = self
+                .importance()
+                .map_or_else(|| (0..model.inputs().len()).collect(), Importance::ranked);
             self.jobs[at].start(cx, move |progress| {
                 let watcher = |share| progress.goes_on_from(share);
-                Ok(find(view, &*model, held_out.as_deref(), &watcher))
+                Ok(find(view, &*model, held_out.as_deref(), &ranked, &watcher))
             });
         }
         Ok(())
@@ -193,8 +226,10 @@ impl Bench for Insight {
     }
 
     fn click(&mut self, click: Click, _: &mut Context) -> Result<()> {
-        if self.view == View::Inside {
-            self.unit = click.row.unwrap_or(self.unit);
+        match self.view {
+            View::Inside => self.unit = click.row.unwrap_or(self.unit),
+            View::Effects => self.effect = click.row.unwrap_or(self.effect),
+            View::Rules | View::Inputs => {}
         }
         Ok(())
     }
@@ -203,13 +238,13 @@ impl Bench for Insight {
         let export =
             |label, file, sheet: Sheet| vec![Export::new(label, file, move || Ok(sheet.csv()?))];
         match self.finding() {
-            Some(Finding::Rules(lists)) => {
+            Some(Content::Rules(lists)) => {
                 export("All the rules, as CSV", "rules.csv", rules_sheet(&*self.model, lists))
             }
-            Some(Finding::Units(units)) => {
+            Some(Content::Units(units)) => {
                 export("All the units, as CSV", "units.csv", units_sheet(&*self.model, units))
             }
-            Some(Finding::Importance(Some(importance))) => {
+            Some(Content::Importance(Some(importance))) => {
                 let sheet = importance_sheet(self.model.inputs(), importance, &importance.ranked());
                 export("Every input's importance, as CSV", "importance.csv", sheet)
             }
@@ -223,14 +258,18 @@ fn find(
     view: View,
     model: &dyn Predictor,
     held_out: Option<&Dataset>,
+    ranked: &[usize],
     watcher: Watcher,
-) -> Finding {
+) -> Content {
     match view {
-        View::Rules => Finding::Rules(
+        View::Rules => Content::Rules(
             Rules::find(model, held_out.map(|rows| rows.cases.view()), watcher).unwrap_or_default(),
         ),
-        View::Inside => Finding::Units(Unit::describe(model, watcher).unwrap_or_default()),
-        View::Inputs => Finding::Importance(match held_out {
+        View::Inside => Content::Units(Unit::describe(model, watcher).unwrap_or_default()),
+        View::Effects => Content::Effects(
+            Effect::find(model, &ranked[..ranked.len().min(EFFECTS)], watcher).unwrap_or_default(),
+        ),
+        View::Inputs => Content::Importance(match held_out {
             Some(rows) => Importance::measure(model, rows, watcher),
             None => Importance::of(model, watcher),
         }),

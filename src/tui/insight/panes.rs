@@ -2,11 +2,11 @@
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::{Finding, Insight};
-use crate::explain::{Importance, Rules, Unit};
+use super::{Content, Insight};
+use crate::explain::{Effect, Importance, Rules, Unit};
 use crate::report::explain::{
-    NO_IMPORTANCE, effects_figure, importance_figure, importance_sheet, rules_listing,
-    sensitivities_figure, unit_rule, units_verdict, words,
+    NO_IMPORTANCE, effect_figure, effects_figure, importance_figure, importance_sheet,
+    rules_listing, sensitivities_figure, unit_rule, units_verdict, words,
 };
 use crate::report::{Cell, Sheet, text};
 use crate::tui::Pane;
@@ -16,20 +16,30 @@ use crate::tui::consult::stacked;
 const RULE_MARGIN: usize = 28;
 /// The height of a full list of rules, with its header and borders.
 const RULES_HEIGHT: u16 = 14;
+/// The width of the list of inputs beside their effects.
+const LIST_WIDTH: u16 = 24;
 /// From this width on, two panes stand side by side.
 const WIDE: u16 = 130;
 
 impl Insight {
     pub(super) fn lay_out(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-        let words =
-            |words: String| vec![(area, Pane::text(Self::VIEWS[self.view as usize], [words]))];
+        let words = |words: String| {
+            vec![(
+                area,
+                Pane::text(
+                    Self::VIEWS.get(self.view as usize).copied().unwrap_or("Effects"),
+                    [words],
+                ),
+            )]
+        };
         match self.finding() {
             None => words(format!("Working it out… {}%", self.jobs[self.view as usize].percent())),
-            Some(Finding::Rules(lists)) => self.rules(lists, area),
-            Some(Finding::Units(units)) if units.is_empty() => words(units_verdict(units)),
-            Some(Finding::Units(units)) => self.units(units, area),
-            Some(Finding::Importance(Some(importance))) => self.inputs(importance, area),
-            Some(Finding::Importance(None)) => words(NO_IMPORTANCE.into()),
+            Some(Content::Rules(lists)) => self.rules(lists, area),
+            Some(Content::Units(units)) if units.is_empty() => words(units_verdict(units)),
+            Some(Content::Units(units)) => self.units(units, area),
+            Some(Content::Importance(Some(importance))) => self.inputs(importance, area),
+            Some(Content::Effects(effects)) => self.effects(effects, area),
+            Some(Content::Importance(None)) => words(NO_IMPORTANCE.into()),
         }
     }
 
@@ -83,6 +93,22 @@ impl Insight {
             ),
             (effects, effects_figure(model, unit).into()),
         ]
+    }
+
+    fn effects(&self, effects: &[Effect], area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let mut sheet = Sheet::new(["most important first"]);
+        effects
+            .iter()
+            .for_each(|it| sheet.push([self.model.inputs()[it.input].name.as_str().into()]));
+        let [list, curves] =
+            Layout::horizontal([Constraint::Length(LIST_WIDTH), Constraint::Fill(1)]).areas(area);
+        let selected = self.effect.min(effects.len().saturating_sub(1));
+        let curve = |(place, output)| {
+            Some((place, effect_figure(&*self.model, effects.get(selected)?, output).into()))
+        };
+        let curves =
+            stacked(curves, RULES_HEIGHT, self.output, self.outputs.len()).filter_map(curve);
+        [(list, Pane::list("Inputs", sheet, selected))].into_iter().chain(curves).collect()
     }
 
     fn inputs(&self, importance: &Importance, area: Rect) -> Vec<(Rect, Pane<'_>)> {

@@ -34,7 +34,7 @@ impl Train {
         let (old, new) = (self.showing_spec(), change.to(&self.showing_spec())?);
         if new.method() != old.method() {
             return self.switch_method(cx);
-        } else if new.data != old.data || new.common != old.common {
+        } else if new.data != old.data || new.by != old.by || new.common != old.common {
             let overrides = Overrides { epochs: self.spec.overrides.epochs, ..new.overrides };
             cx.reopen(train::Train { overrides, ..new });
             return Ok(());
@@ -67,16 +67,25 @@ impl Train {
             (Form::Report, "The report", "report"),
             (Form::Csv, "The scores", "scores"),
             (Form::Json, "The scores", "scores"),
+            (Form::Predictions, "The held-out predictions", "predictions"),
             (Form::Model, model, "model"),
         ];
-        Export::outcomes(spec, forms, move |form, env| {
+        Export::outcomes(spec.clone(), forms, move |form, env| {
             let (run, watcher) = (state.run.clone(), &env.watcher("Training"));
-            let mut model = if form == Form::Model { run.model(watcher)? } else { None };
-            if let Some(model) = &mut model {
+            let experiment = Experiment::conclude(
+                run,
+                Some(state.snapshot.clone()),
+                form == Form::Model,
+                watcher,
+            )?;
+            let mut experiment = experiment.ok_or_else(Error::stopped)?;
+            if let Some(model) = &mut experiment.model {
                 thresholds.iter().for_each(|(&output, &at)| model.set_threshold(output, at));
             }
-            let scores = run.scores(watcher)?.ok_or_else(Error::stopped)?;
-            Ok(Experiment { scores, run, view: Some(state.snapshot.clone()), model })
+            let (data, is_quoted) = (&spec.data, spec.by.is_some() || form == Form::Predictions);
+            let table = is_quoted
+                .then(|| env.table(data.test.as_ref().unwrap_or(&data.table), &data.reading));
+            Ok(spec.outcome(experiment, table.transpose()?)?)
         })
     }
 }

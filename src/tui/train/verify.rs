@@ -16,10 +16,12 @@ use crate::report::train::{
 };
 use crate::report::{Ink, text};
 use crate::tui::consult::turned;
-use crate::tui::{Bench, Context, Hint, JobSlot, Pane, Status};
+use crate::tui::{Bench, Context, Hint, JobSlot, Pane, Status, notice};
 
 /// A key moves the threshold at least this far along the curve, whose whole length is 2.
 const NUDGE: f64 = 0.02;
+/// The least height for two rows of panes.
+const FOUR_PANES: u16 = 18;
 const TABLE_WIDTH: u16 = 40;
 
 #[derive(Default)]
@@ -110,6 +112,16 @@ impl Bench for Verifier {
         let (Some((state, all)), Some(scores)) = (&self.scored, self.scores()) else {
             return Vec::new();
         };
+        let findings =
+            [state.snapshot.problem.findings.clone(), all.cautions(&state.snapshot.problem)]
+                .concat();
+        let findings: Vec<String> =
+            findings.iter().map(|it| format!("• {}", notice::worded(it))).collect();
+        let room = usize::from(area.width).saturating_sub(4).max(1);
+        let lines: usize = findings.iter().map(|it| textwrap::wrap(it, room).len()).sum();
+        let height =
+            if lines == 0 { 0 } else { (lines + 2).min(usize::from(area.height) * 2 / 5) as u16 };
+        let [top, area] = Layout::vertical([Length(height), Fill(1)]).areas(area);
         // The tables at each threshold stand beside the curve instead.
         let mut sheets = score_sheets(all);
         sheets.retain(|(_, sheet)| !sheet.columns().iter().any(|name| name == "threshold"));
@@ -125,8 +137,15 @@ impl Bench for Verifier {
                 let [left, right] =
                     Layout::horizontal([Fill(1), Length(TABLE_WIDTH.max(area.width * 2 / 5))])
                         .areas(places[0]);
+                // Under the findings, a small window has room for only the curve and its table.
+                let is_short = left.height < FOUR_PANES;
                 let [curve, precision] = Layout::vertical([Fill(3), Fill(2)]).areas(left);
                 let [table, calibration] = Layout::vertical([Length(10), Fill(1)]).areas(right);
+                let places = if is_short {
+                    vec![left, right]
+                } else {
+                    vec![curve, table, precision, calibration]
+                };
                 let is_kept = self.cursor.is_none() && self.kept.contains_key(&self.output);
                 let title = format!("Saying yes from {}", text::brief(threshold));
                 let sheet = Pane::sheet(title, confusion(detection.roc.at(threshold)));
@@ -136,10 +155,7 @@ impl Bench for Verifier {
                     precision_recall(scores).map(Pane::from),
                     reliability(scores).map(Pane::from),
                 ];
-                [curve, table, precision, calibration]
-                    .into_iter()
-                    .zip(panes.into_iter().flatten())
-                    .collect()
+                places.into_iter().zip(panes.into_iter().flatten()).collect()
             }
             None => {
                 let figures = [predicted_against_actual(scores), residuals(scores)];
@@ -149,6 +165,7 @@ impl Bench for Verifier {
         };
         let sheets = sheets.into_iter().map(|(title, sheet)| Pane::sheet(title, sheet));
         panes.extend(places[1..].iter().copied().zip(sheets));
+        panes.extend((height > 0).then(|| (top, Pane::text("Findings", findings))));
         panes
     }
 
