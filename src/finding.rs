@@ -24,6 +24,11 @@ pub enum Setting {
     Value,
     Duplicates,
     Gaps,
+    Known,
+    Every,
+    // Forecasting them.
+    Horizon,
+    Holdout,
     // Learning a table.
     Target,
     Task,

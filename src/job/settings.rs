@@ -75,7 +75,7 @@ mod tests {
             let all = |config| {
                 (
                     (train.params(config), train.configured(config).data.formula()),
-                    (sweep.params(config), forecast.params(config)),
+                    (sweep.params(config), forecast.paper(config)),
                     (solve.params(config), rate.params(config)),
                 )
             };

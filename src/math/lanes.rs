@@ -80,6 +80,19 @@ pub mod narrow {
     vectors!(f32x8, 8, 32);
 }
 
+/// The natural logarithm of a positive `x`, within 2e-6.
+#[inline(always)]
+pub fn ln<S: Simd>(x: Vector<S>) -> Vector<S> {
+    // x = 2^n m with m from 1 to 2, and ln m = 2 artanh s, where s is at most a third.
+    let n: Vector<S> = ((x.to_bits() >> 23) + ROUNDER.to_bits()).bitcast();
+    let m: Vector<S> = ((x.to_bits() & 0x7f_ffff) | 1f32.to_bits()).bitcast();
+    let s = (m - 1.0) / (m + 1.0);
+    let square = s * s;
+    let series = square.mul_add(2.0 / 9.0, 2.0 / 7.0).mul_add(square, 2.0 / 5.0);
+    let series = series.mul_add(square, 2.0 / 3.0).mul_add(square, 2.0);
+    (n - (ROUNDER + 127.0)).mul_add(LN_2, series * s)
+}
+
 /// `x`, or zero where it is so small that further decay would make it subnormal.
 #[inline(always)]
 pub fn flush<S: Simd>(x: Vector<S>) -> Vector<S> {

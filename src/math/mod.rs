@@ -7,5 +7,5 @@ mod stats;
 mod student;
 
 pub use cholesky::Cholesky;
-pub use stats::{mean, quantile, sample, variance, weighted_mean};
+pub use stats::{mean, median, quantile, sample, variance, weighted_mean};
 pub use student::student_quantile;

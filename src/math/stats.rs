@@ -32,6 +32,16 @@ pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     below + place.fract() * (above - below)
 }
 
+/// The median of values that have none missing, which it reorders.
+pub fn median(values: &mut [f64]) -> f64 {
+    let (count, is_odd) = (values.len(), values.len() % 2 == 1);
+    if count == 0 {
+        return f64::NAN;
+    }
+    let (below, &mut middle, _) = values.select_nth_unstable_by(count / 2, f64::total_cmp);
+    if is_odd { middle } else { middle.midpoint(below.iter().copied().fold(f64::MIN, f64::max)) }
+}
+
 /// A simple random sample of at most `most` items, in their order. It is the same every time.
 pub fn sample<T: Copy>(items: &[T], most: usize) -> Vec<T> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
@@ -49,6 +59,7 @@ mod tests {
         let at = |share| quantile(&[1.0, 2.0, 4.0, 8.0], share);
         assert_eq!([0.0, 0.25, 0.5, 1.0].map(at), [1.0, 1.75, 3.0, 8.0]);
         assert!(quantile(&[], 0.5).is_nan());
+        assert_eq!([median(&mut [8.0, 1.0, 4.0, 2.0]), median(&mut [8.0, 1.0, 4.0])], [3.0, 4.0]);
     }
 
     #[test]

@@ -41,8 +41,11 @@ pub struct Scores {
     pub smape: Mean,
     /// The mean absolute error, over that of seasonal naive within the history.
     pub mase: Mean,
-    /// The root mean squared error, over that of naive within the history.
+    /// The root mean squared error, over that of naive within the history. As in the M5 competition,
+    /// that history starts at the first value that is not zero.
     pub rmsse: Mean,
+    /// The mean absolute error, in the series' units.
+    pub mae: Mean,
     /// The mean of forecast less actual, in the series' units.
     pub bias: Mean,
     /// The percentage of actual values within the 80% interval.
@@ -71,7 +74,9 @@ impl Scores {
         let changes = |lag| history.iter().zip(history.iter().skip(lag)).map(|(a, b)| b - a);
         let lag = if history.len() > period { period } else { 1 };
         let absolute_scale = Mean::of(changes(lag).map(f64::abs)).get();
-        let squared_scale = Mean::of(changes(1).map(|change| change * change)).get();
+        let first_sale = history.iter().position(|value| value.abs() > 0.0).unwrap_or(0);
+        let squared_scale =
+            Mean::of(changes(1).skip(first_sale).map(|change| change * change)).get();
         let error = |outcome: Outcome| outcome.forecast - outcome.actual;
         let coverage = |which: usize| {
             mean(&|outcome| match outcome.intervals.map(|intervals| intervals[which]) {
@@ -84,6 +89,7 @@ impl Scores {
             smape: once(mean(&|outcome| smape(outcome.actual, outcome.forecast))),
             mase: once(mean(&|outcome| error(outcome).abs()) / absolute_scale),
             rmsse: once((mean(&|outcome| error(outcome).powi(2)) / squared_scale).sqrt()),
+            mae: once(mean(&|outcome| error(outcome).abs())),
             bias: once(mean(&error)),
             coverage_80: once(coverage(0)),
             coverage_95: once(coverage(1)),
@@ -96,6 +102,7 @@ impl Scores {
             smape: self.smape.and(other.smape),
             mase: self.mase.and(other.mase),
             rmsse: self.rmsse.and(other.rmsse),
+            mae: self.mae.and(other.mae),
             bias: self.bias.and(other.bias),
             coverage_80: self.coverage_80.and(other.coverage_80),
             coverage_95: self.coverage_95.and(other.coverage_95),
@@ -142,11 +149,16 @@ mod tests {
     #[test]
     fn scores_match_a_hand_calculation() {
         let scores = scores(&[1.0, 3.0, 5.0, 7.0, GAP], &[(6.0, 2.0), (GAP, 9.0), (0.0, 0.0)]);
-        let Scores { smape, mase, rmsse, bias, coverage_80, coverage_95 } = scores;
+        let Scores { smape, mase, rmsse, mae, bias, coverage_80, coverage_95 } = scores;
         assert_eq!(
-            [smape, mase, rmsse, bias, coverage_80, coverage_95].map(Mean::get),
-            [50.0, 2.0 / 4.0, (8.0f64 / 4.0).sqrt(), -2.0, 50.0, 100.0]
+            [smape, mase, rmsse, mae, bias, coverage_80, coverage_95].map(Mean::get),
+            [50.0, 2.0 / 4.0, (8.0f64 / 4.0).sqrt(), 2.0, -2.0, 50.0, 100.0]
         );
+    }
+
+    #[test]
+    fn the_scale_of_rmsse_starts_at_the_first_sale() {
+        assert_eq!(scores(&[0.0, 0.0, 0.0, 4.0, 2.0, 4.0], &[(5.0, 4.0)]).rmsse.get(), 0.5);
     }
 
     #[test]

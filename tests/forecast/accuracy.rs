@@ -6,11 +6,11 @@ use std::path::Path;
 use tacit::Method;
 use tacit::data::Source;
 use tacit::data::series::{Series, SeriesSet};
-use tacit::forecast::{Contender, Problem, Settings};
+use tacit::forecast::{Contender, Grouping, Params};
 use tacit::score::forecast::{Outcome, Scores};
 
 use crate::support::data;
-use crate::{evaluate, held_out};
+use crate::{ahead, held_out, values};
 
 fn read(name: &str) -> SeriesSet {
     let source = Source::read(Path::new(&data(&format!("series/{name}.tsf")))).unwrap();
@@ -33,30 +33,39 @@ fn the_default_method_beats_ets_and_theta() {
         ("m3-monthly", 18, 1, [13.79, 14.49]),
         ("m1-yearly", 6, 1, [19.17, 17.65]),
     ] {
-        let evaluation = held_out(read(name), horizon, None);
-        let series = (0..evaluation.forecasts.len()).step_by(every);
-        let [ours, naive, _] =
-            Contender::ALL.map(|it| sum(series.clone().map(|at| evaluation.scores_of(at, it))));
-        let [smape, mase, held_80, held_95, naive] =
-            [ours.smape, ours.mase, ours.coverage_80, ours.coverage_95, naive.smape]
-                .map(|it| it.get());
+        let (count, model) = (read(name).series.len(), held_out(read(name), horizon, None));
+        let ours = sum((0..count).step_by(every).map(|series| model.scores_of(series)));
+        let [smape, mase, held_80, held_95] =
+            [ours.smape, ours.mase, ours.coverage_80, ours.coverage_95].map(|it| it.get());
         println!(
-            "{name}: SMAPE {smape:.2}, MASE {mase:.3}, intervals {held_80:.1} and {held_95:.1}; \
-             seasonal naive {naive:.2}"
+            "{name}: SMAPE {smape:.2}, MASE {mase:.3}, intervals {held_80:.1} and {held_95:.1}"
         );
         assert!(peers.iter().all(|&peer| smape < peer));
-        assert!(name != "nn5" || smape <= 19.1 && (76.0..=84.0).contains(&held_80));
+        assert!(name != "nn5" || smape <= 18.4 && (76.0..=84.0).contains(&held_80));
     }
 }
 
 #[test]
 #[ignore = "needs TACIT_DATA"]
 fn the_papers_method_scores_about_40_on_nn5() {
-    let problem = Problem::new(read("nn5"), None, None).unwrap().hiding(56).unwrap();
-    let evaluation = evaluate(problem, Settings { method: Method::Paper, ..Settings::default() });
+    let evaluation =
+        Params { method: Method::Paper, holdout: true, ..ahead(56) }.fit(read("nn5")).unwrap();
     let smape = evaluation.scores(Contender::Neurosolver).smape.get();
     println!("nn5, the paper's method: SMAPE {smape:.2}");
     assert!((smape - 40.5).abs() < 1.5);
+}
+
+#[test]
+#[ignore = "needs TACIT_DATA"]
+fn the_interval_of_a_fortnights_total_holds_four_in_five_on_nn5() {
+    let totals = held_out(read("nn5"), 56, None).totals(&Grouping { steps: 14, by: None }).unwrap();
+    let pairs = totals.iter().flat_map(|total| total.predictions.iter().zip(&total.actuals));
+    let known = pairs.filter(|(_, actual)| actual.is_finite());
+    let held: Vec<bool> =
+        known.map(|(it, actual)| (it.quantile(0.1)..=it.quantile(0.9)).contains(actual)).collect();
+    let held = 100.0 * held.iter().filter(|&&is_held| is_held).count() as f64 / held.len() as f64;
+    println!("nn5: the 80% intervals of 14-day totals hold {held:.1}%");
+    assert!((72.0..=88.0).contains(&held));
 }
 
 /// Croston's method, with the usual weight of 0.1 for both the sizes and the intervals.
@@ -76,14 +85,13 @@ fn croston(history: impl Iterator<Item = f64>) -> f64 {
 #[test]
 #[ignore = "needs TACIT_DATA"]
 fn intermittent_demand_is_forecast_better_than_by_crostons_method() {
-    let evaluation = held_out(read("car-parts"), 12, None);
-    assert!(evaluation.forecasts.iter().flatten().all(|step| (0.0..1e3).contains(&step.value)));
-    let problem = evaluation.problem();
-    let theirs = sum((0..problem.count()).map(|series| {
-        let (history, actuals) = (problem.history(series), problem.actuals(series));
-        let forecast = croston(history.observed());
+    let (set, evaluation) = (read("car-parts"), held_out(read("car-parts"), 12, None));
+    let theirs = sum(set.series.iter().enumerate().map(|(at, series)| {
+        assert!(values(&evaluation, at).iter().all(|value| (0.0..1e3).contains(value)));
+        let (history, actuals) = series.values.split_at(series.values.len() - 12);
+        let forecast = croston(history.iter().copied().filter(|value| value.is_finite()));
         let outcomes = actuals.iter().map(|&actual| Outcome { actual, forecast, intervals: None });
-        Scores::new(history.values, 12, outcomes)
+        Scores::new(history, 12, outcomes)
     }));
     let [ours, theirs] = [evaluation.scores(Contender::Neurosolver), theirs]
         .map(|scores| [scores.rmsse.get(), scores.bias.get()]);

@@ -19,8 +19,15 @@ fn shops(home: &Home) -> Screen {
 fn the_example_shows_each_method_and_each_view() {
     let home = Home::new();
     let mut screen = Screen::open(&home, "example:ridership");
-    screen.shows("Learning").draws_at_any_size();
-    let views = [("default", "g 1 2 enter"), ("paper", "m"), ("series", "m O"), ("scores", "v")];
+    screen.shows("Why").draws_at_any_size();
+    let views = [
+        ("default", "g 1 2 enter"),
+        ("paper", "m"),
+        ("series", "m O"),
+        ("plan", "v"),
+        ("scores", "v"),
+        ("nodes", "v"),
+    ];
     for (name, keys) in views {
         insta::assert_snapshot!(format!("{name}_80x24"), screen.press(keys).text());
         if matches!(name, "default" | "paper") {
@@ -31,11 +38,11 @@ fn the_example_shows_each_method_and_each_view() {
 }
 
 #[test]
-fn it_learns_and_fires_by_itself_and_then_rests() {
+fn it_fires_by_itself_and_then_rests() {
     let home = Home::new();
     let mut screen = shops(&home);
-    screen.shows("Learning:").wait(3000).shows("fires.").wait(5000).shows("step 7/7");
-    screen.shows("paused").press("space").shows("step 0/7").press("L").shows("Learning:");
+    screen.shows("step 1/7").shows("led by").shows("◆ recalled").wait(5000).shows("step 7/7");
+    screen.shows("paused").press("space").shows("step 1/7");
 }
 
 #[test]
@@ -65,7 +72,7 @@ fn the_papers_settings_change_live_and_its_remedies_are_marked() {
     open(&home, "y\n1\n7\n2\n3\n9\n", paper).press("home").shows("A dead end").shows("▲ boost");
     let mut screen = open(&home, &"1\n2\n".repeat(6), paper);
     screen.press("home").shows("inhibition yields").shows("◆ cycle");
-    screen.press("s").press(&"down ".repeat(8)).press("left left esc").shows("the most activated");
+    screen.press("s").press(&"down ".repeat(11)).press("left left esc").shows("the most activated");
 }
 
 #[test]
@@ -81,7 +88,24 @@ fn a_table_reaches_the_bench_from_its_preview_and_exports_what_the_command_print
     let home = Home::new();
     let mut screen = Screen::open(&home, &home.write("sales.csv", sales(90, |_| 1.0)));
     screen.press("enter down enter end").shows("step 28/28").press("e down down enter enter");
-    assert_eq!(home.read("forecast.csv"), home.run("forecast sales.csv"));
+    assert_eq!(home.read("forecast.csv"), home.run("forecast sales.csv --backtest 1"));
+}
+
+#[test]
+fn a_what_if_changes_one_step_or_all_and_is_exported_as_the_command_gives_it() {
+    let home = Home::new();
+    let mut screen = open(&home, &crate::planner::priced(), "--value units");
+    screen.press("home c enter 1 enter").shows("price at 1 ").shows("as planned");
+    screen.press("v v").shows("With price@2024-12-02=1, the expected total").shows("price at");
+    screen
+        .press("u")
+        .hides("With price")
+        .press("c enter x enter")
+        .shows("cannot be \"x\"")
+        .press("esc");
+    screen.press("c enter - 5 0 % enter").shows("With price=-50%").press("e down enter enter");
+    let printed = home.run("forecast sales.csv --value units --what-if price=-50% --backtest 1");
+    assert_eq!(home.read("forecast.csv"), printed);
 }
 
 #[test]
@@ -93,7 +117,8 @@ fn a_long_horizon_is_traced_where_the_animation_stands() {
 
 #[test]
 fn random_keys_never_panic() {
-    let keys = "left right up down space m m v V O / a esc esc enter s home end w L r z f + - g 3";
+    let keys =
+        "left right up down space m m v V O / a esc esc enter s home end w c u r z f + - g 3";
     let (keys, home): (Vec<_>, _) = (keys.split(' ').collect(), Home::new());
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut screen =

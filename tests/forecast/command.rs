@@ -18,7 +18,7 @@ fn number(cell: &str) -> f64 {
 #[test]
 fn a_pipe_gets_a_row_for_each_step_of_each_series() {
     let out = shops().run("forecast sales.csv --horizon 7");
-    assert!(out.starts_with("unique_id,ds,forecast,lo-80,hi-80,lo-95,hi-95\n"));
+    assert!(out.starts_with("unique_id,ds,forecast,lo-80,hi-80,lo-95,hi-95,mean\n"));
     let rows = rows(&out);
     assert_eq!(rows.len(), 21);
     for (row, at) in rows.iter().zip(120..127) {
@@ -72,7 +72,22 @@ fn back_tests_are_reported_beside_the_naive_forecasts() {
 
 #[test]
 fn the_result_depends_on_the_seed_and_not_on_the_threads() {
-    let home = shops();
+    // The seed chooses the examples to adapt on, which takes many series that are alike.
+    let (home, mut noise) = (Home::new(), crate::noise(1));
+    let row = |at: usize| {
+        Vec::from_iter(
+            (0..40)
+                .map(|_| format!("{:.2}", 99.0 + noise() - (at % 2) as f64 * noise().abs() * 9.0)),
+        )
+        .join(",")
+            + "\n"
+    };
+    home.write(
+        "sales.csv",
+        Vec::from_iter((0..40).map(|at| format!("shop {at}x"))).join(",")
+            + "\n"
+            + &String::from_iter((0..60).map(row)),
+    );
     let run = |options: &str, threads: &str| {
         let mut command = home.command(&format!("forecast sales.csv {options}"));
         command.env("RAYON_NUM_THREADS", threads).output().unwrap().stdout

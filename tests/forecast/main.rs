@@ -4,7 +4,9 @@
 mod accuracy;
 mod bench;
 mod command;
+mod kinds;
 mod model;
+mod planner;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -13,8 +15,8 @@ use jiff::civil::{Date, date};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
-use tacit::data::series::{Series, SeriesSet};
-use tacit::forecast::{Evaluation, Problem, Settings};
+use tacit::data::series::{Cadence, Series, SeriesSet, Timeline};
+use tacit::forecast::{Model, Params};
 
 /// A Monday.
 const START: Date = date(2023, 1, 2);
@@ -47,14 +49,33 @@ fn undated(values: impl IntoIterator<Item = Vec<f64>>) -> SeriesSet {
     SeriesSet::new("", named.collect())
 }
 
-fn evaluate(problem: Problem, settings: Settings) -> Evaluation {
-    Evaluation::new(problem, settings).unwrap().finish()
+fn dated(name: &str, cadence: Cadence, values: impl IntoIterator<Item = f64>) -> Series {
+    Series::new(name, values.into_iter().collect(), Timeline::dated(START, cadence))
 }
 
-/// The default method's forecast of the last `horizon` steps, with the command's seed.
-fn held_out(set: SeriesSet, horizon: usize, period: Option<usize>) -> Evaluation {
-    let problem = Problem::new(set, Some(horizon), period).unwrap();
-    evaluate(problem.hiding(horizon).unwrap(), Settings { seed: 1, ..Settings::default() })
+/// The default method so many steps ahead, with the command's seed.
+fn ahead(horizon: usize) -> Params {
+    Params { horizon: Some(horizon), seed: 1, ..Params::default() }
+}
+
+/// Its forecast of the last `horizon` steps.
+fn held_out(set: SeriesSet, horizon: usize, period: Option<usize>) -> Model {
+    Params { period, holdout: true, ..ahead(horizon) }.fit(set).unwrap()
+}
+
+fn values(model: &Model, series: usize) -> Vec<f64> {
+    model.predict(series).iter().map(|step| step.value).collect()
+}
+
+/// The numbers in one column of some CSV.
+fn column(text: &str, name: &str) -> Vec<f64> {
+    let at = text.lines().next().unwrap().split(',').position(|it| it == name).unwrap();
+    rows(text).iter().map(|row| row[at].parse().unwrap()).collect()
+}
+
+/// Whether a value is within a share of what it should be.
+fn is_near(value: f64, right: f64, share: f64) -> bool {
+    (value - right).abs() <= share * right.abs()
 }
 
 /// The cells of each row of some CSV, without the header.

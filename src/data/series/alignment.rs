@@ -8,7 +8,7 @@ use jiff::civil::{DateTime, Time};
 
 use super::times::Times;
 use super::zone::{self, Zone};
-use super::{Cadence, Duplicates, MAX_LENGTH, Timeline};
+use super::{Cadence, Duplicates, Every, MAX_LENGTH, Timeline};
 use crate::data::date::Moment;
 use crate::{Error, Setting};
 
@@ -71,6 +71,27 @@ impl Alignment {
             all[furthest].is_outermost[end] = ties == 1;
         }
         all
+    }
+
+    /// Puts each group of rows in the periods that hold their times.
+    pub fn in_periods(
+        dates: &[Option<Moment>],
+        groups: Vec<Vec<usize>>,
+        every: Every,
+    ) -> Vec<Self> {
+        let start = |row: usize| dates[row].map(|it| every.start(it.clock)).unwrap_or_default();
+        let align = |mut rows: Vec<usize>| {
+            rows.sort_by_key(|&row| dates[row].map(|it| it.clock));
+            let timeline = Timeline::dated(start(rows[0]), every.cadence());
+            let step = |row| timeline.place(start(row)).unwrap_or_default() as usize;
+            Self::new(timeline, rows.clone(), rows.into_iter().map(step))
+        };
+        groups.into_iter().map(align).collect()
+    }
+
+    /// Its rows, in order of time.
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.rows.iter().map(|&(_, row)| row)
     }
 
     fn counted(numbers: &[Option<i64>], mut groups: Vec<Vec<usize>>) -> Vec<Self> {

@@ -16,7 +16,10 @@ pub(super) const ID_NAMES: &str = "unique_id series series_id series_name id ite
                                    product product_id store store_id location";
 const VALUE_NAMES: &str = "y value target";
 /// Beside prices and the like, a column with one of these names is the one to forecast.
-const AMOUNT_NAMES: &str = "sales sold quantity qty units units_sold demand volume";
+pub(super) const AMOUNT_NAMES: &str = "sales sold quantity qty units units_sold demand volume";
+/// A column with one of these words in its name is what drives a series, or another measure of it.
+const MEASURE_WORDS: &str = "price cost discount promo promotion deal holiday temperature temp humidity \
+                             rain rainfall wind weather spend revenue profit margin";
 
 /// The columns that have these names, in the order of the names.
 pub(super) fn named<'a>(table: &'a Table, names: &'a str) -> impl Iterator<Item = Column<'a>> {
@@ -29,6 +32,7 @@ pub(super) struct Layout<'a> {
     pub time: Vec<Column<'a>>,
     pub ids: Vec<Column<'a>>,
     pub values: Vec<Column<'a>>,
+    pub known: Vec<Column<'a>>,
 }
 
 impl<'a> Layout<'a> {
@@ -49,7 +53,18 @@ impl<'a> Layout<'a> {
             time: require(&time)?,
             ids: require(&options.id)?,
             values: require(&options.values)?,
+            known: require(&options.known)?,
         };
+        if let Some(both) = layout
+            .known
+            .iter()
+            .find(|it| layout.values.iter().any(|value| value.index() == it.index()))
+        {
+            return Err(Error::setting(format!(
+                "\"{}\" cannot be both forecast and known",
+                both.name()
+            )));
+        }
         let kinds: Vec<Kind> = table.columns().map(Column::kind).collect();
         if time.is_empty() {
             layout.time.extend(layout.find_time(table, &kinds));
@@ -68,7 +83,7 @@ impl<'a> Layout<'a> {
             layout.ids = layout.find_ids(table, &kinds, times.as_ref());
         }
         if layout.values.is_empty() {
-            layout.values = layout.find_values(table, &kinds)?;
+            layout.values = layout.find_values(table, &kinds, times.as_ref())?;
         }
         Ok((layout, times))
     }
@@ -78,13 +93,24 @@ impl<'a> Layout<'a> {
         let names =
             |columns: &[Column]| Vec::from_iter(columns.iter().map(|it| it.name().to_owned()));
         let time = Some(names(&self.time).join(",")).filter(|time| !time.is_empty());
-        SeriesOptions { id: names(&self.ids), time, values: names(&self.values), ..options.clone() }
+        SeriesOptions {
+            id: names(&self.ids),
+            time,
+            values: names(&self.values),
+            known: names(&self.known),
+            ..options.clone()
+        }
     }
 
     /// Whether a column has no part yet.
     pub fn is_free(&self, column: &Column) -> bool {
-        let mut taken = self.time.iter().chain(&self.ids).chain(&self.values);
+        let mut taken = self.time.iter().chain(&self.ids).chain(&self.values).chain(&self.known);
         taken.all(|taken| taken.index() != column.index())
+    }
+
+    /// Whether a column only numbers the rows.
+    pub fn is_row_number(&self, column: Column) -> bool {
+        column.index() == 0 && !self.time.is_empty() && counts_up(column)
     }
 
     fn find_time(&self, table: &'a Table, kinds: &[Kind]) -> Option<Column<'a>> {
@@ -165,23 +191,42 @@ impl<'a> Layout<'a> {
         ids
     }
 
-    fn find_values(&self, table: &'a Table, kinds: &[Kind]) -> Result<Vec<Column<'a>>, Error> {
-        let is_long =
-            !self.ids.is_empty() || self.time.first().is_some_and(|time| fold(time.name()) == "ds");
+    fn find_values(
+        &self,
+        table: &'a Table,
+        kinds: &[Kind],
+        times: Option<&Times>,
+    ) -> Result<Vec<Column<'a>>, Error> {
+        let is_long = !self.ids.is_empty()
+            || !self.known.is_empty()
+            || self.time.first().is_some_and(|time| fold(time.name()) == "ds");
         let usual = named(table, VALUE_NAMES).find(|column| self.is_free(column));
         if let Some(column) = usual.filter(|_| is_long) {
             return Ok(vec![column]);
         }
-        let is_row_number =
-            |column: &Column| column.index() == 0 && !self.time.is_empty() && counts_up(*column);
+
         let is_calendar = |column: &Column| !self.time.is_empty() && is_named_for_time(*column);
         let numbers: Vec<Column> = (table.columns())
             .filter(|column| kinds[column.index()] == Kind::Number && self.is_free(column))
-            .filter(|column| !is_row_number(column) && !is_calendar(column))
+            .filter(|column| !self.is_row_number(*column) && !is_calendar(column))
             .collect();
         let amounts: Vec<Column> =
             named(table, AMOUNT_NAMES).filter(|column| self.is_free(column)).collect();
+        let is_one_measure = !self.ids.is_empty() || !self.known.is_empty() || are_unlike(&numbers);
+        // A plan leaves its outcome blank, and fills in the rest.
+        let last = (0..table.rows())
+            .max_by_key(|&row| times.and_then(|times| times.key(row)))
+            .unwrap_or(0);
+        let blank: Vec<Column> =
+            numbers.iter().copied().filter(|it| it.value(last).is_none()).collect();
         match numbers.as_slice() {
+            [_, _, ..]
+                if is_one_measure
+                    && blank.len() == 1
+                    && (amounts.is_empty() || amounts[0].index() == blank[0].index()) =>
+            {
+                Ok(blank)
+            }
             [_, _, ..] if !self.ids.is_empty() && amounts.len() == 1 => Ok(amounts),
             // Amounts may be padded with zeros, like codes.
             [] if let Some(padded) =
@@ -191,7 +236,7 @@ impl<'a> Layout<'a> {
             }
             [] => Err(Error::new(table.name(), "no column of numbers to forecast")
                 .asking(Setting::Value, "to name one")),
-            [first, second, ..] if !self.ids.is_empty() => {
+            [first, second, ..] if is_one_measure => {
                 let (first, second) = (first.name(), second.name());
                 let message = format!("both \"{first}\" and \"{second}\" hold numbers");
                 Err(Error::new(table.name(), message)
@@ -202,7 +247,28 @@ impl<'a> Layout<'a> {
     }
 }
 
-fn is_named_for_time(column: Column) -> bool {
+/// Whether columns of numbers are plainly different measures, and not parallel series: some but not
+/// all are named as prices and the like, or as the outcome, or one is a flag among large numbers.
+fn are_unlike(columns: &[Column]) -> bool {
+    let has_word = |column: &Column, word: &str| {
+        fold(column.name()).split(|c: char| !c.is_alphabetic()).any(|it| it == word)
+    };
+    let is_among_some = |word: &str| {
+        (1..columns.len()).contains(&columns.iter().filter(|it| has_word(it, word)).count())
+    };
+    let is_outcome =
+        |column: &Column| AMOUNT_NAMES.split(' ').any(|name| fold(column.name()) == name);
+    let is_flag = |column: &Column| {
+        column.cells().all(|cell| matches!(cell, "0" | "1"))
+            && column.cells().any(|cell| cell == "1")
+    };
+    let is_large = |column: &Column| crate::math::mean(column.numbers().unwrap_or_default()) > 20.0;
+    MEASURE_WORDS.split_whitespace().any(is_among_some)
+        || columns.len() > 1 && columns.iter().any(is_outcome)
+        || columns.len() <= 6 && columns.iter().any(is_flag) && columns.iter().any(is_large)
+}
+
+pub(super) fn is_named_for_time(column: Column) -> bool {
     let name = fold(column.name());
     TIME_NAMES.split(' ').any(|usual| usual == name) || Part::of(column).is_some()
 }

@@ -5,18 +5,29 @@
 
 mod alignment;
 mod events;
+mod holidays;
+mod inputs;
 mod layout;
+mod opening;
 mod tabular;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod times;
+mod transactions;
 mod tsf;
 mod zone;
 
 pub use events::Events;
+pub use holidays::Holidays;
+pub use inputs::{Input, WhatIf};
+pub(crate) use opening::Opening;
 pub use timeline::{Cadence, Timeline};
+pub use transactions::Every;
 pub use zone::Zone;
+
+use jiff::civil::DateTime;
+use ndarray::ArrayView2;
 
 use super::{Example, ReadOptions, Source, Table};
 use crate::Error;
@@ -44,6 +55,12 @@ pub struct Series {
     pub timeline: Timeline,
     /// The number of steps in its seasonal cycle, where its dates or its file tell.
     pub period: Option<usize>,
+    /// Its value in each of its set's id columns.
+    pub ids: Vec<String>,
+    /// Its column, if its ids name a series in several.
+    pub measure: Option<String>,
+    /// Each of its set's known inputs, at each step of `values` and at as many more as are planned.
+    pub inputs: Vec<Vec<f64>>,
 }
 
 impl Series {
@@ -59,7 +76,21 @@ impl Series {
             values,
             timeline,
             period: timeline.cadence().map(Cadence::period),
+            ids: Vec::new(),
+            measure: None,
+            inputs: Vec::new(),
         }
+    }
+
+    /// The number of steps that have a row, with an outcome or with known inputs alone.
+    pub(crate) fn planned_until(&self) -> usize {
+        self.inputs.iter().map(Vec::len).min().unwrap_or(self.values.len())
+    }
+
+    /// The number of steps by which it stops before a time.
+    fn shortfall(&self, latest: DateTime) -> usize {
+        let last = self.timeline.place(latest).unwrap_or_default() as usize;
+        (last + 1).saturating_sub(self.values.len())
     }
 }
 
@@ -86,6 +117,10 @@ pub struct SeriesOptions {
     pub time: Option<String>,
     /// The columns to forecast.
     pub values: Vec<String>,
+    /// The columns whose future values are given, in last rows with a blank outcome. Such rows imply them.
+    pub known: Vec<String>,
+    /// The periods to add rows up in.
+    pub every: Option<Every>,
     /// How to merge rows for the same time. Without it, a series that has some is left out, unless
     /// they are plainly copies.
     pub duplicates: Option<Duplicates>,
@@ -115,6 +150,10 @@ pub struct SeriesSet {
     /// The options that the series were read with, and in them the columns that were used, whether
     /// given or inferred. Times along a header, and a `.tsf` file, have no such columns.
     pub columns: SeriesOptions,
+    /// The inputs whose future values are known.
+    pub inputs: Vec<Input>,
+    /// If the values are percentages, the value that stands for the whole.
+    pub whole: Option<f64>,
     /// How far ahead the file asks to be forecast.
     pub horizon: Option<usize>,
     /// What the reader skipped or assumed, for the user to see.
@@ -127,6 +166,38 @@ impl SeriesSet {
         Self { title: title.into(), series, ..Self::default() }
     }
 
+    /// Undated series from an array with a row for each step and a column for each series.
+    pub fn from_columns(values: ArrayView2<f64>) -> Self {
+        let series = (1..)
+            .zip(values.columns())
+            .map(|(at, it)| Series::undated(format!("T{at}"), it.to_vec()));
+        Self::new("", series.collect())
+    }
+
+    /// The time of the last step of any series.
+    fn latest(&self) -> Option<DateTime> {
+        self.series
+            .iter()
+            .filter_map(|it| it.timeline.moment(it.values.len().checked_sub(1)?))
+            .max()
+    }
+
+    /// Runs dated series that stop before the others on to the same end, with this value.
+    pub(crate) fn extend_to_latest(&mut self, value: f64) -> Result<(), Error> {
+        let Some(latest) = self.latest() else { return Ok(()) };
+        let length = |series: &Series| series.values.len() + series.shortfall(latest);
+        check_size(&self.title, self.series.iter().map(length).sum())?;
+        for series in &mut self.series {
+            let length = length(series);
+            series.values.resize(length, value);
+            series
+                .inputs
+                .iter_mut()
+                .for_each(|input| input.resize(length.max(input.len()), f64::NAN));
+        }
+        Ok(())
+    }
+
     /// Reads a `.tsf` file, or a long, wide or one-column table.
     pub fn read(
         source: &Source,
@@ -135,6 +206,12 @@ impl SeriesSet {
     ) -> Result<Self, Error> {
         if !tsf::is_tsf(source) {
             return Self::from_table(source, &Table::read(source, reading)?, options);
+        }
+        if options.every.is_some() || !options.known.is_empty() {
+            return Err(Error::new(
+                source.name(),
+                "a .tsf file has no known inputs, and no rows to add up",
+            ));
         }
         let mut builder = SetBuilder::new(source, options);
         tsf::read(source, reading, options, &mut builder)?;
@@ -159,6 +236,11 @@ impl SeriesSet {
     pub fn is_in(source: &Source) -> bool {
         source.example() == Some(Example::Ridership) || tsf::is_tsf(source)
     }
+}
+
+fn check_size(file: &str, points: usize) -> Result<(), Error> {
+    let message = || format!("the series are over the limit of {MAX_POINTS} points in all");
+    (points <= MAX_POINTS).then_some(()).ok_or_else(|| Error::new(file, message()))
 }
 
 /// A set as its series come in, with the faults of those that were left out.
@@ -192,39 +274,22 @@ impl<'a> SetBuilder<'a> {
     fn add(&mut self, name: &str, series: Result<Series, Error>) -> Result<(), Error> {
         match series.and_then(|series| self.checked(series)) {
             Ok(series) => {
-                self.points += series.values.len();
+                self.points += series.values.len() * (1 + series.inputs.len());
                 self.set.series.push(series);
             }
             Err(fault) => self.faults.push((name.to_owned(), fault)),
         }
-        self.check_size()
-    }
-
-    fn check_size(&self) -> Result<(), Error> {
-        if self.points > MAX_POINTS {
-            let message = format!("the series are over the limit of {MAX_POINTS} points in all");
-            return Err(Error::new(self.file, message));
-        }
-        Ok(())
+        check_size(self.file, self.points)
     }
 
     /// Dated series that stop before the others run on with zeros if gaps are zero, and are
     /// otherwise pointed out: an item may have been dropped, or its name mistyped.
     fn pad_early_ends(&mut self) -> Result<(), Error> {
-        let end = |series: &Series| series.timeline.moment(series.values.len() - 1);
-        let Some(latest) = self.set.series.iter().filter_map(end).max() else { return Ok(()) };
-        let shortfall = |series: &Series| {
-            let last = series.timeline.place(latest).unwrap_or_default() as usize;
-            (last + 1).saturating_sub(series.values.len())
-        };
         if self.gaps_are_zero {
-            self.points += self.set.series.iter().map(shortfall).sum::<usize>();
-            self.check_size()?;
-            for series in &mut self.set.series {
-                series.values.resize(series.values.len() + shortfall(series), 0.0);
-            }
+            return self.set.extend_to_latest(0.0);
         }
-        let mut early = self.set.series.iter().filter(|series| shortfall(series) > 0);
+        let Some(latest) = self.set.latest() else { return Ok(()) };
+        let mut early = self.set.series.iter().filter(|series| series.shortfall(latest) > 0);
         if let Some(Series { name, .. }) = early.next() {
             let others = Some(early.count()).filter(|&others| others > 0);
             let others = others.map(|others| format!(" So do {others} more.")).unwrap_or_default();
@@ -233,7 +298,7 @@ impl<'a> SetBuilder<'a> {
         Ok(())
     }
 
-    fn checked(&self, mut series: Series) -> Result<Series, Error> {
+    fn checked(&self, series: Series) -> Result<Series, Error> {
         let fault = |message| Err(Error::new(self.file, message));
         if series.values.len() > MAX_LENGTH {
             return fault(format!("the series is over the limit of {MAX_LENGTH} points"));
@@ -243,9 +308,6 @@ impl<'a> SetBuilder<'a> {
         }
         if let Some(value) = series.values.iter().find(|value| value.abs() > MAX_SIZE) {
             return fault(format!("the value {value:e} is over the limit of {MAX_SIZE:e}"));
-        }
-        if self.gaps_are_zero {
-            series.values.iter_mut().filter(|value| value.is_nan()).for_each(|gap| *gap = 0.0);
         }
         Ok(series)
     }
@@ -258,6 +320,10 @@ impl<'a> SetBuilder<'a> {
             }
             Error::unless_empty(faults)?;
             return Err(Error::new(self.file, "it holds no series"));
+        }
+        if self.gaps_are_zero {
+            let values = self.set.series.iter_mut().flat_map(|series| &mut series.values);
+            values.filter(|value| value.is_nan()).for_each(|gap| *gap = 0.0);
         }
         let named = self.faults.iter().take(FAULTS_NAMED);
         self.set.notices.extend(named.map(|(name, fault)| {

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use super::alignment::{Alignment, Repairs};
+use super::inputs;
 use super::layout::{self, Groups, Layout};
 use super::times::Times;
-use super::{Duplicates, Series, SeriesOptions, SetBuilder, Timeline};
+use super::transactions::{self, leave_out_incomplete, without_periods};
+use super::{Duplicates, Opening, Series, SeriesOptions, SetBuilder, Timeline};
 use crate::Error;
 use crate::Finding;
 use crate::Setting;
@@ -25,6 +27,10 @@ pub(super) fn read(
         return Err(Error::new(table.name(), "it has no rows"));
     }
     match layout::across(table, options) {
+        Some(_) if options.every.is_some() || !options.known.is_empty() => Err(Error::new(
+            table.name(),
+            "a table with a row for each series has no known inputs, and no rows to add up",
+        )),
         Some(steps) => read_across(table, &steps, options, builder),
         None => read_down(table, options, builder),
     }
@@ -46,8 +52,7 @@ fn read_down(
     options: &SeriesOptions,
     builder: &mut SetBuilder,
 ) -> Result<(), Error> {
-    let (layout, times) = Layout::find(table, options, &mut builder.set.notices)?;
-    builder.set.columns = layout.recorded_in(options);
+    let (mut layout, times) = Layout::find(table, options, &mut builder.set.notices)?;
     let time = layout.time.first().copied();
     let is_timed = |row: &usize| times.as_ref().is_none_or(|times| times.is_known(*row));
     let untimed: Vec<usize> = (0..table.rows()).filter(|row| !is_timed(row)).collect();
@@ -70,34 +75,70 @@ fn read_down(
     (0..table.rows()).filter(is_timed).for_each(|row| groups[keys.of_row[row] as usize].push(row));
     groups.retain(|rows| !rows.is_empty());
     let first_rows: Vec<usize> = groups.iter().map(|rows| rows[0]).collect();
-    let alignments = match &times {
-        Some(times) => Alignment::of_groups(times, groups),
-        None => groups.into_iter().map(Alignment::in_order).collect(),
+    let options =
+        &transactions::by_period(table, &layout, times.as_ref(), &groups, options, builder)?;
+    let alignments = match (&times, options.every) {
+        (Some(Times::Dates(dates)), Some(every)) => Alignment::in_periods(dates, groups, every),
+        (Some(times), _) => Alignment::of_groups(times, groups),
+        (None, _) => groups.into_iter().map(Alignment::in_order).collect(),
     };
+    let known = inputs::read(table, &mut layout, &alignments, builder)?;
+    (builder.set.columns, builder.set.whole) = (layout.recorded_in(options), whole(&layout.values));
 
     let is_wide = layout.ids.is_empty() && layout.values.len() > 1;
     let mut repairs = Repairs::default();
     for &column in &layout.values {
-        let numbers = column.measurements(&mut builder.set.notices)?;
+        let mut numbers = column.measurements(&mut builder.set.notices)?;
+        let is_cut = match (&times, options.every) {
+            (Some(Times::Dates(dates)), Some(every)) => {
+                leave_out_incomplete(&mut numbers.values, dates, every, builder)
+            }
+            _ => [None; 2],
+        };
         let measure = (layout.ids.is_empty() || layout.values.len() > 1).then(|| column.name());
         let duplicates = options.duplicates.or_else(|| {
             are_copies(table, &alignments, &numbers.values).then_some(Duplicates::Last)
         });
         let fault = |row, message| time.unwrap_or(column).error(row, message);
         for (alignment, &row) in alignments.iter().zip(&first_rows) {
-            let ids = names.iter().filter_map(|it| Some(&*it.names[it.codes[row]? as usize]));
-            let name = join(ids.chain(measure));
+            let ids =
+                names.iter().map(|it| it.codes[row].map_or("", |code| &*it.names[code as usize]));
+            let name = join(ids.clone().filter(|id| !id.is_empty()).chain(measure));
             let values = alignment.values(
                 |row| number(column, &numbers, row),
                 fault,
                 duplicates,
                 &mut repairs,
             );
-            let series = values.map(|values| series(&name, values, alignment.timeline, time));
-            builder.add(&name, series.map(|series| unpadded(series, is_wide, options)))?;
+            let input = |rows: &Vec<f64>| {
+                alignment.values(
+                    |row| Ok(rows[row]),
+                    fault,
+                    Some(Duplicates::Mean),
+                    &mut Repairs::default(),
+                )
+            };
+            let series = values.and_then(|values| {
+                let series = Series {
+                    ids: ids.map(String::from).collect(),
+                    measure: measure.filter(|_| !layout.ids.is_empty()).map(String::from),
+                    inputs: known.iter().map(input).collect::<Result<_, _>>()?,
+                    ..series(&name, values, alignment.timeline, time)
+                };
+                let opening = Opening::of(&series);
+                let closed = (0..series.values.len()).filter(|&step| !opening.is_open(step));
+                repairs.missing = repairs.missing.saturating_sub(closed.count());
+                Ok(without_periods(unpadded(series, is_wide && known.is_empty(), options), is_cut))
+            });
+            builder.add(&name, series)?;
         }
     }
-    report_repairs(table, repairs, options, builder);
+    if !known.is_empty() {
+        inputs::split_off_future(&mut builder.set.series);
+    }
+    if options.every.is_none() {
+        report_repairs(table, repairs, options, builder);
+    }
     builder.pad_early_ends()?;
     let is_spare = |column: &Column| layout.is_free(column) && column.kind() == Kind::Number;
     if let ([value], true) = (&layout.values[..], options.values.is_empty())
@@ -114,6 +155,17 @@ fn read_down(
         builder.notice(format!("Ignored the column \"{}\", which holds text.", column.name()));
     }
     Ok(())
+}
+
+/// If all of these columns are percentages, the number that 100% is read as.
+fn whole(columns: &[Column]) -> Option<f64> {
+    let is_percentage = |column: &Column| {
+        let name = fold(column.name());
+        let mut cells = (0..column.cells().len()).filter_map(|row| column.value(row));
+        ["%", "percent", "pct"].iter().any(|mark| name.contains(mark))
+            || cells.all(|cell| cell.ends_with('%'))
+    };
+    columns.iter().all(is_percentage).then_some(100.0)
 }
 
 /// Whether the rows that share a time were plainly pasted twice, and are not equal sales: they come
@@ -177,6 +229,7 @@ fn read_across(
     builder.set.columns.id = ids.iter().map(|id| id.name().to_owned()).collect();
     let numbers: Vec<Numbers> =
         Error::gather(steps.iter().map(|step| step.measurements(&mut builder.set.notices)))?;
+    builder.set.whole = whole(steps);
     let mut seen = HashMap::new();
     for row in 0..table.rows() {
         let mut name = join(ids.iter().map(|id| id.cell(row)));
@@ -188,7 +241,9 @@ fn read_across(
             |step, text| time.error(step, text),
         );
         let values = alignment.values(cell, fault, options.duplicates, &mut Repairs::default());
-        let series = values.map(|values| series(&name, values, alignment.timeline, None));
+        let ids = ids.iter().map(|id| id.cell(row).to_owned()).collect();
+        let series =
+            values.map(|values| Series { ids, ..series(&name, values, alignment.timeline, None) });
         builder.add(&name, series.map(|series| unpadded(series, true, options)))?;
     }
     Ok(())

@@ -84,6 +84,11 @@ impl Cadence {
         matches!(self, Self::Seconds(..DAY))
     }
 
+    /// Whether a step is a week or longer.
+    pub(crate) fn is_week_or_more(self) -> bool {
+        self.seconds() >= WEEK
+    }
+
     /// The cadence of two neighbouring readings. Monthly ones may wander by a few days.
     pub(super) fn between(earlier: DateTime, later: DateTime) -> Self {
         let seconds = later.duration_since(earlier).as_secs().max(1);

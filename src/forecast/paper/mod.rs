@@ -16,7 +16,10 @@ pub use clusters::Clustering;
 use network::Network;
 use run::Run;
 
-use super::{Prediction, Problem, Trace};
+use super::firing::Trace;
+use super::limits::{within, within_limit};
+use super::prediction::Prediction;
+use super::problem::Problem;
 use crate::Error;
 use crate::Method;
 use crate::neurosolver::Learning;
@@ -24,7 +27,7 @@ use crate::neurosolver::Learning;
 /// Far above the 173 of the paper's finest clustering.
 const MAX_CLUSTERS: usize = 10_000;
 /// For degree and inhibition: more than a year of weeks.
-const MAX_REACH: usize = 100;
+const MAX_LAG: usize = 100;
 /// Points times degrees in one network, each of which may be a connection. They take about 2 GB.
 const MAX_CONNECTIONS: usize = 30_000_000;
 
@@ -62,71 +65,62 @@ impl Default for PaperSettings {
 impl PaperSettings {
     /// Checks that each setting is within its range.
     pub fn check(&self) -> Result<(), Error> {
-        crate::forecast::within("clusters", self.clusters, 1, MAX_CLUSTERS)?;
-        crate::forecast::within("degree", self.degree, 1, MAX_REACH)?;
-        crate::forecast::within("inhibition", self.inhibition, 0, MAX_REACH)
+        within("clusters", self.clusters, 1, MAX_CLUSTERS)?;
+        within("degree", self.degree, 1, MAX_LAG)?;
+        within("inhibition", self.inhibition, 0, MAX_LAG)
+    }
+
+    /// Checks the settings, and that histories of these lengths make networks that fit in memory.
+    pub(super) fn check_size(&self, lengths: impl Iterator<Item = usize>) -> Result<(), Error> {
+        self.check()?;
+        let mut connections = if self.pooled { lengths.sum() } else { lengths.max().unwrap_or(0) };
+        if self.clustering != Clustering::Raw {
+            connections = connections.min(self.clusters.pow(2));
+        }
+        let (size, advice) = (connections * self.degree, "lower the degree or use fewer nodes");
+        within_limit("the connections", size, MAX_CONNECTIONS, advice)
     }
 }
 
-/// A series' own network is learned when it is asked for, so only a pooled one has steps to take.
+/// A series' own network is learned when it is asked for, so only a pooled one is kept.
 #[derive(Clone, Debug)]
-pub(super) struct Learner {
+pub(super) struct Neurosolver {
     settings: PaperSettings,
     pooled: Option<Arc<Network>>,
-    /// The number of series that the pooled network has learned.
-    learned: usize,
 }
 
-impl Learner {
-    pub fn new(problem: &Problem, settings: PaperSettings) -> Result<Self, Error> {
-        settings.check()?;
-        let lengths = (0..problem.count()).map(|series| problem.history(series).values.len());
-        let points = if settings.pooled { lengths.sum() } else { lengths.max().unwrap_or(0) };
-        let mut connections: usize = points;
-        if settings.clustering != Clustering::Raw {
-            connections = connections.min(settings.clusters.pow(2));
-        }
-        let (size, advice) = (connections * settings.degree, "lower the degree or use fewer nodes");
-        crate::forecast::within_limit("the connections", size, MAX_CONNECTIONS, advice)?;
-        Ok(Self { settings, pooled: None, learned: 0 })
-    }
-
-    pub fn step(&mut self, problem: &Problem) -> bool {
-        let batch = problem.batch(self.learned);
-        if !self.settings.pooled || batch.is_empty() {
-            return false;
-        }
-        let network = Arc::make_mut(self.pooled.get_or_insert_with(|| {
-            let values = (0..problem.count()).flat_map(|series| {
-                problem.history(series).values.iter().copied().filter(|value| value.is_finite())
-            });
-            Arc::new(Network::new(values.collect(), self.settings))
-        }));
-        self.learned = batch.end;
-        batch.for_each(|series| network.learn(problem.history(series).values));
-        true
-    }
-
-    pub fn progress(&self, problem: &Problem) -> f64 {
-        if self.settings.pooled { self.learned as f64 / problem.count() as f64 } else { 1.0 }
+impl Neurosolver {
+    pub fn fit(problem: &Problem) -> Self {
+        let settings = problem.params().paper;
+        let histories = || (0..problem.count()).map(|series| problem.history(series));
+        let pooled = settings.pooled.then(|| {
+            let mut network =
+                Network::new(histories().flat_map(|it| it.observed()).collect(), settings);
+            histories().for_each(|history| network.learn(history.values));
+            Arc::new(network)
+        });
+        Self { settings, pooled }
     }
 
     pub fn forecast(&self, problem: &Problem, series: usize) -> Vec<Prediction> {
-        let forecast = |mut run: Run| (0..problem.horizon()).map(|_| run.predict()).collect();
+        let forecast =
+            |mut run: Run| problem.targets(series).map(|step| run.predict(step)).collect();
         self.run(problem, series, forecast).unwrap_or_default()
     }
 
-    pub fn trace(&self, problem: &Problem, series: usize, steps: Range<usize>) -> Trace {
+    pub fn trace(&self, problem: &Problem, series: usize, ahead: Range<usize>) -> Trace {
         let unit = problem.history(series).timeline.unit();
-        let trace = |mut run: Run| {
-            (0..steps.start).for_each(|_| _ = run.predict());
-            let firings = steps.clone().map(|_| run.explain(unit)).collect();
-            Trace {
-                method: Method::Paper,
-                nodes: run.centres().to_vec(),
-                first: steps.start,
-                firings,
-            }
+        let trace = |mut run: Run| Trace {
+            method: Method::Paper,
+            values: run.centres().to_vec(),
+            names: Vec::new(),
+            first: ahead.start,
+            firings: problem
+                .targets(series)
+                .take(ahead.end)
+                .skip(ahead.start)
+                .map(|step| run.explain(step, unit))
+                .collect(),
         };
         self.run(problem, series, trace).unwrap_or_default()
     }

@@ -61,11 +61,15 @@ impl Network {
     }
 
     /// The node nearest in value to `stuck` that connects to a node that `is_free`.
-    pub fn nearest_way_on(&self, stuck: Node, is_free: impl Fn(Node) -> bool) -> Option<Node> {
+    pub fn nearest_with_successor(
+        &self,
+        stuck: Node,
+        is_free: impl Fn(Node) -> bool,
+    ) -> Option<Node> {
         let centres = &self.clusters.centres;
-        let has_way_on = |&node: &Node| self.sends(node, 1).any(|(next, _)| is_free(next));
-        let below = (0..=stuck).rev().find(has_way_on);
-        let above = (stuck + 1..centres.len() as Node).find(has_way_on);
+        let has_successor = |&node: &Node| self.sends(node, 1).any(|(next, _)| is_free(next));
+        let below = (0..=stuck).rev().find(has_successor);
+        let above = (stuck + 1..centres.len() as Node).find(has_successor);
         let distance = |&node: &Node| (centres[node as usize] - centres[stuck as usize]).abs();
         below.into_iter().chain(above).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }

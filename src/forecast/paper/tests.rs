@@ -1,6 +1,6 @@
 use super::*;
 use crate::data::series::{Series, SeriesSet};
-use crate::forecast::{Forecaster, Remedy, Settings};
+use crate::forecast::{Params, Remedy};
 
 /// Raw values, first-degree connections and no inhibition.
 const PLAIN: PaperSettings = PaperSettings {
@@ -17,9 +17,15 @@ fn trace(series: &[&str], horizon: usize, paper: PaperSettings) -> Trace {
     let values =
         |text: &str| text.chars().map(|c| c.to_digit(10).map_or(f64::NAN, f64::from)).collect();
     let series = series.iter().map(|&text| Series::undated(text, values(text))).collect();
-    let problem = Problem::new(SeriesSet::new("", series), Some(horizon), Some(1)).unwrap();
-    let settings = Settings { method: Method::Paper, paper, seed: 0 };
-    Forecaster::new(problem, settings).unwrap().finish().trace(0, 0..horizon)
+    let params = Params {
+        method: Method::Paper,
+        paper,
+        horizon: Some(horizon),
+        period: Some(1),
+        ..Params::default()
+    };
+    let problem = Problem::new(SeriesSet::new("", series).into(), &params).unwrap();
+    Neurosolver::fit(&problem).trace(&problem, 0, 0..horizon)
 }
 
 fn fired(trace: &Trace) -> String {
@@ -54,7 +60,7 @@ fn second_degree_connections_tell_two_paths_apart() {
 
 #[test]
 fn inhibition_keeps_a_node_from_firing_again() {
-    // 1 follows itself three times in seven, which is the strongest way on but not a habit.
+    // 1 follows itself three times in seven, which is the strongest connection but not a learned cycle.
     let series = ["11211213114?1"];
     assert_eq!(fired(&trace(&series, 2, PLAIN)), "11");
     let inhibited = trace(&series, 2, PaperSettings { inhibition: 1, ..PLAIN });
@@ -70,7 +76,7 @@ fn inhibition_yields_to_a_learned_cycle() {
 }
 
 #[test]
-fn a_dead_end_boosts_the_nearest_node_with_a_way_on() {
+fn a_dead_end_boosts_the_nearest_node_with_a_successor() {
     let trace = trace(&["17239"], 2, PLAIN);
     assert_eq!(fired(&trace), "23");
     assert_eq!(

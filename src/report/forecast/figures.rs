@@ -1,93 +1,107 @@
-//! The charts of a forecast: its course, and the learning behind it.
+//! The chart of a forecast.
 
-use crate::Method;
 use crate::data::series::Timeline;
-use crate::forecast::{Prediction, Problem};
+use crate::forecast::{Prediction, Trial};
 use crate::report::{Axis, Figure, Ink, Plot, Series, Shape, day_number};
 use crate::score::forecast::{Outcome, Scores};
 
 /// One series' history and forecast.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Chart<'a> {
-    /// What was forecast.
-    pub problem: &'a Problem,
-    /// Which series.
+    pub trial: &'a Trial,
     pub series: usize,
-    /// The method that made the forecast.
-    pub method: Method,
-    /// The whole forecast, which fixes the axes.
-    pub forecast: &'a [Prediction],
-    /// How many of its steps are drawn.
+    /// How many steps of the forecast are drawn. The whole of it fixes the axes.
     pub steps: usize,
     /// The other method's forecast, to set beside it; it may be empty.
     pub other: &'a [Prediction],
     /// How many steps of history are drawn.
     pub past: usize,
+    /// The steps of history that are lit, as the last step drawn recalls them.
+    pub recalled: &'a [usize],
 }
 
-impl Chart<'_> {
-    /// The figure, with the SMAPE so far in its note if there are actual values.
-    pub fn figure(&self) -> Figure {
-        let (history, actuals) =
-            (self.problem.history(self.series), self.problem.actuals(self.series));
-        let (origin, timeline) = (history.values.len(), history.timeline);
-        let x = |step: usize| position(timeline, step);
-        let first = origin.saturating_sub(self.past);
-        let known = (first..).map(x).zip(history.values[first..].iter().chain(actuals).copied());
-        let ahead = || (origin..).map(x).zip(self.forecast).take(self.steps);
-        let band = |name, of: fn(&Prediction) -> (f64, f64)| {
-            Series::band(name, Ink::Accent, ahead().map(|(x, step)| (x, of(step).0, of(step).1)))
-        };
-        let shape = if self.problem.horizon() > 1 { Shape::Line } else { Shape::Symbol('●') };
-        let name = if self.other.is_empty() { "forecast".into() } else { self.method.to_string() };
-
-        let across =
-            if timeline.cadence().is_some() { Axis::dates("") } else { Axis::whole("step") };
-        let mut plot = Plot::new(across.to(x(origin + self.problem.horizon() - 1)), Axis::new(""))
-            .with(band("95%", |step| step.interval_95))
-            .with(band("80%", |step| step.interval_80))
-            .with(Series::new("actual", Shape::Line, Ink::Plain, known));
-        if !self.other.is_empty() {
-            let points =
-                (origin..).map(x).zip(self.other.iter().map(|step| step.value)).take(self.steps);
-            plot = plot.with(Series::new(
-                self.method.other().to_string(),
-                shape.clone(),
-                Ink::Hue(1),
-                points,
-            ));
-        }
-        plot = plot.with(Series::new(
-            name,
-            shape,
-            Ink::Accent,
-            ahead().map(|(x, step)| (x, step.value)),
-        ));
-        // The axis allows for the steps to come, so that it holds still while they are drawn.
-        let coming = self.forecast.iter().flat_map(|step| [step.interval_95.0, step.interval_95.1]);
-        let range = plot
-            .y
-            .ticks(plot.ys().chain(coming).chain(self.other.iter().map(|step| step.value)), 8);
-        plot.y = plot.y.from(range.low).to(range.high);
-        let plot = plot.mark(x(origin.saturating_sub(1)), "", Ink::Faint);
-        Figure::new(&self.problem.set().series[self.series].name, plot).note(self.note(actuals))
+impl<'a> Chart<'a> {
+    /// The whole history and forecast.
+    pub fn new(trial: &'a Trial, series: usize) -> Self {
+        Self { trial, series, steps: usize::MAX, other: &[], past: usize::MAX, recalled: &[] }
     }
 
-    fn note(&self, actuals: &[f64]) -> String {
+    /// The figure, with the SMAPE so far in its note if there are actual values.
+    pub fn figure(&self) -> Figure {
+        let (problem, forecast) =
+            (self.trial.problem(), &self.trial.forecast.forecasts[self.series]);
+        let (history, end) = (problem.history(self.series), problem.end(self.series));
+        let (origin, method) = (history.values.len(), self.trial.method());
+        let x = |step: usize| position(history.timeline, step);
+        let point = |step: usize| (x(step), problem.actual(self.series, step));
+        let first = origin.saturating_sub(self.past);
+        let known = (first..if problem.hidden() > 0 { end } else { origin })
+            .filter(|&step| problem.is_open(self.series, step));
+        let band = |name, of: fn(&Prediction) -> (f64, f64)| {
+            Series::band(
+                name,
+                Ink::Accent,
+                forecast.iter().take(self.steps).map(|it| (x(it.step), of(it).0, of(it).1)),
+            )
+        };
+        let line = |name: String, ink, forecast: &[Prediction]| {
+            let shape = if forecast.len() > 1 { Shape::Line } else { Shape::Symbol('●') };
+            Series::new(
+                name,
+                shape,
+                ink,
+                forecast.iter().take(self.steps).map(|it| (x(it.step), it.value)),
+            )
+        };
+        let planned = self.trial.planned.as_ref().map_or(&[][..], |it| &it.forecasts[self.series]);
+        let name = match (self.other, planned) {
+            ([], []) => "forecast".into(),
+            ([], _) => "what if".into(),
+            _ => method.to_string(),
+        };
+
+        let across = if history.timeline.cadence().is_some() {
+            Axis::dates("")
+        } else {
+            Axis::whole("step")
+        };
+        let lit = self.recalled.iter().copied().filter(|&step| step >= first).map(point);
+        let extras = [
+            line(method.other().to_string(), Ink::Hue(1), self.other),
+            line("as planned".into(), Ink::Hue(2), planned),
+            Series::new("recalled", Shape::Symbol('◆'), Ink::Good, lit),
+        ];
+        let plot = Plot::new(across.to(x(end - 1)), Axis::new(""))
+            .with(band("95%", Prediction::interval_95))
+            .with(band("80%", Prediction::interval_80))
+            .with(Series::new("actual", Shape::Line, Ink::Plain, known.map(point)));
+        let plot = extras.into_iter().filter(|it| !it.points.is_empty()).fold(plot, Plot::with);
+        let mut plot = plot.with(line(name, Ink::Accent, forecast));
+        // The axis allows for the steps to come, so that it holds still while they are drawn.
+        let coming = forecast.iter().flat_map(|step| <[f64; 2]>::from(step.interval_95()));
+        let range = plot.y.ticks(
+            plot.ys().chain(coming).chain(self.other.iter().chain(planned).map(|it| it.value)),
+            8,
+        );
+        plot.y = plot.y.from(range.low).to(range.high);
+        let plot = plot.mark(x(origin.saturating_sub(1)), "", Ink::Faint);
+        Figure::new(&problem.set().series[self.series].name, plot).note(self.note(forecast))
+    }
+
+    fn note(&self, forecast: &[Prediction]) -> String {
         let smape = |forecast: &[Prediction]| {
-            let outcome = |(&actual, step): (&f64, &Prediction)| Outcome {
-                actual,
-                forecast: step.value,
+            let actual = |step| self.trial.problem().actual(self.series, step);
+            let outcome = |it: &Prediction| Outcome {
+                actual: actual(it.step),
+                forecast: it.value,
                 intervals: None,
             };
-            Scores::new(&[], 1, actuals.iter().zip(forecast).take(self.steps).map(outcome))
-                .smape
-                .get()
+            Scores::new(&[], 1, forecast.iter().take(self.steps).map(outcome)).smape.get()
         };
-        match (smape(self.forecast), smape(self.other)) {
+        match (smape(forecast), smape(self.other)) {
             (ours, _) if ours.is_nan() => String::new(),
             (ours, other) if other.is_nan() => format!("SMAPE {ours:.1}"),
-            (ours, other) => format!("SMAPE {ours:.1}  {} {other:.1}", self.method.other()),
+            (ours, other) => format!("SMAPE {ours:.1}  {} {other:.1}", self.trial.method().other()),
         }
     }
 }
@@ -98,21 +112,4 @@ fn position(timeline: Timeline, step: usize) -> f64 {
         .map(day_number)
         .or(timeline.number(step).map(|n| n as f64))
         .unwrap_or(f64::NAN)
-}
-
-/// The surprise at each of the first `steps` of learning, smoothed, on axes that hold them all.
-pub fn learning_curve(surprises: &[f64], steps: usize) -> Figure {
-    /// Single batches are noisy, so each point is the mean of a stretch of them.
-    const POINTS: usize = 60;
-    let stretch = surprises.len().div_ceil(POINTS).max(1);
-    let mean = |(at, batches): (usize, &[f64])| {
-        ((at * stretch) as f64, batches.iter().sum::<f64>() / batches.len() as f64)
-    };
-    let points: Vec<(f64, f64)> = surprises.chunks(stretch).enumerate().map(mean).collect();
-    let up = Axis::new("surprise");
-    let range = up.ticks(points.iter().map(|point| point.1), 4);
-    let across = Axis::whole("batch").from(0.0).to(surprises.len() as f64);
-    let learned = points.into_iter().take(steps.div_ceil(stretch));
-    let curve = Series::new("at the nodes that really fired", Shape::Line, Ink::Hue(0), learned);
-    Figure::new("Learning", Plot::new(across, up.from(range.low).to(range.high)).with(curve))
 }

@@ -1,52 +1,92 @@
-//! Why a node fired, as bars.
+//! Why a value is what it is: the parts of a default forecast, or the paper's contest of nodes.
 
 use super::words;
-use crate::Method;
-use crate::forecast::{Activity, Firing};
+use crate::forecast::{Activity, Firing, Part};
 use crate::report::explain::words::ink;
-use crate::report::{Bar, Bars, Figure, Ink, text};
+use crate::report::{Bar, Bars, Cell, Figure, Ink, Sheet, text};
 
 /// At most so many of the nodes that did not fire are listed.
 const RIVALS: usize = 12;
+/// A recall with less activation than this is one of the others.
+const LEAST_SHARE: f64 = 0.05;
 
-/// What made a firing, in about so many bars at most.
-pub fn reasons(method: Method, firing: &Firing, most_bars: usize) -> Figure {
-    let bars = match method {
-        Method::Default => pushes(firing, most_bars),
-        Method::Paper => contest(firing, most_bars),
+/// At most so many parts that still add up to the forecast, with the smallest of each kind merged.
+fn few_parts(firing: &Firing, most: usize) -> Vec<Part> {
+    let units = words::Units::of(firing);
+    let (recalls, effects) =
+        firing.parts.split_at(firing.parts.partition_point(|part| part.share.is_some()));
+    let few = |parts: &[Part], worthy: usize, room: usize, name: &str| {
+        let named = if parts.len() <= room.min(worthy + 1) {
+            parts.len()
+        } else {
+            worthy.min(room.max(2) - 1)
+        };
+        let (named, rest) = parts.split_at(named);
+        let share = rest.iter().map(|part| part.share).sum::<Option<f64>>();
+        let rest = (!rest.is_empty())
+            .then(|| Part { share, ..Part::new(name, rest.iter().map(|it| it.amount).sum()) });
+        Vec::from_iter(
+            named
+                .iter()
+                .cloned()
+                .chain(rest)
+                .filter(|it| it.share.is_some() || units.shows(it.amount)),
+        )
     };
-    Figure::new("Why", Bars(bars))
+    let effects = few(
+        effects,
+        effects.iter().filter(|it| units.shows(it.amount)).count(),
+        most / 2,
+        "other effects",
+    );
+    let worthy = recalls.iter().filter(|it| it.share >= Some(LEAST_SHARE)).count();
+    [few(recalls, worthy, most.saturating_sub(effects.len()), "other recalls"), effects].concat()
 }
 
-/// The parts of the forecast in the series' units, and their sum.
-fn pushes(firing: &Firing, most_bars: usize) -> Vec<Bar> {
-    let units = words::Units::of(firing);
-    let push = |label: &str, amount: f64| bar(label, amount, units.signed(amount), ink(amount));
-    let mut bars = Vec::new();
-    for part in &firing.baseline {
-        if bars.is_empty() {
-            bars.push(total(&part.cause, units.plain(part.amount)));
-        } else if units.shows(part.amount) {
-            bars.push(total(&part.cause, units.signed(part.amount)));
-        }
+/// Each recall's value, weight and amount, each effect's amount, and their sum, in so many rows.
+pub fn parts_sheet(firing: &Firing, most_rows: usize) -> Sheet {
+    let (units, mut sheet) =
+        (words::Units::of(firing), Sheet::new(["from", "gives", "weight %", "adds"]));
+    let number = |value: f64| Cell::fixed(value, units.decimals);
+    for Part { cause, amount, share, .. } in few_parts(firing, most_rows.saturating_sub(1)) {
+        let share = share.unwrap_or(f64::NAN);
+        sheet.push([
+            cause.into(),
+            number(amount / share),
+            Cell::fixed(100.0 * share, 0),
+            number(amount),
+        ]);
     }
-    let pushes = firing.largest_pushes();
-    let shown = pushes.iter().take_while(|push| units.shows(push.amount)).count();
-    let (named, rest) = pushes.split_at(shown.min(most_bars.saturating_sub(bars.len() + 2)));
-    bars.extend(named.iter().map(|it| push(&it.cause, it.amount)));
-    let rest = rest.iter().map(|push| push.amount).sum();
-    bars.extend(units.shows(rest).then(|| push("All others", rest)));
-    bars.push(total("Forecast", units.plain(firing.prediction.value)));
-    bars
+    sheet.push([
+        "Forecast".into(),
+        number(f64::NAN),
+        number(f64::NAN),
+        number(firing.prediction.value),
+    ]);
+    sheet
+}
+
+/// The same amounts as bars.
+pub(super) fn parts(firing: &Firing, most_bars: usize) -> Figure {
+    let units = words::Units::of(firing);
+    let part = |it: Part| {
+        let colour = if it.share.is_some() { Ink::Accent } else { ink(it.amount) };
+        bar(&it.cause, it.amount, units.signed(it.amount), colour)
+    };
+    let parts = few_parts(firing, most_bars - 1).into_iter().map(part);
+    Figure::new(
+        "Why",
+        Bars(parts.chain([total("Forecast", units.plain(firing.prediction.value))]).collect()),
+    )
 }
 
 /// The strengths that reached the node that fired, and then the most activated nodes.
-fn contest(firing: &Firing, most_bars: usize) -> Vec<Bar> {
+pub fn contest(firing: &Firing, most_bars: usize) -> Figure {
     let units = words::Units::of(firing);
     let strength = |label: &str, value: f64, ink| bar(label, value, text::brief(value), ink);
     let fired = firing.activity[firing.fired];
     let mut bars: Vec<Bar> = (firing.inputs.iter())
-        .map(|input| strength(&input.push.cause, input.sent[firing.fired], ink(1.0)))
+        .map(|input| strength(&input.sender, input.sent[firing.fired], ink(1.0)))
         .collect();
     let winner = format!("● {} fires", units.plain(firing.prediction.value));
     bars.push(strength(&winner, fired.activation, Ink::Accent));
@@ -63,7 +103,7 @@ fn contest(firing: &Firing, most_bars: usize) -> Vec<Bar> {
             false => strength(&format!("  {value}"), rival.activation, Ink::Faint),
         }
     }));
-    bars
+    Figure::new("Why", Bars(bars))
 }
 
 fn bar(label: &str, value: f64, text: String, ink: Ink) -> Bar {

@@ -1,9 +1,10 @@
 //! Forecasts, firings and scores in sentences.
 
-use crate::Finding;
 use crate::Method;
 use crate::data::series::Timeline;
-use crate::forecast::{Clustering, Contender, Firing, PaperSettings, Problem, Remedy, Trial};
+use crate::forecast::{
+    Clustering, Concern, Contender, Firing, Grouping, PaperSettings, Problem, Remedy, Trial,
+};
 use crate::neurosolver::Learning;
 use crate::report::text;
 
@@ -93,7 +94,7 @@ impl Units {
 
     /// For the values of a firing.
     pub fn of(firing: &Firing) -> Self {
-        let (low, high) = firing.prediction.interval_80;
+        let (low, high) = firing.prediction.interval_80();
         Self::new(low.abs().max(high.abs()))
     }
 
@@ -117,19 +118,18 @@ pub fn firing(method: Method, firing: &Firing) -> String {
     let units = Units::of(firing);
     let value = units.plain(firing.prediction.value);
     if method == Method::Default {
-        let pushes = firing.largest_pushes().into_iter().take(2);
-        let pushes: String = (pushes.filter(|push| units.shows(push.amount)))
-            .map(|push| format!("; {} {}", push.cause, units.signed(push.amount)))
-            .collect();
-        let baseline = units.plain(firing.expected());
-        return format!("{value} fires. Level, trend and season give {baseline}{pushes}.");
+        let effect =
+            firing.parts.iter().find(|part| part.share.is_none() && units.shows(part.amount));
+        let effect = effect.map(|it| format!("; {} adds {}", it.cause, units.signed(it.amount)));
+        let recall = firing.parts.first().map_or("", |part| &part.cause);
+        return format!("{value}, led by {recall}{}.", effect.unwrap_or_default());
     }
     let fired = firing.activity[firing.fired];
     let stronger = firing.activity.iter().filter(|node| node.activation > fired.activation).count();
     match (firing.remedy, stronger) {
         (Some(Remedy::Boost(boosted)), _) => {
             format!(
-                "A dead end. The nearest node with a way on, {}, is boosted, and {value} fires.",
+                "A dead end. The nearest node with a successor, {}, is boosted, and {value} fires.",
                 units.plain(boosted)
             )
         }
@@ -169,20 +169,58 @@ pub fn verdict(trial: &Trial) -> Option<String> {
     Some(format!("{errors}; the 80% intervals held {:.0}%.", ours.coverage_80.get()))
 }
 
-/// What the readers skipped or assumed, and the series and events that can be of no use.
-pub fn notices(problem: &Problem) -> Vec<Finding> {
-    let mut notices = [&problem.set().notices[..], problem.events().notices()].concat();
-    let is_empty = |&series: &usize| problem.history(series).observed().next().is_none();
-    let empty: Vec<usize> = (0..problem.count()).filter(is_empty).collect();
-    if let Some(&first) = empty.first() {
-        notices.push(Finding::new(format!(
-            "Left out {} with no value before the hidden steps, such as \"{}\".",
-            text::count(empty.len(), "series"),
-            problem.set().series[first].name
-        )));
+/// What has happened to a series, in words that follow its name.
+pub fn concern(concern: Concern, timeline: Timeline) -> String {
+    match concern {
+        Concern::Stale(last) => format!("is stale: no value since {}", step(timeline, last)),
+        Concern::Stopped(first) => format!("has been 0 since {}", step(timeline, first)),
+        Concern::Break { step: first, before, after } => {
+            let units = Units::new(before.abs().max(after.abs()));
+            let (before, after) = (units.plain(before), units.plain(after));
+            format!("had a break, {}: {before} to {after}", step(timeline, first))
+        }
     }
-    notices.extend(problem.unseen_events().map(|name| {
-        format!("The event \"{name}\" never falls in the history, so it has no effect; add its past dates.").into()
-    }));
-    notices
+}
+
+/// What the error of a series is.
+pub fn error(trial: &Trial) -> &'static str {
+    match trial.is_scored() {
+        true => {
+            "The error is the mean miss of a step in the tests, in the series' units. The total adds up the means."
+        }
+        false => {
+            "The error is the miss to expect of a step, in the series' units. The total adds up the means."
+        }
+    }
+}
+
+/// What the effects' amounts are.
+pub fn effects(timeline: Timeline) -> String {
+    format!("Effects on one {}, at the recent level", timeline.unit())
+}
+
+/// What is added up.
+pub fn totals(grouping: &Grouping, problem: &Problem) -> String {
+    let steps = text::count(grouping.steps, problem.history(0).timeline.unit());
+    match grouping.by.as_deref() {
+        None => format!("Totals of {steps}"),
+        Some([]) => format!("Totals of {steps}, over all series"),
+        Some(columns) => format!("Totals of {steps}, by {}", columns.join(" and ")),
+    }
+}
+
+/// What a what-if does to the expected total of one series, or of all.
+pub fn what_if(trial: &Trial, series: Option<usize>) -> Option<String> {
+    let changes =
+        Vec::from_iter(trial.problem().params().what_if.iter().map(|it| it.to_string())).join(", ");
+    let [changed, planned] = [&trial.forecast, trial.planned.as_ref()?].map(|it| {
+        let forecasts = series.map_or(&it.forecasts[..], |series| &it.forecasts[series..=series]);
+        forecasts.iter().flatten().map(|step| step.mean).sum::<f64>()
+    });
+    let units = Units::new(changed.abs().max(planned.abs()));
+    let [changed, change, planned] =
+        [units.plain(changed), units.signed(changed - planned), units.plain(planned)];
+    Some(format!(
+        "With {changes}, the expected total is {changed}: {change} on the {planned} as planned."
+    ))
 }

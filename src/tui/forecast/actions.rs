@@ -1,9 +1,8 @@
 //! The bench's keys, and what they do.
 
-use anyhow::Context as _;
+use anyhow::{Context as _, Result};
 
 use super::list::Order;
-use super::status::unscored;
 use super::{Forecast, Place, View};
 use crate::config::Action;
 use crate::tui::{Context, Field, Hint, Pace};
@@ -19,27 +18,32 @@ impl Forecast {
             ];
         }
         let method = Hint::new(&[Action::Method], "method");
+        let has_inputs = !self.setup.loaded.set.inputs.is_empty();
+        let what_if =
+            [Hint::new(&[Action::Change], "what if"), Hint::new(&[Action::Undo], "as planned")];
+        let what_if = Vec::from_iter(what_if.into_iter().filter(|_| has_inputs));
         let listing = [
             Hint::new(&[Action::Search], "search"),
             Hint::new(&[Action::Order], "sort by error"),
             Hint::PAGE_KEYS,
         ];
         match self.view {
-            View::Trace => [
+            View::Trace | View::Nodes => [
                 self.pace.play_key(),
                 Hint::new(&[Action::Left, Action::Right], "step"),
                 series,
                 method,
                 Pace::SPEED_KEYS,
                 Hint::new(&[Action::Restart], "replay"),
-                Hint::quiet(&[Action::Learn], "replay the learning"),
                 Hint::quiet(&[Action::First, Action::Last], "first or last firing"),
                 Hint::quiet(&[Action::GoTo], "go to a step"),
-                Hint::quiet(&[Action::Why], "go to the step that connections moved most"),
+                Hint::quiet(&[Action::Why], "go to the step that effects moved most"),
             ]
             .into_iter()
             .chain(listing)
+            .chain(what_if)
             .collect(),
+            View::Plan => what_if.into_iter().chain([series]).collect(),
             View::Series => [series, Hint::new(&[Action::Accept], "trace")]
                 .into_iter()
                 .chain(listing)
@@ -49,18 +53,19 @@ impl Forecast {
         }
     }
 
-    pub(super) fn obey(&mut self, action: Action, cx: &mut Context) {
+    pub(super) fn obey(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         let extent = self.extent();
         match action {
-            Action::Play if self.place.is_end(extent) => self.play_from(Place::after(0)),
+            Action::Play if self.place.is_end(extent) => self.play_from(Place::after(1)),
             Action::Play | Action::Faster | Action::Slower => self.pace.act(action),
-            Action::Restart => self.play_from(Place::after(0)),
-            Action::Learn => self.play_from(Place::Learning(0)),
+            Action::Restart => self.play_from(Place::after(1)),
+            Action::Change => self.ask_what_if(cx)?,
+            Action::Undo => self.set_what_if(Vec::new()),
             Action::Right => self.stop_at(self.place.next(extent)),
             Action::Left => self.stop_at(self.place.previous(extent)),
             Action::First => self.stop_at(Place::after(1)),
             Action::Last => self.stop_at(Place::END),
-            Action::Why => self.stop_at_largest_push(),
+            Action::Why => self.stop_at_largest_effect(),
             Action::GoTo => cx.ask(
                 "Go to which step ahead?",
                 Field::number(""),
@@ -79,9 +84,10 @@ impl Forecast {
                 (self.list.search, self.list.is_searching) = (Field::default(), false);
                 self.refresh_list();
             }
-            Action::Order => self.sort(cx),
+            Action::Order => self.sort(),
             _ => self.list.act(action),
         }
+        Ok(())
     }
 
     /// Goes over to the other method, and keeps this one beside it.
@@ -99,16 +105,13 @@ impl Forecast {
         (self.place, self.pace.is_playing) = (place, false);
     }
 
-    fn stop_at_largest_push(&mut self) {
+    fn stop_at_largest_effect(&mut self) {
         if let Some(step) = self.detail.as_ref().and_then(|detail| detail.trace.most_moved()) {
             self.stop_at(Place::after(step + 1));
         }
     }
 
-    fn sort(&mut self, cx: &mut Context) {
-        if self.trial(self.method()).is_some_and(|trial| !trial.is_scored()) {
-            return cx.warn(unscored(&cx.config));
-        }
+    fn sort(&mut self) {
         self.view = View::Series;
         self.list.next_order();
         self.refresh_list();

@@ -3,8 +3,7 @@
 use crate::config::Action;
 use crate::data::fold;
 use crate::data::series::SeriesSet;
-use crate::forecast::Trial;
-use crate::report::forecast::series_sheet;
+use crate::report::forecast::{Results, series_sheet, words};
 use crate::report::{Cell, Sheet, text};
 use crate::tui::{Field, move_in_list};
 
@@ -28,19 +27,23 @@ pub struct List {
 
 impl List {
     /// Sorts and searches again. The selection moves only if the search has left it out.
-    pub fn refresh(&mut self, set: &SeriesSet, trial: Option<&Trial>) {
+    pub fn refresh(&mut self, set: &SeriesSet, results: Option<&Results>) {
         let wanted = fold(self.search.value());
         let matches =
             |&series: &usize| wanted.is_empty() || fold(&set.series[series].name).contains(&wanted);
         self.rows = (0..set.series.len()).filter(matches).collect();
-        if let Some(trial) = trial.filter(|_| self.order != Order::File) {
-            trial.sort_worst_first(&mut self.rows);
+        if let Some(results) = results.filter(|_| self.order != Order::File) {
+            let unforecast = self
+                .rows
+                .iter()
+                .copied()
+                .filter(|&series| results.trial.forecast.forecasts[series].is_empty());
+            let mut sorted: Vec<usize> =
+                results.worst_first.iter().copied().filter(matches).collect();
             if self.order == Order::BestFirst {
-                let scored = self
-                    .rows
-                    .partition_point(|&series| trial.scores_of(series).smape.get().is_finite());
-                self.rows[..scored].reverse();
+                sorted.reverse();
             }
+            self.rows = sorted.into_iter().chain(unforecast).collect();
         }
         if !self.rows.contains(&self.selected) {
             self.pick(0);
@@ -72,23 +75,22 @@ impl List {
         self.row() - self.row() % height.max(1)
     }
 
-    /// That page alone, so that drawing takes no longer for a million series than for ten. A brief
-    /// one has only names and errors.
-    pub fn page(
-        &self,
-        set: &SeriesSet,
-        trial: Option<&Trial>,
-        height: usize,
-        is_brief: bool,
-    ) -> Sheet {
+    /// That page alone, so that drawing takes no longer for a million series than for ten. A narrow
+    /// one has only names and errors, with a mark on those that call for attention.
+    pub fn page(&self, results: &Results, height: usize, width: u16) -> Sheet {
         let rows = self.rows.iter().copied().skip(self.page_start(height)).take(height.max(1));
-        if let Some(trial) = trial.filter(|_| !is_brief) {
-            return series_sheet(trial, rows);
+        if width >= 60 {
+            return series_sheet(results, rows, width >= 110);
         }
-        let mut sheet = Sheet::new(["series", "SMAPE"]);
+        let mut sheet = Sheet::new(["series", "error"]);
         for series in rows {
-            let smape = trial.map_or(f64::NAN, |trial| trial.scores_of(series).smape.get());
-            sheet.push([set.series[series].name.as_str().into(), Cell::fixed(smape, 1)]);
+            let (name, error) =
+                (&results.trial.problem().set().series[series].name, results.trial.error(series));
+            let mark = if results.concerns[series].is_some() { "! " } else { "" };
+            sheet.push([
+                format!("{mark}{name}").into(),
+                Cell::fixed(error, words::Units::new(error).decimals),
+            ]);
         }
         sheet
     }

@@ -1,4 +1,4 @@
-//! The Forecast bench: watch the network learn, step through each firing, and compare methods.
+//! The Forecast bench: step through each firing, try another plan, and compare methods.
 //!
 //! A worker makes a [`Run`] of all series, and another makes the [`Detail`] of the selected one.
 //! The animation is only a [`Place`] within that detail, so it goes back as easily as forward.
@@ -9,6 +9,7 @@ mod panes;
 mod playback;
 mod setup;
 mod status;
+mod what_if;
 mod work;
 
 use std::path::Path;
@@ -18,27 +19,40 @@ use anyhow::Result;
 use ratatui::layout::Rect;
 
 use self::list::List;
-use self::playback::{Extent, Place};
+use self::playback::Place;
 use self::setup::Setup;
 use self::work::{Detail, Run, TRACED};
 use super::{Bench, Change, Click, Context, Export, Field, Hint, JobSlot, Pace, Pane, Status};
 use crate::Method;
 use crate::config::{Action, Config};
 use crate::data::Example;
-use crate::forecast::Trial;
+
 use crate::job::forecast::{self, Forecasts};
 use crate::job::{Env, Form, Job};
+use crate::report::forecast::Results;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum View {
     Trace,
     Series,
+    Plan,
     Scores,
+    Nodes,
 }
 
 impl View {
-    const ALL: [(Self, &str); 3] =
-        [(Self::Trace, "Trace"), (Self::Series, "Series"), (Self::Scores, "Scores")];
+    const ALL: [(Self, &str); 5] = [
+        (Self::Trace, "Trace"),
+        (Self::Series, "Series"),
+        (Self::Plan, "Plan"),
+        (Self::Scores, "Scores"),
+        (Self::Nodes, "Nodes"),
+    ];
+
+    /// Whether it plays the firings.
+    fn is_animated(self) -> bool {
+        matches!(self, Self::Trace | Self::Nodes)
+    }
 }
 
 pub struct Forecast {
@@ -46,7 +60,7 @@ pub struct Forecast {
     /// The latest setup that could be run, to go back to if a change cannot.
     last_good: Setup,
     /// The default method's run and the paper's, for as long as their settings stand.
-    runs: [Option<Arc<Run>>; 2],
+    runs: [Option<Run>; 2],
     /// Whether the other method is set beside the chosen one.
     is_comparing: bool,
     detail: Option<Detail>,
@@ -56,8 +70,8 @@ pub struct Forecast {
     view: View,
     place: Place,
     pace: Pace,
-    running: JobSlot<Run>,
-    detailing: JobSlot<Option<Detail>>,
+    running: JobSlot<Option<Run>>,
+    detailing: JobSlot<Detail>,
 }
 
 impl Forecast {
@@ -79,7 +93,7 @@ impl Forecast {
             detailed: None,
             list,
             view: View::Trace,
-            place: Place::Learning(0),
+            place: Place::after(1),
             pace: Pace::new(config.forecast.pace),
             running: JobSlot::default(),
             detailing: JobSlot::default(),
@@ -90,41 +104,44 @@ impl Forecast {
         self.setup.spec.method.unwrap_or_default()
     }
 
-    fn run(&self, method: Method) -> Option<&Arc<Run>> {
+    fn run(&self, method: Method) -> Option<&Run> {
         self.runs[method as usize].as_ref()
     }
 
-    fn trial(&self, method: Method) -> Option<&Arc<Trial>> {
-        self.run(method)?.trial.as_ref()
+    fn results(&self, method: Method) -> Option<&Arc<Results>> {
+        self.run(method).map(|run| &run.results)
     }
 
-    fn extent(&self) -> Extent {
-        self.detail.as_ref().map_or_else(Extent::default, |detail| Extent {
-            stages: detail.stages.len(),
-            firings: detail.is_learned.then_some(detail.forecast.len()),
-        })
+    /// The number of firings that there are to play.
+    fn extent(&self) -> usize {
+        self.detail.as_ref().map_or(0, |detail| detail.forecast().len())
+    }
+
+    /// The number that have happened.
+    fn fired(&self) -> usize {
+        self.place.firings(self.extent()).0
     }
 
     fn refresh_list(&mut self) {
-        let trial = self.trial(self.method()).cloned();
-        self.list.refresh(&self.setup.loaded.set, trial.as_deref());
+        let results = self.results(self.method()).cloned();
+        self.list.refresh(&self.setup.loaded.set, results.as_deref());
     }
 
-    /// Takes in what has been learned, and starts on whichever method is still wanted.
+    /// Takes in a finished run, and starts on whichever method is still wanted.
     fn keep_running(&mut self, cx: &mut Context) -> Result<()> {
         let taken = self.running.take();
         if taken.is_err() {
             (self.setup, self.is_comparing) = (self.last_good.clone(), false);
         }
-        if let Some(run) = taken? {
-            let method = run.method();
+        if let Some(run) = taken?.flatten() {
+            let method = run.results.trial.method();
             (self.last_good, self.detailed) = (run.setup.clone(), None);
-            self.runs[method as usize] = Some(Arc::new(run));
+            self.runs[method as usize] = Some(run);
             self.refresh_list();
         }
         let mut wanted =
             [self.method()].into_iter().chain(self.is_comparing.then(|| self.method().other()));
-        if let Some(method) = wanted.find(|&method| self.trial(method).is_none())
+        if let Some(method) = wanted.find(|&method| self.run(method).is_none())
             && !self.running.is_running()
         {
             let mut setup = self.setup.clone();
@@ -137,21 +154,20 @@ impl Forecast {
 
     /// Keeps the detail on the selected series, and on the firings round the one that is showing.
     fn keep_detailing(&mut self, cx: &mut Context) -> Result<()> {
-        if let Some(detail) = self.detailing.take()?.flatten() {
+        if let Some(detail) = self.detailing.take()? {
             self.detail = Some(detail);
         }
-        let fired = self.place.firings(self.extent()).map_or(0, |(fired, _)| fired);
+        let fired = self.fired();
         let half = TRACED / 2;
         let (series, first) = (self.list.selected, (fired / half).saturating_sub(1) * half);
-        if let Some(run) = self.run(self.method()).cloned()
+        if let Some(results) = self.results(self.method()).cloned()
             && self.detailed != Some((series, first))
             && !self.detailing.is_running()
         {
-            let other = self.run(self.method().other()).filter(|_| self.is_comparing).cloned();
+            let other = self.results(self.method().other()).filter(|_| self.is_comparing).cloned();
             self.detailed = Some((series, first));
-            self.detailing.start(cx, move |_| {
-                Ok(Detail::new(&run, other.as_deref(), series, first..first + TRACED))
-            });
+            self.detailing
+                .start(cx, move |_| Ok(Detail::new(results, other, series, first..first + TRACED)));
         }
         Ok(())
     }
@@ -180,14 +196,13 @@ impl Bench for Forecast {
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
-        self.obey(action, cx);
-        Ok(())
+        self.obey(action, cx)
     }
 
     fn tick(&mut self, cx: &mut Context) -> Result<()> {
         let outcome = self.keep_running(cx);
-        if self.view == View::Trace && self.detail.is_some() {
-            self.place = self.place.played(self.pace.due(cx), self.extent());
+        if self.view.is_animated() && self.detail.is_some() {
+            self.place = self.place.played(self.pace.due(cx));
             self.pace.is_playing &= !self.place.is_end(self.extent());
         }
         self.keep_detailing(cx).and(outcome)
@@ -210,7 +225,7 @@ impl Bench for Forecast {
     }
 
     fn click(&mut self, click: Click, _: &mut Context) -> Result<()> {
-        if let Some(row) = click.row.filter(|_| self.view != View::Scores) {
+        if let Some(row) = click.row.filter(|_| matches!(self.view, View::Trace | View::Series)) {
             let height = usize::from(click.area.height).saturating_sub(1);
             self.list.pick(self.list.page_start(height) + row);
         }
@@ -226,9 +241,9 @@ impl Bench for Forecast {
     }
 
     fn exports(&self, config: &Config) -> Vec<Export> {
-        let Some(trial) = self.trial(self.method()).cloned() else { return Vec::new() };
+        let Some(results) = self.results(self.method()).cloned() else { return Vec::new() };
         let forecasts =
-            Arc::new(Forecasts { trial, other: self.trial(self.method().other()).cloned() });
+            Arc::new(Forecasts { results, other: self.results(self.method().other()).cloned() });
         let forms = [
             (Form::Csv, "Every forecast", "forecast"),
             (Form::Report, "The report", "report"),

@@ -3,26 +3,35 @@
 use ratatui::layout::Constraint::{Fill, Length, Percentage};
 use ratatui::layout::{Layout, Rect};
 
-use super::{Detail, Forecast, Place, View};
+use super::{Detail, Forecast, View};
 use crate::Method;
 use crate::forecast::{Firing, Trial};
 use crate::report::forecast::{
-    Chart, Reveal, backtest_sheet, learning_curve, raster, reasons, score_sheet, words,
+    Chart, Reveal, backtest_sheet, contest, effects_sheet, forecast_sheet, parts_sheet, raster,
+    score_sheet, totals_sheet, words,
 };
-use crate::tui::Pane;
+use crate::tui::{Pane, notice};
 
 /// From this width the list of series stands beside the trace.
 const WIDE: u16 = 140;
 const LIST_WIDTH: u16 = 28;
-/// The width of the reasons on a small screen and on a large one.
+/// The width of the paper's reasons on a small screen and on a large one.
 const REASONS_WIDTHS: (u16, u16) = (36, 46);
+/// The height of the default method's reasons, likewise.
+const REASONS_HEIGHTS: (u16, u16) = (8, 14);
 /// A pane's border, and the header of a sheet or the two margins of a raster.
 const SHEET_MARGIN: u16 = 3;
 const RASTER_MARGIN: u16 = 4;
-/// The chart shows at most so many horizons of history.
+/// The chart shows at most so many horizons of history, unless it is to show a recall.
 const LONGEST_PAST: usize = 5;
 /// A pane's border and the labels on its left.
 const GUTTER: u16 = 9;
+/// A recall lights its past values if it has this much of the activation.
+const LIT: f64 = 0.12;
+/// At most so many of them are lit, or they would hide the line.
+const LIT_VALUES: usize = 12;
+/// The totals that can be scrolled through; an export has them all.
+const TOTALS_LISTED: usize = 500;
 
 impl Forecast {
     pub(super) fn arrange(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
@@ -33,129 +42,161 @@ impl Forecast {
         match self.view {
             View::Trace => self.trace_panes(detail, area),
             View::Series => {
-                let layout = match area.width >= WIDE {
-                    true => Layout::horizontal([Length(2 * LIST_WIDTH + 8), Fill(1)]),
-                    false => Layout::vertical([Percentage(48), Fill(1)]),
-                };
-                let [list, chart] = layout.areas(area);
+                let [list, chart] = Layout::vertical([Percentage(48), Fill(1)]).areas(area);
                 vec![
-                    (list, self.list_pane(list, false)),
-                    (chart, self.chart(detail, chart, Place::END)),
+                    (list, self.list_pane(detail, list)),
+                    (chart, self.chart(detail, chart).figure().into()),
                 ]
             }
+            View::Plan => self.plan_panes(detail, area),
             View::Scores => self.score_panes(detail, area),
+            View::Nodes => {
+                let [chart, nodes] = Layout::vertical([Percentage(48), Fill(1)]).areas(area);
+                vec![
+                    (chart, self.lit_chart(detail, chart, true)),
+                    (nodes, self.raster(detail, nodes)),
+                ]
+            }
         }
     }
 
     fn trace_panes(&self, detail: &Detail, area: Rect) -> Vec<(Rect, Pane<'_>)> {
         let is_wide = area.width >= WIDE;
-        let widths = if is_wide { (LIST_WIDTH, REASONS_WIDTHS.1) } else { (0, REASONS_WIDTHS.0) };
-        let [list, middle, side] =
-            Layout::horizontal([Length(widths.0), Fill(1), Length(widths.1)]).areas(area);
-        let [chart, nodes] = Layout::vertical([Percentage(52), Fill(1)]).areas(middle);
-        let is_learning = self.place.firings(self.extent()).is_none();
-        let has_curve = is_wide && !detail.forecaster.surprises().is_empty();
-        let [why, curve] =
-            Layout::vertical([Length(if has_curve { chart.height } else { side.height }), Fill(1)])
-                .areas(side);
-
-        let mut panes = if is_learning && !is_wide {
-            let [chart, curve] = Layout::vertical([Percentage(58), Fill(1)]).areas(area);
-            vec![(chart, self.chart(detail, chart, self.place)), (curve, self.curve(detail))]
+        let size = |sizes: (u16, u16)| Length(if is_wide { sizes.1 } else { sizes.0 });
+        let [list, rest] = Layout::horizontal([size((0, LIST_WIDTH)), Fill(1)]).areas(area);
+        let (chart, why, nodes);
+        if detail.trace.method == Method::Paper {
+            let middle;
+            [middle, why] = Layout::horizontal([Fill(1), size(REASONS_WIDTHS)]).areas(rest);
+            [chart, nodes] = Layout::vertical([Percentage(52), Fill(1)]).areas(middle);
         } else {
-            vec![
-                (chart, self.chart(detail, chart, self.place)),
-                (nodes, self.raster(detail, nodes)),
-                (why, self.why(detail, why)),
-            ]
-        };
-        panes.extend(has_curve.then(|| (curve, self.curve(detail))));
-        panes.extend(is_wide.then(|| (list, self.list_pane(list, true))));
+            let below;
+            [chart, below] = Layout::vertical([Fill(1), size(REASONS_HEIGHTS)]).areas(rest);
+            [why, nodes] = Layout::horizontal([
+                Fill(1),
+                Length(if is_wide { below.width * 2 / 5 } else { 0 }),
+            ])
+            .areas(below);
+        }
+        let mut panes =
+            vec![(chart, self.lit_chart(detail, chart, false)), (why, self.why(detail, why))];
+        panes.extend((nodes.width > 0).then(|| (nodes, self.raster(detail, nodes))));
+        panes.extend(is_wide.then(|| (list, self.list_pane(detail, list))));
         panes
     }
 
-    fn chart(&self, detail: &Detail, area: Rect, place: Place) -> Pane<'_> {
-        let (forecast, steps) = match place.within(self.extent()) {
-            Place::Learning(stage) => {
-                (detail.stages.get(stage).map_or(&[][..], |(_, forecast)| forecast), usize::MAX)
-            }
-            _ => (&detail.forecast[..], place.firings(self.extent()).map_or(0, |(fired, _)| fired)),
-        };
+    fn chart<'a>(&self, detail: &'a Detail, area: Rect) -> Chart<'a> {
         let (problem, series) = (detail.problem(), detail.series);
+        let ahead = problem.end(series) - problem.history(series).values.len();
         // A step to each column reads best, as long as neither past nor forecast is squeezed out.
-        let past = usize::from(area.width.saturating_sub(GUTTER)).saturating_sub(problem.horizon());
-        let past =
-            past.max(problem.horizon().div_ceil(2)).min(LONGEST_PAST * problem.horizon().max(8));
-        Chart {
-            problem,
-            series,
-            method: detail.method,
-            forecast,
-            steps,
-            other: &detail.other,
-            past,
-        }
-        .figure()
-        .into()
+        let past = usize::from(area.width.saturating_sub(GUTTER)).saturating_sub(ahead);
+        let past = past.max(ahead).min(LONGEST_PAST * ahead.max(8));
+        Chart { other: &detail.other, past, ..Chart::new(&detail.results.trial, series) }
+    }
+
+    /// The forecast so far, with the past values lit that its last step recalls. If `is_far`, the
+    /// chart reaches back to all of them.
+    fn lit_chart(&self, detail: &Detail, area: Rect, is_far: bool) -> Pane<'_> {
+        let (chart, parts) =
+            (self.chart(detail, area), self.firing(detail).map_or(&[][..], |it| &it.parts));
+        let lit = parts.iter().enumerate().filter(|(at, part)| *at == 0 || part.share >= Some(LIT));
+        let recalled: Vec<usize> =
+            lit.flat_map(|(_, part)| part.sources.iter().copied().take(LIT_VALUES)).collect();
+        let reach = recalled.iter().min().filter(|_| is_far);
+        let back =
+            reach.map_or(0, |step| detail.problem().history(detail.series).values.len() - step);
+        // It grows by doubling, so that it seldom changes from one step to the next.
+        let past = chart.past * (back + 1).div_ceil(chart.past).next_power_of_two();
+        Chart { steps: self.fired(), recalled: &recalled, past, ..chart }.figure().into()
     }
 
     fn raster(&self, detail: &Detail, area: Rect) -> Pane<'_> {
-        let Some((fired, share)) = self.place.firings(self.extent()) else {
-            return Pane::text("Nodes", ["The nodes fire once learning is over."]);
-        };
-        let inputs = detail.trace.firing(fired).map_or(0, |firing| firing.inputs.len());
-        let reveal = Reveal { fired, arrived: (share * inputs as f64).ceil() as usize };
+        let (fired, arrived) = self.place.firings(self.extent());
+        let labels = if detail.trace.method == Method::Paper { GUTTER } else { 2 * GUTTER };
         let (rows, steps) =
-            (area.height.saturating_sub(RASTER_MARGIN), area.width.saturating_sub(GUTTER));
-        raster(&detail.trace, reveal, rows.into(), steps.into()).into()
+            (area.height.saturating_sub(RASTER_MARGIN), area.width.saturating_sub(labels));
+        raster(&detail.trace, Reveal { fired, arrived }, rows.into(), steps.into()).into()
     }
 
-    /// The latest firing, with its step.
-    pub(super) fn firing<'a>(&self, detail: &'a Detail) -> Option<(usize, &'a Firing)> {
-        let step = self.place.firings(self.extent())?.0.checked_sub(1)?;
-        Some((step, detail.trace.firing(step)?))
+    /// The latest firing.
+    pub(super) fn firing<'a>(&self, detail: &'a Detail) -> Option<&'a Firing> {
+        detail.trace.firing(self.fired().checked_sub(1)?)
     }
 
     fn why(&self, detail: &Detail, area: Rect) -> Pane<'_> {
-        let Some((step, firing)) = self.firing(detail) else {
-            return Pane::text(
-                "Why",
-                ["When a node fires, this shows the connections that made it win."],
-            );
+        let Some(firing) = self.firing(detail) else {
+            return Pane::text("Why", ["This shows what each value is made of."]);
         };
-        let history = detail.problem().history(detail.series);
-        let when = words::step(history.timeline, history.values.len() + step);
-        reasons(detail.method, firing, area.height.saturating_sub(2).into()).note(when).into()
-    }
-
-    fn curve(&self, detail: &Detail) -> Pane<'_> {
-        let batches = match self.place.within(self.extent()) {
-            Place::Learning(stage) if self.view == View::Trace => {
-                detail.stages.get(stage).map_or(0, |stage| stage.0)
+        let when =
+            words::step(detail.problem().history(detail.series).timeline, firing.prediction.step);
+        match detail.trace.method {
+            Method::Paper => {
+                contest(firing, area.height.saturating_sub(2).into()).note(when).into()
             }
-            _ => usize::MAX,
-        };
-        learning_curve(detail.forecaster.surprises(), batches).into()
+            Method::Default => Pane::sheet(
+                "Why",
+                parts_sheet(firing, area.height.saturating_sub(SHEET_MARGIN).into()),
+            )
+            .note(when),
+        }
     }
 
-    fn list_pane(&self, area: Rect, is_brief: bool) -> Pane<'_> {
-        let (trial, height) =
-            (self.trial(self.method()), usize::from(area.height.saturating_sub(SHEET_MARGIN)));
-        let page =
-            self.list.page(&self.setup.loaded.set, trial.map(AsRef::as_ref), height, is_brief);
+    fn list_pane(&self, detail: &Detail, area: Rect) -> Pane<'_> {
+        let height = usize::from(area.height.saturating_sub(SHEET_MARGIN));
+        let page = self.list.page(&detail.results, height, area.width);
         Pane::list("Series", page, self.list.row() - self.list.page_start(height))
             .note(self.list.note())
     }
 
-    fn score_panes(&self, detail: &Detail, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-        let trials = [Method::Default, Method::Paper].map(|method| self.trial(method));
-        let trials: Vec<&Trial> = trials.into_iter().flatten().map(AsRef::as_ref).collect();
+    /// The chart, over the series' effects and the totals that were asked for.
+    fn plan_panes(&self, detail: &Detail, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let (results, problem) = (&detail.results, detail.problem());
         let mut sheets = Vec::new();
-        if self.setup.spec.holdout && !trials.is_empty() {
+        if let Some((grouping, totals)) = &results.totals {
+            let name = &problem.set().series[detail.series].name;
+            let own = totals.iter().position(|total| grouping.by.is_none() && total.name == *name);
+            let shown = own.map_or(&totals[..], |at| &totals[at..=at]);
+            sheets.push((
+                words::totals(grouping, problem),
+                totals_sheet(shown, &results.quantiles, TOTALS_LISTED),
+            ));
+        }
+        if !detail.effects.is_empty() {
+            sheets.push((
+                words::effects(problem.history(detail.series).timeline),
+                effects_sheet(&detail.effects),
+            ));
+        }
+        if results.totals.is_none()
+            && (sheets.is_empty() || !results.quantiles.is_empty() || area.width >= WIDE)
+        {
+            sheets
+                .push(("Each step".into(), forecast_sheet(results, detail.series, TOTALS_LISTED)));
+        }
+        let most = area.height * 3 / 5 / sheets.len() as u16;
+        let heights = sheets
+            .iter()
+            .map(|(_, sheet)| Length((sheet.rows().len() as u16 + SHEET_MARGIN).min(most)));
+        let areas = Layout::vertical([Fill(1)].into_iter().chain(heights)).split(area);
+        let sheets = sheets.into_iter().map(|(title, sheet)| Pane::sheet(title, sheet));
+        areas
+            .iter()
+            .copied()
+            .zip([self.chart(detail, areas[0]).figure().into()].into_iter().chain(sheets))
+            .collect()
+    }
+
+    fn score_panes(&self, detail: &Detail, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let all =
+            [Method::Default, Method::Paper].into_iter().filter_map(|method| self.results(method));
+        let (trials, trial): (Vec<&Trial>, _) =
+            (all.map(|it| &it.trial).collect(), &detail.results.trial);
+        let mut sheets = Vec::new();
+        if trial.problem().hidden() > 0 {
             let sheet = score_sheet(&trials, |trial, contender| trial.forecast.scores(contender));
             sheets.push(("On the hidden steps", sheet));
         }
-        if let Some(trial) = self.trial(self.method()).filter(|trial| !trial.backtests.is_empty()) {
+        if !trial.backtests.is_empty() {
             sheets.push(("In back-tests", score_sheet(&trials, Trial::backtest_scores)));
             sheets.extend(
                 (trial.backtests.len() > 1).then(|| ("Each back-test", backtest_sheet(trial))),
@@ -165,7 +206,7 @@ impl Forecast {
         notes.extend(
             self.run(self.method())
                 .into_iter()
-                .flat_map(|run| run.notices.iter().map(crate::tui::notice::worded)),
+                .flat_map(|run| run.notices.iter().map(notice::worded)),
         );
         notes.extend(MEASURES.map(String::from));
 
@@ -173,17 +214,7 @@ impl Forecast {
             sheets.iter().map(|(_, sheet)| Length(sheet.rows().len() as u16 + SHEET_MARGIN));
         let areas = Layout::vertical(heights.chain([Fill(1)])).split(area);
         let panes = sheets.into_iter().map(|(title, sheet)| Pane::sheet(title, sheet));
-        let mut panes: Vec<_> =
-            areas.iter().copied().zip(panes.chain([Pane::text("Notes", notes)])).collect();
-        if let Some((rest, _)) = panes
-            .last_mut()
-            .filter(|_| area.width >= WIDE && !detail.forecaster.surprises().is_empty())
-        {
-            let curve;
-            [*rest, curve] = Layout::horizontal([Fill(1), Fill(1)]).areas(*rest);
-            panes.push((curve, self.curve(detail)));
-        }
-        panes
+        areas.iter().copied().zip(panes.chain([Pane::text("Notes", notes)])).collect()
     }
 }
 

@@ -19,11 +19,14 @@ impl Setup {
     /// A trial that has yet to take its first step. Unless the user says otherwise, it has a
     /// back-test if nothing else would be scored and the series are long enough.
     pub fn trial(&self, config: &Config) -> Result<Trial, Error> {
-        let problem = self.spec.problem(&self.loaded)?;
+        let trial = self.spec.trial(&self.loaded, config)?;
         let is_long =
-            self.loaded.set.series.iter().any(|it| it.values.len() > 2 * problem.horizon());
-        let usual = !self.spec.holdout && is_long && problem.hiding(problem.horizon()).is_ok();
-        Trial::new(problem, self.spec.params(config), self.spec.backtests.unwrap_or(usual.into()))
+            self.loaded.set.series.iter().any(|it| it.values.len() > 2 * trial.problem().horizon());
+        if self.spec.backtests.is_some() || self.spec.holdout || !is_long {
+            return Ok(trial);
+        }
+        let tested = forecast::Forecast { backtests: Some(1), ..self.spec.clone() };
+        Ok(tested.trial(&self.loaded, config).unwrap_or(trial))
     }
 }
 
@@ -32,7 +35,7 @@ impl Forecast {
     pub(super) fn spec(&self, config: &Config) -> forecast::Forecast {
         let spec = self.setup.spec.explicit(config);
         let horizon = self.detail.as_ref().map(|detail| detail.problem().horizon());
-        let backtests = self.trial(self.method()).map(|trial| trial.backtests.len());
+        let backtests = self.results(self.method()).map(|it| it.trial.backtests.len());
         forecast::Forecast {
             horizon: spec.horizon.or(horizon),
             backtests: spec.backtests.or(backtests),
@@ -40,7 +43,7 @@ impl Forecast {
         }
     }
 
-    /// Every change is learned again at once. The picture stays until there is a new one.
+    /// Every change is forecast again at once. The picture stays until there is a new one.
     pub(super) fn revise(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
         let (old, new) = (&self.setup.spec, change.to(&self.setup.spec)?);
         if new.input != old.input || new.events != old.events {

@@ -1,0 +1,261 @@
+//! From a planner's export to an order: known inputs, holidays, transactions, totals and attention.
+
+use serde_json::Value;
+
+use crate::support::Home;
+use crate::{WEEK, column, day, is_near, noise, rows};
+
+/// Prices of 2, 3 and 4 in no simple order.
+fn price(week: usize) -> f64 {
+    (2 + week * week / 3 % 3) as f64
+}
+
+/// What sells at a price, whose elasticity is -2. A flyer adds half.
+fn demand(week: usize) -> f64 {
+    9000.0 / price(week).powi(2) * if week % 5 == 1 { 1.5 } else { 1.0 }
+}
+
+/// 100 weeks of sales, and 4 more with their prices and flyers alone.
+pub fn priced() -> String {
+    let mut noise = noise(1);
+    let row = |week: usize| {
+        let sold = (week < 100).then(|| format!("{:.0}", demand(week) * (1.0 + 0.03 * noise())));
+        let flyer = if week % 5 == 1 { "yes" } else { "no" };
+        format!("{},{},{},{flyer}\n", day(7 * week), sold.unwrap_or_default(), price(week))
+    };
+    format!("week,units,price,flyer\n{}", String::from_iter((0..104).map(row)))
+}
+
+/// Two stores' sales of two items. `lift` takes the store, the item and the day.
+fn stores(days: usize, lift: impl Fn(&str, &str, usize) -> f64) -> String {
+    let (mut noise, mut text) = (noise(2), String::from("store,item,date,sales\n"));
+    for (store, item) in [("North", "tea"), ("North", "jam"), ("South", "tea"), ("South", "jam")] {
+        for at in 0..days {
+            let sold = WEEK[at % 7] * lift(store, item, at) * (1.0 + 0.03 * noise());
+            text.extend(
+                sold.is_finite().then(|| format!("{store},{item},{},{sold:.1}\n", day(at))),
+            );
+        }
+    }
+    text
+}
+
+fn home(text: impl AsRef<[u8]>) -> Home {
+    let home = Home::new();
+    home.write("s.csv", text);
+    home
+}
+
+#[test]
+fn last_rows_without_an_outcome_are_forecast_from_their_inputs() {
+    let home = home(priced());
+    let out = home.run("forecast s.csv --value units");
+    assert_eq!(out, home.run("forecast s.csv --known price,flyer"));
+    assert_eq!(
+        Vec::from_iter(rows(&out).iter().map(|row| row[1].clone())),
+        [700, 707, 714, 721].map(|at| day(at).to_string())
+    );
+    for (value, week) in column(&out, "forecast").into_iter().zip(100..) {
+        assert!(is_near(value, demand(week), 0.05), "{out}");
+    }
+    let json: Value =
+        serde_json::from_str(&home.run("forecast s.csv --value units --format json")).unwrap();
+    let effects = json["series"][0]["effects"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(effects.iter().map(|it| &it["cause"])).last().unwrap().as_str(),
+        Some("flyer: yes")
+    );
+    for effect in effects {
+        let ratio = effect["to"].as_f64().zip(effect["from"].as_f64()).map(|(to, from)| to / from);
+        let right = if effect["cause"] == "price" { ratio.unwrap().powi(-2) } else { 1.5 };
+        assert!(is_near(1.0 + effect["share"].as_f64().unwrap(), right, 0.05), "{effect}");
+    }
+}
+
+#[test]
+fn a_what_if_moves_the_steps_that_it_names() {
+    let out =
+        home(priced()).run("forecast s.csv --value units --what-if price@2024-12-09=2.5,flyer=no");
+    let (changed, planned) = (column(&out, "forecast"), column(&out, "as-planned"));
+    assert!(
+        is_near(changed[1], 9000.0 / 6.25, 0.05) && is_near(planned[1], demand(101), 0.05),
+        "{out}"
+    );
+    assert_eq!((changed[0], changed[3]), (planned[0], planned[3]));
+}
+
+#[test]
+fn an_input_without_a_future_value_is_named_with_its_series_and_date() {
+    let home = home(priced());
+    let past = home.fails(1, "forecast s.csv --value units --horizon 5");
+    assert!(
+        past.contains("\"price\" has no value for \"units\" at 2024-12-30")
+            && past.contains("--horizon 4"),
+        "{past}"
+    );
+    home.write("s.csv", priced().replace(&format!("2024-12-16,,{},", price(102)), "2024-12-16,,,"));
+    assert!(home.fails(1, "forecast s.csv --value units").contains("\"units\" at 2024-12-16"));
+}
+
+#[test]
+fn columns_that_are_not_parallel_series_are_asked_about() {
+    let table = |header: &str| {
+        format!(
+            "date,{header}\n{}",
+            String::from_iter((0..30).map(|at| format!("{},{},3\n", day(at), 40 + at % 3)))
+        )
+    };
+    assert!(home(table("boxes,unit price")).fails(1, "forecast s.csv").contains("--value"));
+    assert_eq!(rows(&home(table("north,south")).run("forecast s.csv --horizon 1")).len(), 2);
+}
+
+#[test]
+fn hours_and_days_that_never_occur_are_not_forecast() {
+    let is_open = |at: &usize| {
+        at / 24 % 7 < 6 && (9..if at / 24 % 7 == 5 { 13 } else { 18 }).contains(&(at % 24))
+    };
+    let row = |at: usize| format!("{} {:02}:00:00,{}\n", day(at / 24), at % 24, 10 * (at % 24));
+    let home = home(format!("ds,y\n{}", String::from_iter((0..24 * 32).filter(is_open).map(row))));
+    let (out, notices) = home.expect(0, "forecast s.csv --horizon 20", "");
+    let forecast = rows(&out)
+        .into_iter()
+        .map(|row| format!("{},{:.0}\n", row[1], row[2].parse::<f64>().unwrap()));
+    assert_eq!(
+        Vec::from_iter(forecast),
+        Vec::from_iter((24 * 32..).filter(is_open).take(20).map(row))
+    );
+    assert!(notices.contains("closed") && !notices.contains("no row."), "{notices}");
+    assert_eq!(column(&home.run("forecast s.csv --horizon 20 --holdout"), "y").len(), 20);
+}
+
+#[test]
+fn a_countrys_holidays_are_learned_together() {
+    // England's bank holidays from 2 January 2023. The last is one that the history has not had.
+    let holidays = [0, 95, 98, 119, 126, 147, 238];
+    let home = home(stores(235, |_, _, at| if holidays.contains(&at) { 0.3 } else { 1.0 }));
+    let monday = |options: &str| {
+        column(&home.run(&format!("forecast s.csv --horizon 7 {options}")), "forecast")[3]
+    };
+    assert!(
+        is_near(monday("--holidays gb-eng"), 30.0, 0.2)
+            && is_near(monday("--holidays GB-SCT"), 100.0, 0.1)
+    );
+    assert!(home.fails(2, "forecast s.csv --holidays GB-XX").contains("GB-WLS"));
+}
+
+#[test]
+fn events_match_on_every_id_column_and_reach_through_their_windows() {
+    let fairs = [20, 45, 67, 93];
+    let lift = |store: &str, item: &str, at: usize| match (store, item) {
+        ("South", "tea") if fairs.contains(&at) => 2.0,
+        ("South", "tea") if fairs.contains(&(at + 1)) => 0.5,
+        ("North", _) if fairs.contains(&(at + 2)) => 1.5,
+        _ => 1.0,
+    };
+    let home = home(stores(90, lift));
+    let events = fairs
+        .map(|at| format!("{},Fair,tea,South,-1,0\n{},Flyer,,North,0,0\n", day(at), day(at - 2)));
+    home.write(
+        "e.csv",
+        format!("ds,holiday,item,store,lower_window,upper_window\n{}", events.concat()),
+    );
+    for (row, at) in
+        rows(&home.run("forecast s.csv --horizon 7 --events e.csv")).iter().zip((90..97).cycle())
+    {
+        assert!(
+            is_near(row[2].parse().unwrap(), WEEK[at % 7] * lift(&row[8], &row[9], at), 0.08),
+            "{row:?}"
+        );
+    }
+}
+
+#[test]
+fn transactions_are_added_up_and_an_incomplete_period_is_left_out() {
+    let mut noise = noise(3);
+    let mut time = || 780.0 + (120.0 * noise()).clamp(-240.0, 240.0);
+    let mut sale = |at: usize| {
+        Some(time() as usize)
+            .map(|minute| format!("{} {:02}:{:02},2\n", day(at), minute / 60, minute % 60))
+    };
+    let home = home(format!(
+        "time,quantity\n{}",
+        String::from_iter((0..73 * 12).filter_map(|at| sale(at / 12)))
+    ));
+    assert_eq!(rows(&home.run("forecast s.csv"))[0][1..3], [day(73).to_string(), "24".into()]);
+    let (out, notices) = home.expect(0, "forecast s.csv --every week", "");
+    assert_eq!(rows(&out)[0][1..3], [day(70).to_string(), "168".into()]);
+    assert!(notices.contains(&format!("the last week, from {}", day(70))), "{notices}");
+    assert_eq!(rows(&home.run("forecast s.csv --every month"))[0][1], "2023-03-01");
+}
+
+#[test]
+fn a_percentage_stays_within_100() {
+    let text = String::from_iter((0..40).map(|at| format!("{},{}%\n", day(7 * at), 18 + 2 * at)));
+    let high = column(&home(format!("ds,y\n{text}")).run("forecast s.csv --horizon 20"), "hi-95");
+    assert_eq!(high.into_iter().fold(0.0, f64::max), 100.0);
+}
+
+#[test]
+fn totals_add_up_the_means_and_keep_their_ids() {
+    // One series stops early, and still counts in every total.
+    let home =
+        home(stores(
+            70,
+            |store, item, at| {
+                if (store, item) == ("South", "jam") && at > 66 { f64::NAN } else { 1.0 }
+            },
+        ));
+    let out = home
+        .run("forecast s.csv --horizon 14 --total-over 7 --total-by store --quantiles 0.9,0.98");
+    assert!(
+        out.starts_with("unique_id,ds,forecast,lo-80,hi-80,lo-95,hi-95,mean,q-0.9,q-0.98,store\n"),
+        "{out}"
+    );
+    let names = Vec::from_iter(rows(&out).iter().map(|row| format!("{} {}", row[10], row[1])));
+    assert_eq!(
+        names,
+        ["North 2023-03-13", "North 2023-03-20", "South 2023-03-13", "South 2023-03-20"]
+    );
+    assert!(column(&out, "mean").iter().all(|&mean| is_near(
+        mean,
+        2.0 * WEEK.iter().sum::<f64>(),
+        0.03
+    )));
+    assert_eq!(column(&out, "q-0.9"), column(&out, "hi-80"));
+    let steps = column(&home.run("forecast s.csv --horizon 14"), "mean");
+    assert!(is_near(column(&out, "mean")[0], steps[..7].iter().chain(&steps[14..21]).sum(), 1e-9));
+    let all =
+        column(&home.run("forecast s.csv --horizon 14 --total-over 14 --total-by all"), "mean");
+    assert!(all.len() == 1 && is_near(all[0], column(&out, "mean").iter().sum(), 1e-9));
+    assert!(home.fails(1, "forecast s.csv --total-by shop").contains("store, item"));
+    assert!(home.fails(2, "forecast s.csv --horizon 5 --total-over 7").contains("--horizon 7"));
+}
+
+#[test]
+fn the_attention_list_names_breaks_and_stale_series_with_the_worst_first() {
+    let lift = |store: &str, item: &str, at: usize| match (store, item) {
+        ("North", "jam") if at >= 80 => f64::NAN,
+        ("South", "tea") if at >= 84 => 3.0,
+        ("South", "jam") if at >= 83 => 0.0,
+        _ => 1.0,
+    };
+    let home = home(stores(90, lift));
+    let json: Value =
+        serde_json::from_str(&home.run("forecast s.csv --horizon 7 --backtest 1 --format json"))
+            .unwrap();
+    let listed = Vec::from_iter(
+        json["series"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| format!("{} {}", it["unique_id"], it["attention"])),
+    );
+    assert!(listed[0].starts_with("\"South / tea\" \"had a break, Mon 27 Mar 2023"), "{listed:?}");
+    assert_eq!(listed[1], "\"South / jam\" \"has been 0 since Sun 26 Mar 2023\"");
+    assert!(
+        listed.contains(&"\"North / jam\" \"is stale: no value since Wed 22 Mar 2023\"".into())
+    );
+    assert!(listed.contains(&"\"North / tea\" null".into()));
+    let errors = column(&home.run("forecast s.csv --horizon 7 --backtest 1"), "mae");
+    assert_eq!(json["series"][0]["scores"]["mae"].as_f64(), Some(errors[14]));
+}
