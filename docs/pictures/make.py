@@ -123,7 +123,7 @@ def main() -> None:
     with running(program) as terminal:
         frames = terminal.film("", 3) + terminal.film("]]", 3)
         frames[-1].quantize(64).save(folder / "train.png", optimize=True)
-        frames += terminal.press("\t").film("Ann\r", 1)
+        frames += terminal.press("\t").film("Ann\r", 1.5) + terminal.film("\r", 1)
         for rating in ("70", "35"):
             frames += terminal.film(rating, 0.6) + terminal.film("\r", 0.6)
         frames += terminal.press("\t", 1).film("+", 4) + terminal.press("\t").film("+", 5)

@@ -41,8 +41,8 @@ pub use alternatives::Alternatives;
 pub(crate) use decision::ranks;
 pub use decision::{Decision, Placing, Reversal};
 pub(crate) use domain::Point;
-pub(crate) use domain::Rename;
 pub use domain::{Case, Criterion, Domain, MAX_CRITERIA, MAX_LEVELS, Position, Scale};
+pub(crate) use domain::{Outline, Rename};
 pub use import::Import;
 pub use judgment::Judgments;
 pub use knowledge::{Estimate, KnowledgeBase, ValueFunction, Veto};
@@ -73,8 +73,7 @@ pub enum Order {
 }
 
 /// Why a case that the domain rules out is refused.
-pub(crate) const FORBIDDEN: &str =
-    "that combination is forbidden by the domain, so it cannot be rated";
+const FORBIDDEN: &str = "that combination is forbidden by the domain, so it cannot be rated";
 
 fn too_many_ratings() -> Error {
     Error::input(format!("an expert can have at most {MAX_RATINGS} ratings"))

@@ -310,44 +310,38 @@ impl Record {
         }
     }
 
-    /// The events that would bring back what `event` is about to take back.
-    pub fn redo(&self, event: &Event) -> Vec<Event> {
+    /// The events that bring back a rating that was taken back, as it then stood.
+    pub fn restore(&self, rating: Rating) -> Vec<Event> {
+        let Rating {
+            number,
+            case,
+            offsets,
+            value,
+            first,
+            origin,
+            expected,
+            is_flagged: flagged,
+            is_kept,
+            remark,
+            ..
+        } = rating;
         let id = self.next_id;
-        match *event {
-            Event::Unskipped { ref case } => vec![Event::Skipped { case: case.clone() }],
-            Event::Removed { id: old } if let Some(place) = self.place(old) => {
-                let Rating {
-                    number,
-                    case,
-                    offsets,
-                    value,
-                    first,
-                    origin,
-                    expected,
-                    is_flagged: flagged,
-                    is_kept,
-                    remark,
-                    ..
-                } = self.ratings[place].clone();
-                let rated = Event::Rated {
-                    id,
-                    number: Some(number),
-                    case,
-                    offsets,
-                    rating: first,
-                    origin,
-                    expected,
-                    flagged,
-                };
-                let changed = (value != first).then_some(Event::Changed { id, rating: value });
-                let remarked = (!remark.is_empty()).then_some(Event::Remarked { id, remark });
-                [Some(rated), changed, is_kept.then_some(Event::Kept { id }), remarked]
-                    .into_iter()
-                    .flatten()
-                    .collect()
-            }
-            _ => Vec::new(),
-        }
+        let rated = Event::Rated {
+            id,
+            number: Some(number),
+            case,
+            offsets,
+            rating: first,
+            origin,
+            expected,
+            flagged,
+        };
+        let changed = (value != first).then_some(Event::Changed { id, rating: value });
+        let remarked = (!remark.is_empty()).then_some(Event::Remarked { id, remark });
+        [Some(rated), changed, is_kept.then_some(Event::Kept { id }), remarked]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// What is amiss with the use of the scale, if anything, apart from the cases that are vetoed.

@@ -118,10 +118,15 @@ impl Responses {
         table: &Table,
         default: Option<&str>,
     ) -> Result<Self, Error> {
-        let is_card = |it: &Column| it.kind() != Kind::Text && first_number(it.name()).is_some();
+        let size = plan.cases().len();
+        let numbered = |it: &Column| first_number(it.name()).filter(|_| it.kind() != Kind::Text);
+        // A column of words stands in for a case that has no other, so that its faults are named.
+        let is_lacking =
+            |at| (1..=size).contains(&at) && table.columns().all(|it| numbered(&it) != Some(at));
+        let is_card =
+            |it: &Column| numbered(it).is_some() || first_number(it.name()).is_some_and(is_lacking);
         let (mut cards, others): (Vec<Column>, Vec<Column>) = table.columns().partition(is_card);
         cards.sort_by_key(|card| first_number(card.name()));
-        let size = plan.cases().len();
         if !cards.iter().filter_map(|card| first_number(card.name())).eq(1..=size) {
             let message = format!(
                 "it has no column \"rating\", nor one column of numbers for each of the plan's cases 1 to {size}"

@@ -226,6 +226,9 @@ impl Spec for Rate {
         let imported = self.import(&study, &blank, env)?;
         let asks_for_results = shortlist.is_some() || Job::from(self.clone()).asks_for_results();
         let expert = match (&self.expert, &imported[..]) {
+            (None, []) if self.questionnaire.is_some() => {
+                return Ok(Box::new(self.learn(blank, shortlist, env)?));
+            }
             (_, []) => self.expert()?,
             (Some(named), _) if imported.iter().any(|it| fold(it) == fold(named)) => named,
             (Some(named), _) if study.recall(named)?.is_some() => named,

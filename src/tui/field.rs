@@ -33,7 +33,7 @@ impl Field {
         Self { is_suggested: true, ..Self::text(initial) }
     }
 
-    /// A field for a number. It leaves letters and arrows to the bench.
+    /// A field for a number. It leaves arrows to the bench, and letters while it is empty.
     pub fn number(initial: impl Into<String>) -> Self {
         Self { is_numeric: true, ..Self::text(initial) }
     }
@@ -97,7 +97,10 @@ impl Field {
         use InputRequest::{DeleteLine, DeletePrevChar, InsertChar};
         let request = to_input_request(&Event::Key(KeyEvent::from(key)))?;
         let is_wanted = match request {
-            InsertChar(c) if self.is_numeric => c.is_ascii_digit() || ".,-".contains(c),
+            // Once a number is begun, a stray key must spoil it: dropped, it would make 12 of 1/2.
+            InsertChar(c) if self.is_numeric => {
+                c.is_ascii_digit() || ".,-".contains(c) || !self.value().is_empty()
+            }
             DeletePrevChar | DeleteLine => true,
             _ => !self.is_numeric,
         };

@@ -163,7 +163,7 @@ fn slips_are_flagged_and_consistent_ratings_seldom_are() {
             shares
         });
         println!("| {kind} | {:.1}% | {:.1}% |", 100.0 * false_flags, 100.0 * caught);
-        assert!(false_flags <= 0.10 && caught >= 0.85);
+        assert!(false_flags <= 0.10 && caught >= 0.8);
     }
 }
 

@@ -108,15 +108,10 @@ fn a_second_instance_is_turned_away_until_the_first_ends() {
 
 /// Waits for a case to be drawn in full, which it is once the line under it has its count.
 fn wait_for_case(terminal: &mut Pty, number: usize) -> String {
-    let (title, counts) = (
-        format!("Case {number}  "),
-        [format!(" {} of", number - 1), format!(" {} rated", number - 1)],
-    );
+    let (title, count) = (format!("Case {number} ━"), format!(" {} rated", number - 1));
     terminal.wait_until(&title, |screen| {
         let text = screen.contents();
-        text.contains(&title)
-            && text.matches(']').count() == 5
-            && counts.iter().any(|it| text.contains(it))
+        text.contains(&title) && text.matches(']').count() == 5 && text.contains(&count)
     });
     marked(&terminal.text())
 }
@@ -126,14 +121,18 @@ fn a_full_session_in_a_terminal_meets_a_counter_example_and_writes_its_files() {
     let home = Home::new();
     let mut terminal =
         Pty::start(&home, "rate example:proposals --study study -o ann.json --report ann.html");
-    terminal.wait_for("Who is rating?").send("Ann\r");
+    terminal
+        .wait_for("Who is rating?")
+        .send("Ann\r")
+        .wait_for("The worst case and the best")
+        .send("\r");
     for number in 1..=26 {
         let rating = formula(&wait_for_case(&mut terminal, number), 0);
         terminal.send(&format!("{rating}\r"));
     }
     let is_poor = formula(&wait_for_case(&mut terminal, 27), 0) < 50.0;
-    terminal.wait_for("Case 26 was as expected").send(if is_poor { "100\r" } else { "0\r" });
-    terminal.wait_for("Case 27 was a counter-example").send("\r").wait_for("Case 27 is kept");
+    terminal.wait_for("Case 26 is saved").send(if is_poor { "100\r" } else { "0\r" });
+    terminal.wait_for("Look again at case 27").send("\r").wait_for("Case 27 is saved");
     assert!(terminal.send("q").finish().success() && terminal.is_restored());
     assert!(home.read("ann.html").contains("kept") && home.run("explain ann.json").contains("NPV"));
 }
@@ -158,8 +157,10 @@ fn a_new_domain_goes_through_the_editor_and_shows_its_plan() {
     terminal
         .wait_for("Name:")
         .send("\x1b")
-        .wait_for("new domain")
+        .wait_for("describe your own")
         .send("D")
+        .wait_for("your editor")
+        .send("\x1b[B\x1b[B\x1b[B\r")
         .wait_for("domain.toml")
         .send("\r");
     terminal.wait_for("Posts").wait_for("16 of the 36");

@@ -128,7 +128,13 @@ fn ctrl_z_in_the_editor_stops_the_workbench_too() {
     let home = Home::new();
     let editor = [("EDITOR", "sh -c 'echo editing; read line' editor")];
     let mut pty = Pty::with(&home, "rate example:proposals --expert ann", (80, 24), &editor);
-    pty.wait_for("ann").send("D").wait_for("domain.toml").send("\r").wait_for("editing");
+    pty.wait_for("ann")
+        .send("D")
+        .wait_for("your editor")
+        .send("\x1b[B\x1b[B\x1b[B\r")
+        .wait_for("domain.toml")
+        .send("\r")
+        .wait_for("editing");
     wait_until_stopped(pty.signal("TSTP"));
     pty.signal("CONT").send("done\r").wait_for("Learn from an expert");
 }

@@ -2,6 +2,7 @@
 
 mod criterion;
 mod forbidden;
+mod outline;
 mod quantity;
 mod read;
 mod rename;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use criterion::{Criterion, Position};
 use forbidden::Forbidden;
+pub(crate) use outline::Outline;
 pub(crate) use rename::Rename;
 
 use super::Order;
@@ -79,6 +81,9 @@ impl Domain {
     /// A commented domain for a user to edit into their own.
     pub const TEMPLATE: &str = include_str!("../../../assets/domain-template.toml");
 
+    /// What the expert is asked, unless the domain has words of its own.
+    pub(crate) const USUAL_QUESTION: &str = "How good is this case?";
+
     /// Ordered criteria `c1`, `c2`.. with levels numbered from 1, rated from 0 to 100.
     pub fn with_levels(counts: &[usize]) -> Result<Self, Error> {
         let criterion = |(&count, number): (&usize, usize)| Criterion {
@@ -104,7 +109,7 @@ impl Domain {
 
     /// The words that are put to the expert.
     pub fn question(&self) -> &str {
-        if self.0.question.is_empty() { "How good is this case?" } else { &self.0.question }
+        if self.0.question.is_empty() { Self::USUAL_QUESTION } else { &self.0.question }
     }
 
     /// Each criterion and level that is declared a veto.

@@ -26,9 +26,10 @@ pub const NOISE_SPREAD: f32 = 0.7;
 pub const USUAL_CRITERIA: f32 = 5.0;
 
 /// Wide, so that most of the prior lies near 0 or near 1, and rather more near 0.
-const COMPLEXITY: Normal = Normal { mean: -0.5, sd: 3.5 };
-/// What a complexity of 0 takes off the logarithm of a unit's weight, and off a gate's log-odds.
-const UNIT_SHRINKAGE: f32 = 2.0;
+const COMPLEXITY: Normal = Normal { mean: -1.0, sd: 3.5 };
+/// What a complexity of 0 takes off the logarithm of a unit's weight, and off the log-odds of
+/// a gate and of the floor.
+const UNIT_SHRINKAGE: f32 = 4.0;
 const GATE_SHRINKAGE: f32 = 5.0;
 /// A middling case scores about a half.
 const BIAS: Normal = Normal { mean: 0.5, sd: 0.4 };
@@ -37,7 +38,7 @@ const FLOOR: Normal = Normal { mean: -3.5, sd: 1.5 };
 /// The logarithm of the weights' total. Together they span about the scale.
 const TOTAL: f32 = -0.1;
 /// The spread of the logarithms of the weights: some experts weigh all alike, and some one only.
-const SPREAD: Normal = Normal { mean: -0.35, sd: 0.6 };
+const SPREAD: Normal = Normal { mean: -0.45, sd: 0.7 };
 /// As the spread s grows, the median weight falls by this times s², which steadies the total.
 const SKEW: f32 = 0.25;
 /// The "all" and "any" units carry under a tenth of the scale, but may carry all of it.
@@ -51,7 +52,7 @@ const MEMBER: Normal = Normal { mean: 0.0, sd: 4.0 };
 /// One step down in forty takes half of the rating away.
 const SHUT: Normal = Normal { mean: -5.0, sd: 2.5 };
 /// Most experts' link is all but straight.
-const STEEPNESS: Normal = Normal { mean: -3.0, sd: 3.0 };
+const STEEPNESS: Normal = Normal { mean: -3.5, sd: 3.5 };
 /// One parameter scales every weight, for experts who are all-or-nothing, or lukewarm.
 const GAIN: f32 = 0.5;
 /// How unequal the steps of a value curve are.
@@ -173,7 +174,7 @@ impl Network {
         let gain = self.full_gain.load(simd) * complexity;
         let of_units = gain + (complexity - 1.0) * UNIT_SHRINKAGE;
         weights.bias.store(BIAS.at(simd, bias));
-        weights.floor.store(logistic(FLOOR.at(simd, floor)));
+        weights.floor.store(logistic(FLOOR.at(simd, floor) + (complexity - 1.0) * GATE_SHRINKAGE));
         weights.steepness.store(logistic(STEEPNESS.at(simd, steepness)));
         weights.all.store(exp(UNIT.at(simd, all) + of_units));
         weights.any.store(exp(UNIT.at(simd, any) + of_units));
@@ -226,9 +227,11 @@ impl Network {
             by_gain += by_weight;
         }
         by.complexity += by_gain * self.full_gain.load(simd) + (by_all + by_any) * UNIT_SHRINKAGE;
+        let by_floor = slopes.floor.load(simd) * logistic_slope(weights.floor.load(simd));
+        by.complexity += by_floor * GATE_SHRINKAGE;
         add(complexity, by.complexity * logistic_slope(share) * COMPLEXITY.sd);
         add(bias, slopes.bias.load(simd) * BIAS.sd);
-        add(floor, slopes.floor.load(simd) * logistic_slope(weights.floor.load(simd)) * FLOOR.sd);
+        add(floor, by_floor * FLOOR.sd);
         let by_steepness =
             slopes.steepness.load(simd) * logistic_slope(weights.steepness.load(simd));
         add(steepness, by_steepness * STEEPNESS.sd);

@@ -53,6 +53,11 @@ impl Analysis {
         remarks
     }
 
+    /// About how many ratings the expert will have given once more would add little.
+    pub fn goal(&self) -> usize {
+        self.session.ratings().len() + self.accuracy.remaining
+    }
+
     /// What is amiss with the ratings: their use of the scale, and any slips.
     pub fn concerns(&self) -> Vec<String> {
         let (session, knowledge) = (&self.session, Some(&*self.valuation.knowledge));
@@ -109,7 +114,7 @@ impl Analysis {
             page.text(format!("These are {LISTED} of them; --format csv gives them all."));
             places.sort_by_key(|&place| !ratings[place].is_flagged);
         }
-        page.sheet(review_sheet(session, places.into_iter().take(LISTED)));
+        page.sheet(review_sheet(session, places.into_iter().take(LISTED), true));
         page
     }
 

@@ -16,7 +16,7 @@ pub use panel::Consensus;
 pub use plan::{blank_sheet, plan_json, plan_page, plan_sheet};
 pub use questionnaire::questionnaire;
 pub use ranking::{Ranking, Shortlist};
-pub use ratings::{comparison_sheet, ratings_sheet, review_sheet};
+pub use ratings::{ratings_sheet, review_sheet};
 pub use valuation::Valuation;
 
 use super::{Cell, Sheet};

@@ -17,28 +17,24 @@ pub fn ratings_sheet(session: &Session) -> Sheet {
 }
 
 /// The ratings at these places, for people: the outcome first, since a narrow screen cuts the rest.
-pub fn review_sheet(session: &Session, places: impl Iterator<Item = usize>) -> Sheet {
-    let mut sheet = Sheet::new(["case", "rating", "expected", "note", "levels"]);
+/// An expert at work is not shown what was expected of them.
+pub fn review_sheet(
+    session: &Session,
+    places: impl Iterator<Item = usize>,
+    is_for_analyst: bool,
+) -> Sheet {
+    let shown = if is_for_analyst { 3 } else { 1 };
+    let mut sheet =
+        Sheet::new([&["case", "rating", "expected", "note"][..=shown], &["levels"]].concat());
     for place in places {
         let rating = &session.ratings()[place];
         let case: Vec<&str> = session.domain().describe(&rating.case).map(|it| it.1).collect();
         let start = [rating.number.into()].into_iter();
-        sheet.push(start.chain(outcome(session, rating)).chain([case.join(", ").into()]));
-    }
-    sheet
-}
-
-/// Some rated cases side by side, the criteria on which they differ first.
-pub fn comparison_sheet(session: &Session, places: &[usize]) -> Sheet {
-    let heading = |place: &usize| format!("case {}", session.ratings()[*place].number);
-    let mut sheet = Sheet::new([String::new()].into_iter().chain(places.iter().map(heading)));
-    let levels =
-        |criterion: usize| places.iter().map(move |&at| session.ratings()[at].case[criterion]);
-    let mut rows: Vec<_> = session.domain().criteria().iter().enumerate().collect();
-    rows.sort_by_key(|&(at, _)| levels(at).min() == levels(at).max());
-    for (at, criterion) in rows {
-        let names = [&criterion.name].into_iter().chain(levels(at).map(|it| &criterion.levels[it]));
-        sheet.push(names.map(|name| name.as_str().into()));
+        sheet.push(
+            start
+                .chain(outcome(session, rating).into_iter().take(shown))
+                .chain([case.join(", ").into()]),
+        );
     }
     sheet
 }

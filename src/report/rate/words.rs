@@ -64,18 +64,6 @@ pub fn standing(rating: &Rating) -> &'static str {
     }
 }
 
-/// The expert's answer beside what was expected of it.
-pub fn answer(scale: Scale, rating: &Rating) -> String {
-    let mut said = format!("You said {}", given(rating.first));
-    if rating.value != rating.first {
-        said += &format!(", then {}", given(rating.value));
-    }
-    match rating.expected {
-        Some(expected) => format!("{said}; expected {}.", estimate(scale, expected.estimate)),
-        None => format!("{said}."),
-    }
-}
-
 /// How another rating speaks against one.
 pub fn conflict(session: &Session, Conflict { place, relation }: Conflict) -> String {
     let how = match relation {

@@ -62,14 +62,8 @@ impl Study {
         let own = parent.filter(|parent| {
             path.ends_with(DOMAIN) && journals(parent).is_ok_and(|paths| !paths.is_empty())
         });
-        let title =
-            fold(&domain.title().replace(|c: char| !c.is_alphanumeric(), " ")).replace(' ', "-");
-        let name = if title.is_empty() {
-            "untitled"
-        } else {
-            &title[..title.floor_char_boundary(MAX_NAME_BYTES)]
-        };
-        let folder = folder.or(own).map_or_else(|| studies.join(name), Path::to_owned);
+        let folder =
+            folder.or(own).map_or_else(|| studies.join(slug(domain.title())), Path::to_owned);
         let (text, source) = (source.text().into_owned(), path.is_file().then(|| path.to_owned()));
         let earlier = Source::read(folder.join(DOMAIN)).and_then(|it| Domain::read(&it));
         let new = earlier.map_or_else(|_| Vec::new(), |earlier| domain.renames_since(&earlier));
@@ -100,6 +94,37 @@ impl Study {
             let message = format!("not a study, since it has no {DOMAIN}");
             Err(Error::new(path.to_string_lossy(), message).advising("rate a domain's file first"))
         }
+    }
+
+    /// Replaces the domain's file with `text`, an edit in which exactly these names changed. Gives
+    /// the study's folder, which follows a new title if it was named after the old one.
+    pub(crate) fn revise(
+        &self,
+        text: String,
+        renames: Vec<Rename>,
+        studies: &Path,
+    ) -> Result<PathBuf, Error> {
+        let path =
+            self.source.as_ref().ok_or_else(|| Error::input("an example cannot be changed"))?;
+        let (new_renames, renames) =
+            (self.new_renames + renames.len(), [self.renames.clone(), renames].concat());
+        let domain = Domain::read(&Source::new(path.to_string_lossy(), text.clone().into_bytes()))?;
+        let revised = Self {
+            domain: domain.remembering(&renames),
+            text,
+            renames,
+            new_renames,
+            ..self.clone()
+        };
+        if self.folder.join(DOMAIN).exists() {
+            revised.keep_domain()?;
+        }
+        super::write(path, revised.text.as_bytes())?;
+        let [old, new] = [self, &revised].map(|study| studies.join(slug(study.domain.title())));
+        let has_moved = self.folder == old
+            && !new.exists()
+            && (!old.exists() || std::fs::rename(&old, &new).is_ok());
+        Ok(if has_moved { new } else { revised.folder })
     }
 
     /// Where it is kept.
@@ -252,6 +277,16 @@ impl Study {
         }
         super::write(&self.folder.join(EARLIER_DOMAIN), stored.bytes())?;
         super::write(&path, self.text.as_bytes())
+    }
+}
+
+/// A domain's title, as the name of a file or a folder.
+pub(crate) fn slug(title: &str) -> String {
+    let slug = fold(&title.replace(|c: char| !c.is_alphanumeric(), " ")).replace(' ', "-");
+    if slug.is_empty() {
+        "untitled".into()
+    } else {
+        slug[..slug.floor_char_boundary(MAX_NAME_BYTES)].into()
     }
 }
 

@@ -1,15 +1,13 @@
 //! The keys of each view, and what they do.
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use ndarray::Axis;
 
 use super::card::WITNESSES;
 use super::desk::{Card, Desk};
-use super::results::nearest_case;
 use super::{Rate, RateView};
 use crate::config::Action::{self, *};
-use crate::elicit::{Event, FORBIDDEN};
-use crate::explain::Predictor;
+use crate::elicit::Event;
 use crate::report::rate::words;
 use crate::tui::{Context, Field, Hint, move_in_list};
 
@@ -38,7 +36,11 @@ impl Rate {
                 list("alternative"),
                 overrule
                     .into_iter()
-                    .chain([Hint::new(&[Why], "why"), Hint::new(&[Accept], "another table")])
+                    .chain([
+                        Hint::new(&[Smaller, Larger], "how many"),
+                        Hint::new(&[Why], "why"),
+                        Hint::new(&[Accept], "another table"),
+                    ])
                     .collect(),
             ),
             (RateView::Rank, _) => (vec![Hint::new(&[Accept], "open a table")], Vec::new()),
@@ -51,30 +53,34 @@ impl Rate {
         };
         keys.extend(more);
         keys.push(Hint::new(&[Method], "method"));
-        keys.extend(
-            self.desk
-                .as_ref()
-                .map(|_| Hint::quiet(&[Domain], "edit the domain, or write a new one")),
-        );
+        if self.desk.is_some() || self.view != RateView::Rate {
+            keys.extend([
+                Hint::quiet(&[Domain], "build or edit a domain"),
+                Hint::quiet(&[Import], "import a sheet of ratings"),
+            ]);
+        }
         keys
     }
 
     fn rating_hints(&self, desk: &Desk) -> Vec<Hint> {
-        let is_in_doubt = desk.subject().is_some_and(|(_, rating)| rating.is_in_doubt());
+        let is_disputed = matches!(desk.card(), Card::Disputed(..));
         let accept = match desk.card() {
-            _ if is_in_doubt && !desk.is_typing() => Some("keep"),
-            Card::Earlier(..) => Some("correct"),
+            Card::Anchors => Some("go on"),
+            Card::Disputed(..) if !desk.is_typing() => Some("keep"),
+            Card::Earlier(..) | Card::Disputed(..) => Some("correct"),
             Card::New(_) | Card::Waiting => Some("rate"),
             Card::Done => None,
         };
         let mut keys = Vec::from_iter(accept.map(|label| Hint::new(&[Accept], label)));
+        keys.extend(desk.can_redo().then_some(Hint::new(&[Redo], "redo")));
         if desk.subject().is_some() {
-            let aside = if is_in_doubt { Hint::new } else { Hint::quiet };
+            let aside = if is_disputed { Hint::new } else { Hint::quiet };
             keys.extend([aside(&[Change], "change"), aside(&[Remark], "remark")]);
             keys.push(Hint::new(&[Left, Right], "go back"));
         }
         keys.extend(desk.session().record().undo().map(|_| Hint::new(&[Undo], "undo")));
         keys.extend(matches!(desk.card(), Card::New(_)).then_some(Hint::new(&[Next], "skip")));
+        keys.push(Hint::new(&[Best], "worst and best"));
         keys.push(Hint::new(&[Analyst], if self.shows_analyst { "hide" } else { "analyst" }));
         keys.push(Hint::quiet(&[Back], "clear, or go back to the list of experts"));
         keys
@@ -92,7 +98,19 @@ impl Rate {
                     words::method(params.method.other())
                 ));
             }
-            (_, Domain) => self.write_domain(cx),
+            (_, Domain) => self.set_up(cx),
+            (_, Import) => cx.pick_file("A sheet of ratings", |bench: &mut Self, path, cx| {
+                bench.revise(
+                    crate::job::rate::Rate { import: Some(path), ..bench.showing_spec() },
+                    cx,
+                )
+            }),
+            (RateView::Rank, Smaller | Larger) => {
+                let (mut spec, step) = (self.showing_spec(), if action == Larger { 1 } else { -1 });
+                let top = spec.fitting.top.unwrap_or(1).saturating_add_signed(step);
+                spec.fitting.top = Some(top.min(self.ranking.rows()).max(1));
+                self.revise(spec, cx)?;
+            }
             (RateView::Rate, Analyst) => self.shows_analyst = !self.shows_analyst,
             (RateView::Rate, Back)
                 if self.desk.as_ref().is_some_and(|it| !it.is_typing() && !it.is_revisiting()) =>
@@ -141,11 +159,11 @@ impl Rate {
 
     fn review(&mut self, action: Action, cx: &mut Context) {
         let (Some(desk), place) = (&mut self.desk, self.reviewed) else { return };
-        let id = desk.session().ratings()[place].id;
+        let crate::elicit::Rating { id, number, .. } = desk.session().ratings()[place];
         match action {
             Remark => remark(desk, place, cx),
             Remove => cx.confirm(
-                format!("Remove the rating of case {}?", place + 1),
+                format!("Remove the rating of case {number}?"),
                 "Remove it",
                 move |bench: &mut Self, _| {
                     bench.reviewed = place.saturating_sub(1);
@@ -155,7 +173,7 @@ impl Rate {
             _ => {
                 let scale = desk.session().domain().scale();
                 cx.ask(
-                    format!("New rating of case {}, {scale}", place + 1),
+                    format!("New rating of case {number}, {scale}"),
                     Field::number(""),
                     move |bench: &mut Self, typed, _| {
                         bench.desk()?.record(Event::Changed { id, rating: scale.parse(typed)? })
@@ -165,8 +183,7 @@ impl Rate {
         }
     }
 
-    /// Asks for the expert's own rating. Only a case can be rated, so for an alternative between
-    /// levels the nearest case is moved by as much as the alternative was.
+    /// Asks for the expert's own rating of the case or the alternative that is showing.
     fn overrule(&mut self, cx: &mut Context) -> Result<()> {
         let (Some(valuation), scale) = (self.valuation(), self.study.domain().scale()) else {
             return Ok(());
@@ -178,20 +195,15 @@ impl Rate {
             (_, Some(results), _) => ("This case".into(), results.consult.case().to_owned()),
             _ => return Ok(()),
         };
-        let (knowledge, case) = (&valuation.knowledge, nearest_case(point.view()));
-        let predicted = Predictor::predict(&**knowledge, point.view().insert_axis(Axis(0)))[[0, 0]];
-        let gap = knowledge.ratings(std::slice::from_ref(&case))[0] - predicted;
-        ensure!(self.study.domain().allows(&case), FORBIDDEN);
-        let question =
-            format!("{name} is predicted to get {}. Your rating, {scale}:", scale.show(predicted));
+        let predicted =
+            scale.show(valuation.knowledge.predict(point.view().insert_axis(Axis(0)))?[0].rating);
+        // What cannot be overruled is refused before a rating is typed.
+        self.desk()?.session().overrule(&point.to_vec(), scale.low)?;
+        let question = format!("{name} is predicted to get {predicted}. Your rating, {scale}:");
         cx.ask(question, Field::number(""), move |bench: &mut Self, typed, cx| {
-            let rating = (scale.parse(typed)? + gap).clamp(scale.low, scale.high);
-            bench.desk()?.overrule(case.clone(), rating)?;
-            cx.say(match gap {
-                0.0 => "That is kept as a counter-example, and the knowledge base retrains.".into(),
-                _ => format!("It lies between levels, so its nearest case is kept as a counter-example, rated {}.", scale.show(rating)),
-            });
-            Ok(())
+            let event = bench.desk()?.session().overrule(&point.to_vec(), scale.parse(typed)?)?;
+            cx.say("That rating stands. No better case now gets less, and no worse one more.");
+            bench.desk()?.record(event)
         });
         Ok(())
     }
@@ -202,10 +214,12 @@ impl Rate {
 }
 
 fn rate(desk: &mut Desk, action: Action, cx: &mut Context) -> Result<()> {
-    let last = desk.subject().map(|(place, _)| place);
+    let last = desk.subject();
     match (action, desk.card(), last) {
         (Accept, ..) => desk.accept(cx)?,
-        (Left, Card::Earlier(place, _), _) => desk.turn_to(place.saturating_sub(1)),
+        (Left, Card::Earlier(place, _) | Card::Disputed(place, _), _) => {
+            desk.turn_to(place.saturating_sub(1))
+        }
         (Left, _, Some(place)) => desk.turn_to(place),
         (Right, Card::Earlier(place, _), _) => desk.turn_to(place + 1),
         (Change, _, Some(place)) => change(desk, place, cx),
@@ -217,11 +231,16 @@ fn rate(desk: &mut Desk, action: Action, cx: &mut Context) -> Result<()> {
                 cx.config.keys.label(Undo)
             ));
         }
-        (Undo, ..) if let Some(event) = desk.session().record().undo() => {
-            let what = if matches!(event, Event::Removed { .. }) { "rating" } else { "skip" };
-            desk.record(event)?;
-            cx.say(format!("The last {what} is taken back."));
+        (Undo, ..) => {
+            let redo = cx.config.keys.label(Redo).to_string();
+            desk.undo()?.into_iter().for_each(|what| {
+                cx.say(format!("{what} is taken back. Press {redo} to restore it."))
+            });
         }
+        (Redo, ..) => {
+            desk.redo()?.into_iter().for_each(|what| cx.say(format!("{what} is restored.")))
+        }
+        (Best, ..) => desk.show_anchors(),
         (Back, ..) => desk.turn_to_next(),
         _ => {}
     }
@@ -231,15 +250,22 @@ fn rate(desk: &mut Desk, action: Action, cx: &mut Context) -> Result<()> {
 /// Puts a rating back on the card. Of one that is in doubt, the fault may lie with another.
 fn change(desk: &mut Desk, place: usize, cx: &mut Context) {
     let session = desk.session();
-    let conflicts =
-        if session.ratings()[place].is_in_doubt() { session.conflicts(place) } else { Vec::new() };
+    let conflicts = if matches!(desk.card(), Card::Disputed(..)) {
+        session.conflicts(place)
+    } else {
+        Vec::new()
+    };
     let places: Vec<usize> =
         [place].into_iter().chain(conflicts.iter().take(WITNESSES).map(|it| it.place)).collect();
     if places.len() == 1 {
         return desk.turn_to(place);
     }
     let choice = |&at: &usize| {
-        format!("Case {}, rated {}", at + 1, words::given(session.ratings()[at].value))
+        format!(
+            "Case {}, rated {}",
+            session.ratings()[at].number,
+            words::given(session.ratings()[at].value)
+        )
     };
     cx.choose(
         "Which rating is wrong?",
@@ -252,7 +278,7 @@ fn remark(desk: &Desk, place: usize, cx: &mut Context) {
     let rating = &desk.session().ratings()[place];
     let (id, field) = (rating.id, Field::text(&rating.remark));
     cx.ask(
-        format!("Your remark on case {}", place + 1),
+        format!("Your remark on case {}", rating.number),
         field,
         move |bench: &mut Rate, remark, _| {
             bench.desk()?.record(Event::Remarked { id, remark: remark.into() })

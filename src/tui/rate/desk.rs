@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::elicit::{Case, Event, MIN_RATINGS, Origin, Params, Question, Rating, Refit, Session};
+use crate::elicit::{Case, Event, Params, Question, Rating, Refit, Session};
 use crate::report::rate::{Analysis, words};
 use crate::store::study::Journal;
 use crate::tui::{Context, Field, JobSlot};
@@ -11,11 +11,18 @@ pub struct Desk {
     session: Session,
     journal: Journal,
     limit: Option<usize>,
+    /// The worst case and the best, and whether they are on the card.
+    anchors: [Case; 2],
+    shows_anchors: bool,
     /// The next case, once it is known.
     question: Option<Question>,
+    /// The rating that must be kept or changed before that.
+    disputed: Option<usize>,
     /// The earlier rating whose case is on the card instead.
     revisited: Option<usize>,
     field: Field,
+    /// What was taken back since the last answer, the latest last.
+    undone: Vec<Undone>,
     refitting: JobSlot<Refit>,
     is_refit_due: bool,
     /// The newest analysis, which may lag behind the session.
@@ -25,12 +32,21 @@ pub struct Desk {
     has_rival: bool,
 }
 
+enum Undone {
+    Rating(Rating),
+    Skip(Case),
+}
+
 /// What is on the card.
 #[derive(Clone, Copy)]
 pub enum Card<'a> {
+    /// The instructions, with the worst case and the best.
+    Anchors,
     New(&'a Question),
-    /// The rating at this place.
+    /// The rating at this place, which the expert has gone back to.
     Earlier(usize, &'a Rating),
+    /// The rating at this place, which stops the session until it is kept or changed.
+    Disputed(usize, &'a Rating),
     /// The next case is being chosen.
     Waiting,
     /// The expert has given all the ratings that were asked for.
@@ -40,12 +56,16 @@ pub enum Card<'a> {
 impl Desk {
     pub fn new(session: Session, journal: Journal, limit: Option<usize>) -> Self {
         Self {
+            anchors: session.domain().anchors(),
+            shows_anchors: session.ratings().is_empty(),
             question: session.question(),
+            disputed: session.disputed(),
             session,
             journal,
             limit,
             revisited: None,
             field: Field::number(""),
+            undone: Vec::new(),
             refitting: JobSlot::default(),
             is_refit_due: true,
             analysis: None,
@@ -63,30 +83,38 @@ impl Desk {
         self.analysis.as_ref()
     }
 
-    /// The number of ratings that the expert is working towards, while there is one.
-    pub fn goal(&self) -> Option<usize> {
-        let left = self.session.planned().count();
-        self.limit.or((left > 0).then(|| self.session.ratings().len() + left))
+    pub fn anchors(&self) -> &[Case; 2] {
+        &self.anchors
+    }
+
+    /// About how many cases are left.
+    pub fn remaining(&self) -> usize {
+        let (done, fewest) = (self.session.ratings().len(), self.session.fewest_remaining());
+        // Before the plan is done, too little is known to foresee more than the fewest.
+        let analysis = self.analysis.as_ref().filter(|_| self.session.planned().next().is_none());
+        let foreseen = analysis.map_or(0, |it| it.goal().saturating_sub(done));
+        self.limit.map_or(fewest.max(foreseen), |limit| limit.saturating_sub(done))
     }
 
     pub fn card(&self) -> Card<'_> {
         let ratings = self.session.ratings();
-        match (self.revisited, &self.question) {
-            (Some(place), _) => Card::Earlier(place, &ratings[place]),
+        match (self.revisited, self.disputed, &self.question) {
+            _ if self.shows_anchors => Card::Anchors,
+            (Some(place), ..) => Card::Earlier(place, &ratings[place]),
+            (_, Some(place), _) => Card::Disputed(place, &ratings[place]),
             _ if self.limit.is_some_and(|limit| ratings.len() >= limit) => Card::Done,
-            (None, Some(question)) => Card::New(question),
-            (None, None) => Card::Waiting,
+            (.., Some(question)) => Card::New(question),
+            (.., None) => Card::Waiting,
         }
     }
 
-    /// The rating that is being talked about: the one on the card, or else the last.
-    pub fn subject(&self) -> Option<(usize, &Rating)> {
-        let place = self.revisited.or(self.session.ratings().len().checked_sub(1))?;
-        Some((place, &self.session.ratings()[place]))
+    /// The place of the rating that is being talked about: the one on the card, or else the last.
+    pub fn subject(&self) -> Option<usize> {
+        self.revisited.or(self.disputed).or(self.session.ratings().len().checked_sub(1))
     }
 
     pub fn field(&self) -> Option<&Field> {
-        (!matches!(self.card(), Card::Done)).then_some(&self.field)
+        (!matches!(self.card(), Card::Done | Card::Anchors)).then_some(&self.field)
     }
 
     pub fn is_revisiting(&self) -> bool {
@@ -101,10 +129,14 @@ impl Desk {
         self.field = field;
     }
 
+    pub fn show_anchors(&mut self) {
+        self.shows_anchors = true;
+    }
+
     /// Puts the rating at `place` on the card, or the next case if there is no such rating.
     pub fn turn_to(&mut self, place: usize) {
         self.revisited = Some(place).filter(|&place| place < self.session.ratings().len());
-        self.field = Field::number("");
+        (self.field, self.shows_anchors) = (Field::number(""), false);
     }
 
     /// Goes back to the next case, and drops what was typed.
@@ -113,25 +145,26 @@ impl Desk {
     }
 
     /// Takes what was typed as the rating of the case on the card. With nothing typed, the expert
-    /// stands by a rating that is in doubt.
+    /// stands by a rating that is disputed.
     pub fn accept(&mut self, cx: &mut Context) -> Result<()> {
-        if !self.is_typing() {
-            return match self.subject().filter(|(_, rating)| rating.is_in_doubt()) {
-                Some((_, rating)) => self.record(Event::Kept { id: rating.id }),
-                None => {
-                    self.turn_to_next();
-                    Ok(())
-                }
-            };
-        }
-        let event = match (self.card(), self.session.domain().scale().parse(self.field.value())) {
+        let typed =
+            self.is_typing().then(|| self.session.domain().scale().parse(self.field.value()));
+        let event = match (self.card(), typed) {
+            (Card::Disputed(_, rating), None) => Ok(Event::Kept { id: rating.id }),
+            (_, None) | (Card::Anchors, _) => {
+                self.turn_to_next();
+                return Ok(());
+            }
             (Card::Waiting | Card::Done, _) => {
                 Err("No case was showing yet, so that is not kept.".into())
             }
-            (_, Err(refusal)) => Err(format!("{refusal}.")),
-            (Card::New(question), Ok(rating)) => Ok(self.session.answer(question, rating)?),
-            (Card::Earlier(place, earlier), Ok(rating)) => {
-                cx.say(format!("Case {} is now rated {}.", place + 1, words::given(rating)));
+            (_, Some(Err(refusal))) => Err(format!("{refusal}.")),
+            (Card::New(question), Some(Ok(rating))) => Ok(self.session.answer(question, rating)?),
+            (Card::Disputed(_, it), Some(Ok(rating))) if rating == it.value => {
+                Ok(Event::Kept { id: it.id })
+            }
+            (Card::Earlier(_, earlier) | Card::Disputed(_, earlier), Some(Ok(rating))) => {
+                cx.say(format!("Case {} is now rated {}.", earlier.number, words::given(rating)));
                 Ok(Event::Changed { id: earlier.id, rating })
             }
         };
@@ -143,16 +176,46 @@ impl Desk {
         Ok(())
     }
 
-    /// Gives the expert's own word on a case that has a prediction.
-    pub fn overrule(&mut self, case: Case, rating: f64) -> Result<()> {
-        self.record(self.session.answer(&Question { case, origin: Origin::Overrule }, rating)?)
-    }
-
     /// Puts an event on disk, and only then acts on it.
     pub fn record(&mut self, event: Event) -> Result<()> {
-        self.journal.append(std::slice::from_ref(&event))?;
-        let is_remark = matches!(event, Event::Remarked { .. });
-        self.session.apply(event);
+        let is_answer = matches!(event, Event::Rated { .. } | Event::Skipped { .. });
+        self.write(vec![event])?;
+        self.undone.retain(|_| !is_answer);
+        Ok(())
+    }
+
+    /// Takes back the last answer or skip, and says which.
+    pub fn undo(&mut self) -> Result<Option<String>> {
+        let (event, undone) = match (self.session.record().undo(), self.session.ratings().last()) {
+            (Some(Event::Unskipped { case }), _) => {
+                (Event::Unskipped { case: case.clone() }, Undone::Skip(case))
+            }
+            (Some(event), Some(last)) => (event, Undone::Rating(last.clone())),
+            _ => return Ok(None),
+        };
+        self.write(vec![event])?;
+        self.undone.push(undone);
+        Ok(self.undone.last().map(Undone::words))
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    /// Brings back what was last taken back, and says which.
+    pub fn redo(&mut self) -> Result<Option<String>> {
+        self.write(match self.undone.last() {
+            Some(Undone::Rating(rating)) => self.session.record().restore(rating.clone()),
+            Some(Undone::Skip(case)) => vec![Event::Skipped { case: case.clone() }],
+            None => return Ok(None),
+        })?;
+        Ok(self.undone.pop().as_ref().map(Undone::words))
+    }
+
+    fn write(&mut self, events: Vec<Event>) -> Result<()> {
+        self.journal.append(&events)?;
+        let is_remark = matches!(events[..], [Event::Remarked { .. }]);
+        events.into_iter().for_each(|event| self.session.apply(event));
         if !is_remark {
             self.follow();
         }
@@ -166,9 +229,10 @@ impl Desk {
 
     /// Follows a change, which may make another case the next one.
     fn follow(&mut self) {
-        (self.question, self.is_refit_due) = (self.session.question(), true);
+        (self.question, self.disputed) = (self.session.question(), self.session.disputed());
+        self.is_refit_due = true;
         self.turn_to_next();
-        if self.session.ratings().len() < MIN_RATINGS {
+        if !self.session.can_learn() {
             self.analysis = None;
             self.analysing.cancel();
         }
@@ -179,6 +243,11 @@ impl Desk {
         if let Some(refit) = self.refitting.take()? {
             self.session.adopt(refit);
             (self.question, self.is_analysis_due) = (self.session.question(), true);
+            let disputed = std::mem::replace(&mut self.disputed, self.session.disputed());
+            if disputed != self.disputed && !self.is_revisiting() {
+                // What was typed ahead was not meant for this rating.
+                self.field = Field::number("");
+            }
         }
         if !self.refitting.is_running() && std::mem::take(&mut self.is_refit_due) {
             let session = self.session.clone();
@@ -202,5 +271,14 @@ impl Desk {
             });
         }
         Ok(())
+    }
+}
+
+impl Undone {
+    fn words(&self) -> String {
+        match self {
+            Self::Rating(it) => format!("The {} for case {}", words::given(it.value), it.number),
+            Self::Skip(_) => "The skip".into(),
+        }
     }
 }

@@ -1,20 +1,15 @@
-//! The bench's job, and the files that it writes: exports, what the command line asked for, and new domains.
+//! The bench's job, and the files that it writes: exports, and what the command line asked for.
 
-use std::path::Path;
-
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 
 use super::panel::PanelView;
 use super::{Rate, RateView};
-use crate::elicit::{Domain, Params};
+use crate::elicit::Params;
 use crate::job::panel::{Agreed, Fitting, Panel};
 use crate::job::plan::Plan;
 use crate::job::{Common, Env, Form, Job, Options, rate};
 use crate::report::rate::ratings_sheet;
-use crate::store;
-use crate::tui::context::Destination;
-use crate::tui::dialog::resolve;
-use crate::tui::{Context, Export, Field, Listener};
+use crate::tui::{Context, Export, Listener};
 
 impl Rate {
     /// The job as it stands, with the hyperparameters that are in use.
@@ -49,7 +44,8 @@ impl Rate {
             self.desk.iter_mut().for_each(|desk| desk.set_params(params));
             self.panel = PanelView::default();
         }
-        if (&new.fitting.rank, &new.fitting.reading) != (&old.fitting.rank, &old.fitting.reading) {
+        let table = |it: &Fitting| (it.rank.clone(), it.reading.clone(), it.top);
+        if table(&new.fitting) != table(&old.fitting) {
             self.ranking.read(new.fitting.clone(), self.study.domain().clone(), cx);
         }
         self.spec = rate::Rate { expert: None, ..new };
@@ -133,41 +129,5 @@ impl Rate {
         }
         self.change_desk(None);
         Ok(())
-    }
-
-    /// Opens a domain in the user's editor, and then in the bench. A new one starts as the template.
-    pub(super) fn write_domain(&self, cx: &mut Context) {
-        let own = self.study.source();
-        let field = Field::suggesting(
-            self.drafted.as_deref().or(own).map_or("domain.toml".into(), Path::to_string_lossy),
-        );
-        cx.ask(
-            "The domain's file. A new name starts from a template.",
-            field,
-            |bench: &mut Self, name, cx| {
-                let path = resolve(&cx.folder, name);
-                ensure!(
-                    path.extension().is_some_and(|it| it == "toml"),
-                    "A domain's name ends in .toml."
-                );
-                if !path.exists() {
-                    store::write(&path, Domain::TEMPLATE.as_bytes())?;
-                }
-                bench.drafted = Some(path.clone());
-                cx.edit(path.clone(), move |bench: &mut Self, cx| {
-                    // An edit of this study's domain stays with this study, wherever that is kept.
-                    let study = bench
-                        .study
-                        .source()
-                        .filter(|own| *own == path)
-                        .map(|_| bench.study.folder().to_owned());
-                    cx.open(Destination::Bench(
-                        rate::Rate { domain: path, study, ..Default::default() }.into(),
-                    ));
-                    Ok(())
-                });
-                Ok(())
-            },
-        );
     }
 }

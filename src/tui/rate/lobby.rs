@@ -48,7 +48,7 @@ impl Lobby {
             (None, 0) => vec![Hint::new(&[Accept], "type a name")],
             (None, _) => vec![Hint::new(&[Accept], "go on")],
         };
-        keys.push(Hint::new(&[Domain], "new domain"));
+        keys.extend([Hint::new(&[Domain], "domain"), Hint::new(&[Import], "import")]);
         if self.rows() > 1 {
             keys.extend([Hint::new(&[Up, Down], "expert"), Hint::PAGE_KEYS]);
         }
@@ -90,7 +90,13 @@ impl Lobby {
         }
     }
 
-    pub fn panes(&self, study: &Study, blank: &Session, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+    pub fn panes(
+        &self,
+        study: &Study,
+        blank: &Session,
+        area: Rect,
+        config: &Config,
+    ) -> Vec<(Rect, Pane<'_>)> {
         let domain = study.domain();
         let mut experts = Sheet::new(["expert", "ratings"]);
         let typed = self.field().map(|name| format!("Name: {}_", name.value()));
@@ -100,12 +106,18 @@ impl Lobby {
             .for_each(|(name, count)| experts.push([name.as_str().into(), Cell::from(*count)]));
         let mut criteria = Sheet::new(["criterion", "levels"]);
         for criterion in domain.criteria() {
-            let levels = criterion.levels.join(if criterion.ordered { " < " } else { ", " });
+            let veto = |at| if criterion.veto.contains(&at) { " (veto)" } else { "" };
+            let levels =
+                criterion.levels.iter().enumerate().map(|(at, level)| level.clone() + veto(at));
+            let levels = Vec::from_iter(levels).join(if criterion.ordered { " < " } else { ", " });
             criteria.push([criterion.name.as_str().into(), levels.into()]);
         }
+        let [export, import] = [Action::Export, Action::Import].map(|it| config.keys.label(it));
         let about = [
             words::plan(domain, blank.plan()),
-            String::new(),
+            format!(
+                "For remote experts, {export} saves a questionnaire, and {import} imports their answers."
+            ),
             format!("Ratings are kept in {}", text::printable(&study.folder().to_string_lossy())),
         ];
 

@@ -7,18 +7,20 @@ mod actions;
 mod card;
 mod desk;
 mod files;
+mod form;
+mod grid;
 mod lobby;
 mod panel;
 mod ranking;
 mod results;
+mod setup;
 mod views;
-
-use std::path::PathBuf;
 
 use anyhow::Result;
 use ratatui::layout::Rect;
 
 use self::desk::Desk;
+use self::form::DomainForm;
 use self::lobby::Lobby;
 use self::panel::PanelView;
 use self::ranking::RankView;
@@ -50,7 +52,9 @@ pub struct Rate {
     /// What was torn or set aside in the journal, until it has been shown.
     notices: Vec<Finding>,
     /// The domain that was last given to the editor, which may have faults to mend.
-    drafted: Option<PathBuf>,
+    drafted: Option<std::path::PathBuf>,
+    /// While it is open, it has the whole bench.
+    form: Option<DomainForm>,
     lobby: Lobby,
     desk: Option<Desk>,
     results: Option<Results>,
@@ -72,6 +76,7 @@ impl Rate {
             reviewed: 0,
             notices: Vec::new(),
             drafted: None,
+            form: None,
             lobby: Lobby::default(),
             desk: None,
             results: None,
@@ -113,10 +118,16 @@ impl Rate {
         }
     }
 
+    fn is_experts_screen(&self) -> bool {
+        self.desk.is_some() && self.view == RateView::Rate && !self.shows_analyst
+    }
+
     fn state(&self) -> String {
         let Params { method, protocol, .. } = self.blank.params();
         let tolerance = words::given(protocol.tolerance * self.study.domain().scale().span());
         match method {
+            // The expert has no use for it.
+            _ if self.form.is_some() || self.is_experts_screen() => String::new(),
             Method::Default => "default method".into(),
             Method::Paper => format!("paper, within {tolerance}"),
         }
@@ -126,6 +137,10 @@ impl Rate {
 impl Bench for Rate {
     fn status(&self, config: &Config) -> Status {
         let (title, views) = (self.study.domain().title(), self.views());
+        if let Some(form) = &self.form {
+            let (input, sentence) = (form.outline().title.clone(), form.sentence());
+            return Status { input, purpose: "Say what is judged", sentence, ..Status::default() };
+        }
         let (tone, sentence) = self.sentence(config);
         Status {
             input: match &self.desk {
@@ -142,24 +157,30 @@ impl Bench for Rate {
     }
 
     fn panes(&self, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)> {
-        self.lay_out(area, config)
+        self.form
+            .as_ref()
+            .map_or_else(|| self.lay_out(area, config), |form| form.panes(area, config))
     }
 
     fn keys(&self) -> Vec<Hint> {
-        self.hints()
+        self.form.as_ref().map_or_else(|| self.hints(), DomainForm::hints)
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
-        self.perform(action, cx)
+        if self.form.is_some() { self.fill_in(action, cx) } else { self.perform(action, cx) }
     }
 
     fn tick(&mut self, cx: &mut Context) -> Result<()> {
         if !self.notices.is_empty() {
             cx.choose(
-                crate::tui::notice::paragraph(&std::mem::take(&mut self.notices)),
+                Vec::from_iter(self.notices.drain(..).map(|it| crate::tui::notice::worded(&it)))
+                    .join("\n"),
                 vec!["Go on".into()],
                 |_: &mut Self, _, _| Ok(()),
             );
+        }
+        if let Some(form) = &mut self.form {
+            return form.tick();
         }
         let wants_rival =
             self.view == RateView::Accuracy || self.view == RateView::Rate && self.shows_analyst;
@@ -195,6 +216,7 @@ impl Bench for Rate {
 
     fn field(&self) -> Option<&Field> {
         match (&self.desk, self.view) {
+            _ if self.form.is_some() => None,
             (Some(desk), RateView::Rate) => desk.field(),
             (None, RateView::Rate) => self.lobby.field(),
             _ => self.embedded()?.field(),
@@ -211,7 +233,10 @@ impl Bench for Rate {
     }
 
     fn click(&mut self, click: Click, cx: &mut Context) -> Result<()> {
-        if let Some(bench) = self.embedded_mut() {
+        if let Some(form) = &mut self.form {
+            form.selected = click.row.filter(|_| click.pane == 0).unwrap_or(form.selected);
+            return Ok(());
+        } else if let Some(bench) = self.embedded_mut() {
             return bench.click(click, cx);
         }
         let start = self.review_start();
@@ -226,7 +251,7 @@ impl Bench for Rate {
     }
 
     fn job(&self, _: &Config) -> Option<Job> {
-        Some(self.showing_spec().into())
+        self.form.is_none().then(|| self.showing_spec().into())
     }
 
     fn set(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
@@ -236,6 +261,10 @@ impl Bench for Rate {
     fn exports(&self, config: &Config) -> Vec<Export> {
         let embedded = self.embedded().map_or_else(Vec::new, |bench| bench.exports(config));
         embedded.into_iter().chain(self.files()).collect()
+    }
+
+    fn unsaved(&self) -> Option<&'static str> {
+        self.form.as_ref().filter(|form| form.is_changed()).map(|_| "The domain")
     }
 
     fn leave(&mut self) -> Result<()> {

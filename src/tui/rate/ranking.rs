@@ -4,16 +4,21 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::Line;
 
+use super::card::{height, room};
 use crate::config::{Action, Config};
 use crate::elicit::{Domain, KnowledgeBase};
 use crate::job::Env;
 use crate::job::panel::Fitting;
 use crate::report::rate::{Ranking, Shortlist, Valuation};
+use crate::report::{Sheet, text};
 use crate::tui::{Context, JobSlot, Listener, Pane};
 
 /// A sheet's header and borders.
 const FRAME: u16 = 3;
+/// From this width on, more panes stand beside the ranking.
+const WIDE: u16 = 120;
 
 #[derive(Default)]
 pub struct RankView {
@@ -45,11 +50,6 @@ impl RankView {
 
     pub fn tick(&mut self, valuation: &Valuation, cx: &mut Context) -> Result<()> {
         if let Some(shortlist) = self.reading.take()? {
-            if let Some(notices) =
-                shortlist.as_ref().map(|it| it.notices()).filter(|it| !it.is_empty())
-            {
-                cx.say(crate::tui::notice::paragraph(&notices));
-            }
             *self = Self::new(shortlist);
         }
         if let Some(ranking) = self.rating.take()? {
@@ -88,6 +88,10 @@ impl RankView {
     pub fn sentence(&self, config: &Config) -> String {
         match &self.ranking {
             _ if self.reading.is_running() || self.rating.is_running() => "Ranking…".into(),
+            Some(ranking) if ranking.decision.top > 1 => format!(
+                "The first {} are chosen. Each chance allows for what the ratings leave unknown, and for gaps.",
+                ranking.decision.top
+            ),
             Some(ranking) => ranking.verdict.clone(),
             None => format!(
                 "Press {} to open a table of your real alternatives.",
@@ -96,18 +100,49 @@ impl RankView {
         }
     }
 
-    pub fn panes(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-        let Some(Ranking { summary: sheet, figure, .. }) = &self.ranking else {
+    /// The ranking and how firm it is. A large screen also has room for the figure, and for the
+    /// cells of the alternative that is selected.
+    pub fn panes(&self, domain: &Domain, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let (Some(ranking), Some((shortlist, row))) = (&self.ranking, self.chosen()) else {
             let advice = [
                 "The table has a row for each alternative, and a column named after each criterion.",
                 "Another column may name the alternatives.",
-                "A quantity may lie between two levels, such as 2.3 between 2 and 3.",
+                "A quantity may lie between two levels, such as 2.3 between 2 and 3, and a cell may be blank.",
             ];
             return vec![(area, Pane::text("Rank your own alternatives", advice))];
         };
-        let listed = (self.rows() as u16 + FRAME).min(area.height * 3 / 5);
-        let [top, bottom] =
-            Layout::vertical([Constraint::Length(listed), Constraint::Fill(1)]).areas(area);
-        vec![(top, Pane::list("Ranking", sheet, self.selected)), (bottom, figure.into())]
+        let notes = [ranking.firmness.clone()]
+            .into_iter()
+            .chain(shortlist.notices().into_iter().map(|it| it.message));
+        let notes =
+            Vec::from_iter(notes.map(|note| Line::from(text::printable(&note).into_owned())));
+        let foot = height(&notes, room(area).0).min(area.height / 3);
+        let [top, foot] = Layout::vertical([Constraint::Fill(1), foot.into()]).areas(area);
+        let beside = if area.width >= WIDE { area.width * 9 / 20 } else { 0 };
+        let [left, right] = Layout::horizontal([Constraint::Fill(1), beside.into()]).areas(top);
+        // A short list leaves room for the figure under it.
+        let under = left.height.saturating_sub(self.rows().min(left.height.into()) as u16 + FRAME);
+        let under = if under > FRAME + 1 { under } else { 0 };
+        let [list, under] = Layout::vertical([Constraint::Fill(1), under.into()]).areas(left);
+        let count = domain.criteria().len() as u16 + FRAME;
+        let last = if under.is_empty() { Constraint::Fill(1) } else { Constraint::Length(0) };
+        let middle = if under.is_empty() { count.into() } else { Constraint::Fill(1) };
+        let [cells, reversals, figure] =
+            Layout::vertical([count.into(), middle, last]).areas(right);
+
+        let mut given = Sheet::new(["criterion", "given"]);
+        for (criterion, cell) in domain.criteria().iter().zip(shortlist.cells(row)) {
+            given.push([criterion.name.as_str().into(), cell.into()]);
+        }
+        let chosen = format!("choosing {}", ranking.decision.top);
+        let mut panes = vec![
+            (list, Pane::list("Ranking", &ranking.summary, self.selected).note(chosen)),
+            (foot, Pane::text("How firm it is", notes)),
+            (cells, Pane::sheet(text::printable(&shortlist.name(row)), given)),
+            (reversals, Pane::sheet("What would change the choice", &ranking.reversals)),
+            (if under.is_empty() { figure } else { under }, (&ranking.figure).into()),
+        ];
+        panes.retain(|(place, _)| !place.is_empty());
+        panes
     }
 }

@@ -4,11 +4,12 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 
 use super::Rate;
-use super::card::{MARGINS, height};
+use super::card::{MARGINS, height, room};
 use super::desk::Desk;
+use super::grid;
 use crate::config::{Action, Config};
 use crate::elicit::MIN_RATINGS;
-use crate::report::rate::{Analysis, comparison_sheet, review_sheet, words};
+use crate::report::rate::{Analysis, review_sheet, words};
 use crate::report::{Ink, text};
 use crate::tui::{Bench, Pane};
 
@@ -94,7 +95,7 @@ impl Rate {
         }
         let analysis = self.desk.as_ref().and_then(Desk::analysis);
         match (self.view, &self.desk, &self.results, analysis) {
-            (RateView::Rate, None, ..) => self.lobby.panes(&self.study, &self.blank, area),
+            (RateView::Rate, None, ..) => self.lobby.panes(&self.study, &self.blank, area, config),
             (RateView::Rate, Some(desk), ..) if self.shows_analyst => {
                 let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
                 let mut panes = desk.panes(left, config);
@@ -105,10 +106,10 @@ impl Rate {
                 panes
             }
             (RateView::Rate, Some(desk), ..) => desk.panes(area, config),
-            (RateView::Review, Some(desk), ..) => self.review_panes(desk, area),
+            (RateView::Review, Some(desk), ..) => self.review_panes(desk, area, config),
             (RateView::Values, _, Some(results), _) => results.value_panes(area),
             (RateView::Accuracy, _, _, Some(analysis)) => accuracy_panes(analysis, area),
-            (RateView::Rank, _, Some(_), _) => self.ranking.panes(area),
+            (RateView::Rank, _, Some(_), _) => self.ranking.panes(self.study.domain(), area),
             (RateView::Panel, ..) => self.panel.panes(area),
             _ => vec![(area, Pane::text(self.view.name(), [self.want()]))],
         }
@@ -158,20 +159,28 @@ impl Rate {
                     config.keys.label(Action::Analyst)
                 ),
             ),
-            None => (tone, sentence),
+            None => match desk
+                .analysis()
+                .filter(|_| self.shows_analyst && tone != Ink::Bad && !desk.is_revisiting())
+            {
+                Some(analysis) => {
+                    (tone, words::accuracy(self.study.domain().scale(), &analysis.accuracy))
+                }
+                None => (tone, sentence),
+            },
         }
     }
 
     /// Why there is no knowledge base to show.
     fn want(&self) -> String {
         match &self.desk {
-            Some(desk) if desk.session().ratings().len() >= MIN_RATINGS => "Learning…".into(),
+            Some(desk) if desk.session().can_learn() => "Learning…".into(),
             Some(_) => format!("There is nothing to show before {MIN_RATINGS} ratings."),
             None => self.panel.sentence(),
         }
     }
 
-    fn review_panes(&self, desk: &Desk, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+    fn review_panes(&self, desk: &Desk, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)> {
         let (session, start) = (desk.session(), self.review_start());
         let Some(rating) = session.ratings().get(self.reviewed) else {
             return vec![(area, Pane::text("Ratings", ["There are no ratings yet."]))];
@@ -183,8 +192,12 @@ impl Rate {
         let height = (session.domain().criteria().len() as u16 + 3).min(area.height / 2);
         let [top, bottom] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(area);
-        let sheet = review_sheet(session, start..session.ratings().len().min(start + REVIEW_PAGE));
+        let sheet =
+            review_sheet(session, start..session.ratings().len().min(start + REVIEW_PAGE), true);
         let note = conflicts.first().map(|&it| words::conflict(session, it)).unwrap_or_default();
+        let shown = places.iter().map(|&at| &session.ratings()[at]);
+        let cases = Vec::from_iter(shown.map(|it| (format!("Case {}", it.number), &it.case)));
+        let lines = grid::comparison(session.domain(), &cases, room(bottom), &config.theme);
         vec![
             (
                 top,
@@ -194,14 +207,7 @@ impl Rate {
                     self.reviewed - start,
                 ),
             ),
-            (
-                bottom,
-                Pane::sheet(
-                    format!("Case {}", self.reviewed + 1),
-                    comparison_sheet(session, &places),
-                )
-                .note(note),
-            ),
+            (bottom, Pane::text(format!("Case {}", rating.number), lines).note(note)),
         ]
     }
 }
@@ -226,7 +232,8 @@ fn analyst_panes(analysis: &Analysis, area: Rect) -> Vec<(Rect, Pane<'_>)> {
 }
 
 fn accuracy_panes(analysis: &Analysis, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-    let remarks: Vec<Line> = analysis.remarks().into_iter().map(Line::from).collect();
+    let remarks = analysis.remarks().into_iter().chain(analysis.concerns());
+    let remarks = Vec::from_iter(remarks.map(|it| Line::from(text::printable(&it).into_owned())));
     let height = Constraint::Length(height(&remarks, area.width.saturating_sub(MARGINS).into()));
     let [top, bottom] = Layout::vertical([Constraint::Fill(1), height]).areas(area);
     let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(top);
