@@ -10,6 +10,7 @@ mod design;
 mod features;
 mod gate;
 mod nodes;
+mod outliers;
 mod recall;
 mod run;
 mod synthetic;

@@ -4,12 +4,13 @@ use super::design;
 use super::features::{Example, Origin};
 use super::gate::{Gate, Pass};
 use super::nodes::Node;
-use super::recall::{self, Recalls};
+use super::outliers::{drop_outages, drop_wild_values};
+use super::recall::{self, REACH, Recalls};
 use super::words::Words;
 use crate::forecast::cycles::Cycles;
 use crate::forecast::effects::{Effects, closed_steps};
 use crate::forecast::firing::{Activity, Firing, Part};
-use crate::forecast::prediction::{MEDIAN, Prediction};
+use crate::forecast::prediction::{LEVELS, MEDIAN, Prediction};
 use crate::forecast::problem::Problem;
 use crate::math::mean;
 
@@ -18,8 +19,6 @@ use crate::math::mean;
 const MEMORY: (usize, usize) = (4000, 12);
 /// A series is intermittent if this share of its latest open steps are zero.
 const INTERMITTENT: f64 = 1.0 / 3.0;
-/// A lone value is wild if it lies this many times the range of the others beyond them.
-const WILD: f64 = 50.0;
 
 /// A series with its effects taken out and its recalls made.
 pub struct Prepared {
@@ -27,6 +26,10 @@ pub struct Prepared {
     /// The step of the series that the recalls begin at.
     first: usize,
     bounds: (f64, f64),
+    /// The least and the greatest value of the history, effects included.
+    range: (f64, f64),
+    /// The chance that a step is zero by accident.
+    outage: f64,
     is_intermittent: bool,
 }
 
@@ -46,15 +49,18 @@ impl Prepared {
             .zip(closed_steps(&plain[first..], cycles))
             .filter(|it| it.0.is_finite() && !it.1);
         let zeros = mean(open.rev().take(8 * cycles.window()).map(|it| f64::from(*it.0 == 0.0)));
-        let mut kept = plain[first..].to_vec();
+        let (mut kept, mut outage) = (plain[first..].to_vec(), 0.0);
         if zeros < INTERMITTENT {
             drop_wild_values(&mut kept, cycles.short);
+            outage = drop_outages(&mut kept, cycles);
         }
         let recalls = Recalls::new(&kept, cycles);
         Some(Self {
             recalls,
             first,
             bounds: problem.bounds(series),
+            range: history.observed().fold((f64::MAX, f64::MIN), |(a, b), y| (a.min(y), b.max(y))),
+            outage,
             is_intermittent: zeros >= INTERMITTENT,
         })
     }
@@ -65,22 +71,6 @@ impl Prepared {
             .observed
             .get(self.recalls.cycles.window())
             .is_some_and(|step| self.first + step < end)
-    }
-}
-
-/// Turns one or two wild values, such as a barcode typed as a quantity, into gaps. They would set
-/// the scale of every error, and leave the gate unable to tell the recalls apart. Two that are
-/// neighbours, or at one phase of the cycle, are a pattern and stay.
-fn drop_wild_values(values: &mut [f64], period: usize) {
-    let mut sorted: Vec<f64> = values.iter().copied().filter(|value| value.is_finite()).collect();
-    sorted.sort_unstable_by(f64::total_cmp);
-    let [_, _, low, .., high, _, _] = sorted[..] else { return };
-    let is_wild = |value: f64| {
-        high > low && (value - high).max(low - value) > WILD * (high - low).max(high.abs())
-    };
-    match Vec::from_iter((0..values.len()).filter(|&step| is_wild(values[step])))[..] {
-        [a, b] if b == a + 1 || period > 1 && (b - a + 1) % period <= 2 => {}
-        ref wild => wild.iter().for_each(|&step| values[step] = f64::NAN),
     }
 }
 
@@ -116,9 +106,19 @@ impl<'a> Run<'a> {
             |value: f32| scale.round(scale.decode(value) * factor + shift).max(low).min(high);
         let [median, mean] = pass.centres(example);
         let (least, most) = (example.limits.0.min(median), example.limits.1.max(median));
-        let quantiles = pass.quantiles(example, median).map(|it| restore(it.max(least).min(most)));
-        let value = if series.is_intermittent { restore(mean) } else { quantiles[MEDIAN] };
-        Prediction { step, value, mean: restore(mean), quantiles, bounds: series.bounds }
+        let mut quantiles =
+            pass.quantiles(example, median).map(|it| restore(it.max(least).min(most)));
+        // Effects multiply the intervals too, and must not carry them far beyond all that was seen.
+        let ceiling = (series.range.1 + f64::from(REACH) * (series.range.1 - series.range.0))
+            .max(scale.decode(most))
+            .max(2.0 * quantiles[MEDIAN].abs());
+        for (quantile, level) in quantiles.iter_mut().zip(LEVELS) {
+            let is_outage = level < series.outage && level < LEVELS[MEDIAN];
+            *quantile = if is_outage { low.max(0.0).min(*quantile) } else { quantile.min(ceiling) };
+        }
+        let mean = scale.round(restore(mean) * (1.0 - series.outage)).max(low).min(high);
+        let value = if series.is_intermittent { mean } else { quantiles[MEDIAN] };
+        Prediction { step, value, mean, quantiles, bounds: series.bounds }
     }
 
     /// The same forecast, with what it is made of.

@@ -84,7 +84,7 @@ impl Generator {
         // The cycles, the steps in a year, and the usual ranges of the length, horizon and noise.
         let (short, long, year, lengths, horizon, noise) = match cadence {
             Hours => {
-                (day, day * week, (52 * day * week) as f64, (300.0, 4000.0), 7 * day, (0.004, 0.3))
+                (day, day * week, (52 * day * week) as f64, (250.0, 3000.0), 7 * day, (0.004, 0.3))
             }
             Days => {
                 (week, 52 * week, 52.18 * week as f64, (250.0, 3000.0), 26 * week, (0.015, 0.35))
@@ -223,10 +223,10 @@ impl Generator {
     /// Steps that last, and dips and surges that pass. Some fall just before the origin.
     fn add_breaks(&mut self) {
         let (steps, window) = (self.level.len(), self.cycles.window() as f64);
-        for (chance, lasts) in [(0.27, true), (0.27, false)] {
+        for (chance, lasts) in [(0.32, true), (0.25, false)] {
             let count = if self.chance(chance) { self.size(1.0, 5.0) as usize } else { 0 };
             for _ in 0..count {
-                let start = match self.chance(0.3) {
+                let start = match self.chance(if lasts { 0.4 } else { 0.25 }) {
                     true => self.length.saturating_sub(self.size(1.5, 4.0 * window) as usize),
                     false => self.rng.random_range(0..steps),
                 };
@@ -240,7 +240,7 @@ impl Generator {
                     self.size(1.0, if self.cadence == Hours { 2.0 * window } else { 0.8 * window });
                 let (is_sudden, recovery) = (self.chance(0.65), self.size(3.0, 40.0) * window);
                 let (recovers, ramp) = (
-                    self.chance(0.25),
+                    self.chance(0.2),
                     if self.chance(0.3) { self.size(1.0, 2.0 * window) } else { 1.0 },
                 );
                 if lasts && self.chance(0.3) {

@@ -25,7 +25,7 @@ const GAP_OFFSET: f32 = 0.01;
 /// The logarithm of the widest gap.
 const LARGEST_LOG_GAP: f32 = 4.5;
 /// A recall with less than this share of the leader's activation is pruned.
-const LEAST_ACTIVATION: f32 = 0.01;
+const LEAST_ACTIVATION: f32 = 0.05;
 
 /// The units of each recall's layers.
 const WIDTH: usize = 32;

@@ -34,7 +34,7 @@ pub type Grid = [Lanes; ROWS];
 const LIFT: f64 = 10.0;
 /// No forecast leaves the history's range by more than this many times its width, unless it looks
 /// further ahead than the history is long.
-const REACH: f32 = 4.0;
+pub const REACH: f32 = 4.0;
 
 /// What a recall is made of.
 pub fn parts(recall: usize) -> (Base, bool) {
