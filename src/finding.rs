@@ -39,6 +39,8 @@ pub enum Setting {
     Folds,
     Group,
     Split,
+    // Forecasting flares.
+    Flares,
     // Rating.
     Expert,
     Study,

@@ -22,6 +22,14 @@ const ORDERS: [(&str, &[&str]); 10] = [
 const PUBLISHED: [(&str, [f64; 3]); 2] =
     [("THEO", [0.68, 0.70, 0.78]), ("TheoNet", [0.71, 0.78, 0.90])];
 
+/// What a reader of a rule must know about one of the example's inputs.
+pub(crate) fn caveat(input: &str) -> Option<&'static str> {
+    (input == "historically_complex").then_some(
+        "In the 1978 data, historically_complex looks swapped at its source: 40 of the 43 regions \
+         of class F, the most complex, are \"no\".",
+    )
+}
+
 /// Whether each class of flare follows, learned on one stratified half and tested on the other.
 pub fn formula() -> Formula {
     let order = |(name, levels): (&str, &[&str])| {
@@ -39,7 +47,7 @@ pub fn formula() -> Formula {
 }
 
 /// Each system's published a' for an output, if the table of this name is the example.
-pub fn published(table: &str, output: &str) -> Vec<(&'static str, f64)> {
+pub(crate) fn published(table: &str, output: &str) -> Vec<(&'static str, f64)> {
     let class = CLASSES.iter().position(|&class| class == output);
     let class = class.filter(|_| table == Example::Flares.name());
     PUBLISHED.iter().filter_map(|(system, areas)| Some((*system, areas[class?]))).collect()

@@ -2,6 +2,13 @@
 
 use std::fmt;
 
+use jiff::civil::Date;
+
+/// Reports give the last four digits of a region's number.
+const NUMBERS: u32 = 10_000;
+/// The year in which the numbers went from 9999 to 0000.
+const YEAR_OF_WRAP: i16 = 2002;
+
 /// McIntosh's three letters: modified Zurich class, largest spot, and spot distribution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct McIntosh([char; 3]);
@@ -19,7 +26,7 @@ impl McIntosh {
     }
 
     /// What each of the three letters says of a group of spots.
-    pub fn meanings(self) -> [&'static str; 3] {
+    pub(crate) fn meanings(self) -> [&'static str; 3] {
         let [zurich, spot, distribution] = self.0;
         let zurich = match zurich {
             'A' => "one pole, no penumbra",
@@ -87,7 +94,7 @@ impl Location {
 
     /// Where it shows on a disk of radius 1, north up and west to the right, ignoring the tilt of
     /// the Sun's axis. A place behind the limb shows on the limb.
-    pub fn on_disk(self) -> (f64, f64) {
+    pub(crate) fn on_disk(self) -> (f64, f64) {
         let latitude = f64::from(self.latitude).to_radians();
         let longitude = f64::from(self.longitude.clamp(-90, 90)).to_radians();
         (latitude.cos() * longitude.sin(), latitude.sin())
@@ -125,7 +132,7 @@ pub struct Region {
 
 impl Region {
     /// The names of the fields that the row leaves out.
-    pub fn gaps(&self) -> Vec<&'static str> {
+    pub(super) fn gaps(&self) -> Vec<&'static str> {
         let fields = [
             ("location", self.location.is_none()),
             ("area", self.area.is_none()),
@@ -136,4 +143,11 @@ impl Region {
         ];
         fields.into_iter().filter_map(|(name, is_gap)| is_gap.then_some(name)).collect()
     }
+}
+
+/// A region's number in full, from the digits that a report of this date gives.
+pub(super) fn full_number(number: u32, date: Date) -> u32 {
+    let has_wrapped =
+        date.year() > YEAR_OF_WRAP || (date.year() == YEAR_OF_WRAP && number < NUMBERS / 2);
+    if has_wrapped && number < NUMBERS { number + NUMBERS } else { number }
 }

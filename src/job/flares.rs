@@ -5,22 +5,28 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 
 use super::{Common, Content, Env, Form, Format, Opt, Options, Outcome, Spec, common};
-use crate::flare::{Forecast, Forecaster, Summary};
-use crate::report::flare;
+use crate::data::ReadOptions;
+use crate::flare::{Archive, FlareTable, Forecast, Forecaster, Summary, Verification};
+use crate::report::flare::{self, Origin};
 use crate::store::model::Model;
 use crate::{Error, Method};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Flares {
     pub reports: Vec<PathBuf>,
+    pub flares: Option<PathBuf>,
+    pub verify: bool,
+    pub training_rows: Option<PathBuf>,
     pub model: Option<PathBuf>,
     pub method: Option<Method>,
     pub open: bool,
+    pub reading: ReadOptions,
     pub common: Common,
 }
 
 impl Options for Flares {
     fn options(&mut self) -> Vec<Opt<'_>> {
+        let has_no_flares = self.flares.is_none();
         let own = [
             Opt::argument(
                 "reports",
@@ -28,12 +34,35 @@ impl Options for Flares {
                 "Solar Region Summaries, as NOAA issues them",
             )
             .takes("REPORT"),
-            common::method(&mut self.method, "How the bundled rows are learned")
-                .excludes(&["model"]),
+            Opt::new(
+                "flares",
+                &mut self.flares,
+                "A table of flares: time, region, and class such as M2.3",
+            )
+            .label("Flares")
+            .reads("TABLE"),
+            Opt::new(
+                "verify",
+                &mut self.verify,
+                "Give the scores of the forecasts against the flares that followed",
+            )
+            .unless(has_no_flares, "--verify needs --flares TABLE"),
+            Opt::new(
+                "training-rows",
+                &mut self.training_rows,
+                "Write each region's inputs and flares, to train a model on",
+            )
+            .writes(Form::TrainingRows, "FILE.csv")
+            .unless(has_no_flares, "--training-rows needs --flares TABLE"),
+            common::method(
+                &mut self.method,
+                "The default is the bundled model of 1996-2018; the paper's is TheoNet on 1978",
+            )
+            .excludes(&["model"]),
             Opt::new(
                 "model",
                 &mut self.model,
-                "A model from `tacit train`, instead of one learned from the bundled rows",
+                "A model from `tacit train`, instead of the bundled one",
             )
             .label("Model")
             .reads("MODEL"),
@@ -42,40 +71,45 @@ impl Options for Flares {
                 &mut self.open,
                 "Show the regions on the Sun's disk, in the workbench",
             )
-            .excludes(&["format", "report"]),
+            .excludes(&["format", "report", "verify", "training-rows"]),
         ];
-        own.into_iter().chain(self.common.options()).collect()
+        own.into_iter().chain(self.common.options()).chain(self.reading.options()).collect()
     }
 }
 
 impl Flares {
     /// Forecasts every day of the reports. A report has at least one.
     pub fn load(&self, env: &Env) -> Result<Days> {
-        let source = self.model.as_ref().map(|path| env.source(path)).transpose()?;
-        let forecaster = match &source {
-            None => {
-                Forecaster::bundled(self.method.unwrap_or_default(), self.common.seed(env.config))?
-            }
-            Some(source) => {
-                let (name, model) = (source.name(), Model::read(source)?);
-                let network = model
-                    .network()
-                    .with_context(|| format!("{name} is a knowledge base, not a network"))?;
-                Forecaster::new(name, network.clone())?
-            }
-        };
-        let mut forecasts = Vec::new();
+        let (forecaster, origin) = self.forecaster(env)?;
+        let mut summaries = Vec::new();
         for (done, path) in self.reports.iter().enumerate() {
             env.reached("Reading", done as f64 / self.reports.len() as f64)?;
-            for summary in Summary::read(&*env.source(path)?)? {
-                forecasts.push(forecaster.forecast(summary)?);
-            }
+            summaries.extend(Summary::read(&*env.source(path)?)?);
         }
-        Ok(Days {
-            forecaster: forecaster.into(),
-            model: source.map(|it| it.name().into()),
-            forecasts,
-        })
+        let table = self.flares.as_ref().map(|path| env.table(path, &self.reading)).transpose()?;
+        let flares = table.map(|table| env.telling(|notices| FlareTable::read(&table, notices)));
+        let archive = Archive::new(summaries, flares.transpose()?);
+        env.tell(&archive.notices());
+        let forecasts = forecaster.predict(&archive)?;
+        let verification = Verification::new(&forecasts);
+        Ok(Days { origin, archive, forecasts, verification, gives_scores: self.verify })
+    }
+
+    fn forecaster(&self, env: &Env) -> Result<(Forecaster, Origin)> {
+        let Some(path) = &self.model else {
+            return Ok(match self.method.unwrap_or_default() {
+                Method::Default => (Forecaster::bundled(), Origin::Bundled),
+                Method::Paper => {
+                    (Forecaster::theonet(self.common.seed(env.config))?, Origin::TheoNet)
+                }
+            });
+        };
+        let source = env.source(path)?;
+        let (name, model) = (source.name(), Model::read(&source)?);
+        let network = model
+            .network()
+            .with_context(|| format!("{name} is a knowledge base, not a network"))?;
+        Ok((Forecaster::from_network(name, network.clone())?, Origin::File(source.title().into())))
     }
 }
 
@@ -102,27 +136,38 @@ impl Spec for Flares {
         }
         let days = self.load(env)?;
         env.tell(days.forecasts.iter().flat_map(|forecast| &forecast.summary.notices));
+        if self.verify && days.verification.is_none() {
+            Err(days.archive.lacks_outcomes())?;
+        }
         Ok(Box::new(days))
     }
 }
 
 pub struct Days {
-    pub forecaster: std::sync::Arc<Forecaster>,
-    /// The forecaster's file, unless it is the bundled one.
-    pub model: Option<String>,
+    pub origin: Origin,
+    archive: Archive,
     pub forecasts: Vec<Forecast>,
+    pub verification: Option<Verification>,
+    /// Whether the scores were asked for in place of the forecasts.
+    gives_scores: bool,
 }
 
 impl Outcome for Days {
     fn content<'a>(&'a self, form: Form, _: &'a Env) -> Result<Content<'a>> {
-        let Self { forecaster, model, forecasts } = self;
-        Ok(match form {
-            Form::Csv => Content::Sheet(flare::sheet(forecasts)),
-            Form::Json => Content::Json(flare::json(forecasts)),
-            _ => Content::Page(flare::page(
-                forecaster,
-                model.as_deref(),
+        let Self { origin, archive, forecasts, verification, gives_scores } = self;
+        let has_flares = archive.has_flares();
+        Ok(match (form, verification.as_ref().filter(|_| *gives_scores)) {
+            (Form::TrainingRows, _) => {
+                Content::Sheet(flare::table_sheet(&archive.training_rows()?))
+            }
+            (Form::Csv | Form::Json, Some(scores)) => Content::Sheet(flare::scores::sheet(scores)),
+            (_, Some(scores)) => Content::Page(flare::scores_page(origin, forecasts, scores)),
+            (Form::Csv, None) => Content::Sheet(flare::sheet(forecasts, has_flares)),
+            (Form::Json, None) => Content::Json(flare::json(forecasts, has_flares)),
+            (_, None) => Content::Page(flare::page(
+                origin,
                 forecasts,
+                verification.as_ref(),
                 form == Form::Report,
             )),
         })

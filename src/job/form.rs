@@ -24,6 +24,8 @@ pub enum Form {
     Trace,
     /// A page on which a remote expert rates cases.
     Questionnaire,
+    /// Rows to train a model on, as CSV.
+    TrainingRows,
     /// The held-out rows with their predictions, as CSV.
     Predictions,
 }
@@ -33,7 +35,7 @@ impl Form {
     pub fn file_type(self) -> (&'static str, &'static str) {
         match self {
             Self::Text => ("text", "txt"),
-            Self::Csv | Self::Predictions => ("CSV", "csv"),
+            Self::Csv | Self::Predictions | Self::TrainingRows => ("CSV", "csv"),
             Self::Json => ("JSON", "json"),
             Self::Report | Self::Questionnaire => ("HTML", "html"),
             Self::Model => ("a model", "json"),

@@ -96,6 +96,8 @@ pub struct Plot {
     pub series: Vec<Series>,
     /// Events along the horizontal axis.
     pub marks: Vec<Mark>,
+    /// Whether a page draws it as a map: square, with no axes, and with names beside their symbols.
+    pub is_map: bool,
     /// What lies behind the series, which are then all symbols.
     pub regions: Option<Regions>,
 }
@@ -140,7 +142,7 @@ pub struct Grid {
     pub values: Array2<f64>,
     /// How values are shown.
     pub shade: Shade,
-    /// What a value is, for the legend.
+    /// What a value is, for the legend. With none, a page draws a picture: square cells and no key.
     pub unit: String,
     /// Symbols set over cells. Each series' points are (column, row), and its shape a
     /// [`Shape::Symbol`].

@@ -25,6 +25,7 @@ impl Figure {
 
 pub(super) fn draw(figure: &Figure, style: Markup) -> Markup {
     let (body, bottom) = match &figure.drawing {
+        Drawing::Plot(drawing) if drawing.is_map => map(drawing),
         Drawing::Plot(drawing) => plot(drawing),
         Drawing::Bars(drawing) => bars(drawing),
         Drawing::Grid(drawing) => grid(drawing),
@@ -188,6 +189,28 @@ fn regions(Regions(tints): &Regions, left: f64, (width, height): (f64, f64)) -> 
     }
 }
 
+fn map(plot: &Plot) -> (Markup, f64) {
+    const SIDE: f64 = 420.0;
+    let (low, high) = (plot.x.low.unwrap_or(0.0), plot.x.high.unwrap_or(1.0));
+    let along = |value: f64| (value - low) / (high - low) * SIDE;
+    let place = |(x, y)| ((WIDTH - SIDE) / 2.0 + along(x), TOP + SIDE - along(y));
+    let mut names: Vec<(f64, f64, &str)> = Vec::new();
+    for entry in plot.series.iter().filter(|entry| !entry.name.is_empty()) {
+        let Some((x, y)) = entry.points.first().map(|&point| place(point)) else { continue };
+        // Above its symbol, or else at the nearest height that no earlier name has taken.
+        let is_free = |&y: &f64| {
+            names.iter().all(|it| (it.0 - x).abs() > extent(&entry.name) || (it.1 - y).abs() > 12.0)
+        };
+        let height = [-8.0, 17.0, -22.0, 31.0].map(|offset| y + offset).into_iter().find(is_free);
+        names.push((x, height.unwrap_or(y - 8.0), &entry.name));
+    }
+    let body = html! {
+        @for entry in &plot.series { (series(entry, place)) }
+        @for (x, y, name) in names { (label(x, y, "middle", name)) }
+    };
+    (body, TOP + SIDE + MARGIN)
+}
+
 fn bars(bars: &Bars) -> (Markup, f64) {
     let widest = |words: &dyn Fn(&super::Bar) -> f64| bars.0.iter().map(words).fold(0.0, f64::max);
     let left = MARGIN + 8.0 + widest(&|bar| extent(&text::cut(&bar.label, 36)));
@@ -217,12 +240,16 @@ fn grid(grid: &Grid) -> (Markup, f64) {
     };
     let left = MARGIN + 6.0 + widest(&grid.rows);
     let width = ((WIDTH - MARGIN - left) / columns.max(1) as f64).min(3.0 * ROW);
-    let height = (TALLEST / rows.max(1) as f64).min(ROW);
+    let height = TALLEST / rows.max(1) as f64;
+    let is_picture = grid.unit.is_empty();
+    let [width, height] =
+        if is_picture { [width.min(height); 2] } else { [width, height.min(ROW)] };
     let place =
         |(column, row): (f64, f64)| (left + (column + 0.5) * width, TOP + (row + 0.5) * height);
     let (range, bottom) = (grid.range(), TOP + rows as f64 * height);
     let every = |needed: f64, room: f64| (needed / room).ceil().max(1.0) as usize;
     let key = match grid.shade {
+        _ if is_picture => String::new(),
         Shade::Heat => {
             format!("{}: pale {}, strong {}", grid.unit, text::brief(range.0), text::brief(range.1))
         }

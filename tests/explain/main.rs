@@ -2,6 +2,8 @@
 
 mod accuracy;
 mod commands;
+mod flare_model;
+mod flare_table;
 mod flares;
 mod questions;
 mod screens;

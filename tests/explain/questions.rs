@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use tacit::Method;
 use tacit::data::{Source, Table};
-use tacit::flare::{CLASSES, Forecaster, Summary};
+use tacit::flare::{Archive, CLASSES, Forecaster, Summary};
 
 use crate::accuracy::regions;
 use crate::flares::report;
@@ -130,7 +129,7 @@ fn classes(table: &Table) -> Vec<String> {
 
 #[test]
 #[ignore = "needs TACIT_DATA"]
-fn the_bundled_model_holds_from_1996_to_2018() {
+fn theonet_of_1978_holds_from_1996_to_2018() {
     let tables = regions();
     let all: Vec<String> = tables.iter().flat_map(classes).collect();
     let mut distinct: Vec<&str> = all.iter().map(String::as_str).collect();
@@ -139,8 +138,10 @@ fn the_bundled_model_holds_from_1996_to_2018() {
     let day = Summary::read(&Source::new("classes", report("2024 Mar 15", &distinct).into_bytes()))
         .unwrap()
         .remove(0);
-    let forecast = Forecaster::bundled(Method::Default, 1).unwrap().forecast(day).unwrap();
-    let chances: HashMap<&str, [f64; 3]> = distinct.into_iter().zip(forecast.chances).collect();
+    let forecast =
+        Forecaster::theonet(1).unwrap().predict(&Archive::new(vec![day], None)).unwrap().remove(0);
+    let chances: HashMap<&str, [f64; 3]> =
+        distinct.into_iter().zip(forecast.probabilities).collect();
 
     for (index, (class, must)) in CLASSES.into_iter().zip([0.77, 0.83, 0.91]).enumerate() {
         let flared = tables.iter().flat_map(|table| numbers(table, class)).map(|count| count > 0.0);

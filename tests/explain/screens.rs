@@ -53,7 +53,10 @@ fn the_arrows_go_through_the_days_a_spotless_one_among_them() {
     let days =
         home.write("days.txt", report("2024 Mar 15", &["Dkc"]) + &report("2024 Mar 16", &[]));
     let mut screen = Screen::open(&home, &format!("flares {days} --open"));
-    screen.shows("report 1 of 2").press("right right w v down").shows("No region has sunspots");
+    screen
+        .shows("report 2 of 2")
+        .press("left right right w v down")
+        .shows("No region has sunspots");
     screen.draws_at_any_size().press("home w").shows("zurich = D");
 }
 

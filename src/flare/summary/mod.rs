@@ -11,33 +11,17 @@ use std::collections::HashSet;
 
 use jiff::civil::Date;
 
-use super::Region;
+use super::region::{Region, full_number};
 use crate::Error;
 use crate::Finding;
 use crate::data::{Source, Table, fold};
 
-/// Reports give the last four digits of a region's number.
-const NUMBERS: u32 = 10_000;
-/// The year in which the numbers went from 9999 to 0000.
-const YEAR_OF_WRAP: i16 = 2002;
 /// The busiest days on record had some 30 regions.
 const MAX_REGIONS: usize = 1000;
 /// A report's title or first section starts within this many bytes of the top.
 const HEAD_BYTES: usize = 4096;
 
 /// The sunspot regions of one day.
-///
-/// ```
-/// use tacit::{data::Source, flare::Summary};
-///
-/// let report = "SRS Number 74 Issued at 0030Z on 14 Mar 2024
-/// I.  Regions with Sunspots.
-/// 3601 S12W35   119  0920 Ekc  13   41 Beta-Gamma-Delta
-/// IA. H-alpha Plages without Spots.";
-/// let days = Summary::read(&Source::new("SRS.txt", report.as_bytes()))?;
-/// assert_eq!((days[0].regions[0].number, days[0].regions[0].area), (13601, Some(920)));
-/// # Ok::<(), tacit::Error>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Summary {
     /// The name of its source.
@@ -67,7 +51,7 @@ impl Summary {
     ];
 
     /// Whether a file looks like a summary, sound or not.
-    pub fn is_in(source: &Source) -> bool {
+    pub(crate) fn is_in(source: &Source) -> bool {
         let head = source.bytes()[..source.bytes().len().min(HEAD_BYTES)].to_vec();
         let is_sign = |line: String| {
             opens_regions(&line) || line.starts_with("joint usaf/noaa solar region summary")
@@ -104,21 +88,22 @@ impl Summary {
 
     /// The regions as a table of [`COLUMNS`](Self::COLUMNS).
     pub fn table(&self) -> Table {
+        let rows = self.regions.iter().map(|region| (region.line, self.cells(region)));
+        Table::from_rows(&self.name, &Self::COLUMNS, rows)
+    }
+
+    /// One region's cell in each of the [`COLUMNS`](Self::COLUMNS).
+    pub(super) fn cells(&self, region: &Region) -> Vec<String> {
         fn cell(value: Option<impl ToString>) -> String {
             value.map(|value| value.to_string()).unwrap_or_default()
         }
-        let row = |region: &Region| {
-            let mut cells = vec![self.date.to_string(), region.number.to_string()];
-            cells.extend(
-                [0, 1, 2].map(|place| cell(region.class.map(|class| class.letters()[place]))),
-            );
-            cells.push(cell(region.magnetic_type.as_ref()));
-            cells.extend([region.area, region.extent, region.spots].map(cell));
-            cells.push(cell(region.location.map(|at| at.longitude)));
-            cells.push(cell(region.location.map(|at| at.latitude)));
-            (region.line, cells)
-        };
-        Table::from_rows(&self.name, &Self::COLUMNS, self.regions.iter().map(row))
+        let mut cells = vec![self.date.to_string(), region.number.to_string()];
+        cells.extend([0, 1, 2].map(|place| cell(region.class.map(|class| class.letters()[place]))));
+        cells.push(cell(region.magnetic_type.as_ref()));
+        cells.extend([region.area, region.extent, region.spots].map(cell));
+        cells.push(cell(region.location.map(|at| at.longitude)));
+        cells.push(cell(region.location.map(|at| at.latitude)));
+        cells
     }
 
     fn from_section<'a>(
@@ -197,10 +182,4 @@ fn issue_date(folded: &str) -> Option<Date> {
     };
     let date = Date::strptime("%Y %b %d", format!("{year} {} {day}", month.get(..3)?));
     date.ok().filter(|_| year.len() == "yyyy".len())
-}
-
-fn full_number(number: u32, date: Date) -> u32 {
-    let has_wrapped =
-        date.year() > YEAR_OF_WRAP || (date.year() == YEAR_OF_WRAP && number < NUMBERS / 2);
-    if has_wrapped && number < NUMBERS { number + NUMBERS } else { number }
 }

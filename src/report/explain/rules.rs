@@ -2,6 +2,7 @@
 
 use super::words;
 use crate::explain::{Condition, Input, Output, Predictor, Rules};
+use crate::flare::example::caveat;
 use crate::report::{Cell, Page, Sheet, text};
 
 /// What one output's list says, and how far it can be trusted.
@@ -78,6 +79,17 @@ pub fn rules_listing(inputs: &[Input], output: &Output, rules: &Rules, room: usi
         for line in lines {
             sheet.push(figures.iter_mut().map(std::mem::take).chain([line.into()]));
         }
+    }
+    let conditions = words::conditions(
+        inputs,
+        &Vec::from_iter(rules.above.iter().flat_map(|rule| rule.conditions.clone())),
+    );
+    let named = inputs.iter().filter(|input| conditions.contains(&input.name));
+    for line in
+        named.filter_map(|input| caveat(&input.name)).flat_map(|it| textwrap::wrap(it, room))
+    {
+        let blanks = std::iter::repeat_n(Cell::Empty, sheet.columns().len() - 1);
+        sheet.push(blanks.chain([line.as_ref().into()]));
     }
     sheet
 }

@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use crate::config::Theme;
 use crate::flare::{Forecast, Region};
 use crate::report::Ink;
-use crate::report::flare::{GRADES, grade, grade_name, outline};
+use crate::report::flare::sun::{GRADES, grade, grade_name, outline};
 use crate::tui::chart::{Canvas, Pen, write};
 
 /// A cell is about this many times as tall as it is wide.

@@ -13,14 +13,19 @@ use super::consult::Consult;
 use super::{Bench, Change, Click, Context, Export, Field, Hint, Pane, Status, move_in_list};
 use crate::Finding;
 use crate::config::{Action, Config};
-use crate::flare::Forecast;
+use crate::flare::{Forecast, Verification};
 use crate::job::flares::{self, Days};
 use crate::job::{Env, Form, Job};
-use crate::report::flare::{listing, name, origin, outlook, ranking};
+use crate::report::flare::day::{self, listing, name, ranking};
+use crate::report::flare::scores;
 use crate::report::{Ink, text};
 
-/// The width that the list of regions needs in its short form, and in its long one.
-const LIST_WIDTHS: [u16; 2] = [39, 80];
+/// A pane's borders and margins take this much of its width.
+const FRAME_WIDTH: u16 = 4;
+/// The least width of the pane that lists the regions.
+const LIST_WIDTH: u16 = 39;
+/// The height of the table of scores, with its header and borders.
+const SCORES_HEIGHT: u16 = 9;
 /// From this width on, there is room for the long form beside the disk.
 const WIDE: u16 = 130;
 /// The height of the pane that says what the numbers are.
@@ -34,18 +39,27 @@ pub struct Flares {
     day: usize,
     region: usize,
     consult: Option<Consult>,
+    shows_scores: bool,
+    /// What reading the inputs raised, for the pane about the forecast.
+    notices: Vec<Finding>,
 }
 
 impl Flares {
     pub fn new(spec: flares::Flares, env: &Env) -> Result<Self> {
         let days = Arc::new(spec.load(env)?);
-        let region = days.forecasts[0].most_active().unwrap_or(0);
+        // The latest day is the one to forecast, and those before it are its history.
+        let day = (0..days.forecasts.len())
+            .max_by_key(|&day| days.forecasts[day].summary.date)
+            .unwrap_or(0);
+        let region = days.forecasts[day].most_active().unwrap_or(0);
         Ok(Self {
             spec: flares::Flares { open: false, ..spec },
             days,
-            day: 0,
+            day,
             region,
             consult: None,
+            shows_scores: false,
+            notices: Vec::new(),
         })
     }
 
@@ -65,31 +79,68 @@ impl Flares {
     fn about(&self, config: &Config) -> Pane<'_> {
         let summary = &self.forecast().summary;
         // The header says which report this is, and a long path would fill the pane.
-        let notices = summary.notices.iter().map(|notice| {
+        let notices = summary.notices.iter().chain(&self.notices).map(|notice| {
             let notice = &Finding { source: None, ..notice.clone() }.to_string();
             Line::styled(format!("Note: {}", text::printable(notice)), config.theme.ink(Ink::Bad))
         });
-        let lines = [
-            "C, M and X are flare classes, each ten times as strong as the one before.".into(),
-            text::printable(&origin(&self.days.forecaster, self.days.model.as_deref()))
-                .into_owned()
-                .into(),
-        ];
+        let origin = text::printable(&self.days.origin.describe(self.forecast())).into_owned();
+        let lines = [day::CLASSES_KEY.into(), origin.into()];
         let region = summary.regions.get(self.region);
+        let days = [
+            ("The day before", &self.forecast().previous),
+            ("What followed", &self.forecast().observed),
+        ];
+        let flares = days.into_iter().filter_map(|(when, day)| {
+            let counts = day.as_ref()?.regions.get(self.region)?;
+            Some(Line::raw(format!("{when}: {}", day::flares(*counts))))
+        });
         let letters = region.and_then(|region| region.class).into_iter().flat_map(|class| {
             let letters: Vec<char> = class.to_string().chars().collect();
             let line = |(letter, meaning)| Line::raw(format!("{letter}  {meaning}"));
             letters.into_iter().zip(class.meanings()).map(line).chain([Line::default()])
         });
         let title = region.map_or("About".into(), |region| format!("Region {}", name(region)));
-        Pane::text(title, notices.chain(letters).chain(lines))
+        Pane::text(title, flares.chain(letters).chain(notices).chain(lines))
+    }
+
+    /// The scores of past forecasts, while they are showing.
+    fn scores(&self) -> Option<&Verification> {
+        self.days.verification.as_ref().filter(|_| self.shows_scores)
+    }
+
+    fn score_panes(&self, verification: &Verification, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let key = if area.width >= WIDE { 5 } else { 0 };
+        let heights =
+            [Constraint::Length(SCORES_HEIGHT), Constraint::Fill(1), Constraint::Length(key)];
+        let [table, charts, key] = Layout::vertical(heights).areas(area);
+        let halves: [Rect; 2] = Layout::horizontal([Constraint::Fill(1); 2]).areas(charts);
+        let warning = self
+            .days
+            .origin
+            .warning(verification)
+            .map_or("", |_| "unfair on days that the model learned");
+        let mut panes = vec![(
+            table,
+            Pane::sheet("Skill of past forecasts", scores::listing(verification)).note(warning),
+        )];
+        panes.extend(halves.into_iter().zip(scores::figures(verification).map(Pane::from)));
+        panes.extend((!key.is_empty()).then(|| (key, Pane::text("About", [scores::KEY]))));
+        panes
+    }
+
+    fn views(&self) -> Vec<&'static str> {
+        let why = (!self.forecast().summary.regions.is_empty()).then_some("Why");
+        let scores = self.days.verification.as_ref().map(|_| "Scores");
+        ["Regions"].into_iter().chain(why).chain(scores).collect()
     }
 }
 
 impl Bench for Flares {
     fn status(&self, config: &Config) -> Status {
         let summary = &self.forecast().summary;
-        let own = Status { sentence: outlook(self.forecast()), ..Status::default() };
+        let sentence =
+            self.scores().map_or_else(|| day::headline(self.forecast()), scores::headline);
+        let (own, views) = (Status { sentence, ..Status::default() }, self.views());
         let state = match (&self.consult, self.days.forecasts.len()) {
             (Some(_), _) => format!("region {}", name(&summary.regions[self.region])),
             (None, 1) => text::count(summary.regions.len(), "region"),
@@ -99,8 +150,8 @@ impl Bench for Flares {
             input: format!("The Sun on {}", summary.date),
             purpose: "Forecast solar flares",
             state,
-            views: if summary.regions.is_empty() { Vec::new() } else { vec!["Regions", "Why"] },
-            view: usize::from(self.consult.is_some()),
+            view: if self.shows_scores { views.len() - 1 } else { self.consult.is_some().into() },
+            views,
             ..self.consult.as_ref().map_or(own, |consult| consult.status(config))
         }
     }
@@ -109,16 +160,20 @@ impl Bench for Flares {
         if let Some(consult) = &self.consult {
             return consult.panes(area, config);
         }
-        let is_long = area.width >= WIDE;
+        if let Some(verification) = self.scores() {
+            return self.score_panes(verification, area);
+        }
+        let listing = listing(self.forecast(), area.width >= WIDE);
+        let lines = listing.lines(0..listing.rows().len(), usize::MAX);
+        let needed = lines.iter().map(|line| text::width(line)).max().unwrap_or(0) as u16;
         let sun = disk::width_for(area.height)
-            .min(area.width.saturating_sub(LIST_WIDTHS[usize::from(is_long)]));
+            .min(area.width.saturating_sub((needed + FRAME_WIDTH).max(LIST_WIDTH)));
         let [left, sun] =
             Layout::horizontal([Constraint::Fill(1), Constraint::Length(sun)]).areas(area);
-        let listing = listing(self.forecast(), is_long);
         let rows = (listing.rows().len() as u16 + 3)
             .min(area.height.saturating_sub(ABOUT_HEIGHT.min(area.height / 4)));
         let bars = Some((area.height - rows).saturating_sub(ABOUT_HEIGHT))
-            .filter(|&room| room >= BARS_HEIGHT && self.forecast().chances.len() > 1)
+            .filter(|&room| room >= BARS_HEIGHT && self.forecast().probabilities.len() > 1)
             .map_or(0, |room| room.min(rows - 2));
         let [list, bars, about] = Layout::vertical([
             Constraint::Length(rows),
@@ -131,7 +186,11 @@ impl Bench for Flares {
             disk::draw(self.forecast(), self.region, area, buffer, &theme)
         };
         let mut panes = vec![
-            (list, Pane::list("Chance of a flare in 24 hours", listing, self.region)),
+            (
+                list,
+                Pane::list("Chance of a flare in 24 hours", listing, self.region)
+                    .note(day::basis(self.forecast())),
+            ),
             (sun, Pane::custom("The Sun", paint).note("north is up")),
             (about, self.about(config)),
         ];
@@ -149,6 +208,9 @@ impl Bench for Flares {
                 keys.insert(0, Hint::new(&[Back], "regions"));
             }
             return keys;
+        }
+        if self.shows_scores {
+            return vec![Hint::new(&[Back], "regions")];
         }
         let mut keys = Vec::new();
         if !self.forecast().summary.regions.is_empty() {
@@ -174,6 +236,7 @@ impl Bench for Flares {
                 return consult.act(action, cx);
             }
             (Some(_), _) => self.consult = None,
+            (None, Action::Back) => self.shows_scores = false,
             (None, Action::Why | Action::Accept) => return self.show(1, cx),
             (None, Action::Left) => self.go_to(self.day.saturating_sub(1)),
             (None, Action::Right) => self.go_to(self.day + 1),
@@ -193,9 +256,15 @@ impl Bench for Flares {
 
     fn show(&mut self, view: usize, _: &mut Context) -> Result<()> {
         let case = || self.forecast().cases.row(self.region).to_owned();
-        self.consult =
-            (view == 1).then(|| Consult::about(self.days.forecaster.clone(), case()).with_why());
+        let name = self.views()[view];
+        self.consult = (name == "Why")
+            .then(|| Consult::about(self.forecast().model.clone(), case()).with_why());
+        self.shows_scores = name == "Scores";
         Ok(())
+    }
+
+    fn told(&mut self, notices: Vec<Finding>) {
+        self.notices = notices;
     }
 
     fn field(&self) -> Option<&Field> {
@@ -212,7 +281,9 @@ impl Bench for Flares {
         }
         self.region = click
             .row
-            .filter(|&row| click.pane == 0 && row < self.forecast().summary.regions.len())
+            .filter(|&row| {
+                click.pane == 0 && !self.shows_scores && row < self.forecast().summary.regions.len()
+            })
             .unwrap_or(self.region);
         Ok(())
     }
@@ -232,7 +303,11 @@ impl Bench for Flares {
             (Form::Report, "The report", "report"),
             (Form::Json, "The forecast", "flares"),
         ];
+        let rows =
+            self.days.verification.as_ref().map(|_| (Form::TrainingRows, "Training rows", "rows"));
         let days = self.days.clone();
-        Export::outcomes(self.spec.clone(), forms, move |_, _| Ok(days.clone()))
+        Export::outcomes(self.spec.clone(), forms.into_iter().chain(rows), move |_, _| {
+            Ok(days.clone())
+        })
     }
 }
