@@ -25,19 +25,18 @@ pub(super) const BOUNDS: [char; 5] = ['<', '>', '≤', '≥', '='];
 const MINUSES: [char; 3] = ['-', '−', '–'];
 /// Suffixes that multiply, each with its power of ten and whether it can be nothing else. `m` may
 /// be metres and `B` bytes.
-const MAGNITUDES: [(&str, i32, bool); 11] = [
-    ("k", 3, true),
-    ("K", 3, true),
-    ("M", 6, true),
-    ("mn", 6, true),
-    ("MM", 6, false),
-    ("m", 6, false),
-    ("Mio", 6, true),
-    ("bn", 9, true),
-    ("Bn", 9, true),
-    ("B", 9, false),
-    ("b", 9, false),
+const MAGNITUDES: [(&str, i32, bool); 6] = [
+    ("k K thousand Thousand Tsd", 3, true),
+    ("M mn mln million Million Mio", 6, true),
+    ("m MM", 6, false),
+    ("bn Bn billion Billion Mrd mld", 9, true),
+    ("B b", 9, false),
+    ("trillion Trillion", 12, true),
 ];
+/// The suffix that `1:30` is given. Its number counts the first field: 1.5.
+pub(super) const SHORT_CLOCK: &str = "h:mm";
+/// The suffix that `1:30:00` is given.
+pub(super) const LONG_CLOCK: &str = "h:mm:ss";
 
 /// Reads one number that a person typed, with either decimal mark. Where both would do, as in
 /// `1.234`, the point is the decimal mark.
@@ -68,7 +67,9 @@ impl<'a> Quantity<'a> {
 
     /// The number times its suffix, if that may be a magnitude, and whether it must be one.
     pub(super) fn magnified(self) -> Option<(f64, bool)> {
-        let &(_, power, is_sure) = MAGNITUDES.iter().find(|it| it.0 == self.suffix)?;
+        let suffix = Some(self.suffix.trim_end_matches('.')).filter(|it| !it.is_empty())?;
+        let &(_, power, is_sure) =
+            MAGNITUDES.iter().find(|(names, ..)| names.split(' ').any(|name| name == suffix))?;
         // Through text, 1.1k is exactly 1100.
         let number: f64 = format!("{}e{power}", self.number).parse().ok()?;
         number.is_finite().then_some((number, is_sure))
@@ -104,7 +105,8 @@ impl DecimalMark {
         if is_money && sign < 0.0 && bare.trim_matches('?').is_empty() {
             return Some(Quantity { number: 0.0, suffix: "", is_censored: false });
         }
-        let (number, suffix) = self.digits(bare).map(|number| (number, "")).or_else(|| {
+        let digits = self.digits(bare).map(|number| (number, ""));
+        let (number, suffix) = digits.or_else(|| duration(bare)).or_else(|| {
             let (digits, suffix) =
                 bare.split_at(bare.find(|c: char| c.is_alphabetic() || c == '°')?);
             Some((self.digits(digits.trim_end())?, suffix)).filter(|_| !suffix.contains(' '))
@@ -138,10 +140,38 @@ impl DecimalMark {
     }
 }
 
+/// The hours in `1:30`, `26:10:05.5` or `1 days 02:00:00`, and the suffix for that form.
+fn duration(text: &str) -> Option<(f64, &'static str)> {
+    let (hours, rest) = text.split_once(':')?;
+    let (days, hours) = match hours.split_once(" day") {
+        Some((days, hours)) => (days, hours.trim_start_matches(['s', ',', ' '])),
+        None => ("0", hours),
+    };
+    let whole = |digits: &str| digits.parse::<u32>().ok().map(f64::from);
+    let sixtieths = |field: &str| {
+        let is_padded = field.bytes().take_while(u8::is_ascii_digit).count() == 2;
+        field.replace(',', ".").parse::<f64>().ok().filter(|&it| is_padded && it < 60.0)
+    };
+    let (minutes, suffix) = match rest.split_once(':') {
+        Some((minutes, seconds)) => (sixtieths(minutes)? + sixtieths(seconds)? / 60.0, LONG_CLOCK),
+        None => (sixtieths(rest)?, SHORT_CLOCK),
+    };
+    Some((24.0 * whole(days)? + whole(hours)? + minutes / 60.0, suffix))
+}
+
+/// The currency or percent sign beside a number, or nothing.
+pub(super) fn symbol(text: &str) -> String {
+    let around = text.replacen(split_sign(text).1, "", 1);
+    around.chars().filter(|&c| c.is_alphabetic() || SYMBOLS.contains(c)).collect()
+}
+
 /// Takes off currencies, and a sign in any of its spellings: `-3`, `−3`, `3-` and the accountant's
 /// `(3)`.
 fn split_sign(text: &str) -> (f64, &str) {
     let text = without_currency(text);
+    // After a decimal mark, dashes stand for no cents: `12,-` is 12.
+    let undashed = text.trim_end_matches(|c| MINUSES.contains(&c) || c == '—');
+    let text = if undashed.ends_with([',', '.']) { undashed } else { text };
     let negated = (text.strip_prefix(MINUSES))
         .or_else(|| text.strip_suffix(MINUSES))
         .or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
@@ -212,6 +242,12 @@ mod tests {
             ("$1.1k", 1100.0),
             ("£2.5m", 2.5e6),
             ("1,2 M€", 1.2e6),
+            ("1.250,- €", 1250.0),
+            ("Fr. 1'250.–", 1250.0),
+            ("-12,--", -12.0),
+            ("12,50-", -12.5),
+            ("1,5 Mio. €", 1.5e6),
+            ("$2 billion", 2e9),
         ] {
             assert_eq!(parse_number(text), Some(number), "{text}");
         }

@@ -16,6 +16,8 @@ const MAX_BYTES: u64 = 1 << 30;
 
 /// The encoding is judged on this many bytes, from the first that is not ASCII.
 const ENCODING_SAMPLE: usize = 1 << 16;
+/// The notice of a code page shows a word of up to this many letters, for the user to check.
+const LETTERS_SHOWN: usize = 20;
 
 /// An input bundled in the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,7 +176,10 @@ impl Source {
         let (text, used, _) = encoding.decode(&self.bytes);
         let is_code_page = used.output_encoding() != encoding_rs::UTF_8;
         let notice = (name.is_none() && is_code_page).then(|| {
-            Finding::new(format!("Read the text as {}.", used.name()))
+            let mut words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
+            let word = words.find(|word| !word.is_ascii()).unwrap_or_default();
+            let word: String = word.chars().take(LETTERS_SHOWN).collect();
+            Finding::new(format!("Read the text as {}, as in \"{word}\".", used.name()))
                 .asking(Setting::Encoding, "if its letters look wrong")
         });
         Ok((text, notice))

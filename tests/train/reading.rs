@@ -36,3 +36,13 @@ fn codes_that_differ_in_case_stay_apart_in_a_few_new_rows() {
     let answers = predictions(&home, "gene,k\nAA,1\nAa,1\naa,1\n");
     assert!(answers.is_sorted_by(|a, b| a.parse::<f64>().unwrap() + 0.3 < b.parse().unwrap()));
 }
+
+#[test]
+fn a_model_converts_new_rows_to_the_unit_that_it_learned() {
+    let home = Home::new();
+    home.write("old.csv", made_up("x,y", 90, 1, |row, []| format!("{} g,{row}", 25 * row)));
+    home.run(TRAIN);
+    let answers = predictions(&home, "x,k\n1.5 kg,a\n0.5 kg,a\n");
+    assert_eq!(answers, predictions(&home, "x,k\n1500 g,a\n500 g,a\n"));
+    assert_ne!(answers[0], answers[1]);
+}

@@ -1,7 +1,8 @@
 //! What a column holds, judged by a sample of its cells.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use super::unit::{Unit, is_unit};
 use crate::data::date::is_date;
 use crate::data::missing::{is_marker, is_quantity_marker};
 use crate::data::number::Quantity;
@@ -50,19 +51,33 @@ impl Kind {
         }
 
         let unit = Unit::of(cells.iter().copied());
-        let mut words = HashSet::new();
+        let (mut words, mut foreign) = (HashSet::new(), Vec::new());
         for cell in others {
-            match Quantity::parse(cell).and_then(|quantity| unit.value(quantity)) {
+            let quantity = Quantity::parse(cell);
+            match quantity.and_then(|quantity| unit.value(quantity)) {
                 Some(number) => numbers.push(number),
-                None => drop(words.insert(cell)),
+                None => {
+                    words.insert(cell);
+                    foreign.extend(
+                        quantity.filter(|it| is_unit(it.suffix) || cell.contains(['.', ','])),
+                    );
+                }
             }
         }
-        let distinct = numbers.iter().map(|number| number.to_bits()).collect::<HashSet<_>>().len();
+        // Many numbers in a few units that do not convert, such as `CR` and `DR`, are no labels.
+        let amounts =
+            count_distinct(foreign.iter().map(|it| it.number).chain(numbers.iter().copied()));
+        let units = foreign.iter().map(|it| it.suffix).collect::<HashSet<_>>().len();
+        let has_mixed_units = prevails(numbers.len() + foreign.len())
+            && amounts >= CONTINUOUS
+            && NUMBERS_PER_WORD * units <= amounts;
+        let distinct = count_distinct(numbers.iter().copied());
         let is_varied = distinct >= VARIED || distinct > 2 && 2 * distinct > filled;
         let are_measured = 2 * numbers.len() > filled && numbers.iter().any(|it| it.fract() != 0.0);
         let has_few_words = NUMBERS_PER_WORD * (words.len() + dates) <= distinct;
         if is_varied && prevails(numbers.len())
             || distinct >= CONTINUOUS && (has_few_words || are_measured)
+            || has_mixed_units
         {
             Self::Number
         } else if cells.is_empty() {
@@ -73,51 +88,8 @@ impl Kind {
     }
 }
 
-/// What the suffixes of a column's numbers mean.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::data) struct Unit<'a> {
-    /// The unit that most cells have, which is dropped.
-    name: &'a str,
-    /// Whether some cell has a suffix such as `k`, beside which `m` is a million.
-    has_magnitudes: bool,
-}
-
-impl<'a> Unit<'a> {
-    pub(in crate::data) fn of(cells: impl Iterator<Item = &'a str>) -> Self {
-        let (mut counts, mut all, mut has_magnitudes) = (HashMap::new(), 0, false);
-        for quantity in cells.filter_map(Quantity::parse) {
-            all += 1;
-            has_magnitudes |= quantity.magnified().is_some_and(|(_, is_sure)| is_sure);
-            if is_unit(quantity.suffix) {
-                *counts.entry(singular(quantity.suffix)).or_insert(0) += 1;
-            }
-        }
-        let usual = counts.into_iter().find(|&(_, count)| 2 * count > all);
-        Self { name: usual.map_or("", |(name, _)| name), has_magnitudes }
-    }
-
-    /// A quantity's value, unless its suffix is foreign to the column. A limit counts as a value.
-    pub(in crate::data) fn value(self, quantity: Quantity) -> Option<f64> {
-        if quantity.suffix.is_empty() {
-            return Some(quantity.number);
-        }
-        let magnified = quantity.magnified().filter(|_| self.has_magnitudes);
-        let in_unit = || (singular(quantity.suffix) == self.name).then_some(quantity.number);
-        magnified.map(|(number, _)| number).or_else(in_unit)
-    }
-}
-
-/// Whether a suffix may be a unit, and is not an ordinal's ending, a code's letter or a typo.
-fn is_unit(suffix: &str) -> bool {
-    let has_digit = suffix.trim_end_matches(['2', '3']).contains(|c: char| c.is_ascii_digit());
-    match suffix.len() {
-        0 | 1 => ["m", "g", "s", "h", "t", "x", "L", "V", "W"].contains(&suffix),
-        _ => !has_digit && !["st", "nd", "rd", "th"].contains(&suffix),
-    }
-}
-
-fn singular(unit: &str) -> &str {
-    unit.strip_suffix('s').filter(|stem| stem.len() > 1).unwrap_or(unit)
+fn count_distinct(numbers: impl Iterator<Item = f64>) -> usize {
+    numbers.map(f64::to_bits).collect::<HashSet<_>>().len()
 }
 
 /// Whether whole numbers are codes, which their leading zeros show. One stray `07` does not.

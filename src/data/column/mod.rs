@@ -6,10 +6,11 @@ mod kind;
 mod numbers;
 #[cfg(test)]
 mod tests;
+mod unit;
 
 pub use self::kind::Kind;
-pub(super) use self::kind::Unit;
 pub(super) use self::numbers::Numbers;
+pub(super) use self::unit::Unit;
 use super::missing::{is_marker, is_quantity_marker};
 use super::{Levels, Table};
 use crate::{Error, Finding};
@@ -26,16 +27,29 @@ pub struct Column<'a> {
     index: usize,
     /// Markers of a missing value in this column alone.
     markers: &'a [String],
+    /// The unit to give its numbers in, if not its own commonest.
+    unit: Option<&'a str>,
 }
 
 impl<'a> Column<'a> {
     pub(super) fn new(table: &'a Table, index: usize) -> Self {
-        Self { table, index, markers: &[] }
+        Self { table, index, markers: &[], unit: None }
     }
 
     /// The same column, in which these cells too are gaps.
     pub fn with_markers(self, markers: &'a [String]) -> Self {
         Self { markers, ..self }
+    }
+
+    /// The same column, with its numbers converted to a unit that [`Column::unit`] gave.
+    pub(crate) fn in_unit(self, unit: Option<&'a str>) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// The unit that is written beside the numbers, and that they are given in.
+    pub(crate) fn unit(self) -> Option<&'a str> {
+        let own = || Some(Unit::of(self.sample()).name).filter(|name| !name.is_empty());
+        self.unit.or_else(|| self.is_numeric().then(own)?)
     }
 
     /// The name in the header, or `c1`, `c2`.. where there is none.

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Column, Kind, Unit};
 use crate::data::missing::{is_nines, sentinels};
-use crate::data::number::BOUNDS;
+use crate::data::number::{BOUNDS, Quantity, symbol};
 use crate::data::table::Dialect;
 use crate::data::{DecimalMark, ReadOptions, parse_number};
 use crate::{Error, Finding, Setting};
@@ -65,6 +65,7 @@ impl Column<'_> {
     /// What marks a gap among this column's numbers, besides the usual markers: those that the
     /// user declared, and sentinels such as -9999. They are for [`Column::with_markers`].
     pub(crate) fn markers(self, notices: &mut Vec<Finding>) -> Vec<String> {
+        notices.extend(self.is_numeric().then(|| self.mixed_symbols()).flatten());
         // Most columns have neither a sentinel nor a limit, and need not be read for this.
         let is_notable = |cell: &str| {
             !cell.bytes().any(|byte| matches!(byte, b'1'..=b'8')) && cell.contains("99")
@@ -84,12 +85,31 @@ impl Column<'_> {
         notices: &mut Vec<Finding>,
     ) -> Result<Numbers, Error> {
         let mut numbers = self.read_numbers(None)?;
+        notices.extend(self.mixed_symbols());
         for sentinel in
             self.markers_among(&numbers, notices).iter().filter_map(|it| parse_number(it))
         {
             numbers.values.iter_mut().filter(|it| **it == sentinel).for_each(|it| *it = f64::NAN);
         }
         Ok(numbers)
+    }
+
+    /// A notice of two currencies, or of percentages beside bare numbers. It is no fault, as a long
+    /// table may hold a series in each.
+    fn mixed_symbols(self) -> Option<Finding> {
+        let is_bare = |cell: &&str| cell.parse::<f64>().is_ok();
+        let marked = self.sample().filter(|cell| !is_bare(cell) && parse_number(cell).is_some());
+        let (cell, usual) = marked.map(|cell| (cell, symbol(cell))).find(|it| !it.1.is_empty())?;
+        let differs = |other: &&str| {
+            let own = symbol(other);
+            own != usual
+                && (!own.is_empty() || usual == "%")
+                && parse_number(other).is_some_and(|number| number != 0.0)
+        };
+        let (name, other) = (self.name(), self.sample().find(differs)?);
+        Some(Finding::new(format!(
+            "\"{name}\" has both \"{cell}\" and \"{other}\"; neither is converted to the other's unit."
+        )))
     }
 
     fn markers_among(self, numbers: &Numbers, notices: &mut Vec<Finding>) -> Vec<String> {
@@ -127,7 +147,12 @@ impl Column<'_> {
 
     fn read_numbers(self, range: Option<&RangeInclusive<f64>>) -> Result<Numbers, Error> {
         let mark = self.decimal_mark(range)?;
-        let unit = std::cell::LazyCell::new(|| Unit::of(self.sample()));
+        let unit = std::cell::LazyCell::new(|| {
+            let mut unit = Unit::of(self.sample());
+            unit.name = self.unit.unwrap_or(unit.name);
+            unit
+        });
+        let has_clocks = self.table.cells[self.index].contains(':');
         let declared: Vec<f64> =
             self.declared_markers().filter_map(|it| parse_number(it)).collect();
         let (mut faulty, mut censored) = (Vec::new(), Vec::new());
@@ -138,7 +163,11 @@ impl Column<'_> {
             }
             // `k` multiplies even if the sample held none.
             let magnified = || quantity.magnified().filter(|it| it.1).map(|it| it.0);
-            quantity.plain().or_else(|| unit.value(quantity)).or_else(magnified)
+            quantity
+                .plain()
+                .filter(|_| !has_clocks)
+                .or_else(|| unit.value(quantity))
+                .or_else(magnified)
         };
         let mut value = |(row, cell): (usize, &str)| {
             // NFKC turns full-width digits into plain ones.
@@ -159,12 +188,18 @@ impl Column<'_> {
     /// The fault of a cell that [`Numbers::faulty`] lists.
     pub(in crate::data) fn not_a_number(self, row: usize) -> Finding {
         let cell = self.cell(row);
-        if parse_number(cell).is_some() {
-            let fault = format!("\"{cell}\" has another decimal mark than the rest");
-            return self.fault(row, fault).advising("correct it");
-        }
-        let mut fault =
-            self.fault(row, format!("\"{cell}\" is not a number")).advising("correct it");
+        let quantity = Quantity::parse(cell);
+        let what = match (quantity, self.unit()) {
+            (Some(it), Some(unit)) if !it.suffix.is_empty() || unit.contains(':') => {
+                format!("is not a number in \"{unit}\"")
+            }
+            _ if parse_number(cell).is_some() => {
+                let fault = format!("\"{cell}\" has another decimal mark than the rest");
+                return self.fault(row, fault).advising("correct it");
+            }
+            _ => "is not a number".into(),
+        };
+        let mut fault = self.fault(row, format!("\"{cell}\" {what}")).advising("correct it");
         // A list of markers has commas between them.
         if !cell.contains(',') {
             fault = fault.offering(Setting::Missing, cell, "if it is a gap");

@@ -36,6 +36,15 @@ fn numbers_stay_numbers_however_they_are_written() {
         ("850|1.400|1.125", [850.0, 1400.0, 1125.0]),
         ("850|1,400|1,125", [850.0, 1400.0, 1125.0]),
         ("2|1.400|1.125", [2.0, 1.4, 1.125]),
+        ("450 g|2 kg|300 g", [450.0, 2000.0, 300.0]),
+        ("45m|2h|30m", [45.0, 120.0, 30.0]),
+        ("450m|2km|300m", [450.0, 2000.0, 300.0]),
+        ("1 year|6 months|2 years", [1.0, 0.5, 2.0]),
+        ("0:45|14:30|26:15", [0.75, 14.5, 26.25]),
+        ("00:45:00|14:30:00|1 days 02:15:00", [0.75, 14.5, 26.25]),
+        ("45:15|58:30|1:15:00", [45.25, 58.5, 75.0]),
+        ("120,-|99,50|1.250,-", [120.0, 99.5, 1250.0]),
+        ("900 million|1.5 billion|20 million", [9e8, 1.5e9, 2e7]),
         ("1|１２|3", [1.0, 12.0, 3.0]),
     ] {
         let table = table(cells);
@@ -50,6 +59,39 @@ fn labels_stay_labels() {
     let seats = thirty(|n| format!("{n}{}", ["A", "B", "C"][n as usize % 3]));
     for cells in ["<=50K|>50K|<=50K|>50K", "<5|5-10|>10", "1|2|3|4+|4+|1|2|3", &ordinals, &seats] {
         assert_eq!(x(&table(cells)).kind(), Kind::Text, "{cells}");
+    }
+}
+
+#[test]
+fn numbers_in_units_that_do_not_convert_are_faults_and_not_labels() {
+    let ledger = thirty(|n| format!("{n}0 {}", if n % 3 == 0 { "DR" } else { "CR" }));
+    let latitudes = thirty(|n| format!("{n}.{} {}", n % 4, if n % 3 == 0 { "S" } else { "N" }));
+    let durations = thirty(|n| if n == 3 { "45".into() } else { format!("{n}:30") });
+    for (cells, line) in [(ledger, 4), (latitudes, 2), (durations, 4)] {
+        let table = table(&cells);
+        assert_eq!(x(&table).kind(), Kind::Number, "{cells}");
+        assert_eq!(x(&table).numbers().unwrap_err().first().line, Some(line), "{cells}");
+    }
+    let postcodes = thirty(|n| format!("10{n:02} A{}", char::from(b'A' + n as u8 % 26)));
+    assert_eq!(x(&table(&postcodes)).kind(), Kind::Text);
+}
+
+#[test]
+fn one_row_is_converted_to_the_unit_of_another_table() {
+    let trained = table("450 g|2 kg|300 g");
+    let numbers = |cells| x(&table(cells)).in_unit(x(&trained).unit()).numbers();
+    assert_eq!(numbers("1.5 kg").unwrap(), [1500.0]);
+    assert!(numbers("1.5 km").is_err());
+}
+
+#[test]
+fn mixed_currencies_and_percentages_are_noticed() {
+    for (cells, count) in
+        [("$5|¥700|$6", 1), ("40%|0.35|12%", 1), ("$5|($1.2M)|7", 0), ("40%|0|-3%", 0)]
+    {
+        let mut notices = Vec::new();
+        x(&table(cells)).markers(&mut notices);
+        assert_eq!(notices.len(), count, "{cells}");
     }
 }
 

@@ -2,14 +2,20 @@
 
 use jiff::SignedDuration;
 
+use super::day::Day;
+
 /// The time since midnight, which is a whole day for `24:00`, and the offset in minutes.
 pub(super) type Clock = (SignedDuration, Option<i16>);
 
 /// Splits a cell into the text of its day and its time of day, which is midnight if it has none.
 pub(super) fn split(text: &str) -> Option<(&str, Clock)> {
     let Some(colon) = text.find(':') else {
-        return Some(split_compact(text).unwrap_or((text, Clock::default())));
+        let timed = split_compact(text).or_else(|| split_without_colon(text));
+        return Some(timed.unwrap_or((text, Clock::default())));
     };
+    // A span such as `14:00 - 15:00` is its start.
+    let span = text[colon..].split_once(" - ").filter(|(_, end)| end.contains(':'));
+    let text = span.map_or(text, |(start, _)| &text[..colon + start.len()]);
     let before = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
     let day = match before.strip_suffix(['T', 't']) {
         Some(day) if day.ends_with(|c: char| c.is_ascii_digit()) => day,
@@ -30,6 +36,24 @@ fn split_compact(text: &str) -> Option<(&str, Clock)> {
     let field = |at: usize| digits.get(at..at + 2).unwrap_or("00");
     let time = format!("{}:{}:{}{zone}", field(0), field(2), field(4));
     matches!(digits.len(), 2 | 4 | 6).then(|| Some((day, clock(&time)?)))?
+}
+
+/// Splits a whole day from a time such as `14.30`, `14h30` or `2 PM`.
+fn split_without_colon(text: &str) -> Option<(&str, Clock)> {
+    let starts_number = |&at: &usize| text[at + 1..].starts_with(|c: char| c.is_ascii_digit());
+    let (day, time) = text.split_at(text.rmatch_indices(' ').map(|it| it.0).find(starts_number)?);
+    let rest = time[1..].trim_start_matches(|c: char| c.is_ascii_digit());
+    let hour = &time[1..time.len() - rest.len()];
+    let time = match rest.strip_prefix(['.', 'h']) {
+        // A second dot stands before the seconds, unless it is that of `a.m.`.
+        Some(rest) if rest.get(2..3) == Some(".") => {
+            format!("{hour}:{}", rest.replacen('.', ":", 1))
+        }
+        Some(rest) => format!("{hour}:{rest}"),
+        None if rest.ends_with(['m', 'M', '.']) => format!("{hour}:00{rest}"),
+        None => return None,
+    };
+    Some((day, clock(&time)?)).filter(|_| Day::parse(day).is_some_and(|day| day.is_whole()))
 }
 
 fn is_digits(text: &str) -> bool {
@@ -54,7 +78,10 @@ fn clock(text: &str) -> Option<Clock> {
     };
 
     let mut zone = rest.trim_start();
-    for (suffix, noon) in [("am", 0), ("a.m.", 0), ("pm", 12), ("p.m.", 12)] {
+    zone = zone.strip_suffix("Uhr").unwrap_or(zone);
+    for (suffix, noon) in
+        [("am", 0), ("a.m.", 0), ("a. m.", 0), ("pm", 12), ("p.m.", 12), ("p. m.", 12)]
+    {
         if zone.get(..suffix.len()).is_some_and(|start| start.eq_ignore_ascii_case(suffix)) {
             (hour, zone) = (hour % 12 + noon, zone[suffix.len()..].trim_start());
         }

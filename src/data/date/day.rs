@@ -5,11 +5,8 @@ use jiff::civil::Date;
 
 use self::Field::{Digits, Marker, MonthName};
 use super::DateOrder::{self, DayFirst, MonthFirst, MonthYear, YearFirst};
+use super::words::Word;
 
-const MONTHS: &str =
-    "january february march april may june july august september october november december";
-/// Words that add nothing to a date.
-const FILLERS: &str = "monday tuesday wednesday thursday friday saturday sunday st nd rd th of fy";
 /// What people write beside the number of a period.
 const MARKERS: [(&str, Unit); 4] = [
     ("m month", Unit::Month),
@@ -102,6 +99,9 @@ impl Format {
     pub(super) fn unmistakable(day: &Day) -> impl Iterator<Item = Self> {
         let is_unmistakable = |format: &Self| match day.fields() {
             [Digits(_, ..=2), Digits(_, ..=2)] => false,
+            [MonthName(_), Digits(_, ..=2)] | [Digits(_, ..=2), MonthName(_)] if day.is_foreign => {
+                day.separator != b' ' && day.separator != 0
+            }
             [Digits(..)] | [Digits(..), Digits(..)] => format.unit == Unit::Month,
             _ => true,
         };
@@ -132,33 +132,37 @@ pub(super) struct Day {
     count: usize,
     /// The first character between its fields, or 0.
     separator: u8,
+    /// Whether its month is named in another language, and so may be a word: `Set 10`, `Gen 12`.
+    is_foreign: bool,
 }
 
 impl Day {
     /// Splits a day into its numbers and words, dropping those that add nothing.
     pub(super) fn parse(text: &str) -> Option<Self> {
-        let mut day = Self { fields: [Digits(0, 0); 3], count: 0, separator: 0 };
+        let mut day = Self { fields: [Digits(0, 0); 3], count: 0, separator: 0, is_foreign: false };
+        let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
         let runs = text.as_bytes().chunk_by(|a, b| {
-            a.is_ascii_digit() && b.is_ascii_digit()
-                || a.is_ascii_alphabetic() && b.is_ascii_alphabetic()
+            a.is_ascii_digit() && b.is_ascii_digit() || is_letter(a) && is_letter(b)
         });
         for run in runs {
-            let word = str::from_utf8(run).ok()?;
-            let abbreviates = |name: &str| {
-                word.len() >= name.len().min(3)
-                    && name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
-            };
+            // A no-break space is not ASCII, and so is part of a run.
+            let word = str::from_utf8(run).ok()?.trim();
             let field = if let [mark @ (b'-' | b'/' | b'.' | b',' | b' ' | b'_' | b'\'')] = run {
                 day.separator = if day.separator == 0 { *mark } else { day.separator };
                 continue;
+            } else if word.is_empty() {
+                continue;
             } else if let Ok(number) = word.parse() {
                 Digits(number, word.len())
-            } else if let Some(month) = MONTHS.split(' ').position(abbreviates) {
-                MonthName(month as i32 + 1)
-            } else if FILLERS.split(' ').any(abbreviates) {
-                continue;
             } else {
-                Marker(Unit::named(word)?)
+                match Word::parse(word) {
+                    Some(Word::Month { number, is_english }) => {
+                        day.is_foreign = !is_english;
+                        MonthName(number)
+                    }
+                    Some(Word::Filler) => continue,
+                    None => Marker(Unit::named(word)?),
+                }
             };
             *day.fields.get_mut(day.count)? = field;
             day.count += 1;
@@ -168,6 +172,24 @@ impl Day {
 
     fn fields(&self) -> &[Field] {
         &self.fields[..self.count]
+    }
+
+    /// Whether it has all of a year, a month and a day.
+    pub(super) fn is_whole(&self) -> bool {
+        self.count == self.fields.len()
+    }
+
+    /// Gives October its zero back in a column such as `2024.09`, `2024.1`, `2024.11`, which a
+    /// spreadsheet took for numbers.
+    pub(super) fn restore_zeros(days: &mut [Self]) {
+        let is_padded = |day: &Self| matches!(day.fields(), [Digits(_, 4), Digits(..10, 2)]);
+        if days.iter().all(|day| day.separator == b'.') && days.iter().any(is_padded) {
+            for day in days {
+                if let [Digits(_, 4), Digits(tens, 1)] = *day.fields() {
+                    day.fields[1] = Digits(10 * tens, 2);
+                }
+            }
+        }
     }
 
     /// Whether every format reads it alike, as for `2024-03-14`.

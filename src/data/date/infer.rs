@@ -110,7 +110,10 @@ struct Candidate {
 impl Candidate {
     /// The formats that read every day, without any that gives the same dates as a likelier one.
     fn all(days: &[Option<Day>], order: Option<DateOrder>) -> Vec<Self> {
-        let Some(days) = days.iter().copied().collect::<Option<Vec<Day>>>() else { return vec![] };
+        let Some(mut days) = days.iter().copied().collect::<Option<Vec<Day>>>() else {
+            return vec![];
+        };
+        Day::restore_zeros(&mut days);
         let formats = if days.iter().all(Day::is_iso) { 1 } else { usize::MAX };
         // `2011-12` alone is a December.
         let can_be = |format: &Format| format.unit != Unit::FiscalYear || days.len() > 1;

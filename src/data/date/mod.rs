@@ -8,6 +8,7 @@ mod day;
 mod infer;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime};
@@ -16,6 +17,9 @@ pub(super) use self::clock::time_of_day;
 use self::day::{Day, Format};
 pub(super) use self::infer::{DateFault, Dates};
 use super::parse_number;
+
+/// Whole numbers in this range may be years.
+pub(super) const YEARS: std::ops::Range<i64> = 1700..2200;
 
 /// The order of the fields in a date such as `03/04/24`.
 #[derive(

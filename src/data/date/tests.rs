@@ -69,6 +69,32 @@ fn weeks_may_be_numbered_as_a_spreadsheet_does() {
 }
 
 #[test]
+fn months_are_named_in_many_languages() {
+    for names in [
+        "Jan Feb Mrz Apr Mai Jun Jul Aug Sep Okt Nov Dez",
+        "janv. févr. mars avr. mai juin juil. août sept. oct. nov. déc.",
+        "ene feb mar abr may jun jul ago sep oct nov dic",
+        "jan fev mar abr mai jun jul ago set out nov dez",
+        "gen feb mar apr mag giu lug ago set ott nov dic",
+        "jan feb mrt apr mei jun jul aug sep okt nov dec",
+        "sty lut mar kwi maj cze lip sie wrz paź lis gru",
+        "Oca Şub Mar Nis May Haz Tem Ağu Eyl Eki Kas Ara",
+        "янв фев мар апр май июн июл авг сен окт ноя дек",
+    ] {
+        let cells = Vec::from_iter(names.split(' ').map(|name| format!("{name}-98")));
+        assert_eq!(read(&cells, None).unwrap(), series(date(1998, 1, 1), 1.month(), 12), "{names}");
+        assert!(cells.iter().all(|cell| is_date(cell)), "{names}");
+    }
+    assert_eq!(parse_date("1 jui 2013"), None);
+}
+
+#[test]
+fn october_may_have_lost_its_zero() {
+    let cells = ["2023.09", "2023.1", "2023.11", "2023.12", "2024.01"].map(String::from);
+    assert_eq!(read(&cells, None).unwrap(), series(date(2023, 9, 1), 1.month(), 5));
+}
+
+#[test]
 fn a_fiscal_year_is_its_first_year() {
     let cells = ["2010-11", "2011-12"].map(String::from);
     assert_eq!(read(&cells, None).unwrap(), [date(2010, 1, 1), date(2011, 1, 1)]);
@@ -77,15 +103,28 @@ fn a_fiscal_year_is_its_first_year() {
 
 #[test]
 fn times_have_many_spellings() {
-    for text in ["15AUG2013:14:30:00", "15AUG13:14:30", "201308151430", "2013-08-15 14:30 CEST"] {
+    for text in [
+        "15AUG2013:14:30:00",
+        "15AUG13:14:30",
+        "201308151430",
+        "2013-08-15 14:30 CEST",
+        "15.8.2013 14.30",
+        "15-AUG-13 02.30.00.000000 PM",
+        "15/08/2013 14h30",
+        "15.08.2013 14:30 Uhr",
+        "15/08/2013 2:30:00 p. m.",
+        "15.08.2013 14:30 - 15.08.2013 14:45",
+        "2013-08-15 - 14:30",
+    ] {
         assert_eq!(parse_date(text), Some(date(2013, 8, 15).at(14, 30, 0, 0)), "{text}");
     }
+    assert_eq!(parse_date("8/15/2013 2 PM"), Some(date(2013, 8, 15).at(14, 0, 0, 0)));
     assert_eq!(parse_date("2013-08-15 24:00"), Some(date(2013, 8, 16).into()));
 }
 
 #[test]
 fn codes_and_ranges_do_not_look_like_dates() {
-    for text in ["10-19", "2019-20", "10W30", "Q1", "May", "3/4"] {
+    for text in ["10-19", "2019-20", "10W30", "Q1", "May", "3/4", "Gen 12", "Set 3"] {
         assert!(!is_date(text), "{text}");
     }
 }
@@ -121,6 +160,12 @@ fn reads_the_usual_spellings_of_a_day() {
         "8/15/13",
         "15.08.2013",
         "15-Aug-13",
+        "Donnerstag, 15. August 2013",
+        "15 de agosto de 2013",
+        "15 sierpnia 2013 r.",
+        "15 августа 2013 г.",
+        "15. 8. 2013",
+        "2013年8月15日",
         "Thursday, August 15th, 2013",
         "2013-08-15T00:00:00Z",
         "8/15/2013 12:00 AM",

@@ -57,7 +57,11 @@ impl Events {
     /// Reads a table with a date and a name, for `set`. It may also have the set's id columns or a
     /// series' name, a last date, and Prophet's `lower_window` and `upper_window`.
     pub fn read(source: &Source, reading: &ReadOptions, set: &SeriesSet) -> Result<Self, Error> {
-        let reading = ReadOptions { dates: reading.dates, ..ReadOptions::default() };
+        let reading = ReadOptions {
+            dates: reading.dates,
+            encoding: reading.encoding.clone(),
+            ..ReadOptions::default()
+        };
         let table = Table::read(source, &reading)?;
         let Columns { start, end, name, keys, windows } = Columns::find(&table, set)?;
         let mut notices = table.notices().to_vec();

@@ -149,7 +149,9 @@ impl<'a> Layout<'a> {
             })
             .or_else(|| free().find(|it| has_others && !is_year(it) && holds_dates(it)))
             .or_else(|| free().find(has_faulty_dates))
-            .or_else(|| free().find(|it| has_others && is_counter(it)))
+            .or_else(|| {
+                free().find(|it| has_others && is_counter(it) && Part::of(*it) != Some(Part::Clock))
+            })
     }
 
     /// The columns that tell apart rows for the same time. A weekday or a remark does not.

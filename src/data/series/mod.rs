@@ -5,6 +5,7 @@
 
 mod alignment;
 mod events;
+mod grid;
 mod holidays;
 mod inputs;
 mod layout;

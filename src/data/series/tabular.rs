@@ -12,10 +12,8 @@ use crate::Error;
 use crate::Finding;
 use crate::Setting;
 use crate::data::column::Numbers;
+use crate::data::date::YEARS;
 use crate::data::{Column, Kind, Table, fold};
-
-/// Whole numbers in this range, one step apart, are years, which have no season.
-const YEARS: std::ops::Range<i64> = 1700..2200;
 
 pub(super) fn read(
     table: &Table,
@@ -25,6 +23,13 @@ pub(super) fn read(
     builder.set.notices.extend_from_slice(table.notices());
     if table.rows() == 0 {
         return Err(Error::new(table.name(), "it has no rows"));
+    }
+    let is_unguided = options.time.is_none() && options.id.is_empty() && options.values.is_empty();
+    if is_unguided && let Some(table) = super::grid::unfold(table, &mut builder.set.notices) {
+        read_down(&table, options, builder)?;
+        // The user's table has no columns by the names of this one's.
+        builder.set.columns = options.clone();
+        return Ok(());
     }
     match layout::across(table, options) {
         Some(_) if options.every.is_some() || !options.known.is_empty() => Err(Error::new(

@@ -36,6 +36,16 @@ fn outline(set: &SeriesSet) -> String {
 }
 
 #[test]
+fn years_and_their_periods_make_one_series() {
+    for text in [
+        "year,Q1,Q2,Q3,Q4\n2022,,,1,2\n2023,3,4,,\n",
+        "Year,Period,value\n2022,Q03,1\n2022,Q04,2\n2023,Q01,3\n2023,Q02,4\n",
+    ] {
+        assert_eq!(outline(&read(text)), "value [1.0, 2.0, 3.0, 4.0] 2023-07-01", "{text}");
+    }
+}
+
+#[test]
 fn every_layout_gives_the_same_series() {
     for text in [
         TSF,
@@ -334,4 +344,13 @@ fn events_fall_on_the_steps_that_hold_them() {
     let undated = Series::undated("a", vec![1.0]);
     assert_eq!(events("ds,name\n3,Sale\n", &undated).unwrap(), [(2, 0)]);
     assert!(events(text, &undated).unwrap_err().first().message.contains("no dates"));
+}
+
+#[test]
+fn events_are_read_in_the_encoding_that_was_named() {
+    let set = read("ds,y\n2024-01-01,1\n2024-01-02,2\n2024-01-03,3\n");
+    let file = Source::new("e.csv", b"date,name\n2024-01-02,Bo\xbfe Cia\xb3o\n".as_slice());
+    let reading = ReadOptions { encoding: Some("cp1250".into()), ..Default::default() };
+    let events = Events::read(&file, &reading, &set).unwrap();
+    assert!(format!("{events:?}").contains("Boże Ciało"));
 }

@@ -139,6 +139,14 @@ impl Part {
             return Some(Self::Clock);
         }
         let name = fold(column.name());
+        // Statistical offices write `M01` or `Q1` under this name.
+        match column.cells().next().filter(|_| name == "period").map(str::as_bytes) {
+            Some([b'M', b'0'..=b'9'] | [b'M', b'0'..=b'1', b'0'..=b'9']) => {
+                return Some(Self::Month);
+            }
+            Some([b'Q', b'1'..=b'4'] | [b'Q', b'0', b'1'..=b'4']) => return Some(Self::Quarter),
+            _ => {}
+        }
         let is_among = |names: &str, word: &str| names.split(' ').any(|name| name == word);
         let mut words = (name.split(|c: char| !c.is_alphanumeric()))
             .filter(|word| !word.is_empty() && !is_among(Self::QUALIFIERS, word));

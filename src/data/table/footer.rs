@@ -27,6 +27,8 @@ const TOTALS: [&str; 12] = [
 ];
 /// A total of rounded numbers may differ from their sum by this share.
 const ROUNDING: f64 = 0.002;
+/// A total without a label has only its sum to show for it, and may differ by this share.
+const LAST_DIGITS: f64 = 1e-5;
 
 /// Whether text is what people call a total: `Total`, `Grand total:`, `North Total`.
 pub(in crate::data) fn is_total_label(text: &str) -> bool {
@@ -66,7 +68,13 @@ pub(super) fn drop_notes(table: &mut Table, body: &Body) {
 pub(super) fn drop_totals(table: &mut Table, body: &Body) {
     let label = |row: usize| table.cells.iter().map(|it| it.get(row)).find(|it| is_total_label(it));
     let last = table.rows().saturating_sub(1);
-    if last == 0 || table.names.len() == 1 || label(last).is_none() {
+    if last == 0 || table.names.len() == 1 {
+        return;
+    }
+    if label(last).is_none() {
+        if (Totals { table, body, rows: &[last] }).is_unlabelled_total(last) {
+            skip_totals(table, &[last]);
+        }
         return;
     }
     let labelled: Vec<usize> = (0..=last).filter(|&row| label(row).is_some()).collect();
@@ -81,6 +89,10 @@ pub(super) fn drop_totals(table: &mut Table, body: &Body) {
     } else {
         return;
     };
+    skip_totals(table, &totals);
+}
+
+fn skip_totals(table: &mut Table, totals: &[usize]) {
     table.notice(format!("Skipped {}, as totals.", lines(table.line(totals[0]), totals.len())));
     table.retain(|row| totals.binary_search(&row).is_err());
 }
@@ -101,6 +113,31 @@ impl Totals<'_> {
             let is_last = self.data(row..self.table.rows()).next().is_none();
             self.adds_up(row, start) || is_last && (self.adds_up(row, 0) || self.is_misshapen(row))
         })
+    }
+
+    /// Whether a row that no known word calls a total is one. It must be the exact sum of many
+    /// smaller numbers: in every column of several, or else in one and lack a name or a date.
+    fn is_unlabelled_total(&self, row: usize) -> bool {
+        /// Fewer numbers than this may add up to the next by chance.
+        const FEWEST_ADDED: usize = 5;
+        let is_sum = |index: usize, mark: DecimalMark| {
+            let number = |row: usize| Some(mark.quantity(self.cell(row, index))?.number);
+            let Some(total) = number(row) else { return false };
+            let parts = || (0..row).filter_map(number).filter(|&part| part != 0.0);
+            // In a column that doubles, too, each number is about the sum of those before.
+            parts().all(|part| 2.0 * part.abs() < total.abs())
+                && parts().nth(FEWEST_ADDED - 1).is_some()
+                && (parts().sum::<f64>() - total).abs() <= LAST_DIGITS * total.abs()
+        };
+        let filled = || self.body.typed.iter().filter(|it| it.holds(self.cell(row, it.index)));
+        let marks = [DecimalMark::Point, DecimalMark::Comma];
+        let sums = filled().filter(|it| marks.iter().any(|&mark| is_sum(it.index, mark))).count();
+        let lacks_first = self
+            .body
+            .typed
+            .first()
+            .is_some_and(|first| first.index == 0 && !first.holds(self.cell(row, 0)));
+        sums > 1 && sums == filled().count() || sums > 0 && (lacks_first || self.is_misshapen(row))
     }
 
     fn data(&self, rows: Range<usize>) -> impl Iterator<Item = usize> {

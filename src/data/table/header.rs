@@ -6,6 +6,7 @@ use std::collections::HashSet;
 
 use super::records::{Record, later_half, mode};
 use crate::data::column::Unit;
+use crate::data::date::YEARS;
 use crate::data::missing::is_quantity_marker;
 use crate::data::number::Quantity;
 use crate::data::{Kind, fold, parse_number};
@@ -155,13 +156,22 @@ fn is_header(first: &Record, below: &[Record]) -> bool {
         return below.iter().any(is_repeat)
             || 2 * (0..width).filter(|&index| body.recurs(first, index)).count() <= width;
     }
-    // Columns may be named by numbers that count up, such as years, which their cells never hold.
+    // Columns may be named by numbers that count, such as years, which their cells never hold.
     let numbers: Vec<f64> =
         body.typed.iter().filter_map(|it| parse_number(first.cell(it.index))).collect();
-    numbers.len() >= 3
-        && numbers.array_windows().all(|&[number, next]| next == number + 1.0)
-        && (numbers[0] > 1000.0 || numbers[0] == 0.0)
-        && !body.typed.iter().any(|it| body.recurs(first, it.index))
+    let counts_by =
+        |step: f64| numbers.array_windows().all(|&[number, next]| next == number + step);
+    let is_year = |cell: &str| cell.parse().is_ok_and(|year| YEARS.contains(&year));
+    let years_in =
+        |row: &Record| body.typed.iter().filter(|it| is_year(row.cell(it.index))).count();
+    // Two years are enough, in either order, if what stands under them is no years.
+    let are_years = numbers.len() >= 2
+        && years_in(first) == numbers.len()
+        && (counts_by(1.0) || counts_by(-1.0))
+        && 2 * below.iter().map(years_in).sum::<usize>() < below.len() * numbers.len();
+    let count_up =
+        numbers.len() >= 3 && counts_by(1.0) && (numbers[0] > 1000.0 || numbers[0] == 0.0);
+    (are_years || count_up) && !body.typed.iter().any(|it| body.recurs(first, it.index))
 }
 
 /// A column of numbers or dates.

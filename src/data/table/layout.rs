@@ -73,7 +73,13 @@ impl Builder<'_> {
             let message = format!("the table is over the limit of {MAX_ROWS} rows");
             return Err(Error::at(&self.table.name, record.line, message));
         }
-        let repeats = |header: &Record| width > 1 && record.cells.iter().eq(header.cells.iter());
+        // Where files were joined, each header keeps its byte-order mark, which hides its quotes.
+        let first = record.cell(0).trim_start_matches('\u{feff}').trim_matches('"');
+        let repeats = |header: &Record| {
+            width > 1
+                && first == header.cell(0)
+                && record.cells.iter().skip(1).eq(header.cells.iter().skip(1))
+        };
         if self.header.is_some_and(repeats) {
             self.table.notice(format!("Skipped line {}, which repeats the header.", record.line));
         } else if extent > 0 && !record.is_decoration() || width == 1 && record.is_lone_gap() {

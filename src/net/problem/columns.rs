@@ -19,11 +19,12 @@ pub fn choose_columns(
     let refuse = |message: String| Error::new(table.name(), message);
     let roles = formula.roles(table)?;
     let locate = |fault: Finding| Error::from(fault.located(table.name(), None));
-    let mut missing = BTreeMap::new();
+    let (mut missing, mut units) = (BTreeMap::new(), BTreeMap::new());
     for (column, role) in table.columns().zip(&roles) {
         if matches!(role, Role::Input | Role::Target) {
             let markers = Some(column.markers(notices)).filter(|markers| !markers.is_empty());
             missing.extend(markers.map(|markers| (column.name().to_owned(), markers)));
+            units.extend(column.unit().map(|unit| (column.name().to_owned(), unit.to_owned())));
         }
         if *role == Role::Input && formula.inputs.is_empty() && column.counts_rows() {
             let notice =
@@ -70,6 +71,7 @@ pub fn choose_columns(
         inputs,
         targets,
         missing,
+        units,
         monotone: Vec::new(),
         weight: weight.map(|it| it.name().into()),
     };

@@ -134,6 +134,7 @@ impl Problem {
             monotone: Vec::new(),
             weight: None,
             missing: BTreeMap::new(),
+            units: BTreeMap::new(),
         };
         schema.check(x)?;
         let labels = (0..y.len()).map(|row| format!("case {row}")).collect();

@@ -29,6 +29,9 @@ pub struct Schema {
     /// What marked a gap in a column in training, besides the usual markers: -9999, say.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub missing: BTreeMap<String, Vec<String>>,
+    /// The unit that a column's numbers had in training, to which other tables' are converted.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub units: BTreeMap<String, String>,
     /// The places of the inputs that the predictions are monotone in, each with its direction.
     #[serde(default)]
     pub monotone: Vec<(usize, Direction)>,
@@ -54,6 +57,7 @@ impl Direction {
 
 impl Schema {
     fn marked<'a>(&'a self, column: Column<'a>, name: &str) -> Column<'a> {
+        let column = column.in_unit(self.units.get(name).map(String::as_str));
         column.with_markers(self.missing.get(name).map_or(&[], Vec::as_slice))
     }
 

@@ -118,5 +118,7 @@ fn the_locale_hints_at_the_encoding_and_an_option_settles_it() {
     assert_eq!(first(&source, None).unwrap(), "£706.50");
     assert_eq!(first(&source.clone().in_locale("pl_PL.UTF-8"), None).unwrap(), "Ł706.50");
     assert_eq!(first(&source, Some("latin2")).unwrap(), "Ł706.50");
+    let notices = Table::read(&source, &ReadOptions::default()).unwrap().notices().to_vec();
+    assert!(notices[0].message.contains("windows-1252, as in \"£706\""));
     assert!(first(&source, Some("klingon")).is_err());
 }

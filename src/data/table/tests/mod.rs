@@ -57,6 +57,7 @@ fn files_as_people_save_them_give_the_clean_table() {
         &CLEAN.replacen('\n', "\n---,---,---\n", 1),
         &CLEAN.replacen('\n', "\ndate,y/n,euros\n", 1),
         &format!("\u{feff}{CLEAN}"),
+        &CLEAN.replace("1200\n", "1200\n\u{feff}day,café,sales\n"),
         &format!("Sales, spring\n\n{CLEAN}\nSource: the till\n"),
         &format!("Sales,,\nPrinted by,Jo,today\n,,\n{CLEAN}Total,,1198.5\n"),
         "sep=;\nDay;Café;Sales\n01.03.2024;Yes;1,5\n14.03.2024;NO;1.200,0\n02.04.2024;yes;-3\n",
@@ -107,8 +108,24 @@ fn a_banner_over_spaced_columns_is_skipped() {
 }
 
 #[test]
+fn a_total_is_known_by_its_sums_in_any_language_or_none() {
+    let shops = "shop,n,y\na,3,10\nb,4,20\nc,5,30\nd,6,20\ne,2,40\n";
+    for (last, rows) in
+        [(",20,120", 5), (",,120", 5), ("Razem,20,120", 5), ("f,20,50", 6), (",21,125", 6)]
+    {
+        assert_eq!(read(format!("{shops}{last}\n")).rows(), rows, "{last}");
+    }
+    let days = String::from_iter((1..=5).map(|day| format!("2024-03-0{day},{day}\n")));
+    assert_eq!(read(format!("day,y\n{days}Итого,15\n")).rows(), 5);
+    let doubling = String::from_iter((0..30).map(|n| format!("{},{}\n", 1u64 << n, 3u64 << n)));
+    assert_eq!(read(format!("size,bytes\n{doubling}")).rows(), 30);
+}
+
+#[test]
 fn years_can_name_columns() {
     assert!(read("shop,2019,2020,2021\na,5,6,7\nb,8,9,9\n").has_header());
+    assert!(read("shop,2024,2023\na,5,6\nb,8,9\n").has_header());
+    assert!(!read("a,2001,2002\nb,1990,1995\nc,1980,1999\n").has_header());
     assert!(!read("a,5,6,7\nb,8,9,9\n").has_header());
 }
 

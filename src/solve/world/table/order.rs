@@ -100,7 +100,7 @@ impl<'a> EventOrder<'a> {
 fn event_times(keys: &[SortKey], rows: &[usize]) -> Option<(Vec<f64>, TimeUnit)> {
     const SECONDS_PER_DAY: f64 = 86_400.0;
     let (main, rest) = keys.split_first()?;
-    if main.column.is_numeric() {
+    if main.column.is_numeric() && !is_time_of_day(main.column) {
         let unit = TimeUnit::Column(main.column.name().into());
         return Some((rows.iter().map(|&row| main.times[row]).collect(), unit));
     }
@@ -153,10 +153,10 @@ impl<'a> SortKey<'a> {
         const EPOCH: DateTime = DateTime::constant(2000, 1, 1, 0, 0, 0, 0);
         let seconds =
             |at: Option<DateTime>| at.map_or(f64::NAN, |at| at.duration_since(EPOCH).as_secs_f64());
-        let times: Vec<_> = if column.is_numeric() {
-            column.numbers()?
-        } else if is_time_of_day(column) {
+        let times: Vec<_> = if is_time_of_day(column) {
             column.cells().map(time_of_day).map(seconds).collect()
+        } else if column.is_numeric() {
+            column.numbers()?
         } else {
             column.dates()?.into_iter().map(seconds).collect()
         };

@@ -140,3 +140,12 @@ fn faults_name_their_cause() {
         assert!(read(text).unwrap_err().starts_with(fault), "{:?}", read(text));
     }
 }
+
+#[test]
+fn costs_may_be_durations_or_in_several_units() {
+    for [ab, bc, ac] in [["0:45", "0:30", "1:30"], ["0.75 h", "30 min", "1.5 h"]] {
+        let (graph, _) =
+            read(&format!("from,to,duration\na,b,{ab}\nb,c,{bc}\na,c,{ac}\n")).unwrap();
+        assert_eq!(moves(&graph), ["a>b cost 0.75 x1", "a>c cost 1.5 x1", "b>c cost 0.5 x1"]);
+    }
+}
