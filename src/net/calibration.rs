@@ -1,7 +1,7 @@
 //! Finishing a model from out-of-fold answers: the linear model's share, the possible values, the
 //! thresholds and the prediction intervals.
 
-use ndarray::{Array1, Array2, Axis, s};
+use ndarray::{Array1, Array2, ArrayView1, Axis, s};
 
 use super::encoded::EncodedSplit;
 use super::ensemble::Ensemble;
@@ -10,6 +10,9 @@ use super::interval::{Calibration, IntervalModel};
 use super::problem::{Problem, Task};
 use super::verify::FEW_EVENTS;
 use crate::score::Roc;
+
+/// The number of events at which the linear model gets half of the share that stacking gives it.
+const CREDIBLE_EVENTS: f64 = 30.0;
 
 /// An estimator without intervals, and its answers for the rows that the folds validate on.
 pub struct Calibrated<'a> {
@@ -37,6 +40,7 @@ impl<'a> Calibrated<'a> {
                 let own = [networks, &linear.out_of_fold, &outcomes]
                     .map(|it| it.slice(s![.., span.clone()]));
                 stacking_share(own, weights.view())
+                    * credibility(target.task(), outcomes.column(span.start))
             });
             let seen = encoded.split.train.iter().map(|&row| data.outcomes[[row, span.start]]);
             let rule = match target.task() {
@@ -94,5 +98,15 @@ impl<'a> Calibrated<'a> {
             self.estimator.outputs[span.start].interval =
                 (known.len() > 1).then(|| IntervalModel::fit(&schema.inputs, calibration));
         }
+    }
+}
+
+/// How far a share can be believed. With a handful of events, one lucky answer decides it, and the
+/// networks are the safer choice: they stop early, and borrow from the other targets.
+fn credibility(task: Task, outcomes: ArrayView1<f64>) -> f64 {
+    let count = |value| outcomes.iter().filter(|&&outcome| outcome == value).count() as f64;
+    match task {
+        Task::Event => 1.0 / (1.0 + (CREDIBLE_EVENTS / count(0.0).min(count(1.0))).powi(4)),
+        Task::Class | Task::Number => 1.0,
     }
 }

@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::math::student_quantile;
+
 /// Standard errors on each side of a 95% interval.
 pub const Z_95: f64 = 1.96;
 
@@ -36,8 +38,11 @@ impl Ratio {
 
     /// The interval of a ratio that cannot be negative, such as a mean error: symmetric in its log.
     pub fn positive(self) -> Option<(f64, f64)> {
-        let factor =
-            if self.value > 0.0 { (self.reach() * self.error / self.value).exp() } else { 1.0 };
+        let factor = if self.value > 0.0 {
+            (student_quantile(0.975, self.clusters - 1.0) * self.error / self.value).exp()
+        } else {
+            1.0
+        };
         (self.value * factor).is_finite().then(|| (self.value / factor, self.value * factor))
     }
 
@@ -50,11 +55,6 @@ impl Ratio {
         let centre = (share + pull / 2.0) / (1.0 + pull);
         let margin = (pull * variance + pull * pull / 4.0).sqrt() / (1.0 + pull);
         centre.is_finite().then(|| ((centre - margin).max(0.0), (centre + margin).min(1.0)))
-    }
-
-    /// The t distribution's 97.5% point, by the first term of its expansion about the normal's.
-    fn reach(self) -> f64 {
-        Z_95 + (Z_95.powi(3) + Z_95) / (4.0 * (self.clusters - 1.0))
     }
 }
 

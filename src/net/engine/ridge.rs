@@ -20,6 +20,8 @@ const RISE: f32 = 0.02;
 /// Iterations at one penalty end when they gain under this share of the error, or at this many.
 const TOLERANCE: f32 = 1e-5;
 const ITERATIONS: usize = 50;
+/// The log loss takes no probability to be less than this.
+const LEAST_PROBABILITY: f32 = 1e-7;
 /// Newton's step is trusted while no log-odds moves by more than this.
 const TRUST: f32 = 4.0;
 
@@ -229,19 +231,21 @@ impl<'a> Solver<'a> {
         (curvature, farthest)
     }
 
-    /// The out-of-fold squared error of the folds that begin at this lane.
+    /// The out-of-fold loss of the folds that begin at this lane: squared error, or for an
+    /// event log loss, which
+    /// unlike the Brier score notices when a rare event is called impossible.
     fn error(&self, lanes: usize) -> f32 {
-        let rows = self.answers.chunks(self.data.head.width()).enumerate();
-        let error = |(row, answers): (usize, &[Lanes])| {
-            let pairs = answers.iter().zip(self.data.targets(row));
-            let misses =
-                pairs.map(|(answer, target)| answer.0[lanes + self.data.folds[row]] - target);
-            f64::from(
-                self.data.weight(row)
-                    * misses.filter(|miss| !miss.is_nan()).map(|miss| miss * miss).sum::<f32>(),
-            )
+        let loss = |answer: f32, target: f32| match self.data.head {
+            Head::Logistic => -(1.0 - target - answer).abs().max(LEAST_PROBABILITY).ln(),
+            _ => (answer - target).powi(2),
         };
-        rows.map(error).sum::<f64>() as f32
+        let error = |(row, answers): (usize, &[Lanes])| {
+            let pairs = answers.iter().zip(self.data.targets(row)).filter(|it| !it.1.is_nan());
+            let losses =
+                pairs.map(|(answer, &target)| loss(answer.0[lanes + self.data.folds[row]], target));
+            f64::from(self.data.weight(row) * losses.sum::<f32>())
+        };
+        self.answers.chunks(self.data.head.width()).enumerate().map(error).sum::<f64>() as f32
     }
 
     fn ridge(&self, lanes: usize) -> Ridge {
