@@ -32,8 +32,9 @@ impl Importance {
             (model, rows.select(&some_rows(rows.len(), affordable)))
         };
         let folds: Vec<(&dyn Predictor, Dataset)> = folds.iter().map(some).collect();
-        let permutations =
-            Permutations::new(&folds, (affordable / folds[0].1.len().max(1)).clamp(1, SHUFFLES))?;
+        let rows: usize = folds.iter().map(|fold| fold.1.len()).sum();
+        let shuffles = (CASES / (inputs * rows).max(1)).clamp(1, SHUFFLES);
+        let permutations = Permutations::new(&folds, shuffles)?;
 
         let all = Vec::from_iter(0..inputs);
         let losses = permutations.losses(&Vec::from_iter(all.chunks(1)), watcher)?;
@@ -44,7 +45,7 @@ impl Importance {
                 .map(|(answers, outcomes)| permutations.error(answers, outcomes))
                 .collect::<Vec<_>>()
         });
-        let (rows, skill) = (folds.iter().map(|fold| fold.1.len()).sum(), 1.0 - mean(errors));
+        let skill = 1.0 - mean(errors);
         let mut importance = Self { rows, is_held_out: true, skill, losses, redundant: Vec::new() };
         importance.redundant = importance.find_redundant(&permutations);
         Some(importance)

@@ -16,6 +16,9 @@ const SMALL_TABLE: usize = 500;
 /// The folds of such a table.
 const FOLDS: usize = 5;
 
+/// A smaller share of copies is kept together without remark.
+const NOTABLE_COPIES: f64 = 0.02;
+
 /// What ties a table's rows together, and what orders them.
 pub struct Structure<'a> {
     pub group: Option<Column<'a>>,
@@ -61,14 +64,15 @@ impl<'a> Structure<'a> {
             join(&mut strategy.groups, rows.iter().map(key));
         }
         let copies = copy_keys(data).map_or(0, |keys| join(&mut strategy.groups, keys));
-        if copies > 0 {
+        let has_copies = copies as f64 >= NOTABLE_COPIES * rows.len() as f64;
+        if has_copies {
             findings.push(Finding::new(format!(
                 "Found a copy of an earlier case in {}. Copies stay on one side of every split.",
                 wording::count(copies, "row")
             )));
         }
         strategy.times = time.map(|column| times(column, rows, findings)).transpose()?;
-        Ok(Self { group, time, has_copies: copies > 0, mixes_times })
+        Ok(Self { group, time, has_copies, mixes_times })
     }
 
     /// The splits, and which rows they test on, in words that follow "scored on".
