@@ -281,6 +281,12 @@ impl Error {
         self.with_last(|fault| fault.offering(setting, value, purpose))
     }
 
+    /// The same faults, for a caller to whom this setting would be no remedy.
+    pub(crate) fn without(mut self, setting: Setting) -> Self {
+        self.faults.iter_mut().for_each(|fault| fault.remedies.retain(|it| it.setting != setting));
+        self
+    }
+
     fn with_last(mut self, change: impl FnOnce(Finding) -> Finding) -> Self {
         let last = self.faults.pop().map(change);
         self.faults.extend(last);

@@ -25,6 +25,8 @@ mod config;
 pub mod data;
 pub mod elicit;
 pub mod explain;
+#[cfg(feature = "program")]
+mod export;
 mod finding;
 pub mod flare;
 pub mod forecast;

@@ -17,7 +17,7 @@ const MAX_PATTERNS: usize = 5_000_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PaperNet {
-    weights: Weights,
+    pub weights: Weights,
     /// The places of the judgments that it was trained on.
     pub training_set: Vec<usize>,
     /// How long its last training took.

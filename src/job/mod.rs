@@ -8,12 +8,14 @@ mod common;
 mod env;
 pub mod evaluate;
 pub mod explain;
+pub mod export;
 pub mod flares;
 pub mod forecast;
 mod form;
 mod option;
 pub mod panel;
 pub mod plan;
+pub mod points;
 pub mod predict;
 pub mod rate;
 mod settings;
@@ -112,6 +114,8 @@ jobs!(
     predict: Predict,
     evaluate: Evaluate,
     explain: Explain,
+    export: Export,
+    points: Points,
     flares: Flares,
     forecast: Forecast,
     plan: Plan,

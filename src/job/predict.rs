@@ -9,7 +9,7 @@ use ndarray::{Array2, s};
 use super::{Common, Content, Env, Form, Format, Opt, Options, Outcome, Spec};
 use crate::data::{ReadOptions, Table};
 use crate::elicit::Alternatives;
-use crate::report::train::Predictions;
+use crate::report::train::{Predictions, RATING_COLUMNS};
 use crate::store::model::Model;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -83,11 +83,7 @@ impl Predicted {
         let (table, numbers) = (&self.table, self.numbers.slice(s![..rows, ..]));
         match self.model.network() {
             Some(network) => Predictions::of_network(table, network, numbers),
-            None => Predictions::of_numbers(
-                table,
-                &["rating_pred", "rating_low", "rating_high"],
-                numbers.to_owned(),
-            ),
+            None => Predictions::of_numbers(table, &RATING_COLUMNS, numbers.to_owned()),
         }
     }
 }

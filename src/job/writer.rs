@@ -54,6 +54,10 @@ pub enum Content<'a> {
 }
 
 impl<'a> Content<'a> {
+    pub fn bytes(bytes: Vec<u8>) -> Self {
+        Self::stream(move |out| out.write_all(&bytes))
+    }
+
     pub fn stream<E: Into<anyhow::Error>>(
         write: impl FnOnce(&mut dyn Write) -> Result<(), E> + 'a,
     ) -> Self {

@@ -50,9 +50,34 @@ pub fn sample<T: Copy>(items: &[T], most: usize) -> Vec<T> {
     places.into_iter().map(|at| items[at]).collect()
 }
 
+/// Spearman's rank correlation. Equal values share the mean of their ranks.
+pub fn spearman(one: &[f64], other: &[f64]) -> f64 {
+    let centred_ranks = |values: &[f64]| {
+        let mut sorted = values.to_vec();
+        sorted.sort_unstable_by(f64::total_cmp);
+        let rank = |&value: &f64| {
+            sorted.partition_point(|&it| it < value) + sorted.partition_point(|&it| it <= value)
+        };
+        ndarray::Array1::from_iter(
+            values.iter().map(|value| rank(value) as f64 - values.len() as f64),
+        )
+    };
+    let [a, b] = [one, other].map(centred_ranks);
+    a.dot(&b) / (a.dot(&a) * b.dot(&b)).sqrt()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn spearman_agrees_with_a_hand_calculation() {
+        // The ranks are 1, 2.5, 2.5, 4 and 2, 1, 3, 4.
+        assert!(
+            (spearman(&[1.0, 5.0, 5.0, 70.0], &[2.0, -1.0, 3.0, 9.0]) - 3.0 / 22.5f64.sqrt()).abs()
+                < 1e-12
+        );
+    }
 
     #[test]
     fn quantiles_agree_with_numpy() {

@@ -186,6 +186,17 @@ impl Code {
         }
     }
 
+    /// The numbers between which its units change in a straight line, and beyond which they stay.
+    pub fn breakpoints(&self) -> Vec<f64> {
+        match self {
+            Self::Scaled { zero, step, .. } => {
+                vec![zero - MAX_SCORE * step, zero + MAX_SCORE * step]
+            }
+            Self::Knots { knots, .. } => knots.clone(),
+            Self::Unused | Self::Bits { .. } | Self::OneHot { .. } => Vec::new(),
+        }
+    }
+
     /// A number's knots, as learning needs them.
     pub fn knots(&self) -> Vec<Knot> {
         let Self::Knots { knots, change_points, mean, deviation, .. } = self else {

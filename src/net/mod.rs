@@ -50,6 +50,7 @@ mod gates;
 mod groups;
 mod interval;
 mod linear;
+mod lower;
 mod network;
 mod params;
 mod problem;

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::job::points::Points;
 use crate::job::{Env, Form, Job, Options, Outcome};
+use crate::store::model::Model;
 
 /// Makes a file's bytes, given the name that it is saved under.
 type Contents = Box<dyn FnOnce(&str, &Env) -> Result<Vec<u8>> + Send>;
@@ -41,7 +43,12 @@ impl Export {
             let ((name, extension), shared) = (form.file_type(), shared.clone());
             let contents = move |file: &str, env: &Env| {
                 let ((job, outcome), mut bytes) = (&*shared, Vec::new());
-                let job = job.with("report", &[file.into()])?.configured(env.config);
+                let job = if form == Form::Report {
+                    job.with("report", &[file.into()])?
+                } else {
+                    job.clone()
+                };
+                let job = job.configured(env.config);
                 job.write(&outcome(form, env)?, form, env, &mut bytes)?;
                 Ok(bytes)
             };
@@ -53,5 +60,24 @@ impl Export {
             }
         };
         forms.into_iter().map(export).collect()
+    }
+
+    /// The ways to take a model out. `points` is the job that makes its points table.
+    pub fn of_model(
+        points: Points,
+        model: impl Fn(&Env) -> Result<Model> + Send + Sync + 'static,
+    ) -> Vec<Self> {
+        let (model, spec) = (Arc::new(model), points.clone());
+        let fit = {
+            let model = model.clone();
+            move |_, env: &Env| Ok(points.fit(&model(env)?, env)?)
+        };
+        let whole =
+            [(Form::Onnx, "The model", "model"), (Form::Calculator, "The model", "calculator")];
+        let tables = [Form::Report, Form::Csv, Form::Workbook, Form::Sql]
+            .map(|form| (form, "A points table", "points"));
+        let mut exports = Self::outcomes(spec.clone(), whole, move |_, env| model(env));
+        exports.extend(Self::outcomes(spec, tables, fit));
+        exports
     }
 }

@@ -10,6 +10,7 @@ use super::insight::Insight;
 use super::{Bench, Click, Context, Export, Field, Hint, Pane, Status};
 use crate::config::{Action, Config};
 use crate::job::explain::Explain;
+use crate::job::points::Points;
 use crate::job::{Env, Form, title};
 use crate::store::model::Model;
 
@@ -90,6 +91,9 @@ impl Bench for SavedModel {
         let forms = [(Form::Report, "The report", "report")];
         let report =
             Export::outcomes(spec.clone(), forms, move |_, env| spec.account(&saved, None, env));
-        self.showing().exports(config).into_iter().chain(report).collect()
+        let saved = self.saved.clone();
+        let taken_out =
+            Export::of_model(Points::of(&self.spec.model), move |_| Ok((*saved).clone()));
+        self.showing().exports(config).into_iter().chain(report).chain(taken_out).collect()
     }
 }

@@ -68,7 +68,7 @@ fn an_unsaved_model_is_not_discarded_without_a_question() {
     let mut screen = trained(&home);
     screen.press("q").shows("not saved").press("enter").shows("weather.csv");
     screen.press("o").paste("example:flares").press("enter").shows("will be lost").press("n");
-    screen.press("space e page-down enter enter").shows("Saved");
+    screen.press("space e").choose("as a model").press("enter").shows("Saved");
     screen.press("o").paste("example:flares").press("enter").shows("example:flares  Watch");
 }
 

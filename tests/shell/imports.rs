@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// The layers that are held to this.
-const HELD: [&str; 7] = ["cli", "tui", "job", "config", "net", "explain", "math"];
+const HELD: [&str; 8] = ["export", "cli", "tui", "job", "config", "net", "explain", "math"];
 
 type Name = Vec<String>;
 

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 /// From the top. A module may use those after it.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
     "cli",
     "tui",
     "job",
     "config",
+    "export",
     "report",
     "store",
     "flare",

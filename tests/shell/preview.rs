@@ -16,7 +16,7 @@ fn a_messy_table_goes_from_the_picker_to_a_model() {
     insta::assert_snapshot!("preview_80x24", screen.text());
     screen.draws_at_any_size().press("enter").shows("Train: predict rain").press("enter");
     screen.shows("weather.csv").press("g 9 9 9 enter").shows("Done");
-    screen.press("e page-down enter enter").shows("Saved");
+    screen.press("e").choose("as a model").press("enter").shows("Saved");
     home.write("new.csv", "sky,wind,humidity\nclear,3,95\nclear,3,35\n");
     let predicted = home.run("predict model.json new.csv");
     let chance = |row: &str| row.split(',').nth(3).unwrap().parse::<f64>().unwrap();

@@ -162,7 +162,7 @@ fn a_threshold_that_is_kept_is_saved_with_the_model() {
     assert_ne!(panes(screen.press("right right right")), before);
     let text = screen.press("enter").text();
     let threshold = text.split("Saying yes from ").nth(1).unwrap().split(' ').next().unwrap();
-    screen.press("e page-down enter enter").shows("Saved");
+    screen.press("e").choose("as a model").press("enter").shows("Saved");
     let saved: serde_json::Value = serde_json::from_str(&home.read("model.json")).unwrap();
     let saved = saved["model"]["network"]["thresholds"][0].as_f64().unwrap();
     assert_eq!(tacit::program::text::brief(saved), threshold);
@@ -171,7 +171,7 @@ fn a_threshold_that_is_kept_is_saved_with_the_model() {
 #[test]
 fn the_benchs_model_is_the_commands() {
     let home = Home::new();
-    flares_at(&home, 12).press("e page-down enter enter").shows("Saved");
+    flares_at(&home, 12).press("e").choose("as a model").press("enter").shows("Saved");
     home.run("train example:flares --method paper --epochs 12 -o headless.json");
     let predictions = |model| home.run(&format!("predict {model} example:flares"));
     assert_eq!(predictions("model.json"), predictions("headless.json"));

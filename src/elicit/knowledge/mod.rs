@@ -8,6 +8,7 @@
 
 pub(crate) mod blend;
 pub(crate) mod constraints;
+mod lower;
 mod predictor;
 mod values;
 

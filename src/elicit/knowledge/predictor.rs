@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use ndarray::{Array2, ArrayView1, ArrayView2};
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::{Estimate, KnowledgeBase};
@@ -14,7 +15,7 @@ use crate::explain::{Dataset, Input, InputKind, Output, Predictor};
 use crate::math::mean;
 
 /// A point's gaps are filled in every way, or in this many at random if there are more.
-const MAX_FILLINGS: usize = 64;
+pub(super) const MAX_FILLINGS: usize = 64;
 
 /// A point without gaps, as shares of the cases at these places in a list.
 type Mixture = Vec<(usize, f64)>;
@@ -163,18 +164,30 @@ fn corners(domain: &Domain, points: &[Point]) -> (Vec<Case>, Vec<Vec<Mixture>>) 
     (cases, mixtures)
 }
 
+/// The levels that fill a point's gaps, when there are too many ways to try them all. Each level of
+/// a criterion comes up about equally often (a Latin hypercube).
+pub(super) fn random_fillings(counts: &[usize]) -> Vec<Case> {
+    let (mut random, mut fillings) = (Random::seed_from_u64(0), vec![Case::new(); MAX_FILLINGS]);
+    for &count in counts {
+        fillings.shuffle(&mut random);
+        fillings.iter_mut().enumerate().for_each(|(at, case)| case.push(at % count));
+    }
+    fillings
+}
+
 /// The point with its gaps filled. The same gaps are always filled in the same ways.
 fn fillings(point: &Point, counts: &[usize]) -> impl Iterator<Item = Vec<Position>> {
     let gaps = point.iter().zip(counts).filter(|(position, _)| position.is_none());
     let ways = gaps.fold(1, |ways: usize, (_, &count)| ways.saturating_mul(count));
-    let mut random = (ways > MAX_FILLINGS).then(|| Random::seed_from_u64(0));
-    (0..ways.min(MAX_FILLINGS)).map(move |mut digits| {
-        let mut fill = |count: usize| {
-            let level = random.as_mut().map_or(digits % count, |it| it.random_range(0..count));
-            digits /= count;
+    let random = (ways > MAX_FILLINGS).then(|| random_fillings(counts));
+    (0..ways.min(MAX_FILLINGS)).map(move |number| {
+        let mut digits = number;
+        let mut fill = |at: usize| {
+            let level = random.as_ref().map_or(digits % counts[at], |it| it[number][at]);
+            digits /= counts[at];
             Position::on(level)
         };
-        point.iter().zip(counts).map(|(it, &count)| it.unwrap_or_else(|| fill(count))).collect()
+        point.iter().enumerate().map(|(at, it)| it.unwrap_or_else(|| fill(at))).collect()
     })
 }
 

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::math::graph::Tensor;
 use crate::math::lanes::narrow::Vector;
 
 /// A term of the network that takes one of three criteria's values, by least and greatest. Such a
@@ -47,6 +48,10 @@ macro_rules! evaluate {
 
 impl Operator {
     pub fn of(self, values: [f64; 3]) -> f64 {
+        evaluate!(self, values)
+    }
+
+    pub fn of_tensors(self, values: [Tensor<'_>; 3]) -> Tensor<'_> {
         evaluate!(self, values)
     }
 

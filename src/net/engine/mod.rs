@@ -21,7 +21,7 @@ mod walk;
 mod weights;
 
 pub(crate) use crate::math::lanes::LANES;
-pub(crate) use activations::{Activations, Head};
+pub(crate) use activations::{Activations, Head, SOFTNESS};
 pub(crate) use adam::{Adam, AdamParams};
 pub(crate) use basis::{Block, Knot};
 pub use frozen::Frozen;

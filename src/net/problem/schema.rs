@@ -108,7 +108,9 @@ impl Schema {
             let (column, mut notices) = (self.marked(column, &input.name), Vec::new());
             let values = match &input.kind {
                 &InputKind::Number { low, high } => {
-                    checked(column, column.numbers_for(low..=high, &mut notices)?)?
+                    // The model needs numbers here, so reading labels would not help.
+                    let numbers = column.numbers_for(low..=high, &mut notices);
+                    checked(column, numbers.map_err(|it| it.without(Setting::Text))?)?
                 }
                 InputKind::Levels { levels, .. } => {
                     let (found, unseen) = levels::find(column, levels);

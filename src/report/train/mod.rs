@@ -15,7 +15,7 @@ pub use function::{Axes, Slice, Thumbnail};
 pub use learning::{error_curves, live_roc};
 pub use numbers::{predicted_against_actual, residuals};
 pub use page::Account;
-pub use predictions::Predictions;
+pub use predictions::{Added, Predictions, RATING_COLUMNS, added_columns};
 pub use scores::{breakdown, score_sheets, scores_in_full};
 pub use sweep::{Measure, cell_name, sweep_grid, sweep_section, sweep_sheet};
 pub use weights::{hinton, input_names, restless_weights};

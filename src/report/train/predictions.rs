@@ -24,14 +24,61 @@ pub struct Predictions<'a> {
 
 /// How an added column follows from the answers.
 #[derive(Debug)]
-enum Added<'a> {
+pub enum Added<'a> {
     Output(usize),
+    /// The low (0) or the high (1) end of an output's interval.
+    End(usize, usize),
     /// One less an output.
     Complement(usize),
     /// The name of the greatest of the outputs from this one on.
     Likeliest(usize, &'a [String]),
     /// A no or a yes, as the column is 0 or 1.
     Decision(usize, [String; 2]),
+}
+
+/// The columns that a knowledge base adds.
+pub const RATING_COLUMNS: [&str; 3] = ["rating_pred", "rating_low", "rating_high"];
+
+/// `T_pred` for each target `T` and `T_p_VALUE` for each named value, and after all of those
+/// `T_decision` for each event, and `T_low` and `T_high` for each number.
+pub fn added_columns(network: &Network) -> Vec<(String, Added<'_>)> {
+    let schema: &Schema = network.schema();
+    let mut added = Vec::new();
+    for (target, span) in schema.spans() {
+        let (name, first) = (&target.name, span.start);
+        let of = |value: &str| format!("{name}_p_{value}");
+        let main = match &target.kind {
+            TargetKind::Class(classes) => Added::Likeliest(first, classes),
+            _ => Added::Output(first),
+        };
+        added.push((format!("{name}_pred"), main));
+        match &target.kind {
+            TargetKind::Class(classes) => {
+                added.extend(
+                    classes.iter().zip(span).map(|(class, at)| (of(class), Added::Output(at))),
+                );
+            }
+            TargetKind::Value { yes, no, also }
+                if no.iter().chain([yes]).chain(also).any(|v| parse_number(v).is_none()) =>
+            {
+                added.push((of(&target.decisions()[1]), Added::Output(first)));
+                added.extend(no.iter().map(|no| (of(no), Added::Complement(first))));
+            }
+            _ => {}
+        }
+    }
+    for (target, span) in schema.spans() {
+        let (name, part) = (&target.name, |nth: usize| span.start + nth * schema.width());
+        if target.task() == Task::Event {
+            added.push((format!("{name}_decision"), Added::Decision(part(3), target.decisions())));
+        } else if network.estimator().outputs[span.start].interval.is_some() {
+            added.extend(
+                [("low", 0), ("high", 1)]
+                    .map(|(end, nth)| (format!("{name}_{end}"), Added::End(span.start, nth))),
+            );
+        }
+    }
+    added
 }
 
 impl<'a> Predictions<'a> {
@@ -63,53 +110,13 @@ impl<'a> Predictions<'a> {
         Self::of_schema(table, network, numbers.select(Axis(0), &places), rows)
     }
 
-    /// `T_pred` for each target `T` and `T_p_VALUE` for each named value, and after all of those
-    /// `T_decision` for each event, and `T_low` and `T_high` for each number.
     fn of_schema(
         table: &'a Table,
         network: &'a Network,
         answers: Array2<f64>,
         rows: Vec<usize>,
     ) -> Self {
-        let schema: &Schema = network.schema();
-        let mut added = Vec::new();
-        for (target, span) in schema.spans() {
-            let (name, first) = (&target.name, span.start);
-            let of = |value: &str| format!("{name}_p_{value}");
-            let main = match &target.kind {
-                TargetKind::Class(classes) => Added::Likeliest(first, classes),
-                _ => Added::Output(first),
-            };
-            added.push((format!("{name}_pred"), main));
-            match &target.kind {
-                TargetKind::Class(classes) => {
-                    added.extend(
-                        classes.iter().zip(span).map(|(class, at)| (of(class), Added::Output(at))),
-                    );
-                }
-                TargetKind::Value { yes, no, also }
-                    if no.iter().chain([yes]).chain(also).any(|v| parse_number(v).is_none()) =>
-                {
-                    added.push((of(&target.decisions()[1]), Added::Output(first)));
-                    added.extend(no.iter().map(|no| (of(no), Added::Complement(first))));
-                }
-                _ => {}
-            }
-        }
-        for (target, span) in schema.spans() {
-            let (name, part) = (&target.name, |nth: usize| span.start + nth * schema.width());
-            if target.task() == Task::Event {
-                added.push((
-                    format!("{name}_decision"),
-                    Added::Decision(part(3), target.decisions()),
-                ));
-            } else if network.estimator().outputs[span.start].interval.is_some() {
-                added.extend(
-                    [("low", 1), ("high", 2)]
-                        .map(|(end, nth)| (format!("{name}_{end}"), Added::Output(part(nth)))),
-                );
-            }
-        }
+        let added = added_columns(network);
         Self { table, rows, answers, added }
     }
 
@@ -192,6 +199,9 @@ impl<'a> Predictions<'a> {
     fn value<'b>(&self, added: &'b Added, row: usize) -> Result<f64, &'b str> {
         match *added {
             Added::Decision(at, ref names) => Err(&names[self.answers[[row, at]] as usize]),
+            Added::End(at, end) => {
+                Ok(self.answers[[row, at + (1 + end) * self.answers.ncols() / 4]])
+            }
             Added::Output(at) => Ok(self.answers[[row, at]]),
             Added::Complement(at) => Ok(1.0 - self.answers[[row, at]]),
             Added::Likeliest(first, classes) => {

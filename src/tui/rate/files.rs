@@ -109,6 +109,23 @@ impl Rate {
         files
     }
 
+    /// The ways to take out the expert's knowledge base, or else the panel's.
+    pub(super) fn taken_out(&self) -> Vec<Export> {
+        let points = crate::job::points::Points::of("knowledge.json");
+        match (self.desk.as_ref().filter(|_| self.view != RateView::Panel), self.panel.consensus())
+        {
+            (Some(desk), _) if desk.session().can_learn() => {
+                let session = desk.session().clone();
+                Export::of_model(points, move |_| Ok((*session.knowledge()?).clone().into()))
+            }
+            (None, Some(consensus)) => {
+                let knowledge = consensus.valuation.knowledge.clone();
+                Export::of_model(points, move |_| Ok((*knowledge).clone().into()))
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// Writes what the command line asked for, once.
     pub(super) fn deliver(&mut self) -> Result<()> {
         let spec = self.showing_spec().configured(&self.config);

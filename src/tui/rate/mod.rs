@@ -260,7 +260,7 @@ impl Bench for Rate {
 
     fn exports(&self, config: &Config) -> Vec<Export> {
         let embedded = self.embedded().map_or_else(Vec::new, |bench| bench.exports(config));
-        embedded.into_iter().chain(self.files()).collect()
+        embedded.into_iter().chain(self.files()).chain(self.taken_out()).collect()
     }
 
     fn unsaved(&self) -> Option<&'static str> {

@@ -5,8 +5,10 @@ use anyhow::Result;
 use super::Train;
 use super::trainer::Command;
 use crate::explain::Predictor;
+use crate::job::points::Points;
 use crate::job::{Form, train};
 use crate::net::{Experiment, Overrides};
+use crate::store::model::Model;
 use crate::tui::{Change, Context, Export, setting};
 use crate::{Error, Method};
 
@@ -70,7 +72,20 @@ impl Train {
             (Form::Predictions, "The held-out predictions", "predictions"),
             (Form::Model, model, "model"),
         ];
-        Export::outcomes(spec.clone(), forms, move |form, env| {
+        let points = Points {
+            table: Some(spec.data.table.clone()),
+            reading: spec.data.reading.clone(),
+            ..Points::of("model.json")
+        };
+        let (run, kept) = (state.run.clone(), thresholds.clone());
+        let taken_out = Export::of_model(points, move |env| {
+            let experiment =
+                Experiment::conclude(run.clone(), None, true, &env.watcher("Training"))?;
+            let mut model = experiment.and_then(|it| it.model).ok_or_else(Error::stopped)?;
+            kept.iter().for_each(|(&output, &at)| model.set_threshold(output, at));
+            Ok(Model::Network(Box::new(model)))
+        });
+        let own = Export::outcomes(spec.clone(), forms, move |form, env| {
             let (run, watcher) = (state.run.clone(), &env.watcher("Training"));
             let experiment = Experiment::conclude(
                 run,
@@ -86,6 +101,7 @@ impl Train {
             let table = is_quoted
                 .then(|| env.table(data.test.as_ref().unwrap_or(&data.table), &data.reading));
             Ok(spec.outcome(experiment, table.transpose()?)?)
-        })
+        });
+        own.into_iter().chain(taken_out).collect()
     }
 }
