@@ -29,6 +29,7 @@ const GATE_ROWS: usize = 8192;
 #[derive(Clone, Debug)]
 pub struct Trainer {
     members: Vec<Member>,
+    l2_penalty: f32,
     epoch: usize,
     /// The epoch and the held-out error of the last gain that was worth waiting for.
     last_gain: (usize, f64),
@@ -67,6 +68,8 @@ impl Trainer {
             heads.flat_map(|((_, span), head)| examples.base_biases(head, span.start)).collect();
         let blocks = encoder.blocks(schema, &examples.patterns);
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(settings.seed());
+        // A truth table has no noise, so neither gates nor a penalty need hold the networks back.
+        let is_exact = problem.strategy.is_whole;
         let member = |(rows, is_read): (&Split, &Vec<bool>)| {
             let mut random = Xoshiro256PlusPlus::from_rng(&mut seeds);
             let shape = (encoder.width(), settings.hidden());
@@ -74,8 +77,10 @@ impl Trainer {
             let read: Vec<_> = blocks.iter().filter(|block| is_read[block.input]).collect();
             let mut first =
                 gates::first(&read, examples, &sample(&rows.train, GATE_ROWS)).into_iter();
-            let gate = |block: &Block| {
-                if is_read[block.input] { first.next().unwrap_or(0.0) } else { 0.0 }
+            let gate = |block: &Block| match is_read[block.input] {
+                _ if is_exact => 1.0,
+                true => first.next().unwrap_or(0.0),
+                false => 0.0,
             };
             let gates: Vec<f32> = blocks.iter().map(gate).collect();
             learner.set_gates(&gates);
@@ -84,6 +89,7 @@ impl Trainer {
         };
         let mut trainer = Self {
             members: folds.splits.iter().zip(&encoded.screened).map(member).collect(),
+            l2_penalty: if is_exact { 0.0 } else { L2_PENALTY },
             epoch: 0,
             last_gain: (0, f64::INFINITY),
             error: f64::NAN,
@@ -101,7 +107,7 @@ impl Trainer {
         let step = |member: &mut Member| {
             let Member { learner, gates, average, rows, random } = member;
             let mut train = rows.train.clone();
-            let decay = L2_PENALTY / train.len() as f32;
+            let decay = self.l2_penalty / train.len() as f32;
             let (drawn, _) = train.partial_shuffle(random, EPOCH_ROWS);
             learner.set_gates(gates);
             learner.learn(examples, drawn, AdamParams { rate: rate as f32, decay, batch });

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::{Axis, Cell, Regions, Scale, Sheet};
+use super::{Axis, BarScale, Bars, Cell, Ink, Regions, Scale, Sheet};
 
 /// A chart with its title.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,8 @@ pub struct Figure {
     pub note: String,
     /// The chart itself.
     pub drawing: Drawing,
+    /// For bars, the layout that they share with those of other figures.
+    pub shared: Option<BarScale>,
 }
 
 /// The kinds of chart.
@@ -26,24 +28,6 @@ pub enum Drawing {
     Grid(Box<Grid>),
 }
 
-/// A colour's job. The theme, or the page's style sheet, says what it looks like.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Ink {
-    /// The colour of text.
-    #[default]
-    Plain,
-    /// Background matter: a diagonal, an earlier run.
-    Faint,
-    /// What to look at first.
-    Accent,
-    /// A success, or a push upward.
-    Good,
-    /// A fault, or a push downward.
-    Bad,
-    /// One of several equals. The colours repeat after six.
-    Hue(usize),
-}
-
 /// How a series is drawn.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
@@ -53,6 +37,8 @@ pub enum Shape {
     Dashed,
     /// A small dot at each point.
     Dots,
+    /// A histogram: from each point, a column of its height as far as the next point.
+    Columns,
     /// This character at each point, over everything else.
     Symbol(char),
     /// The area between each point and the value here at the same index.
@@ -102,25 +88,6 @@ pub struct Plot {
     pub regions: Option<Regions>,
 }
 
-/// One row of [`Bars`].
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Bar {
-    /// What it measures.
-    pub label: String,
-    /// Its length from zero, either way.
-    pub value: f64,
-    /// The range that the value may lie in.
-    pub interval: Option<(f64, f64)>,
-    /// The value as it is printed beside the bar.
-    pub text: String,
-    /// Its colour.
-    pub ink: Ink,
-}
-
-/// Horizontal bars on one scale.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Bars(pub Vec<Bar>);
-
 /// How a [`Grid`] shows a value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shade {
@@ -152,12 +119,22 @@ pub struct Grid {
 impl Figure {
     /// A figure without a note.
     pub fn new(title: impl Into<String>, drawing: impl Into<Drawing>) -> Self {
-        Self { title: title.into(), note: String::new(), drawing: drawing.into() }
+        Self { title: title.into(), note: String::new(), drawing: drawing.into(), shared: None }
     }
 
     /// Sets the note.
     pub fn note(self, note: impl Into<String>) -> Self {
         Self { note: note.into(), ..self }
+    }
+
+    /// Puts the bars of these figures on one scale, so that equal values are equally long.
+    pub fn share_scale(figures: &mut [Self]) {
+        let bars = figures.iter().flat_map(|figure| match &figure.drawing {
+            Drawing::Bars(bars) => &bars.0[..],
+            _ => &[],
+        });
+        let shared = Some(BarScale::of(bars));
+        figures.iter_mut().for_each(|figure| figure.shared = shared);
     }
 
     /// The numbers behind the figure.
@@ -275,28 +252,6 @@ impl Plot {
                 let high = series.highs().get(index).copied().into();
                 sheet.push([series.name.as_str().into(), x, y.into(), high]);
             }
-        }
-        sheet
-    }
-}
-
-impl Bars {
-    /// The least and the greatest value to be shown, with zero between them.
-    pub fn range(&self) -> (f64, f64) {
-        let ends = self.0.iter().flat_map(|bar| {
-            let (low, high) = bar.interval.unwrap_or_default();
-            [bar.value, low, high]
-        });
-        let (low, high) =
-            ends.filter(|end| end.is_finite()).fold((0.0, 0.0), |(a, b), v| (v.min(a), v.max(b)));
-        if low < high { (low, high) } else { (0.0, 1.0) }
-    }
-
-    fn numbers(&self) -> Sheet {
-        let mut sheet = Sheet::new(["name", "value", "low", "high"]);
-        for bar in &self.0 {
-            let (low, high) = bar.interval.unzip();
-            sheet.push([bar.label.as_str().into(), bar.value.into(), low.into(), high.into()]);
         }
         sheet
     }

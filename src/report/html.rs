@@ -2,12 +2,17 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Block, Page, Sheet, svg, text::printable};
+use super::text::{self, printable};
+use super::{Block, Figure, Page, Sheet, svg};
 
 const STYLE: &str = include_str!("../../assets/report.css");
-
-/// A table with more rows scrolls in a box on a screen. In print it is whole.
-const SHOWN_WHOLE: usize = 100;
+/// On a screen, a longer table shows this many rows until it is unfolded. Paper gets them all.
+const UNFOLDED_ROWS: usize = 30;
+/// The widths of a table's character, and of a cell's padding, in rem.
+const CHARACTER: f64 = 0.55;
+const PADDING: f64 = 1.0;
+/// Words are wrapped to lines of no fewer characters than this.
+const SHORTEST_LINE: usize = 18;
 
 impl Page {
     /// The page as HTML. `command` is the command line that makes the same results again.
@@ -26,8 +31,11 @@ impl Page {
                 body {
                     h1 { (printable(&self.title)) }
                     @for run in self.blocks.chunk_by(are_figures) {
-                        div.figures[matches!(run[0], Block::Figure(_))] {
-                            @for part in run { (block(part)) }
+                        @match &run[0] {
+                            Block::Heading(words) => h2 { (printable(words)) },
+                            Block::Text(words) => p { (printable(words)) },
+                            Block::Sheet(sheet) => (table(sheet)),
+                            Block::Figure(_) => (figures(run)),
                         }
                     }
                     footer {
@@ -41,36 +49,53 @@ impl Page {
     }
 }
 
-fn block(block: &Block) -> Markup {
-    match block {
-        Block::Heading(words) => html! { h2 { (printable(words)) } },
-        Block::Text(words) => html! { p { (printable(words)) } },
-        Block::Sheet(sheet) => table(sheet),
-        Block::Figure(figure) => svg::draw(figure, html! {}),
-    }
+/// Figures side by side. Bars with the same note are in the same unit, and so share a scale.
+fn figures(run: &[Block]) -> Markup {
+    let figure =
+        |block: &Block| if let Block::Figure(it) = block { Some(it.clone()) } else { None };
+    let mut figures: Vec<Figure> = run.iter().filter_map(figure).collect();
+    figures
+        .chunk_by_mut(|a, b| !a.note.is_empty() && a.note == b.note)
+        .for_each(Figure::share_scale);
+    html! { div.figures { @for figure in &figures { (svg::draw(figure, html! {})) } } }
 }
 
 fn table(sheet: &Sheet) -> Markup {
     let numeric: Vec<bool> =
         (0..sheet.columns().len()).map(|column| sheet.is_numeric(column)).collect();
+    let columns = || sheet.columns().iter().zip(&numeric);
+    // Folding away only a few rows would save nothing.
+    let is_folded = sheet.rows().len() > 2 * UNFOLDED_ROWS;
     html! {
-        div.sheet.long[sheet.rows().len() > SHOWN_WHOLE] {
+        div.sheet style={ "font-size:" (least_width(sheet).ceil()) "rem" } {
             table {
                 thead { tr {
-                    @for (name, &numeric) in sheet.columns().iter().zip(&numeric) {
-                        th.number[numeric] { (printable(name)) }
-                    }
+                    @for (name, &numeric) in columns() { th.number[numeric] { (printable(name)) } }
                 } }
                 tbody {
-                    @for row in sheet.rows() { tr {
-                        @for (cell, &numeric) in row.iter().zip(&numeric) {
-                            td.number[numeric] { (cell.shown()) }
+                    @for (at, row) in sheet.rows().iter().enumerate() {
+                        tr.further[is_folded && at >= UNFOLDED_ROWS] {
+                            @for (cell, (name, &numeric)) in row.iter().zip(columns()) {
+                                td.number[numeric] data-label=(printable(name)) { (cell.shown()) }
+                            }
                         }
-                    } }
+                    }
                 }
             }
+            @if is_folded { details { summary { "All " (text::count(sheet.rows().len(), "row")) } } }
         }
     }
+}
+
+/// The width in rem below which a table would be cramped, or run off the page.
+fn least_width(sheet: &Sheet) -> f64 {
+    let longest_word = |words: &str| words.split(' ').map(text::width).max().unwrap_or(0);
+    let wrapped = |words: &str| longest_word(words).max(text::width(words).min(SHORTEST_LINE));
+    let width = |(column, name): (usize, &String)| {
+        let cells = sheet.rows().iter().map(|row| wrapped(&row[column].shown()));
+        PADDING + CHARACTER * cells.fold(longest_word(name), usize::max) as f64
+    };
+    sheet.columns().iter().enumerate().map(width).sum()
 }
 
 #[cfg(test)]

@@ -4,12 +4,14 @@
 //! submodules named after the benches turn each model's results into them.
 
 mod axis;
+mod bars;
 mod csv;
 pub mod explain;
 mod figure;
 pub mod flare;
 pub mod forecast;
 mod html;
+mod ink;
 mod page;
 pub mod rate;
 mod regions;
@@ -20,8 +22,10 @@ pub mod text;
 pub mod train;
 
 pub use axis::{Axis, Scale, Ticks, day_number};
+pub use bars::{Bar, BarScale, Bars};
 pub use csv::CsvWriter;
-pub use figure::{Bar, Bars, Drawing, Figure, Grid, Ink, Plot, Series, Shade, Shape};
+pub use figure::{Drawing, Figure, Grid, Plot, Series, Shade, Shape};
+pub use ink::Ink;
 pub use page::{Block, Page};
 pub use regions::{Regions, Tint};
 pub use sheet::{Cell, Sheet};

@@ -15,7 +15,7 @@ pub enum Cell {
     Empty,
     /// Words, which stay words wherever they are written.
     Text(String),
-    /// A finite number, and how many decimals people are shown. CSV and JSON get all of them.
+    /// A finite number, and how many decimals people are shown. CSV gets more, and JSON all.
     Number(f64, usize),
 }
 

@@ -4,13 +4,18 @@ use std::fmt::Write;
 
 use maud::{Markup, PreEscaped, html};
 
-use super::{Bars, Drawing, Figure, Grid, Ink, Plot, Regions, Series, Shade, Shape, text};
+use super::{
+    BarScale, Bars, Drawing, Figure, Grid, Ink, Plot, Regions, Series, Shade, Shape, text,
+};
 
 pub(super) const STYLE: &str = include_str!("../../assets/figure.css");
 
-const WIDTH: f64 = 560.0;
-/// The height of the title and its note.
-const TOP: f64 = 48.0;
+/// Narrow enough for the words to be read when the figure is shrunk to fit a phone.
+const WIDTH: f64 = 440.0;
+/// The gap under the title and its note.
+const TOP: f64 = 10.0;
+/// The characters in a line of the title, and of the note.
+const LINES: [usize; 2] = [50, 66];
 const MARGIN: f64 = 14.0;
 const ROW: f64 = 20.0;
 /// The mean width of a character. A browser's fonts are not known, so layout errs on the wide side.
@@ -27,16 +32,28 @@ pub(super) fn draw(figure: &Figure, style: Markup) -> Markup {
     let (body, bottom) = match &figure.drawing {
         Drawing::Plot(drawing) if drawing.is_map => map(drawing),
         Drawing::Plot(drawing) => plot(drawing),
-        Drawing::Bars(drawing) => bars(drawing),
+        Drawing::Bars(drawing) => {
+            bars(drawing, figure.shared.unwrap_or_else(|| BarScale::of(&drawing.0)))
+        }
         Drawing::Grid(drawing) => grid(drawing),
     };
+    let (title, note) =
+        (text::printable(&figure.title), text::printable(&figure.note).replace("  ", " · "));
+    let lines = [(&*title, true), (&note, false)].into_iter().zip(LINES);
+    let lines: Vec<_> = lines
+        .flat_map(|((words, is_title), width)| {
+            textwrap::wrap(words, width).into_iter().take(3).map(move |line| (line, is_title))
+        })
+        .collect();
+    let head = 4.0 + 17.0 * lines.len() as f64;
     html! {
-        svg.figure xmlns="http://www.w3.org/2000/svg" role="img" viewBox={ "0 0 " (WIDTH) " " (px(bottom)) } {
+        svg.figure xmlns="http://www.w3.org/2000/svg" role="img" viewBox={ "0 0 " (WIDTH) " " (px(head + bottom)) } {
             title { (text::printable(&figure.title)) }
             (style)
-            text.title x=(MARGIN) y="20" { (text::cut(&figure.title, 64)) }
-            (label(MARGIN, 37.0, "start", &text::cut(&figure.note.replace("  ", " · "), 86)))
-            (body)
+            @for (row, (line, is_title)) in lines.iter().enumerate() {
+                text.title[*is_title] x=(MARGIN) y=(20 + 17 * row) { (line) }
+            }
+            g transform={ "translate(0 " (head) ")" } { (body) }
         }
     }
 }
@@ -91,6 +108,10 @@ fn series(series: &Series, place: impl Fn((f64, f64)) -> (f64, f64)) -> Markup {
                         stroke-width=(if series.ink == Ink::Faint { 1.0 } else { 1.7 })
                         stroke-dasharray=[(series.shape == Shape::Dashed).then_some("5 4")] {}
                 }
+                Shape::Columns => @for [from, to] in series.points.array_windows() {
+                    @let corners = [(from.0, 0.0), *from, (to.0, from.1), (to.0, 0.0)];
+                    path d=(trace(corners.map(&place))) opacity="0.7" {}
+                },
                 Shape::Dots => @for (x, y) in points.filter(is_finite) {
                     circle cx=(px(x)) cy=(px(y)) r="2.3" opacity="0.7" {}
                 },
@@ -110,12 +131,12 @@ fn series(series: &Series, place: impl Fn((f64, f64)) -> (f64, f64)) -> Markup {
 fn legend(entries: &[Series], top: f64) -> (Markup, f64) {
     let (mut x, mut y, mut drawn) = (WIDTH, top - ROW / 2.0, Vec::new());
     for entry in entries.iter().filter(|entry| !entry.name.is_empty()) {
-        let name = text::cut(&entry.name, 60);
+        let name = text::cut(&entry.name, 56);
         if x + 26.0 + extent(&name) > WIDTH - MARGIN {
             (x, y) = (MARGIN, y + ROW);
         }
         let sample = match &entry.shape {
-            Shape::Band(_) => {
+            Shape::Band(_) | Shape::Columns => {
                 Series::band("", entry.ink, [(x, y - 5.0, y + 5.0), (x + 20.0, y - 5.0, y + 5.0)])
             }
             Shape::Line | Shape::Dashed => {
@@ -132,8 +153,8 @@ fn legend(entries: &[Series], top: f64) -> (Markup, f64) {
 }
 
 fn plot(plot: &Plot) -> (Markup, f64) {
-    const HEIGHT: f64 = 250.0;
-    let (xs, ys) = (plot.x.ticks(plot.xs(), 6), plot.y.ticks(plot.ys(), 6));
+    const HEIGHT: f64 = 220.0;
+    let (xs, ys) = (plot.x.ticks(plot.xs(), 5), plot.y.ticks(plot.ys(), 6));
     let left = 36.0 + ys.labels.iter().map(|(_, label)| extent(label)).fold(0.0, f64::max);
     let (width, bottom) = (WIDTH - 2.0 * MARGIN - left, TOP + HEIGHT);
     let place = |(x, y)| (left + xs.share(x) * width, bottom - ys.share(y) * HEIGHT);
@@ -190,7 +211,7 @@ fn regions(Regions(tints): &Regions, left: f64, (width, height): (f64, f64)) -> 
 }
 
 fn map(plot: &Plot) -> (Markup, f64) {
-    const SIDE: f64 = 420.0;
+    const SIDE: f64 = 360.0;
     let (low, high) = (plot.x.low.unwrap_or(0.0), plot.x.high.unwrap_or(1.0));
     let along = |value: f64| (value - low) / (high - low) * SIDE;
     let place = |(x, y)| ((WIDTH - SIDE) / 2.0 + along(x), TOP + SIDE - along(y));
@@ -211,25 +232,29 @@ fn map(plot: &Plot) -> (Markup, f64) {
     (body, TOP + SIDE + MARGIN)
 }
 
-fn bars(bars: &Bars) -> (Markup, f64) {
-    let widest = |words: &dyn Fn(&super::Bar) -> f64| bars.0.iter().map(words).fold(0.0, f64::max);
-    let left = MARGIN + 8.0 + widest(&|bar| extent(&text::cut(&bar.label, 36)));
-    let width = WIDTH - MARGIN - 8.0 - widest(&|bar| extent(&text::cut(&bar.text, 24))) - left;
-    let (low, high) = bars.range();
-    let place = |value: f64| left + (value - low) / (high - low) * width;
-    let bottom = TOP + ROW * bars.0.len() as f64;
+fn bars(bars: &Bars, scale: BarScale) -> (Markup, f64) {
+    const SHORTEST: f64 = 130.0;
+    let [labels, values] = [scale.label, scale.text.min(28)].map(|it| 8.0 + it as f64 * CHARACTER);
+    // Where labels beside the bars would leave them no room, each stands over its bar.
+    let is_beside = 2.0 * MARGIN + labels + values + SHORTEST <= WIDTH;
+    let (left, pitch) = if is_beside { (MARGIN + labels, ROW) } else { (MARGIN, 1.8 * ROW) };
+    let place = |value: f64| left + scale.share(value) * (WIDTH - MARGIN - values - left);
     let body = html! {
         @for (row, bar) in bars.0.iter().enumerate() {
-            @let y = TOP + ROW * (row as f64 + 0.5);
-            (label(left - 8.0, y + 4.0, "end", &text::cut(&bar.label, 36)))
+            @let y = TOP + pitch * (row + 1) as f64 - ROW / 2.0;
+            @if is_beside {
+                (label(left - 8.0, y + 4.0, "end", &bar.label))
+            } @else {
+                (label(left, y - 11.0, "start", &text::cut(&bar.label, LINES[1])))
+            }
             path class=(class(bar.ink)) d=(trace([(place(0.0), y), (place(bar.value), y)]))
                 stroke="currentColor" stroke-width="13" opacity="0.8" {}
             @if let Some((low, high)) = bar.interval { (rule((place(low), y), (place(high), y), 1.0)) }
-            (label(WIDTH - MARGIN, y + 4.0, "end", &text::cut(&bar.text, 24)))
+            (rule((place(0.0), y - 8.0), (place(0.0), y + ROW / 2.0 + if is_beside { 2.0 } else { -2.0 }), 0.5))
+            (label(WIDTH - MARGIN, y + 4.0, "end", &text::cut(&bar.text, 28)))
         }
-        (rule((place(0.0), TOP), (place(0.0), bottom), 0.5))
     };
-    (body, bottom + MARGIN)
+    (body, TOP + pitch * bars.0.len() as f64 + MARGIN)
 }
 
 fn grid(grid: &Grid) -> (Markup, f64) {

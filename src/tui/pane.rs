@@ -130,7 +130,7 @@ impl<'a> Pane<'a> {
         }
         match &self.content {
             Content::Figure(figure) => {
-                chart::draw(&figure.drawing, inner, buffer, theme, &viewport);
+                chart::draw(figure, inner, buffer, theme, &viewport);
                 if plot.is_some() {
                     chart::fill_gaps(&other_notes, inner, buffer);
                 }

@@ -53,9 +53,10 @@ fn the_hold_out_scores_agree_with_the_rows() {
             serde_json::from_str(&home.run(&format!("{call} --format json"))).unwrap();
         let score = |name| json["holdout"]["neurosolver"][name].as_f64().unwrap();
         assert!(
-            (score("smape") - smape).abs() < 1e-9 && (score("coverage_80") - held).abs() < 1e-9
+            (score("smape") - smape).abs() < 1e-4 && (score("coverage_80") - held).abs() < 1e-4
         );
-        assert_eq!(json["forecasts"][20]["forecast"].as_f64(), Some(number(&rows[20][2])));
+        let last = json["forecasts"][20]["forecast"].as_f64().unwrap();
+        assert!((last / number(&rows[20][2]) - 1.0).abs() < 1e-6);
     }
 }
 

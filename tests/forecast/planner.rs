@@ -223,10 +223,10 @@ fn totals_add_up_the_means_and_keep_their_ids() {
     )));
     assert_eq!(column(&out, "q-0.9"), column(&out, "hi-80"));
     let steps = column(&home.run("forecast s.csv --horizon 14"), "mean");
-    assert!(is_near(column(&out, "mean")[0], steps[..7].iter().chain(&steps[14..21]).sum(), 1e-9));
+    assert!(is_near(column(&out, "mean")[0], steps[..7].iter().chain(&steps[14..21]).sum(), 1e-6));
     let all =
         column(&home.run("forecast s.csv --horizon 14 --total-over 14 --total-by all"), "mean");
-    assert!(all.len() == 1 && is_near(all[0], column(&out, "mean").iter().sum(), 1e-9));
+    assert!(all.len() == 1 && is_near(all[0], column(&out, "mean").iter().sum(), 1e-6));
     assert!(home.fails(1, "forecast s.csv --total-by shop").contains("store, item"));
     assert!(home.fails(2, "forecast s.csv --horizon 5 --total-over 7").contains("--horizon 7"));
 }

@@ -122,7 +122,7 @@ fn predict_interpolates_with_the_saved_knowledge_base_and_the_report_ranks() {
     let predicted = home.run("predict ann.json real.csv");
     assert!(predicted.lines().next().unwrap().ends_with(",rating_pred,rating_low,rating_high"));
     let ratings: Vec<f64> = rows(&predicted).iter().map(|row| number(&row[6])).collect();
-    assert!((ratings[1] - (0.7 * ratings[0] + 0.3 * ratings[2])).abs() < 1e-9, "{ratings:?}");
+    assert!((ratings[1] - (0.7 * ratings[0] + 0.3 * ratings[2])).abs() < 1e-4, "{ratings:?}");
     assert!((ratings[2] - ratings[0] - 10.0).abs() < 2.0, "{ratings:?}");
 
     home.write("ann.csv", home.run(&format!("{RATE} --expert Ann --format csv")));

@@ -157,7 +157,7 @@ fn a_real_table_is_ranked_by_its_ids_with_chances_gaps_and_each_experts_ranks() 
         [of("3", 0), of("3", 9), of("3", 11), of("4", 2), of("4", 9)],
         [1.0, 1.0, 1.0, 0.0, 0.0]
     );
-    assert!(((1..=12).map(|id| of(&id.to_string(), 9)).sum::<f64>() - 2.0).abs() < 1e-9);
+    assert!(((1..=12).map(|id| of(&id.to_string(), 9)).sum::<f64>() - 2.0).abs() < 1e-5);
     let report = home.read("r.html");
     assert!(
         report.split("<h2>").nth(1).unwrap().contains("The top 2 of 12 are 3 and "),

@@ -77,7 +77,7 @@ fn a_file_that_cannot_be_opened_costs_nothing() {
     let home = Home::new();
     home.write("broken.csv", "a,b\n1,\"2\n3,4\n");
     let mut screen = trained(&home);
-    screen.press("o b r o enter").shows("line 2").press("esc").shows("rain .");
+    screen.press("o b r o enter").shows("line 2").press("esc").shows("rain = Yes");
 }
 
 #[test]
@@ -85,9 +85,9 @@ fn the_mouse_selects_tabs_views_and_panes_and_scrolls() {
     let home = Home::new();
     let mut screen = Screen::open(&home, "");
     screen.click_on("Solve").shows("example:maze").click_on("Train").click_on("ROC, and");
-    screen.press("z").hides("Restless").press("z v v v").shows("1 to 15 of 21").click_on("Network");
+    screen.press("z").hides("Restless").press("z v v v").shows("1 to 14 of 21").click_on("Network");
     screen.shows("Set the inputs").press("v");
-    screen.mouse(MouseEventKind::ScrollDown, 40, 10).hides("1 to 15 of 21");
+    screen.mouse(MouseEventKind::ScrollDown, 40, 10).hides("1 to 14 of 21");
 }
 
 #[test]

@@ -34,6 +34,17 @@ fn roles_can_be_changed() {
 }
 
 #[test]
+fn a_column_is_found_by_part_of_its_name_and_shows_its_distribution() {
+    let home = Home::new();
+    let row = |n: usize| format!("{},{},{}\n", n * n, ["ash", "ash", "elm"][n % 3], n % 2);
+    let mut screen =
+        preview(&home, &format!("Girth,Species,felled\n{}", (0..9).map(row).collect::<String>()));
+    screen.press("/ s p e").shows("1 column").hides("Girth").shows("ash 6 ▇").shows("elm 3 ▇");
+    screen.press("q").shows("0 columns").draws_at_any_size().press("down enter up");
+    screen.shows("0 to 64  median 16").draws_at_any_size();
+}
+
+#[test]
 fn a_typo_is_shown_with_its_line_and_the_column_can_be_read_as_labels() {
     let home = Home::new();
     let mut screen = preview(&home, &weather(60).replacen("67 %", "6z", 1));

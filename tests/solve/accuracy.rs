@@ -36,7 +36,7 @@ fn excesses((map, scenario): (&str, &str), options: &str) -> Vec<f64> {
             ((x.abs_diff(to_x) + y.abs_diff(to_y)) as f64).sqrt()
         };
         let walked: f64 = path.array_windows().map(step).sum();
-        assert!((walked - plan[3].parse::<f64>().unwrap()).abs() < 1e-7);
+        assert!((walked - plan[3].parse::<f64>().unwrap()).abs() < 1e-3);
         excesses.push(walked - problem[8].parse::<f64>().unwrap());
     }
     let exact = excesses.iter().filter(|excess| excess.abs() < ROUNDING).count();

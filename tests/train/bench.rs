@@ -11,7 +11,7 @@ fn flares_at(home: &Home, epoch: usize) -> Screen {
 
 /// The panes, without the lines that name the pace and the keys.
 fn panes(screen: &mut Screen) -> String {
-    screen.text().lines().skip(2).take(19).collect::<Vec<_>>().join("\n")
+    screen.text().lines().skip(3).take(18).collect::<Vec<_>>().join("\n")
 }
 
 #[test]
@@ -59,12 +59,24 @@ fn each_teaching_table_is_learned_by_its_preset() {
 fn a_truth_table_is_learned_whole_by_either_method() {
     let home = Home::new();
     home.write("xor.csv", "a,b,y\nno,no,no\nno,yes,yes\nyes,no,yes\nyes,yes,no\n");
-    for (method, least) in [("default", 0.5), ("paper --epochs 3000", 1.0)] {
+    for method in ["default", "paper --epochs 3000"] {
         let result = home.run(&format!("train xor.csv --target y --format json --method {method}"));
         let result: serde_json::Value = serde_json::from_str(&result).unwrap();
         assert_eq!((&result["training_rows"], &result["held_out"]), (&4.into(), &false.into()));
-        assert!(result["scores"][0]["auc"].as_f64().unwrap() >= least, "{result}");
+        assert!(result["scores"][0]["skill"].as_f64().unwrap() > 0.9, "{result}");
     }
+}
+
+#[test]
+fn a_similar_case_is_named_by_its_id() {
+    let home = Home::new();
+    let rows: String = (0..60).map(|n| format!("INV-{n:03},{},{}\n", n % 17, n % 17 * 2)).collect();
+    let table = home.write(
+        "bills.csv",
+        format!("InvoiceID,size,cost\n{}", rows.replace(",8,", ",8.5,").replacen("8.5", "8", 1)),
+    );
+    let mut screen = Screen::open(&home, &format!("train {table} --target cost --inputs size"));
+    screen.press("g 5 enter w 8 enter").shows("INV-008").hides("line ");
 }
 
 #[test]

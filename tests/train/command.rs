@@ -34,8 +34,8 @@ fn predict_adds_the_columns_of_each_kind_of_target() {
     let number = |at: usize| cells[at].parse::<f64>().unwrap();
     assert_eq!([cells[1], cells[7]], ["'=1+1", "large"]);
     assert!((number(3) - 12.0).abs() < 1.0 && number(4) > 0.5, "{row}");
-    assert!((number(5) + number(6) - 1.0).abs() < 1e-9);
-    assert!((number(8) + number(9) + number(10) - 1.0).abs() < 1e-9);
+    assert!((number(5) + number(6) - 1.0).abs() < 1e-6);
+    assert!((number(8) + number(9) + number(10) - 1.0).abs() < 1e-6);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Columns that number a table's rows.
 
+use std::collections::HashSet;
+
 use super::Column;
 use crate::data::fold;
 
@@ -22,13 +24,7 @@ impl Column<'_> {
     /// Whether the column numbers its rows, by its name and its cells. A dose of 1 to 60 has the
     /// same cells, so they alone are not enough.
     pub(crate) fn is_row_id(self) -> bool {
-        let mut spaced = String::new();
-        for c in self.name().chars() {
-            let starts_word = c.is_uppercase() && spaced.ends_with(char::is_lowercase);
-            spaced.extend(starts_word.then_some(' ').into_iter().chain([c]));
-        }
-        let name = fold(&spaced.replace(['_', '.', '-', ':'], " "));
-        let is_among = |names: &str, word: &str| names.split(' ').any(|name| name == word);
+        let name = self.name_in_words();
         let words: Vec<&str> = name.split(' ').collect();
         let is_id = words.iter().any(|word| is_among(ID_WORDS, word))
             || is_among("index row rownames key no #", &name)
@@ -44,6 +40,24 @@ impl Column<'_> {
         is_id && is_distinct() || is_counter && self.counts_rows()
     }
 
+    /// Whether people would call a row by its cell here: a row id, or an id such as `INV-0042`.
+    pub(crate) fn names_rows(self) -> bool {
+        let mut seen = HashSet::new();
+        self.is_row_id()
+            || self.name_in_words().split(' ').any(|word| is_among(ID_WORDS, word))
+                && self.cells().all(|cell| !cell.is_empty() && seen.insert(cell))
+    }
+
+    /// The name in lower case, with spaces between its words.
+    fn name_in_words(self) -> String {
+        let mut spaced = String::new();
+        for c in self.name().chars() {
+            let starts_word = c.is_uppercase() && spaced.ends_with(char::is_lowercase);
+            spaced.extend(starts_word.then_some(' ').into_iter().chain([c]));
+        }
+        fold(&spaced.replace(['_', '.', '-', ':'], " "))
+    }
+
     fn sorted_integers(self) -> Option<Vec<i128>> {
         let whole = |cell: &str| {
             cell.strip_suffix(".0")
@@ -56,4 +70,8 @@ impl Column<'_> {
         numbers.sort_unstable();
         Some(numbers)
     }
+}
+
+fn is_among(names: &str, word: &str) -> bool {
+    names.split(' ').any(|name| name == word)
 }

@@ -170,7 +170,7 @@ impl Schema {
         if rows.is_empty() {
             return Err(Error::new(table.name(), format!("no row has an outcome{or_weight}")));
         }
-        let labels = (0..table.rows()).map(|row| format!("line {}", table.line(row))).collect();
+        let labels = labels(table);
         let data = Dataset { cases: self.cases(table, notices)?, outcomes, labels };
         if rows.len() == table.rows() {
             return Ok((data, rows));
@@ -212,6 +212,17 @@ pub(super) fn input(column: Column, formula: &Formula) -> Result<Input, Finding>
         }
     };
     Ok(Input { name, kind })
+}
+
+/// What each row is called: its id if the table has such a column, and otherwise its line.
+fn labels(table: &Table) -> Vec<String> {
+    let id = table.columns().find(|column| column.names_rows());
+    let label = |row| match id {
+        Some(id) if id.kind() == Kind::Number => format!("{} {}", id.name(), id.cell(row)),
+        Some(id) => id.cell(row).into(),
+        None => format!("line {}", table.line(row)),
+    };
+    (0..table.rows()).map(label).collect()
 }
 
 /// The columns of these names, or an error that names all that are missing.

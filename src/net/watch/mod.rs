@@ -33,8 +33,8 @@ const CHECKPOINT_BYTES: usize = 8 << 20;
 const MOST_CHECKPOINTS: usize = 256;
 /// The training error is falling if it is lower than it was this share of the run ago.
 const RECENT_SHARE: f64 = 0.25;
-/// The number of weights that are traced.
-const TRACED: usize = 8;
+/// The number of weights that are traced. The eye cannot follow more lines on one chart.
+const TRACED: usize = 4;
 
 /// A run with its history, which can go back to any earlier epoch.
 #[derive(Clone, Debug)]

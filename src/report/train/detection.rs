@@ -50,14 +50,14 @@ pub fn precision_recall(scores: &OutputScores) -> Option<Figure> {
 pub fn reliability(scores: &OutputScores) -> Option<Figure> {
     let bins = &scores.detection()?.reliability;
     let points = || bins.iter().map(|bin| (bin.forecast, bin.observed));
-    // Where a true forecast's bin would lie 19 times in 20, given how few rows it has.
-    let chance = bins.iter().map(|bin| {
-        let reach = 1.96 * (bin.forecast * (1.0 - bin.forecast) / bin.count as f64).sqrt();
-        (bin.forecast, (bin.forecast - reach).max(0.0), (bin.forecast + reach).min(1.0))
-    });
     // A rare event's forecasts would huddle in one corner of the unit square.
     let highest = points().fold(0.0, |high, (forecast, observed)| forecast.max(observed).max(high));
     let end = Axis::new("").from(0.0).ticks([1.05 * highest].into_iter(), 5).high.min(1.0);
+    // Where a true forecast's bin would lie 19 times in 20, given how few rows it has.
+    let chance = bins.iter().map(|bin| {
+        let reach = 1.96 * (bin.forecast * (1.0 - bin.forecast) / bin.count as f64).sqrt();
+        (bin.forecast, (bin.forecast - reach).max(0.0), (bin.forecast + reach).min(end))
+    });
     let plot =
         Plot::new(Axis::new("forecast").from(0.0).to(end), Axis::new("observed").from(0.0).to(end))
             .with(Series::band("within chance", Ink::Faint, chance))

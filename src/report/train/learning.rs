@@ -34,8 +34,9 @@ pub fn error_curves(snapshot: &Snapshot, previous: Option<&History>) -> Figure {
         notes.extend((ink != Ink::Faint).then(|| format!("{name} {}", text::brief(latest))));
         plot = plot.with(Series::new(name, Shape::Line, ink, points));
     }
-    // The untrained network's error would flatten all that follows.
-    let trained = plot.series.iter().flat_map(|it| &it.points).filter(|point| point.0 >= 1.0);
+    // The error of the first fiftieth of a run would flatten all that follows.
+    let start = (*epoch as f64 / 50.0).max(1.0);
+    let trained = plot.series.iter().flat_map(|it| &it.points).filter(|point| point.0 >= start);
     let (low, high) = trained.fold((f64::MAX, 0.0), |(a, b), it| (it.1.min(a), it.1.max(b)));
     let is_flattened = plot.ys().any(|error| error > high + (high - low));
     plot.y.high = (is_flattened && *epoch >= EARLY_EPOCHS).then_some(high + (high - low) / 2.0);

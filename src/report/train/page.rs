@@ -7,7 +7,7 @@ use crate::explain::Predictor;
 use crate::flare::example::published;
 use crate::net::{Breakdown, Direction, Experiment, Metric, Network, Snapshot, Verification};
 use crate::report::explain::{Effects, importance_section};
-use crate::report::{Page, text};
+use crate::report::{Block, Page, text};
 use crate::{Finding, Method};
 
 /// A report draws the charts of this many outputs or targets.
@@ -70,6 +70,7 @@ impl<'a> Account<'a> {
     /// The page, and then what the model has learned and how.
     pub fn report(&self) -> Page {
         let (mut page, model) = (self.page(), self.saved.unwrap_or(self.network));
+        self.lead(&mut page);
         if let Some(importance) = model.importance() {
             importance_section(&mut page, model.inputs(), importance);
         }
@@ -83,6 +84,32 @@ impl<'a> Account<'a> {
             page.figure(restless_weights(view)).heading("Weights").figure(hinton(self.network));
         }
         page
+    }
+
+    /// Opens the page with how good the model is at its first output, in a sentence and a picture.
+    fn lead(&self, page: &mut Page) {
+        let Some(scores) = self.scores.outputs.first() else { return };
+        let name = &scores.name;
+        let rows = if self.are_training_scores {
+            "the rows that it learned from"
+        } else {
+            "rows that it had not seen"
+        };
+        let sentence = match scores.detection().map(|it| it.roc.area()) {
+            Some(None) => return,
+            Some(Some(area)) => format!(
+                "Among {rows}, the model gives a case with {name} a higher chance than a case without {:.0} times in 100. A coin would do so 50 times.",
+                100.0 * area
+            ),
+            None => format!(
+                "Among {rows}, the model misses {name} by {} on average. Always saying the mean would miss by {}.",
+                text::brief(scores.errors.network.mae()),
+                text::brief(scores.errors.base.mae())
+            ),
+        };
+        let first = page.blocks.iter().position(|block| matches!(block, Block::Figure(_)));
+        let picture = first.map(|at| page.blocks.remove(at));
+        page.blocks.splice(0..0, [Block::Text(sentence)].into_iter().chain(picture));
     }
 
     /// Adds the findings, if there are any.

@@ -18,12 +18,12 @@ pub fn score_sheets(scores: &Verification) -> Vec<(&'static str, Sheet)> {
         "",
         "skill",
         INTERVAL,
-        "linear",
-        "base rate",
+        "linear skill",
+        "base skill",
         "accuracy",
-        INTERVAL,
-        "linear",
-        "base rate",
+        "95% (accuracy)",
+        "linear accuracy",
+        "base accuracy",
     ]);
     for TargetScores { name, skill, accuracy, intervals, .. } in &scores.targets {
         if let Some(accuracy) = accuracy {
@@ -42,9 +42,9 @@ pub fn score_sheets(scores: &Verification) -> Vec<(&'static str, Sheet)> {
         "events",
         "a'",
         INTERVAL,
-        "linear",
+        "linear a'",
         "skill",
-        INTERVAL,
+        "95% (skill)",
         "linear",
         "base rate",
     ]);
@@ -122,9 +122,17 @@ pub fn score_sheets(scores: &Verification) -> Vec<(&'static str, Sheet)> {
 /// Sheets with a row for each group of rows and each output, each with its title.
 pub fn breakdown(by: &str, groups: &[(String, Verification)]) -> Vec<(String, Sheet)> {
     let sheet = |own: &[&str]| Sheet::new([by, "", "rows"].iter().chain(own).copied());
-    let mut events =
-        sheet(&["events", "mean forecast", "a'", INTERVAL, "linear", "skill", "linear", "note"]);
-    let mut rates = sheet(&["said yes", "P(hit)", INTERVAL, "P(FA)", INTERVAL, "FA ratio"]);
+    let mut events = sheet(&[
+        "events",
+        "mean forecast",
+        "a'",
+        INTERVAL,
+        "linear a'",
+        "skill",
+        "linear skill",
+        "note",
+    ]);
+    let mut rates = sheet(&["said yes", "P(hit)", INTERVAL, "P(FA)", "95% (FA)", "FA ratio"]);
     let mut numbers =
         sheet(&["R²", "linear", "RMSE", "MAE", INTERVAL, "mean error", "in interval"]);
     for output in 0..groups.first().map_or(0, |group| group.1.outputs.len()) {

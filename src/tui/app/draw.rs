@@ -28,6 +28,8 @@ pub(super) enum Target {
 struct Regions {
     tabs: Rect,
     views: Rect,
+    /// The views' row, unless they need it all.
+    state: Rect,
     body: Rect,
     sentence: Rect,
     keys: Rect,
@@ -82,8 +84,7 @@ impl Workbench {
     pub(super) fn target(&self, at: Position) -> Option<Target> {
         let (regions, status) = (self.regions(), self.status());
         let tabs = self.tabs(regions.tabs).map(|(area, tab)| (area, Target::Tab(tab)));
-        let views =
-            views(&status, regions.views).into_iter().map(|(area, it)| (area, Target::View(it)));
+        let views = views(&status, &regions).into_iter().map(|(area, it)| (area, Target::View(it)));
         let panes = self.visible_panes().into_iter().map(|(it, area, _)| (area, Target::Pane(it)));
         tabs.chain(views).chain(panes).find(|(area, _)| area.contains(at)).map(|(_, target)| target)
     }
@@ -113,10 +114,20 @@ impl Workbench {
 
     fn regions(&self) -> Regions {
         let sentence = if self.area.width < ONE_LINE { 2 } else { 1 };
-        let heights = [Some(1), Some(1), None, Some(sentence), Some(1)];
+        let has_many_views =
+            8 * strip_width(&self.status().views) > 7 * usize::from(self.area.width);
+        let heights =
+            [Some(1), Some(1), Some(has_many_views.into()), None, Some(sentence), Some(1)];
         let heights = heights.map(|rows| rows.map_or(Constraint::Fill(1), Constraint::Length));
-        let [tabs, views, body, sentence, keys] = Layout::vertical(heights).areas(self.area);
-        Regions { tabs, views, body, sentence, keys }
+        let [tabs, views, state, body, sentence, keys] = Layout::vertical(heights).areas(self.area);
+        Regions {
+            tabs,
+            views,
+            state: if has_many_views { state } else { views },
+            body,
+            sentence,
+            keys,
+        }
     }
 
     fn tabs(&self, row: Rect) -> impl Iterator<Item = (Rect, Tab)> {
@@ -141,7 +152,7 @@ impl Workbench {
         Line::from(vec![input.bold(), purpose]).right_aligned().render(regions.tabs, buffer);
 
         let (mut used, mut unseen) = (0, 0);
-        for (area, view) in views(status, regions.views) {
+        for (area, view) in views(status, regions) {
             let style = match view == status.view {
                 true => theme.ink(Ink::Accent).bold().underlined(),
                 false => theme.ink(Ink::Faint),
@@ -151,8 +162,9 @@ impl Workbench {
         }
         let more = Rect { x: used, width: (unseen > 0).into(), ..regions.views };
         Span::styled("…", theme.ink(Ink::Faint)).render(more.intersection(regions.views), buffer);
-        let state = text::cut(&status.state, regions.views.right().saturating_sub(used + 2).into());
-        Line::raw(format!("{state} ")).right_aligned().render(regions.views, buffer);
+        let used = if regions.state == regions.views { used } else { 0 };
+        let state = text::cut(&status.state, regions.state.right().saturating_sub(used + 2).into());
+        Line::raw(format!("{state} ")).right_aligned().render(regions.state, buffer);
     }
 
     /// As many of the keys that work now as fit, and then the way to the rest.
@@ -201,21 +213,26 @@ fn strip<'a>(row: Rect, names: impl IntoIterator<Item = &'a str>) -> impl Iterat
     })
 }
 
+fn strip_width(names: &[&str]) -> usize {
+    names.iter().map(|name| text::width(name) + 2).sum()
+}
+
 /// The views that fit beside the state, the one that is showing among them.
-fn views(status: &Status, row: Rect) -> Vec<(Rect, usize)> {
+fn views(status: &Status, regions: &Regions) -> Vec<(Rect, usize)> {
     if status.views.len() < 2 {
         return Vec::new();
     }
-    let room = usize::from(row.width).saturating_sub(text::width(&status.state) + 3);
-    let width = |views: &[&str]| views.iter().map(|name| text::width(name) + 2).sum::<usize>();
+    let row = regions.views;
+    let state = if regions.state == row { text::width(&status.state) + 3 } else { 0 };
+    let room = usize::from(row.width).saturating_sub(state);
     let view = status.view.min(status.views.len() - 1);
     let (mut first, mut last) = (view, view);
     // Grow by turns, so that both neighbours show where there is room.
     for _ in 0..status.views.len() {
-        if last + 1 < status.views.len() && width(&status.views[first..=last + 1]) <= room {
+        if last + 1 < status.views.len() && strip_width(&status.views[first..=last + 1]) <= room {
             last += 1;
         }
-        if first > 0 && width(&status.views[first - 1..=last]) <= room {
+        if first > 0 && strip_width(&status.views[first - 1..=last]) <= room {
             first -= 1;
         }
     }

@@ -8,19 +8,22 @@ use ratatui::style::Style;
 
 use super::write;
 use crate::config::Theme;
-use crate::report::{Bar, Bars, Ink, text};
+use crate::report::{BarScale, Bars, Ink, text};
 
-pub fn draw(bars: &Bars, shown: Range<usize>, area: Rect, buffer: &mut Buffer, theme: &Theme) {
+pub fn draw(
+    bars: &Bars,
+    scale: BarScale,
+    shown: Range<usize>,
+    area: Rect,
+    buffer: &mut Buffer,
+    theme: &Theme,
+) {
     let width = usize::from(area.width).saturating_sub(2);
-    let widest = |part: fn(&Bar) -> &str| {
-        bars.0[shown.clone()].iter().map(|bar| text::width(part(bar))).max().unwrap_or(0)
-    };
-    let values = widest(|bar| &bar.text).min(width / 2);
-    let labels = widest(|bar| &bar.label).min((width - values) * 2 / 3);
+    let values = scale.text.min(width / 2);
+    let labels = scale.label.min((width - values) * 2 / 3);
     let start = labels + values + 3;
     let room = (width + 1).saturating_sub(start);
-    let (low, high) = bars.range();
-    let place = |value: f64| (value - low) / (high - low) * room.saturating_sub(1) as f64;
+    let place = |value: f64| scale.share(value) * room.saturating_sub(1) as f64;
     let zero = place(0.0).round() as usize;
 
     for (row, bar) in bars.0[shown].iter().enumerate() {

@@ -7,6 +7,9 @@ use ratatui::symbols::{braille::BRAILLE, pixel::QUADRANTS};
 
 use crate::config::Markers;
 
+/// A cell that is filled from below by one eighth, two eighths, and so on.
+pub const EIGHTHS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
 /// A place as shares of the canvas's width and height, from the bottom left.
 pub type Point = (f64, f64);
 
@@ -75,6 +78,27 @@ impl<'a> Canvas<'a> {
             self.travelled += usize::from(step > 0);
             if !pen.is_dashed || self.travelled % 4 < 2 {
                 self.dot(between(from, to, step as f64 / length.max(1) as f64), pen);
+            }
+        }
+    }
+
+    /// Fills in under each step, as far as the next. A cell shows the highest step that it meets.
+    pub fn columns(&mut self, steps: &[Point], style: Style) {
+        let (width, height) = (usize::from(self.area.width), usize::from(self.area.height));
+        for column in 0..width {
+            let middle = (column as f64 + 0.5) / width as f64;
+            let meets = |[from, to]: &&[Point; 2]| {
+                (from.0..to.0).contains(&middle)
+                    || ((from.0 + to.0) / 2.0 - middle).abs() * (width as f64) < 0.5
+            };
+            let top = steps.array_windows().filter(meets).fold(0.0, |top, step| step[0].1.max(top));
+            let eighths = (top.min(1.0) * 8.0 * height as f64).ceil() as usize;
+            for row in 0..eighths.div_ceil(8) {
+                self.stamp(
+                    (column, height - 1 - row),
+                    EIGHTHS[(eighths - 8 * row).min(8) - 1],
+                    style,
+                );
             }
         }
     }

@@ -22,6 +22,8 @@ const NUMBERED: usize = 11;
 /// The room for that value.
 const DIGITS: usize = 7;
 const WIDEST: usize = 13;
+/// A Hinton diagram's cells grow to this height, and to twice as many columns.
+const LARGEST_SQUARE: usize = 12;
 
 /// How `count` rows or columns share some cells: several cells each, or several to a cell.
 #[derive(Clone, Copy)]
@@ -74,15 +76,18 @@ pub fn draw(
     let gutter = grid.rows.iter().map(|label| text::width(label)).max().unwrap_or(0);
     let gutter = gutter.min((width / 3).max(width.saturating_sub(3 * grid.values.ncols() + 1))) + 1;
     let room = width.saturating_sub(gutter);
-    let mut across = Spread::even(grid.values.ncols(), room, WIDEST);
+    let (widest, tallest) =
+        if grid.shade == Shade::Heat { (WIDEST, 2) } else { (2 * LARGEST_SQUARE, LARGEST_SQUARE) };
+    let mut across = Spread::even(grid.values.ncols(), room, widest);
     let is_numbered = grid.shade == Shade::Heat && across.size() >= NUMBERED;
     let decimals = text::decimals_for(range.1.max(-range.0));
     let is_raster = grid.shade == Shade::Heat && !is_numbered;
     if is_raster {
         across.cells = room.min(across.slots * (across.size() + 1));
     }
-    let tallest = if grid.shade == Shade::Heat { 2 } else { 1 };
     let down = Spread::even(shown.len(), usize::from(area.height).saturating_sub(1), tallest);
+    let has_squares =
+        grid.shade == Shade::Hinton && down.size() >= 2 && across.size() >= DIGITS - 1;
 
     let mut free = 0;
     for (column, label) in grid.columns.iter().enumerate().filter(|(_, label)| !label.is_empty()) {
@@ -90,7 +95,9 @@ pub fn draw(
             if across.size() >= 4 { text::cut(label, across.size() - 1) } else { label.into() };
         let fits = |x: &usize| *x >= free && gutter + x + text::width(&label) <= width;
         if let Some(x) = across.cell(column).filter(fits) {
-            write(buffer, area, (gutter + x, 0), &label, faint);
+            let inset =
+                if has_squares { across.size().saturating_sub(text::width(&label)) / 2 } else { 0 };
+            write(buffer, area, (gutter + x + inset, 0), &label, faint);
             free = x + text::width(&label) + 1;
         }
     }
@@ -102,7 +109,7 @@ pub fn draw(
         write(
             buffer,
             area,
-            (0, y),
+            (0, y + if has_squares { (down.size() - 1) / 2 } else { 0 }),
             &text::right(&shortened(label, gutter - 1), gutter - 1),
             Style::new(),
         );
@@ -112,6 +119,19 @@ pub fn draw(
             let strength = |value: &f64| grid.strength(*value, range);
             let finite = values.iter().copied().filter(|value| value.is_finite());
             if let Some(value) = finite.max_by(|a, b| strength(a).total_cmp(&strength(b))) {
+                if has_squares {
+                    let [x, y, width, height] =
+                        [gutter + across.span(slot).start, y, across.size(), down.size()]
+                            .map(|it| it as u16);
+                    square(
+                        value,
+                        strength(&value),
+                        Rect::new(area.x + x, area.y + y, width, height),
+                        buffer,
+                        theme,
+                    );
+                    continue;
+                }
                 let size = if is_numbered { 1 } else { across.span(slot).len() };
                 let (words, ink) = shading(grid.shade, strength(&value).copysign(value), size);
                 let x = gutter + across.span(slot).start;
@@ -150,6 +170,26 @@ pub fn draw(
         let cell = Rect::new(area.x + x as u16, area.y + y as u16, across.size() as u16, 1);
         buffer.set_style(cell.intersection(area), Style::new().reversed());
     }
+}
+
+/// A Hinton square whose area is in proportion to `strength`, over its value.
+fn square(value: f64, strength: f64, cell: Rect, buffer: &mut Buffer, theme: &Theme) {
+    let (width, rows) = (usize::from(cell.width), usize::from(cell.height) - 1);
+    // A pixel is a cell wide and half a cell high.
+    let side = (strength.sqrt() * (2 * rows).min(width - 1) as f64).round() as usize;
+    let style = theme.ink(if value < 0.0 { Ink::Bad } else { Ink::Good });
+    for row in 0..side.div_ceil(2) {
+        let block = if value < 0.0 && theme.colourless {
+            "░"
+        } else if 2 * row + 1 == side {
+            "▄"
+        } else {
+            "█"
+        };
+        write(buffer, cell, ((width - side) / 2, rows - 1 - row), &block.repeat(side), style);
+    }
+    let number = text::fixed(value, if value.abs() < 10.0 { 2 } else { 1 });
+    write(buffer, cell, (width.saturating_sub(number.len()) / 2, rows), &number, Style::new());
 }
 
 /// A label such as `column = level` in at most `cells`. Neighbours differ in the level, so the

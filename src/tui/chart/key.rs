@@ -49,6 +49,7 @@ pub fn symbols(plot: &Plot, theme: &Theme) -> Vec<char> {
         }
         _ if are_marked && needs_symbol(plot, series) => lines.next().unwrap_or_default(),
         Shape::Dashed => DASHES,
+        Shape::Columns => '█',
         Shape::Line if series.ink == Ink::Faint => '·',
         Shape::Line | Shape::Dots => '•',
     };

@@ -17,11 +17,11 @@ use ratatui::style::{Modifier, Style};
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
-pub use self::canvas::{Canvas, Pen};
+pub use self::canvas::{Canvas, EIGHTHS, Pen};
 pub use self::key::vertical_label;
 pub use self::regions::paint as paint_regions;
 use crate::config::Theme;
-use crate::report::{Drawing, Shade, text};
+use crate::report::{BarScale, Drawing, Figure, Shade, text};
 
 /// What the user is pointing at.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +50,7 @@ impl Viewport {
 }
 
 pub fn draw(
-    drawing: &Drawing,
+    Figure { drawing, shared, .. }: &Figure,
     area: Rect,
     buffer: &mut Buffer,
     theme: &Theme,
@@ -60,7 +60,14 @@ pub fn draw(
     let shown = viewport.window(length, room, None);
     match drawing {
         Drawing::Plot(plot) => plot::draw(plot, area, buffer, theme, viewport.cursor),
-        Drawing::Bars(bars) => bars::draw(bars, shown, area, buffer, theme),
+        Drawing::Bars(bars) => bars::draw(
+            bars,
+            shared.unwrap_or_else(|| BarScale::of(&bars.0)),
+            shown,
+            area,
+            buffer,
+            theme,
+        ),
         Drawing::Grid(grid) => grid::draw(grid, shown, area, buffer, theme, viewport.cursor),
     }
 }

@@ -94,6 +94,7 @@ fn draw_series(
                 let next = points.clone().skip(1).chain(points.clone().next_back());
                 points.clone().zip(next).for_each(|(from, to)| canvas.line(from, to, pen));
             }
+            Shape::Columns => canvas.columns(&points.clone().collect::<Vec<_>>(), style),
             Shape::Dots => points.clone().for_each(|point| canvas.dot(point, pen)),
             Shape::Symbol(_) => stamps.extend(points.clone().map(|point| {
                 let tint = plot.regions.as_ref().map(|all| all.at(point.0, 1.0 - point.1));

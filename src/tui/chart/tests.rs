@@ -16,7 +16,7 @@ fn drawn(
     let mut theme = CONFIG.theme.clone();
     theme.markers = markers;
     let mut buffer = Buffer::empty(Rect::new(3, 2, width, height));
-    draw(drawing, buffer.area, &mut buffer, &theme, &viewport);
+    draw(&Figure::new("", drawing.clone()), buffer.area, &mut buffer, &theme, &viewport);
     buffer
 }
 
@@ -57,16 +57,32 @@ fn a_spike_shows_in_a_heat_map_that_is_squeezed() {
     assert_eq!(rows[2 + 5], "    █");
 }
 
+#[test]
+fn equal_values_are_equally_long_in_figures_that_share_a_scale() {
+    let bar = |label: &str, value| Bar { label: label.into(), value, ..Bar::default() };
+    let all = [vec![bar("a", 1.0)], vec![bar("a longer label", 1.0), bar("b", 4.0)]];
+    let mut figures = all.map(|bars| Figure::new("", Bars(bars)));
+    Figure::share_scale(&mut figures);
+    let lengths = figures.map(|figure| {
+        let (mut buffer, config) =
+            (Buffer::empty(Rect::new(0, 0, 59, 2)), Config::defaults().unwrap());
+        draw(&figure, buffer.area, &mut buffer, &config.theme, &Viewport::default());
+        lines(&buffer).iter().map(|line| line.matches('▇').count()).collect::<Vec<_>>()
+    });
+    assert_eq!(lengths, [[10, 0], [10, 40]]);
+}
+
 fn any_drawing() -> impl Strategy<Value = Drawing> {
     let number = || prop_oneof![3 => -9.0..9.0, 1 => prop::num::f64::ANY];
     let numbers = move |count| prop::collection::vec(number(), count);
     let name =
         || prop::sample::select(vec!["", "a", "日本語の名前", "a long name, with \x1b[2J in it"]);
-    let series = (name(), numbers(0..12), 0..5).prop_map(|(name, values, shape)| {
+    let series = (name(), numbers(0..12), 0..6).prop_map(|(name, values, shape)| {
         let shapes = [
             Shape::Line,
             Shape::Dashed,
             Shape::Dots,
+            Shape::Columns,
             Shape::Symbol('x'),
             Shape::Band(values.clone()),
         ];

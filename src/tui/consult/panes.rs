@@ -6,7 +6,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use super::{Consult, Reasons};
 use crate::explain::Output;
 use crate::report::explain::{WhatIf, similar_sheet, why_figure, words};
-use crate::report::{Cell, Sheet, text};
+use crate::report::{Cell, Figure, Sheet, text};
 use crate::tui::Pane;
 
 /// The panes that take clicks.
@@ -52,10 +52,24 @@ impl Consult {
                 );
                 let height = FIGURE_HEIGHT.max(what_if.bars() as u16 + 2);
                 let places = stacked(right, height, self.output, self.outputs.len());
-                panes.extend(places.map(|(place, output)| (place, what_if.figure(output).into())));
+                panes.extend(self.on_one_scale(places, |_, output| what_if.figure(output)));
             }
         }
         panes
+    }
+
+    /// A figure for each output in its place. Probabilities can be compared, so they share a scale.
+    fn on_one_scale(
+        &self,
+        places: impl IntoIterator<Item = (Rect, usize)>,
+        figure: impl Fn(Rect, usize) -> Figure,
+    ) -> Vec<(Rect, Pane<'_>)> {
+        let placed = places.into_iter().map(|(place, output)| (place, figure(place, output)));
+        let (places, mut figures): (Vec<_>, Vec<_>) = placed.unzip();
+        if self.outputs.iter().all(|output| output.is_probability) {
+            Figure::share_scale(&mut figures);
+        }
+        places.into_iter().zip(figures.into_iter().map(Pane::from)).collect()
     }
 
     fn answers(&self) -> Pane<'_> {
@@ -100,12 +114,9 @@ impl Consult {
         let places: Vec<_> =
             stacked(top, bars.min(FIGURE_HEIGHT), self.output, self.outputs.len()).collect();
         let shown: Vec<usize> = places.iter().map(|&(_, output)| output).collect();
-        let bars = |(place, output): (Rect, usize)| {
+        let bars = |place: Rect, output| {
             let most = usize::from(place.height).saturating_sub(2);
-            (
-                place,
-                why_figure(&*self.model, reasons.case.view(), &reasons.why, output, most).into(),
-            )
+            why_figure(&*self.model, reasons.case.view(), &reasons.why, output, most)
         };
         let title = "Most similar known cases";
         let similar = match self.model.has_real_cases() {
@@ -117,7 +128,7 @@ impl Consult {
                 ],
             ),
         };
-        places.into_iter().map(bars).chain([(bottom, similar)]).collect()
+        self.on_one_scale(places, bars).into_iter().chain([(bottom, similar)]).collect()
     }
 }
 

@@ -48,7 +48,7 @@ pub struct Insight {
     held_out: Option<Arc<Dataset>>,
     view: View,
     /// For each view, once it has been worked out.
-    findings: [Option<Content>; 4],
+    analyses: [Option<Content>; 4],
     is_due: [bool; 4],
     jobs: [JobSlot<Content>; 4],
     output: usize,
@@ -68,7 +68,7 @@ impl Insight {
             model,
             held_out,
             view: View::Rules,
-            findings: Default::default(),
+            analyses: Default::default(),
             is_due: [true; 4],
             jobs: Default::default(),
             output: 0,
@@ -78,7 +78,7 @@ impl Insight {
         }
     }
 
-    /// Turns to a newer model. If it has the same inputs, the old findings show until the new ones
+    /// Turns to a newer model. If it has the same inputs, the old analyses show until the new ones
     /// are ready. If it has fewer, the Inputs view compares the two.
     pub fn renew(&mut self, model: Arc<dyn Predictor>, held_out: Option<Arc<Dataset>>) {
         let outputs = model.outputs();
@@ -99,12 +99,12 @@ impl Insight {
         redundant.map(|&input| self.model.inputs()[input].name.clone()).collect()
     }
 
-    fn finding(&self) -> Option<&Content> {
-        self.findings[self.view as usize].as_ref()
+    fn analysis(&self) -> Option<&Content> {
+        self.analyses[self.view as usize].as_ref()
     }
 
     fn importance(&self) -> Option<&Importance> {
-        match &self.findings[View::Inputs as usize] {
+        match &self.analyses[View::Inputs as usize] {
             Some(Content::Importance(importance)) => importance.as_ref(),
             _ => None,
         }
@@ -135,7 +135,7 @@ impl Insight {
 
 impl Bench for Insight {
     fn status(&self, config: &Config) -> Status {
-        let sentence = match self.finding() {
+        let sentence = match self.analysis() {
             Some(Content::Rules(lists)) => {
                 rules_verdict(&self.outputs[self.output], &lists[self.output])
             }
@@ -160,7 +160,7 @@ Some(Content::Importance(None)) | None => String::new(),
 
     fn keys(&self) -> Vec<Hint> {
         use Action::*;
-        match self.finding() {
+        match self.analysis() {
             Some(Content::Rules(lists)) if lists.len() > 1 => {
                 vec![Hint::new(&[Next, Previous], "output")]
             }
@@ -186,7 +186,7 @@ Some(Content::Importance(None)) | None => String::new(),
     }
 
     fn act(&mut self, action: Action, _: &mut Context) -> Result<()> {
-        match self.finding() {
+        match self.analysis() {
             Some(Content::Rules(lists)) => self.output = turned(self.output, lists.len(), action),
             Some(Content::Units(units)) => self.unit = move_in_list(self.unit, units.len(), action),
             Some(Content::Importance(_)) => self.view = View::Effects,
@@ -204,8 +204,8 @@ Some(Content::Importance(None)) | None => String::new(),
 
     fn tick(&mut self, cx: &mut Context) -> Result<()> {
         let (view, at) = (self.view, self.view as usize);
-        if let Some(finding) = self.jobs[at].take()? {
-            self.findings[at] = Some(finding);
+        if let Some(analysis) = self.jobs[at].take()? {
+            self.analyses[at] = Some(analysis);
         }
         if !self.jobs[at].is_running() && std::mem::take(&mut self.is_due[at]) {
             let (model, held_out) = (self.model.clone(), self.held_out.clone());
@@ -214,7 +214,7 @@ Some(Content::Importance(None)) | None => String::new(),
                 .map_or_else(|| (0..model.inputs().len()).collect(), Importance::ranked);
             self.jobs[at].start(cx, move |progress| {
                 let watcher = |share| progress.goes_on_from(share);
-                Ok(find(view, &*model, held_out.as_deref(), &ranked, &watcher))
+                Ok(analyse(view, &*model, held_out.as_deref(), &ranked, &watcher))
             });
         }
         Ok(())
@@ -237,7 +237,7 @@ Some(Content::Importance(None)) | None => String::new(),
     fn exports(&self, _: &Config) -> Vec<Export> {
         let export =
             |label, file, sheet: Sheet| vec![Export::new(label, file, move || Ok(sheet.csv()?))];
-        match self.finding() {
+        match self.analysis() {
             Some(Content::Rules(lists)) => {
                 export("All the rules, as CSV", "rules.csv", rules_sheet(&*self.model, lists))
             }
@@ -254,7 +254,7 @@ Some(Content::Importance(None)) | None => String::new(),
 }
 
 /// Works out a view. If the watcher stops it, nobody reads the result.
-fn find(
+fn analyse(
     view: View,
     model: &dyn Predictor,
     held_out: Option<&Dataset>,

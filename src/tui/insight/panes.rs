@@ -32,7 +32,7 @@ impl Insight {
                 ),
             )]
         };
-        match self.finding() {
+        match self.analysis() {
             None => words(format!("Working it out… {}%", self.jobs[self.view as usize].percent())),
             Some(Content::Rules(lists)) => self.rules(lists, area),
             Some(Content::Units(units)) if units.is_empty() => words(units_verdict(units)),

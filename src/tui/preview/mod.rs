@@ -1,6 +1,7 @@
 //! The column screen: a table's columns, each with its type, gaps and role, before the table goes to
 //! a bench. The roles are those that the job's options declare.
 
+mod distribution;
 mod sample;
 
 use anyhow::{Result, ensure};
@@ -9,11 +10,12 @@ use ratatui::layout::{Constraint::Fill, Constraint::Length, Layout, Rect};
 use self::sample::Sample;
 use super::context::{Destination, OpenRequest};
 use super::{
-    Bench, Change, Click, Context, Hint, JobSlot, Listener, Pane, SettingRow, Status, Tab,
+    Bench, Change, Click, Context, Field, Hint, JobSlot, Listener, Pane, SettingRow, Status, Tab,
 };
 use super::{move_in_list, notice, setting};
 use crate::Finding;
 use crate::config::{Action, Config};
+use crate::data::fold;
 use crate::job::{self, Arity, Env, Job, Meaning, Options};
 use crate::report::{Ink, Sheet, text};
 
@@ -27,6 +29,8 @@ pub struct Preview {
     roles: Vec<Option<&'static str>>,
     reading: JobSlot<Sample>,
     selected: usize,
+    /// Part of a name, while it is being typed.
+    search: Option<Field>,
 }
 
 impl Preview {
@@ -34,11 +38,29 @@ impl Preview {
         let sample = Sample::read(&job, env)?;
         let roles = sample.roles();
         let selected = roles.iter().position(|role| *role == Some("target")).unwrap_or(0);
-        Ok(Self { job, is_decided, sample, roles, reading: JobSlot::default(), selected })
+        Ok(Self {
+            job,
+            is_decided,
+            sample,
+            roles,
+            reading: JobSlot::default(),
+            selected,
+            search: None,
+        })
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
         self.sample.table.columns().map(|column| column.name())
+    }
+
+    /// The columns in the list: all of them, or those whose names hold what is being typed.
+    fn listed(&self) -> Vec<usize> {
+        let typed = fold(self.search.as_ref().map_or("", Field::value));
+        self.names()
+            .enumerate()
+            .filter(|(_, name)| fold(name).contains(&typed))
+            .map(|it| it.0)
+            .collect()
     }
 
     fn named(&self, role: &str) -> Vec<String> {
@@ -125,6 +147,10 @@ impl Bench for Preview {
         let column = &self.sample.columns[self.selected];
         let (tone, sentence) = match (&column.fault, column.set_aside) {
             _ if self.reading.is_running() => (Ink::Accent, "Reading…".into()),
+            _ if let Some(typed) = &self.search => {
+                let found = text::count(self.listed().len(), "column");
+                (Ink::Accent, format!("Find: {}_  {found}", typed.value()))
+            }
             (Some(fault), _) => {
                 let cause =
                     Finding { source: None, advice: None, ..fault.clone() }.worded(|_| None);
@@ -168,10 +194,12 @@ impl Bench for Preview {
     }
 
     fn panes(&self, area: Rect, _: &Config) -> Vec<(Rect, Pane<'_>)> {
-        let mut sheet = Sheet::new(["column", "role", "type", "gaps", "values"]);
-        let room = usize::from(area.width).saturating_sub(44).max(12);
-        for ((name, column), role) in self.names().zip(&self.sample.columns).zip(&self.roles) {
-            let role = match role {
+        let mut sheet = Sheet::new(["column", "role", "type", "gaps", "spread", "values"]);
+        let room = usize::from(area.width).saturating_sub(54).max(12);
+        let (listed, names) = (self.listed(), Vec::from_iter(self.names()));
+        for &at in &listed {
+            let (name, column) = (names[at], &self.sample.columns[at]);
+            let role = match self.roles[at] {
                 Some("input") => "input".into(),
                 Some(role) => format!("▶ {role}"),
                 None => "· ignore".into(),
@@ -184,13 +212,20 @@ impl Bench for Preview {
                 role.into(),
                 holds.into(),
                 column.gaps.into(),
+                column.distribution.sparkline.as_str().into(),
                 examples.into(),
             ]);
         }
         let notices = self.sample.table.notices();
         let height = if notices.is_empty() { 0 } else { notices.len().min(4) as u16 + 2 };
-        let [above, below] = Layout::vertical([Fill(1), Length(height)]).areas(area);
-        let mut panes = vec![(above, Pane::list("Columns", sheet, self.selected))];
+        let room = area.height.saturating_sub(height);
+        let list = (names.len().min(room.into()) as u16 + 3).min(room - room * 2 / 5);
+        let [above, middle, below] =
+            Layout::vertical([Length(list), Fill(1), Length(height)]).areas(area);
+        let row = listed.iter().position(|&at| at == self.selected).unwrap_or(0);
+        let distribution = &self.sample.columns[self.selected].distribution.figure;
+        let mut panes =
+            vec![(above, Pane::list("Columns", sheet, row)), (middle, distribution.into())];
         let lines = notices.iter().map(notice::worded);
         panes.extend((height > 0).then(|| (below, Pane::text("While reading", lines))));
         panes
@@ -198,11 +233,15 @@ impl Bench for Preview {
 
     fn keys(&self) -> Vec<Hint> {
         use Action::*;
+        if self.search.is_some() {
+            return vec![Hint::new(&[Up, Down], "column"), Hint::new(&[Accept, Back], "take it")];
+        }
         vec![
             Hint::new(&[Up, Down], "column"),
             Hint::new(&[Left, Right], "role"),
             Hint::new(&[Change], "type"),
             Hint::new(&[Accept], "go on"),
+            Hint::new(&[Search], "find"),
             Hint::new(&[Back], "close"),
             Hint::PAGE_KEYS,
         ]
@@ -210,6 +249,8 @@ impl Bench for Preview {
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         match action {
+            Action::Search => self.search = Some(Field::text("")),
+            Action::Accept | Action::Back if self.search.is_some() => self.search = None,
             Action::Left | Action::Right => {
                 let round: Vec<_> =
                     roles(&self.job).iter().rev().map(|it| Some(it.1)).chain([None]).collect();
@@ -223,7 +264,12 @@ impl Bench for Preview {
             Action::Accept if self.is_decided => self.go_on(self.assigned(), cx),
             Action::Accept => self.offer_benches(cx),
             Action::Back => cx.close(),
-            _ => self.selected = move_in_list(self.selected, self.roles.len(), action),
+            _ => {
+                let listed = self.listed();
+                let row = listed.iter().position(|&at| at == self.selected).unwrap_or(0);
+                self.selected =
+                    *listed.get(move_in_list(row, listed.len(), action)).unwrap_or(&self.selected);
+            }
         }
         Ok(())
     }
@@ -240,7 +286,18 @@ impl Bench for Preview {
     }
 
     fn click(&mut self, click: Click, _: &mut Context) -> Result<()> {
-        self.selected = click.row.unwrap_or(self.selected);
+        self.selected =
+            click.row.and_then(|row| self.listed().get(row).copied()).unwrap_or(self.selected);
+        Ok(())
+    }
+
+    fn field(&self) -> Option<&Field> {
+        self.search.as_ref()
+    }
+
+    fn typed(&mut self, field: Field, _: &mut Context) -> Result<()> {
+        self.search = Some(field);
+        self.selected = self.listed().first().copied().unwrap_or(self.selected);
         Ok(())
     }
 

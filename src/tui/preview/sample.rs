@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use super::distribution::Distribution;
 use crate::Finding;
 use crate::data::{Column, Kind, Source, Table};
 use crate::job::{Env, Job, Meaning, Options, Preloaded, train};
@@ -29,6 +30,7 @@ pub struct Summary {
     pub holds: String,
     pub gaps: usize,
     pub examples: String,
+    pub distribution: Distribution,
     /// Why it cannot be read as what it seems to hold.
     pub fault: Option<Finding>,
     /// The role that the job gives it, as asked or by inference.
@@ -128,5 +130,13 @@ fn summary(column: Column) -> Summary {
     }
     let fault = fault.map(|error| error.first().clone());
     let examples = examples.join(", ");
-    Summary { holds, gaps: column.gaps(), examples, fault, role: None, set_aside: None }
+    Summary {
+        holds,
+        gaps: column.gaps(),
+        examples,
+        distribution: Distribution::of(column),
+        fault,
+        role: None,
+        set_aside: None,
+    }
 }

@@ -123,18 +123,12 @@ fn draw(thumbnails: &[Thumbnail], area: Rect, buffer: &mut Buffer, theme: &Theme
         let caption = Rect::new(x, y, width + 1, 1).intersection(area);
         let weight =
             text::fixed(thumbnail.weight.abs(), text::decimals_for(10.0 * thumbnail.weight).min(2));
-        let words = format!(
-            "h{} {}{weight}",
-            thumbnail.unit + 1,
-            if thumbnail.weight < 0.0 { '-' } else { '+' }
-        );
-        chart::write(
-            buffer,
-            caption,
-            (0, 0),
-            &text::cut(&words, caption.width.into()),
-            Style::new(),
-        );
+        let sign = if thumbnail.weight < 0.0 { '-' } else { '+' };
+        let name = format!("h{}", thumbnail.unit + 1);
+        // Half a number would mislead.
+        let words =
+            Some(format!("{name} {sign}{weight}")).filter(|it| it.len() <= caption.width.into());
+        chart::write(buffer, caption, (0, 0), &words.unwrap_or(name), Style::new());
         let picture = Rect::new(x, y + 1, width, tiles.side).intersection(area);
         let tints = &thumbnail.activation.0;
         if tints.nrows() > 1 {

@@ -14,6 +14,8 @@ use crate::tui::{Bench, Change, Click, Context, Export, Hint, JobSlot, Pane, Pro
 
 /// In percent.
 const BARELY_BEGUN: usize = 5;
+/// A gap in a' that is well beyond what one seed or another makes.
+const NOTABLE_AREA: f64 = 0.1;
 /// The place of the list of cells among the panes.
 const LIST: usize = 2;
 
@@ -89,6 +91,7 @@ impl Bench for Sweeper {
     fn status(&self, _: &Config) -> Status {
         let Filled { cells, tested } = &self.filled;
         let sentence = match SweepCell::best(cells).zip(*tested) {
+            Some((best, _)) if let Some(caveat) = caveat(cells, best) => caveat,
             Some((best, tested)) => format!(
                 "Best: {}, with skill {} here, and {} on the test rows, which had no part in choosing it.",
                 cell_name(cells[best].settings),
@@ -209,6 +212,20 @@ impl Bench for Sweeper {
             spec.conclude(&problem, cells.clone(), env)
         })
     }
+}
+
+/// A network too small to overfit can have the best skill, and yet hardly tell events from non-events.
+fn caveat(cells: &[SweepCell], best: usize) -> Option<String> {
+    let area = |cell: &SweepCell| cell.mean(|run| run.area);
+    let keenest = cells.iter().max_by(|a, b| area(a).total_cmp(&area(b)))?;
+    (area(keenest) - area(&cells[best]) > NOTABLE_AREA).then(|| {
+        format!(
+            "The star has the best skill, but an a' of only {:.2}, against {:.2} with {} hidden units. Those may be overfitting: try fewer epochs, in the settings.",
+            area(&cells[best]),
+            area(keenest),
+            keenest.settings.hidden()
+        )
+    })
 }
 
 /// Runs the sweep, and then the best cell on all of the training rows.

@@ -11,7 +11,7 @@ use crate::report::{Ink, text};
 use crate::tui::chart::{Canvas, Pen, write};
 
 /// The width of a hidden or an output unit: a short name and a delta.
-const UNIT_WIDTH: u16 = 14;
+const UNIT_WIDTH: u16 = 15;
 /// Between two layers with more connections than this, only the selected unit's are drawn.
 const MOST_CONNECTIONS: usize = 64;
 
@@ -63,9 +63,11 @@ impl Diagram<'_> {
         units.truncate(room);
         units.sort_unstable();
 
-        let longest = names.iter().map(|name| text::width(name)).max().unwrap_or(0).min(30) as u16;
-        let width = (longest + 7).max(UNIT_WIDTH).min(area.width / 4);
-        let x = area.x + (area.width - width) * column as u16 / (self.walk.names.len() as u16 - 1);
+        let widths: Vec<u16> =
+            self.walk.names.iter().map(|names| column_width(names, area)).collect();
+        let gaps = area.width.saturating_sub(widths.iter().sum()) * column as u16
+            / (widths.len() as u16 - 1);
+        let (x, width) = (area.x + widths[..column].iter().sum::<u16>() + gaps, widths[column]);
         let (count, tall) = (units.len(), if room >= 3 * units.len() { 3 } else { 1 });
         let node = |(at, unit): (usize, usize)| {
             let y = ((2 * at + 1) * room / (2 * count)).saturating_sub(tall / 2);
@@ -127,13 +129,14 @@ impl Diagram<'_> {
                     let change: f64 = pass.change(layer, from.0, to.0).iter().sum();
                     format!("{}{}", if change < 0.0 { "" } else { "+" }, number(change))
                 }
-                _ => format!("×{}", number(weights[[from.0, to.0]])),
+                _ => format!("× {}", number(weights[[from.0, to.0]])),
             };
+            let words = format!(" {words} ");
             // A number stands at the end where the connections are spread out, and an arrow at the other.
-            let far = usize::from(gap.width).saturating_sub(text::width(&words) + 1);
+            let far = usize::from(gap.width).saturating_sub(text::width(&words));
             let (spread, x, meeting, tip) = match is_back {
                 true => (to, far, from, (0, "◀")),
-                false => (from, 1, to, (usize::from(gap.width) - 1, "▶")),
+                false => (from, 0, to, (usize::from(gap.width) - 1, "▶")),
             };
             let row = middle(spread) as usize;
             if !labelled.contains(&row) && far > 0 {
@@ -204,4 +207,10 @@ impl Diagram<'_> {
             write(buffer, inside, (0, 2), &text::cut(&format!(" {words} "), width), Style::reset());
         }
     }
+}
+
+/// The width of a column of units with these names.
+fn column_width(names: &[String], area: Rect) -> u16 {
+    let longest = names.iter().map(|name| text::width(name)).max().unwrap_or(0).min(30) as u16;
+    (longest + 7).max(UNIT_WIDTH).min(area.width * 3 / 10)
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ratatui::layout::{Constraint::Fill, Constraint::Length, Layout, Rect};
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 
 use self::diagram::Diagram;
 use self::walk::{Stage, Walk};
@@ -15,7 +15,7 @@ use super::latest::Latest;
 use super::trainer::RunState;
 use crate::config::{Action, Config};
 use crate::net::Pass;
-use crate::report::train::input_names;
+use crate::report::train::{hinton, input_names};
 use crate::report::{Ink, text};
 use crate::tui::{Context, Hint, Pane, move_in_list};
 
@@ -98,11 +98,16 @@ impl Stepper {
     pub fn sentence(&self, config: &Config) -> String {
         let key = |action| config.keys.label(action);
         match self.showing() {
-            Some((walk, Stage::Input, _)) => format!(
-                "{} Press {} to send them forward. Green weights are positive, and red ones negative.",
-                walk.sentence(Stage::Input, 0),
-                key(Action::Right)
-            ),
+            Some((walk, Stage::Input, _)) => {
+                let is_trained = self.state.as_ref().is_some_and(|state| state.snapshot.epoch > 0);
+                let rewind = format!(", or {} to untrain it", key(Action::First));
+                format!(
+                    "{} Green weights are positive, red negative. Press {} to send them through the network{}.",
+                    walk.sentence(Stage::Input, 0),
+                    key(Action::Right),
+                    if is_trained { &rewind } else { "" }
+                )
+            }
             Some((walk, stage, unit)) => walk.sentence(stage, unit),
             None => format!("Press {} for the paper's method.", key(Action::Method)),
         }
@@ -144,12 +149,20 @@ impl Stepper {
                 format!("   {rule}"),
                 theme.ink(if it == stage { Ink::Plain } else { Ink::Faint }),
             );
-            [Line::from(ratatui::text::Span::styled(format!("{}  {name}", at + 1), style)), rule]
+            [Line::from(Span::styled(format!("{}  {name}", at + 1), style)), rule]
         });
         let [left, right] = Layout::horizontal([Fill(1), Length(SIDE)]).areas(area);
         let height = (2 * stages.len() as u16 + 2).min(area.height / 2);
-        let [top, bottom] = Layout::vertical([Length(height), Fill(1)]).areas(right);
-        vec![(left, diagram), (bottom, sheet), (top, Pane::text("Back-propagation", outline))]
+        let rows = rows.max(8).min((area.height - height) / 2);
+        let [top, middle, bottom] =
+            Layout::vertical([Length(height), Length(rows), Fill(1)]).areas(right);
+        let weights = hinton(&state.snapshot.network).note("at the start of this epoch");
+        vec![
+            (left, diagram),
+            (middle, sheet),
+            (bottom, weights.into()),
+            (top, Pane::text("Back-propagation", outline)),
+        ]
     }
 
     /// The pass, its stage, and the selected unit of that stage's layer.

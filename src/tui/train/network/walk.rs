@@ -133,7 +133,7 @@ impl Walk {
     /// The same, in words.
     pub fn sentence(&self, stage: Stage, unit: usize) -> String {
         let Some(at) = stage.layer() else {
-            return format!("The input units take the values of {}, from 0 to 1.", self.label);
+            return format!("The inputs take the values of {}.", self.label);
         };
         let (layer, name) = (&self.pass.layers[at], text::cut(&self.names[at + 1][unit], 24));
         let [total, activation, error, slope, delta] = [
