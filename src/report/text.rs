@@ -85,6 +85,7 @@ pub fn worded(finding: &Finding) -> String {
         let flag = format!("--{}", setting.name());
         let words = match value {
             Some(value) if value.starts_with('-') => vec![format!("{flag}={value}")],
+            Some(value) if value == "true" => vec![flag],
             _ => [flag].into_iter().chain(value.clone()).collect(),
         };
         Some(format!("pass {}", quoted(words)))

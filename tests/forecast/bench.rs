@@ -96,14 +96,14 @@ fn a_what_if_changes_one_step_or_all_and_is_exported_as_the_command_gives_it() {
     let home = Home::new();
     let mut screen = open(&home, &crate::planner::priced(), "--value units");
     screen.press("home c enter 1 enter").shows("price at 1 ").shows("as planned");
-    screen.press("v v").shows("With price@2024-12-02=1, the expected total").shows("price at");
+    screen.press("v v").shows("With price set to 1 at 2024-12-02, the expected").shows("price at");
     screen
         .press("u")
         .hides("With price")
         .press("c enter x enter")
         .shows("cannot be \"x\"")
         .press("esc");
-    screen.press("c enter - 5 0 % enter").shows("With price=-50%").press("e down enter enter");
+    screen.press("c enter - 5 0 % enter").shows("With price down 50%").press("e down enter enter");
     let printed = home.run("forecast sales.csv --value units --what-if price=-50% --backtest 1");
     assert_eq!(home.read("forecast.csv"), printed);
 }

@@ -188,6 +188,101 @@ fn transactions_are_added_up_and_an_incomplete_period_is_left_out() {
     assert_eq!(rows(&home.run("forecast s.csv --every month"))[0][1], "2023-03-01");
 }
 
+/// So many rows of 100, so many days apart.
+fn flat(count: usize, days: usize) -> String {
+    format!("ds,y\n{}", String::from_iter((0..count).map(|at| format!("{},100\n", day(days * at)))))
+}
+
+#[test]
+fn a_period_is_whole_only_with_every_day_that_usually_has_a_row() {
+    for days in 70..77 {
+        let (out, notices) = home(flat(days, 1)).expect(0, "forecast s.csv --every week", "");
+        assert_eq!(rows(&out)[0][1..3], [day(70).to_string(), "700".into()]);
+        assert_eq!(notices.contains("the last week"), days > 70, "{notices}");
+    }
+    // The rows end on 30 and on 31 May.
+    for (days, next) in [(149, "2023-05-01"), (150, "2023-06-01")] {
+        assert_eq!(rows(&home(flat(days, 1)).run("forecast s.csv --every month"))[0][1], next);
+    }
+    let weekdays = (0..75).filter(|at| at % 7 < 5).map(|at| format!("{},100\n", day(at)));
+    let out =
+        home(format!("ds,y\n{}", String::from_iter(weekdays))).run("forecast s.csv --every week");
+    assert_eq!(rows(&out)[0][1..3], [day(77).to_string(), "500".into()]);
+}
+
+#[test]
+fn weeks_are_not_added_up_to_months() {
+    let home = home(flat(60, 7));
+    assert!(home.fails(1, "forecast s.csv --every month").contains("whole months"));
+    assert_eq!(
+        column(&home.run("forecast s.csv --every month --duplicates mean"), "forecast")[0],
+        100.0
+    );
+}
+
+#[test]
+fn a_short_history_keeps_its_noise_whatever_effects_are_offered() {
+    let mut noise = noise(5);
+    let months = (1..=10).map(|at| format!("2023-{at:02}-01,{:.0}\n", 1000.0 + 50.0 * noise()));
+    let home = home(format!("ds,y\n{}", String::from_iter(months)));
+    let events = (1..=10).map(|at| format!("2023-{at:02}-05,fair {at}\n"));
+    home.write("e.csv", format!("date,name\n{}", String::from_iter(events)));
+    for effects in ["--holidays US", "--events e.csv"] {
+        let out = home.run(&format!("forecast s.csv --horizon 1 {effects}"));
+        assert!(column(&out, "hi-95")[0] - column(&out, "lo-95")[0] > 100.0, "{out}");
+    }
+}
+
+#[test]
+fn a_holiday_that_the_history_has_not_seen_is_not_listed() {
+    let out = home(stores(170, |_, _, _| 1.0)).run("forecast s.csv --holidays US --format json");
+    assert!(out.contains("Memorial Day") && !out.contains("Independence Day"), "{out}");
+}
+
+#[test]
+fn a_part_filled_last_value_is_found_before_future_rows() {
+    let mut noise = noise(6);
+    let row = |week: usize| {
+        let sold = if week == 39 { 150.0 } else { 1000.0 + 20.0 * noise() };
+        let sold = if week < 40 { format!("{sold:.0}") } else { String::new() };
+        format!("{},{sold},{}\n", day(7 * week), 2 + week % 3)
+    };
+    let home = home(format!("week,units,price\n{}", String::from_iter((0..42).map(row))));
+    let (out, notices) = home.expect(0, "forecast s.csv --known price", "");
+    assert!(notices.contains("looks incomplete"), "{notices}");
+    assert!(is_near(column(&out, "forecast")[0], 1000.0, 0.05), "{out}");
+}
+
+#[test]
+fn a_what_if_with_a_plus_adds_and_a_plain_number_sets() {
+    let home = home(priced());
+    let run = |value: &str| {
+        home.expect(
+            0,
+            &format!("forecast s.csv --value units --what-if price@2024-12-09={value}"),
+            "",
+        )
+    };
+    let (added, set) = (run("+0.5"), run(&(price(101) + 0.5).to_string()));
+    assert_eq!(added.0, set.0);
+    assert!(added.1.contains("price up 0.5") && set.1.contains("price set to"), "{added:?}");
+}
+
+#[test]
+fn totals_are_short_and_say_what_was_scored() {
+    let home = home(stores(70, |_, _, _| 1.0));
+    let (out, notices) = home.expect(0, "forecast s.csv --total-over 7 --horizon 7 --holdout", "");
+    assert!(notices.contains("single steps"), "{notices}");
+    assert!(rows(&out).iter().all(|row| row[2..].iter().all(|cell| cell.len() <= 11)), "{out}");
+}
+
+#[test]
+fn a_flag_is_advised_without_a_value() {
+    let text = String::from_iter(priced().lines().take(50).map(|line| format!("{line}\n")));
+    let error = home(text).fails(1, "forecast s.csv --value units --known price");
+    assert!(error.contains("--holdout to test"), "{error}");
+}
+
 #[test]
 fn a_percentage_stays_within_100() {
     let text = String::from_iter((0..40).map(|at| format!("{},{}%\n", day(7 * at), 18 + 2 * at)));

@@ -106,7 +106,7 @@ pub(super) fn split_off_future(series: &mut [Series]) {
     }
 }
 
-/// Another future for a known input: `price=1.99`, `price=-10%` or `price@2024-05-06=1.99`.
+/// Another future for a known input: `price=1.99`, `price=+0.5`, `price=-10%` or `price@2024-05-06=1.99`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WhatIf {
     column: String,
@@ -131,10 +131,16 @@ impl FromStr for WhatIf {
     }
 }
 
+/// The change in words, which show how a sign was read: "temp up 10", but "temp set to -10".
 impl fmt::Display for WhatIf {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let when = self.when.as_ref().map(|when| format!("@{when}")).unwrap_or_default();
-        write!(f, "{}{when}={}", self.column, self.value)
+        let when = self.when.as_ref().map(|when| format!(" at {when}")).unwrap_or_default();
+        let (verb, amount) = match self.value.split_at_checked(1) {
+            Some(("+", amount)) => ("up", amount),
+            Some(("-", amount)) if amount.ends_with('%') => ("down", amount),
+            _ => ("set to", &*self.value),
+        };
+        write!(f, "{} {verb} {amount}{when}", self.column)
     }
 }
 
@@ -170,7 +176,8 @@ impl WhatIf {
                 for &(input, (factor, shift)) in &changes {
                     let values = &mut series.inputs[input];
                     values.resize(values.len().max(step + 1), f64::NAN);
-                    values[step] = if factor == 0.0 { shift } else { values[step] * factor };
+                    values[step] =
+                        if factor == 0.0 { shift } else { values[step] * factor + shift };
                 }
             }
         }
@@ -182,7 +189,7 @@ impl WhatIf {
         })
     }
 
-    /// What an input is multiplied by, or else 0 and what it becomes.
+    /// What an input is multiplied by, and what is then added.
     fn change(&self, input: &Input) -> Result<(f64, f64), Error> {
         let Self { column, value, .. } = self;
         let number =
@@ -196,10 +203,11 @@ impl WhatIf {
             (true, Some(percent)) if percent.starts_with(['+', '-']) => {
                 number(percent).map(|it| (1.0 + it / 100.0, 0.0))
             }
+            (true, None) if value.starts_with('+') => number(value).map(|number| (1.0, number)),
             (true, percent) => number(percent.unwrap_or(value)).map(|number| (0.0, number)),
         };
         let choices = if input.levels.is_empty() {
-            "a number, or a change such as -10%".into()
+            "a number, or a change such as +2 or -10%".into()
         } else {
             format!("one of {}", input.levels.join(", "))
         };

@@ -1,5 +1,7 @@
 //! Lists of transactions, added up by day, week or month.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use jiff::civil::DateTime;
 use jiff::{SignedDuration, ToSpan};
 
@@ -17,6 +19,10 @@ const REGULAR: f64 = 0.4;
 const MISSED: f64 = 0.03;
 /// It is incomplete only if that part should have had this many rows, or most of them.
 const FEWEST_MISSED: f64 = 6.0;
+/// Rows keep to a timetable if this share of the weeks, or of the steps, agree with it.
+const USUAL: f64 = 0.75;
+/// Fewer times than this show no timetable.
+const FEWEST_TIMES: usize = 6;
 
 /// The periods that rows are added up in.
 #[derive(
@@ -73,24 +79,63 @@ impl Every {
                 || 2.0 * inside > all)
                 .then(|| self.start(end))
         };
+        let by_time = self.missing_usual_rows(times.iter().copied().collect());
+        let by_day = self.missing_usual_rows(times.iter().map(|at| at.start_of_day()).collect());
         [
-            times.iter().min().and_then(|&first| incomplete(first, false)),
-            times.iter().max().and_then(|&last| incomplete(last, true)),
+            by_time[0].or(by_day[0]).or_else(|| incomplete(*times.iter().min()?, false)),
+            by_time[1].or(by_day[1]).or_else(|| incomplete(*times.iter().max()?, true)),
         ]
+    }
+
+    /// The starts of the first and the last period, each if it holds a time of the week that
+    /// usually has a row, and the rows do not reach that time.
+    fn missing_usual_rows(self, times: BTreeSet<DateTime>) -> [Option<DateTime>; 2] {
+        let (Some(&first), Some(&last)) = (times.first(), times.last()) else { return [None; 2] };
+        let mut counts = BTreeMap::new();
+        for &at in &times {
+            *counts.entry(at.duration_since(Self::Week.start(at))).or_insert(0.0) += 1.0;
+        }
+        let weeks = (last.duration_since(first).as_hours() / (7 * 24)).max(2) as f64;
+        counts.retain(|_, count| *count >= USUAL * weeks);
+        [first, last].map(|end| {
+            let mondays = [-7, 0, 7].map(|it| Self::Week.start(end).saturating_add(it.days()));
+            let mut usual = mondays
+                .iter()
+                .flat_map(|monday| counts.keys().map(|&it| monday.saturating_add(it)));
+            let is_missed = |at| self.start(at) == self.start(end) && !(first..=last).contains(&at);
+            usual.any(is_missed).then(|| self.start(end))
+        })
+    }
+
+    /// Whether steps of this cadence can straddle two periods, as a week does two months.
+    fn splits(self, cadence: Cadence) -> bool {
+        let is_short = cadence.is_within_day() || cadence.unit() == Cadence::DAILY.unit();
+        !is_short && cadence.unit() != self.cadence().unit()
     }
 }
 
-/// Whether each series' rows come at any time of day, as sales do, and not at equal steps.
-fn are_irregular(dates: &[Option<Moment>], groups: &[Vec<usize>]) -> bool {
+/// The times of the first few series, each in ascending order.
+fn runs(dates: &[Option<Moment>], groups: &[Vec<usize>]) -> Vec<Vec<DateTime>> {
     /// The series that are looked at.
     const SAMPLE: usize = 20;
     let run = |rows: &Vec<usize>| {
         let mut run: Vec<DateTime> =
             rows.iter().filter_map(|&row| Some(dates[row]?.clock)).collect();
         run.sort_unstable();
+        run.dedup();
         run
     };
-    let runs: Vec<Vec<DateTime>> = groups.iter().take(SAMPLE).map(run).collect();
+    groups.iter().take(SAMPLE).map(run).collect()
+}
+
+/// The cadence that the rows keep to, if there is one.
+fn usual_cadence(runs: &[Vec<DateTime>]) -> Option<Cadence> {
+    let (cadence, share) = Cadence::of(runs.iter().map(Vec::as_slice))?;
+    (share >= USUAL && runs.iter().any(|run| run.len() >= FEWEST_TIMES)).then_some(cadence)
+}
+
+/// Whether each series' rows come at any time of day, as sales do, and not at equal steps.
+fn are_irregular(runs: &[Vec<DateTime>]) -> bool {
     let mut times: Vec<_> = runs.iter().flatten().map(|at| at.time()).collect();
     times.sort_unstable();
     times.dedup();
@@ -121,7 +166,7 @@ pub(super) fn by_period(
             return Err(Error::new(table.name(), message)
                 .asking(Setting::Time, "to name the column of dates"));
         }
-        (None, Some(Times::Dates(dates))) if are_irregular(dates, groups) => {
+        (None, Some(Times::Dates(dates))) if are_irregular(&runs(dates, groups)) => {
             if options.duplicates.is_none()
                 && !options.gaps_are_zero
                 && !layout.values.iter().all(is_amount)
@@ -138,6 +183,18 @@ pub(super) fn by_period(
         _ => return Ok(options.clone()),
     };
     let duplicates = options.duplicates.unwrap_or(Duplicates::Sum);
+    if let (Some(Times::Dates(dates)), Duplicates::Sum) = (times, duplicates)
+        && let Some(cadence) = usual_cadence(&runs(dates, groups)).filter(|&it| every.splits(it))
+    {
+        let message = format!("its rows come {cadence}, so they do not add up to whole {every}s");
+        return Err(Error::new(table.name(), message)
+            .advising("forecast them as they are")
+            .offering(
+                Setting::Duplicates,
+                Duplicates::Mean,
+                format!("for each {every}'s mean row"),
+            ));
+    }
     // A period without a sale has a sum, but no mean.
     builder.gaps_are_zero |= duplicates == Duplicates::Sum;
     let gaps_are_zero = builder.gaps_are_zero;

@@ -123,7 +123,7 @@ impl Encoding {
     /// A series' columns.
     pub fn columns(&self, design: &Design, response: &Response) -> Vec<Column> {
         let mut indicators: BTreeMap<Cause, Vec<f64>> = BTreeMap::new();
-        for (step, cause) in design.occasions.iter().copied().chain(feasts(design)) {
+        for (step, cause) in occasions(design).chain(feasts(design)) {
             let general = matches!(cause, Cause::Holiday(_)).then_some(Cause::AnyHoliday);
             for cause in general.into_iter().chain([cause]) {
                 indicators.entry(cause).or_insert_with(|| vec![0.0; design.steps])[step] = 1.0;
@@ -178,7 +178,9 @@ impl Encoding {
                     let terms = general.into_iter().chain([*cause]).flat_map(terms);
                     terms.map(|(column, coefficient)| coefficient * column.values[step]).sum()
                 };
-                let effect = mean((0..values.len()).filter(|&step| values[step] == 1.0).map(at));
+                // A holiday that the history has not seen has no measured effect.
+                let steps = if general.is_some() { design.values.len() } else { values.len() };
+                let effect = mean((0..steps).filter(|&step| values[step] == 1.0).map(at));
                 contrasts.extend(effect.is_finite().then_some(Contrast {
                     cause: *cause,
                     from,
@@ -242,6 +244,17 @@ fn filled(input: &[f64], steps: usize) -> Vec<f64> {
         latest
     };
     input.iter().chain([f64::NAN].iter().cycle()).take(steps).map(fill).collect()
+}
+
+/// The events and holidays. Among months, a holiday that keeps to one month cannot be told from the
+/// season, and is left to it.
+fn occasions(design: &Design) -> impl Iterator<Item = (usize, Cause)> {
+    let month = |step: usize| design.dates.get(step).map(|date| date.month());
+    design.occasions.iter().copied().filter(move |&(step, cause)| {
+        design.grain != Grain::Months
+            || !matches!(cause, Cause::Holiday(_))
+            || design.occasions.iter().any(|it| it.1 == cause && month(it.0) != month(step))
+    })
 }
 
 /// The weeks or months that hold Easter, and the weeks round Christmas, which move among the

@@ -19,6 +19,9 @@ const HUBER_DELTA: f64 = 2.0;
 const WIDEST_PRIOR: f64 = 4.0;
 /// The narrowest, at which a column counts as dropped.
 const NARROWEST_PRIOR: f64 = 1e-10;
+/// For each [`rank`] of column, the most columns to a row at which it is still fitted. With more,
+/// the fit takes in the noise, and leaves a history so smooth that its intervals all but vanish.
+const MOST_PER_ROW: [f64; 4] = [1.0 / 3.0, 1.0 / 3.0, 1.0 / 3.0, 0.7];
 
 /// One series' weighted least squares problem, with both sides divided by the noise's variance.
 pub struct NormalEquations {
@@ -34,8 +37,20 @@ impl NormalEquations {
     pub fn new(design: &Design, response: &Response, columns: &[Column]) -> Option<Self> {
         let count = Some(columns.len()).filter(|&count| count > 0)?;
         let filter = |values: &[f64]| high_pass(values, &response.values, design);
-        let (targets, filtered) =
+        let (targets, mut filtered) =
             (filter(&response.values), Vec::from_iter(columns.iter().map(|it| filter(&it.values))));
+        let used = |filtered: &[Vec<f64>]| {
+            filtered.iter().filter(|column| column.iter().any(|x| x.abs() > 1e-9)).count() as f64
+        };
+        let known = Some(targets.iter().filter(|it| it.is_finite()).count() as f64)
+            .filter(|&rows| rows >= 5.0)?;
+        for (least, most) in MOST_PER_ROW.into_iter().enumerate() {
+            if used(&filtered) > most * known {
+                let dropped = filtered.iter_mut().zip(columns).filter(|it| rank(it.1.key) == least);
+                dropped.for_each(|(values, _)| values.fill(0.0));
+            }
+        }
+        let freedom = 1.0 - used(&filtered) / known;
         // Each row's target, and its entries that are not zero.
         let row = |step: usize| {
             let entries = filtered.iter().map(|column| column[step]).enumerate();
@@ -46,9 +61,6 @@ impl NormalEquations {
         let keys = columns.iter().map(|column| column.key).collect();
         let mut equations = Self { keys, gram: Vec::new(), moments: Vec::new() };
         let mut residuals: Vec<f64> = rows.iter().map(|row| row.0).collect();
-        let used = filtered.iter().filter(|column| column.iter().any(|x| x.abs() > 1e-9)).count();
-        let freedom = Some(rows.len() as f64).filter(|&rows| rows >= 5.0)?;
-        let freedom = (1.0 - used as f64 / freedom).max(0.3);
 
         const ROUNDS: usize = 3;
         for round in 0..ROUNDS {
@@ -117,6 +129,17 @@ impl NormalEquations {
             }
         }
         self.solve(&zeros, &variances).0
+    }
+}
+
+/// The order in which a short history gives columns up: each holiday's own effect, the finer shape
+/// of an input or event, the calendar, and last the plain effects of what the user listed.
+fn rank(key: Key) -> usize {
+    match key {
+        (Cause::Holiday(_), _) => 0,
+        (Cause::Input(_) | Cause::Event(_), Term::Linear) => 3,
+        (Cause::Input(_) | Cause::Event(_), _) => 1,
+        _ => 2,
     }
 }
 

@@ -15,23 +15,44 @@ const SHARE: f64 = 0.8;
 /// ..and its logarithm falls short by this many times the median error.
 const ERRORS: f64 = 9.0;
 
+/// A series' values, without the blank rows that follow them.
+fn past(series: &Series) -> &[f64] {
+    &series.values[..series.values.iter().rposition(|it| it.is_finite()).map_or(0, |last| last + 1)]
+}
+
+/// Whether a known input changed by more at the last step than at any before.
+fn has_new_input(series: &Series) -> bool {
+    series.inputs.iter().any(|input| {
+        let mut changes = input
+            .windows(2)
+            .take(past(series).len().saturating_sub(1))
+            .map(|it| (it[1] - it[0]).abs());
+        changes.next_back().is_some_and(|last| last > changes.fold(0.0, f64::max))
+    })
+}
+
 /// Turns the last step into a gap if the total over the series falls there as it never has before.
 /// One step cannot tell a collapse from an early export, and the second is far more common.
 pub fn leave_out_last(set: &mut Arc<SeriesSet>) -> Option<Finding> {
-    let end = |series: &Series| series.timeline.moment(series.values.len().checked_sub(1)?);
+    let end = |series: &Series| series.timeline.moment(past(series).len().checked_sub(1)?);
     let latest = set.series.iter().max_by_key(|series| end(series))?;
     let (moment, cadence) =
         (end(latest)?, latest.timeline.cadence().filter(|it| it.is_week_or_more())?);
     let is_current =
         |series: &Series| end(series) == Some(moment) && series.timeline.cadence() == Some(cadence);
-    if set.whole.is_some() || !set.inputs.is_empty() || set.columns.every.is_some() {
+    if set.whole.is_some() || set.columns.every.is_some() {
+        return None;
+    }
+    // A known input that moved as it never has may account for the fall.
+    let current = set.series.iter().filter(|it| is_current(it));
+    if 2 * current.clone().filter(|it| has_new_input(it)).count() > current.count() {
         return None;
     }
 
     // The change in the total of the series that have both steps, so many steps before the last.
     let change = |back: usize| {
         let pairs = set.series.iter().filter(|it| is_current(it)).filter_map(|it| {
-            let [before, after] = *it.values[..it.values.len().checked_sub(back)?].last_chunk()?;
+            let [before, after] = *it.values[..past(it).len().checked_sub(back)?].last_chunk()?;
             (before >= 0.0 && after >= 0.0).then_some((before, after))
         });
         let (before, after) =
@@ -53,9 +74,10 @@ pub fn leave_out_last(set: &mut Arc<SeriesSet>) -> Option<Finding> {
     if !is_incomplete {
         return None;
     }
-    let (stamp, unit) = (latest.timeline.stamp(latest.values.len() - 1), cadence.unit());
+    let (stamp, unit) = (latest.timeline.stamp(past(latest).len() - 1), cadence.unit());
     for series in Arc::make_mut(set).series.iter_mut().filter(|it| is_current(it)) {
-        if let [.., _, last] = &mut series.values[..] {
+        let length = past(series).len();
+        if let [.., _, last] = &mut series.values[..length] {
             *last = f64::NAN;
         }
     }

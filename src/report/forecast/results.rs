@@ -57,6 +57,8 @@ impl Results {
                 problem.horizon()
             )
         });
-        attention.into_iter().chain(left_over).map(Finding::new).collect()
+        let scored = (self.totals.is_some() && self.trial.is_scored())
+            .then(|| "The scores are of single steps of each series, not of the totals.".into());
+        attention.into_iter().chain(left_over).chain(scored).map(Finding::new).collect()
     }
 }

@@ -20,6 +20,11 @@ fn score_values(
     [smape, mase, rmsse, mae, bias, coverage_80, coverage_95].map(|mean| mean.get())
 }
 
+/// A total to ten significant digits. The means still add up, without the dust of binary fractions.
+fn rounded(total: f64) -> f64 {
+    format!("{total:.9e}").parse().unwrap_or(total)
+}
+
 /// A step of a series, or a total.
 struct Row<'a> {
     name: &'a str,
@@ -109,6 +114,7 @@ impl<'a> Columns<'a> {
                 self.results.quantiles.iter().map(|&probability| prediction.quantile(probability)),
             )
             .chain(planned)
+            .map(if row.place.is_some() { std::convert::identity } else { rounded })
     }
 }
 
