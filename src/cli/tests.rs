@@ -31,12 +31,13 @@ proptest! {
             let (choices, is_list) = (option.field.choices(), option.field.arity() == Arity::List);
             let draws = &draws[..draws.len().min(if is_list { 2 } else { 1 })];
             let spelled = |spell: &dyn Fn(&(String, u16, Index)) -> String| draws.iter().map(spell).collect();
-            let tries: [Vec<String>; 5] = [
+            let tries: [Vec<String>; 6] = [
                 spelled(&|(text, _, at)| if choices.is_empty() { text.clone() } else { at.get(&choices).0.clone() }),
                 spelled(&|(_, number, _)| (f64::from(*number) / -7.0).to_string()),
                 spelled(&|(_, number, _)| (2 + number % 9).to_string()),
                 spelled(&|_| "true".into()),
                 spelled(&|_| "1".into()),
+                spelled(&|_| "0.5".into()),
             ];
             let is_taken = tries.iter().any(|words| option.set(words).is_ok());
             prop_assert!(is_taken, "no value fits --{}", option.name);

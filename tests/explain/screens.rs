@@ -16,9 +16,9 @@ fn the_answer_follows_the_form_and_is_what_predict_says() {
 
     screen.press("/ s o u").shows("sets place = south").press("enter");
     screen.click_on("colour").press("right right up 4 2").shows(&sentence(0));
-    screen.press("x").shows("missing").shows(&sentence(1));
+    screen.press("enter x").shows("missing").shows(&sentence(1));
     screen.press("9 9 9").shows("size = 999 is outside the known 0 to 99");
-    screen.press(". .").shows("is not a number").press("r").hides("999");
+    screen.press(". .").shows("is not a number").press("enter r").hides("999");
 }
 
 #[test]

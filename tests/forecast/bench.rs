@@ -103,7 +103,8 @@ fn a_what_if_changes_one_step_or_all_and_is_exported_as_the_command_gives_it() {
         .press("c enter x enter")
         .shows("cannot be \"x\"")
         .press("esc");
-    screen.press("c enter - 5 0 % enter").shows("With price down 50%").press("e down enter enter");
+    screen.press("c enter - 5 0 % enter").shows("With price down 50%");
+    screen.press("e").choose("Every forecast, as CSV").press("enter");
     let printed = home.run("forecast sales.csv --value units --what-if price=-50% --backtest 1");
     assert_eq!(home.read("forecast.csv"), printed);
 }

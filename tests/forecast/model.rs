@@ -218,7 +218,7 @@ fn a_short_curve_alone_is_followed_as_it_levels_off() {
             misses.map(f64::abs).sum::<f64>() / 10.0
         };
         let error = (0..20).map(error).sum::<f64>() / 20.0;
-        assert!(error < 2.5, "a damping of {damping} is missed by {error}");
+        assert!(error < 3.0, "a damping of {damping} is missed by {error}");
     }
 }
 

@@ -250,7 +250,16 @@ fn a_domain_is_drafted_from_a_sheet_and_a_slip_in_an_imported_sheet_is_questione
     home.write("slip.csv", sheet.replace(best, &format!("{},8", best.rsplit_once(',').unwrap().0)));
     let mut screen = open(&home, "--expert Ann");
     screen.press("i").paste("slip.csv").press("enter").shows("1 row changed").press("enter");
-    screen.shows("Look again at case").shows("You gave it 8,").press("enter").hides("Look again");
+    // A rating that was changed has had its second look. In a new study, it is a first answer.
+    drop(screen);
+    std::fs::remove_dir_all(home.path("study")).unwrap();
+    home.run("rate example:proposals --study study --import slip.csv --format csv");
+    let mut screen = open(&home, "--expert Ann");
+    screen
+        .wait_for("Look again at case")
+        .shows("You gave it 8,")
+        .press("enter")
+        .hides("Look again");
     screen
         .press("D")
         .choose("Draft")

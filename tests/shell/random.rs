@@ -80,7 +80,11 @@ fn batter(arguments: &str) {
                 screen.press(["tab", "shift-tab"][event / 500 % 2]);
             }
         }
-        screen.resize(80, 24).press("esc esc esc f1").wait_for("Keys");
+        // In an edited form, esc opens the question whether to discard it, and closes it again.
+        if screen.resize(80, 24).press("esc esc esc").text().contains("Discard the changes") {
+            screen.press("y");
+        }
+        screen.press("f1").wait_for("Keys");
     }
     assert!(!has_a_worker_panicked(), "in {arguments}");
 }
