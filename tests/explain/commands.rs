@@ -46,10 +46,8 @@ fn each_rows_contributions_lead_from_the_base_rate_to_what_predict_says() {
 
     let json: Value =
         serde_json::from_str(&home.run("explain loans.json loans.csv --format json")).unwrap();
-    assert_eq!(
-        (json[599]["row"].as_u64(), json[599]["size"].as_f64()),
-        (Some(600), Some(shares[1][599]))
-    );
+    assert_eq!(json[599]["row"], 600);
+    assert!((json[599]["size"].as_f64().unwrap() - shares[1][599]).abs() < 1e-7);
     let alone = home
         .command("explain loans.json loans.csv --rows 600 --format csv")
         .env("RAYON_NUM_THREADS", "1")

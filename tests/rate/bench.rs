@@ -266,6 +266,7 @@ fn a_domain_is_drafted_from_a_sheet_and_a_slip_in_an_imported_sheet_is_questione
         .paste("real.csv")
         .press("enter")
         .shows("Left out: Proposal")
+        .resize(80, 40)
         .shows("- good");
     screen.press("esc").shows("not saved").press("y").shows("Who is rating?");
 }

@@ -80,11 +80,16 @@ fn batter(arguments: &str) {
                 screen.press(["tab", "shift-tab"][event / 500 % 2]);
             }
         }
-        // In an edited form, esc opens the question whether to discard it, and closes it again.
-        if screen.resize(80, 24).press("esc esc esc").text().contains("Discard the changes") {
-            screen.press("y");
+        // Dialogs queue up, and in an edited form esc asks whether to discard it.
+        screen.resize(80, 24);
+        for _ in 0..50 {
+            let text = screen.press("f1").wait(100).text();
+            if text.contains("Keys") {
+                break;
+            }
+            screen.press(if text.contains("Discard the changes") { "y" } else { "esc" });
         }
-        screen.press("f1").wait_for("Keys");
+        screen.shows("Keys");
     }
     assert!(!has_a_worker_panicked(), "in {arguments}");
 }

@@ -57,7 +57,7 @@ fn a_paste_fires_no_shortcut() {
         .send("\x1b[200~q\tq\x1b[201~?")
         .wait_for("Keys")
         .send("\x1b")
-        .wait_for("Prediction");
+        .wait_until("the bench, without the help", |screen| !screen.contents().contains("Keys"));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn it_ends_when_its_terminal_closes_without_a_signal() {
     home.environment().iter().for_each(|(name, value)| command.env(name, value));
     let mut child = pair.slave.spawn_command(command).unwrap();
     let (mut reader, mut seen) = (pair.master.try_clone_reader().unwrap(), Vec::new());
-    while !String::from_utf8_lossy(&seen).contains("Prediction") {
+    while !String::from_utf8_lossy(&seen).contains("Verify") {
         let mut bytes = [0; 4096];
         let count = std::io::Read::read(&mut reader, &mut bytes).unwrap();
         assert!(count > 0, "{}", String::from_utf8_lossy(&seen));
