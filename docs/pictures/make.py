@@ -121,14 +121,19 @@ def main() -> None:
     program, folder = Path(sys.argv[1]).resolve(), Path(__file__).parent
 
     with running(program) as terminal:
-        frames = terminal.film("", 3) + terminal.film("]]", 3)
+        frames = terminal.film("", 6.5) + terminal.film("L", 4)
         frames[-1].quantize(64).save(folder / "train.png", optimize=True)
+        frames += terminal.press("o").press("spiral").film("\r", 6)
+        regions = frames[-1]
         frames += terminal.press("\t").film("Ann\r", 1.5) + terminal.film("\r", 1)
         for rating in ("70", "35"):
             frames += terminal.film(rating, 0.6) + terminal.film("\r", 0.6)
         frames += terminal.press("\t", 1).film("+", 4) + terminal.press("\t").film("+", 5)
     # With one palette for all, a frame need hold only what has changed.
-    palette = frames[10].quantize(48, Image.Quantize.MAXCOVERAGE)
+    sample = Image.new("RGB", (regions.width, 2 * regions.height))
+    sample.paste(frames[10])
+    sample.paste(regions, (0, regions.height))
+    palette = sample.quantize(64, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(folder / "tour.gif", save_all=True, append_images=rest, duration=200, loop=0)
 

@@ -2,6 +2,7 @@
 
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Instant;
 
 use crossterm::event::{Event, KeyCode, KeyEvent, MouseButton, MouseEventKind};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -9,7 +10,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use tacit::program::{Action, Config, Key};
 
-use crate::support::{Home, Screen};
+use crate::support::{Home, PATIENCE, Screen};
 
 const STREAMS: u64 = 10;
 const EVENTS: usize = 2_500;
@@ -80,14 +81,16 @@ fn batter(arguments: &str) {
                 screen.press(["tab", "shift-tab"][event / 500 % 2]);
             }
         }
-        // Dialogs queue up, and in an edited form esc asks whether to discard it.
+        // Keys wait while a file opens, and in an edited form esc asks whether to discard it.
+        let deadline = Instant::now() + PATIENCE;
         screen.resize(80, 24);
-        for _ in 0..50 {
-            let text = screen.press("f1").wait(100).text();
-            if text.contains("Keys") {
-                break;
-            }
-            screen.press(if text.contains("Discard the changes") { "y" } else { "esc" });
+        while !screen.press("f1").text().contains("Keys") && Instant::now() < deadline {
+            while screen.wait(100).text().contains("Opening…") && Instant::now() < deadline {}
+            match screen.text() {
+                text if text.contains("Keys") => break,
+                text if text.contains("Discard the changes") => screen.press("y"),
+                _ => screen.press("esc"),
+            };
         }
         screen.shows("Keys");
     }
