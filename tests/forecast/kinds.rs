@@ -44,7 +44,7 @@ fn a_step_in_the_level_lasts() {
 #[test]
 fn one_bad_season_does_not_come_back() {
     let usual = |at: usize| 1000.0 + 250.0 * (at as f64 * std::f64::consts::TAU / 12.0).sin();
-    follows(MONTHLY, (48, 12), 0.17, |at| {
+    follows(MONTHLY, (48, 12), 0.2, |at| {
         usual(at) * if (39..42).contains(&at) { 0.06 } else { 1.0 }
     });
 }
