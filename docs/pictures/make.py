@@ -9,6 +9,7 @@ Text is set in DejaVu Sans Mono, which must be installed.
 import fcntl
 import os
 import pty
+import re
 import select
 import struct
 import subprocess
@@ -80,8 +81,16 @@ class Terminal:
         return image
 
 
+def colour(name: str) -> str:
+    """pyte gives a colour as a name, or as six hexadecimal digits."""
+    is_hexadecimal = re.fullmatch("[0-9a-f]{6}", name)
+    return INKS.get(name, f"#{name}" if is_hexadecimal else INKS["default"])
+
+
 def paint(draw: ImageDraw.ImageDraw, x: int, y: int, cell: pyte.screens.Char) -> None:
-    ink = FAINT if cell.italics else INKS.get(cell.fg, INKS["default"])
+    ink = FAINT if cell.italics else colour(cell.fg)
+    if cell.bg != "default":
+        draw.rectangle((x, y, x + WIDTH - 1, y + HEIGHT - 1), colour(cell.bg))
     if cell.reverse:
         draw.rectangle((x, y, x + WIDTH - 1, y + HEIGHT - 1), ink)
         ink = PAPER
@@ -92,6 +101,8 @@ def paint(draw: ImageDraw.ImageDraw, x: int, y: int, cell: pyte.screens.Char) ->
             if ord(cell.data) >> bit & 1:
                 left, top = x + 1 + across * 4, y + 1 + down * 9 // 2
                 draw.rectangle((left, top, left + 1, top + 1), ink)
+    elif cell.data == "▀":
+        draw.rectangle((x, y, x + WIDTH - 1, y + HEIGHT // 2 - 1), ink)
     elif cell.data != " ":
         draw.text((x, y), cell.data, ink, FONTS[cell.bold])
 
