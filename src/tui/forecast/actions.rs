@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 
 use super::list::Order;
-use super::{Forecast, Place, View};
+use super::{Forecast, ForecastView, Place};
 use crate::config::Action;
 use crate::tui::{Context, Field, Hint, Pace};
 
@@ -28,7 +28,7 @@ impl Forecast {
             Hint::PAGE_KEYS,
         ];
         match self.view {
-            View::Trace | View::Nodes => [
+            ForecastView::Trace | ForecastView::Nodes => [
                 self.pace.play_key(),
                 Hint::new(&[Action::Left, Action::Right], "step"),
                 series,
@@ -43,13 +43,13 @@ impl Forecast {
             .chain(listing)
             .chain(what_if)
             .collect(),
-            View::Plan => what_if.into_iter().chain([series]).collect(),
-            View::Series => [series, Hint::new(&[Action::Accept], "trace")]
+            ForecastView::Plan => what_if.into_iter().chain([series]).collect(),
+            ForecastView::Series => [series, Hint::new(&[Action::Accept], "trace")]
                 .into_iter()
                 .chain(listing)
                 .chain([method])
                 .collect(),
-            View::Scores => vec![method],
+            ForecastView::Scores => vec![method],
         }
     }
 
@@ -77,9 +77,9 @@ impl Forecast {
                 },
             ),
             Action::Method => self.switch_method(),
-            Action::Search => (self.view, self.list.is_searching) = (View::Series, true),
+            Action::Search => (self.view, self.list.is_searching) = (ForecastView::Series, true),
             Action::Accept if self.list.is_searching => self.list.is_searching = false,
-            Action::Accept => self.view = View::Trace,
+            Action::Accept => self.view = ForecastView::Trace,
             Action::Back => {
                 (self.list.search, self.list.is_searching) = (Field::default(), false);
                 self.refresh_list();
@@ -112,7 +112,7 @@ impl Forecast {
     }
 
     fn sort(&mut self) {
-        self.view = View::Series;
+        self.view = ForecastView::Series;
         self.list.next_order();
         self.refresh_list();
         if self.list.order != Order::File {

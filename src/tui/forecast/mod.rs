@@ -32,7 +32,7 @@ use crate::job::{Env, Form, Job};
 use crate::report::forecast::Results;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum View {
+enum ForecastView {
     Trace,
     Series,
     Plan,
@@ -40,7 +40,7 @@ enum View {
     Nodes,
 }
 
-impl View {
+impl ForecastView {
     const ALL: [(Self, &str); 5] = [
         (Self::Trace, "Trace"),
         (Self::Series, "Series"),
@@ -67,7 +67,7 @@ pub struct Forecast {
     /// The series and the first firing that the newest detail was asked for.
     detailed: Option<(usize, usize)>,
     list: List,
-    view: View,
+    view: ForecastView,
     place: Place,
     pace: Pace,
     running: JobSlot<Option<Run>>,
@@ -92,7 +92,7 @@ impl Forecast {
             detail: None,
             detailed: None,
             list,
-            view: View::Trace,
+            view: ForecastView::Trace,
             place: Place::after(1),
             pace: Pace::new(config.forecast.pace),
             running: JobSlot::default(),
@@ -180,7 +180,7 @@ impl Bench for Forecast {
             input: self.setup.loaded.set.title.clone(),
             purpose: "Forecast series, and see why",
             state: self.state(config),
-            views: View::ALL.map(|(_, name)| name).into(),
+            views: ForecastView::ALL.map(|(_, name)| name).into(),
             view: self.view as usize,
             sentence,
             tone,
@@ -209,7 +209,7 @@ impl Bench for Forecast {
     }
 
     fn show(&mut self, view: usize, _: &mut Context) -> Result<()> {
-        self.view = View::ALL[view].0;
+        self.view = ForecastView::ALL[view].0;
         self.list.is_searching = false;
         Ok(())
     }
@@ -225,7 +225,9 @@ impl Bench for Forecast {
     }
 
     fn click(&mut self, click: Click, _: &mut Context) -> Result<()> {
-        if let Some(row) = click.row.filter(|_| matches!(self.view, View::Trace | View::Series)) {
+        if let Some(row) =
+            click.row.filter(|_| matches!(self.view, ForecastView::Trace | ForecastView::Series))
+        {
             let height = usize::from(click.area.height).saturating_sub(1);
             self.list.pick(self.list.page_start(height) + row);
         }

@@ -3,7 +3,7 @@
 use ratatui::layout::Constraint::{Fill, Length, Percentage};
 use ratatui::layout::{Layout, Rect};
 
-use super::{Detail, Forecast, View};
+use super::{Detail, Forecast, ForecastView};
 use crate::Method;
 use crate::forecast::{Firing, Trial};
 use crate::report::forecast::{
@@ -40,17 +40,17 @@ impl Forecast {
             return vec![(area, Pane::text("Forecast", [done]))];
         };
         match self.view {
-            View::Trace => self.trace_panes(detail, area),
-            View::Series => {
+            ForecastView::Trace => self.trace_panes(detail, area),
+            ForecastView::Series => {
                 let [list, chart] = Layout::vertical([Percentage(48), Fill(1)]).areas(area);
                 vec![
                     (list, self.list_pane(detail, list)),
                     (chart, self.chart(detail, chart).figure().into()),
                 ]
             }
-            View::Plan => self.plan_panes(detail, area),
-            View::Scores => self.score_panes(detail, area),
-            View::Nodes => {
+            ForecastView::Plan => self.plan_panes(detail, area),
+            ForecastView::Scores => self.score_panes(detail, area),
+            ForecastView::Nodes => {
                 let [chart, nodes] = Layout::vertical([Percentage(48), Fill(1)]).areas(area);
                 vec![
                     (chart, self.lit_chart(detail, chart, true)),

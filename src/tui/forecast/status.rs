@@ -1,6 +1,6 @@
 //! The words above and below the panes.
 
-use super::{Detail, Forecast, View};
+use super::{Detail, Forecast, ForecastView};
 use crate::Method;
 use crate::config::{Action, Config};
 use crate::forecast::Clustering;
@@ -36,14 +36,16 @@ impl Forecast {
         };
         let (trial, key) = (&detail.results.trial, |action| config.keys.label(action));
         let sentence = match (self.view, words::verdict(trial)) {
-            (View::Trace | View::Nodes, _) => return self.narration(detail),
+            (ForecastView::Trace | ForecastView::Nodes, _) => return self.narration(detail),
             _ if self.list.is_searching => "Type part of a series' name.".into(),
-            (View::Plan, _) => words::what_if(trial, Some(detail.series)).unwrap_or_else(|| {
-                format!(
-                    "Press {} to set known inputs, holidays, quantiles and totals.",
-                    key(Action::Settings)
-                )
-            }),
+            (ForecastView::Plan, _) => {
+                words::what_if(trial, Some(detail.series)).unwrap_or_else(|| {
+                    format!(
+                        "Press {} to set known inputs, holidays, quantiles and totals.",
+                        key(Action::Settings)
+                    )
+                })
+            }
             (_, Some(verdict)) if trial.problem().hidden() > 0 => {
                 format!("On the hidden steps: {verdict}")
             }
@@ -53,7 +55,7 @@ impl Forecast {
                 key(Action::Settings)
             ),
         };
-        let has_notes = self.view == View::Series
+        let has_notes = self.view == ForecastView::Series
             && self.run(self.method()).is_some_and(|run| !run.notices.is_empty());
         (sentence + if has_notes { " Scores has notes on the input." } else { "" }, Ink::Plain)
     }

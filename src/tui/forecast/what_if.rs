@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Forecast, View};
+use super::{Forecast, ForecastView};
 use crate::Method;
 use crate::tui::{Context, Field};
 
@@ -20,7 +20,7 @@ impl Forecast {
             self.method() == Method::Default,
             "The paper's method makes no use of known inputs."
         );
-        let showing = self.detail.as_ref().filter(|_| self.view == View::Trace);
+        let showing = self.detail.as_ref().filter(|_| self.view == ForecastView::Trace);
         let when = showing.and_then(|it| {
             Some(it.problem().history(it.series).timeline.stamp(self.firing(it)?.prediction.step))
         });

@@ -23,7 +23,7 @@ use crate::report::{Sheet, text};
 const EFFECTS: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum View {
+enum InsightView {
     Rules,
     Inside,
     Inputs,
@@ -46,7 +46,7 @@ pub struct Insight {
     outputs: Vec<Output>,
     /// Rows that the model did not learn from. A saved model has none.
     held_out: Option<Arc<Dataset>>,
-    view: View,
+    view: InsightView,
     /// For each view, once it has been worked out.
     analyses: [Option<Content>; 4],
     is_due: [bool; 4],
@@ -67,7 +67,7 @@ impl Insight {
             outputs: model.outputs(),
             model,
             held_out,
-            view: View::Rules,
+            view: InsightView::Rules,
             analyses: Default::default(),
             is_due: [true; 4],
             jobs: Default::default(),
@@ -104,14 +104,14 @@ impl Insight {
     }
 
     fn importance(&self) -> Option<&Importance> {
-        match &self.analyses[View::Inputs as usize] {
+        match &self.analyses[InsightView::Inputs as usize] {
             Some(Content::Importance(importance)) => importance.as_ref(),
             _ => None,
         }
     }
 
     fn can_retrain(&self) -> bool {
-        self.view == View::Inputs && self.held_out.is_some() && !self.redundant().is_empty()
+        self.view == InsightView::Inputs && self.held_out.is_some() && !self.redundant().is_empty()
     }
 
     fn importance_sentence(&self, importance: &Importance, config: &Config) -> String {
@@ -148,7 +148,7 @@ Some(Content::Importance(None)) | None => String::new(),
         };
         Status {
             views: Self::VIEWS.to_vec(),
-            view: (self.view as usize).min(View::Inputs as usize),
+            view: (self.view as usize).min(InsightView::Inputs as usize),
             sentence,
             ..Status::default()
         }
@@ -189,9 +189,9 @@ Some(Content::Importance(None)) | None => String::new(),
         match self.analysis() {
             Some(Content::Rules(lists)) => self.output = turned(self.output, lists.len(), action),
             Some(Content::Units(units)) => self.unit = move_in_list(self.unit, units.len(), action),
-            Some(Content::Importance(_)) => self.view = View::Effects,
+            Some(Content::Importance(_)) => self.view = InsightView::Effects,
             Some(Content::Effects(effects)) => match action {
-                Action::Back => self.view = View::Inputs,
+                Action::Back => self.view = InsightView::Inputs,
                 Action::Next | Action::Previous => {
                     self.output = turned(self.output, self.outputs.len(), action)
                 }
@@ -221,15 +221,15 @@ Some(Content::Importance(None)) | None => String::new(),
     }
 
     fn show(&mut self, view: usize, _: &mut Context) -> Result<()> {
-        self.view = [View::Rules, View::Inside, View::Inputs][view];
+        self.view = [InsightView::Rules, InsightView::Inside, InsightView::Inputs][view];
         Ok(())
     }
 
     fn click(&mut self, click: Click, _: &mut Context) -> Result<()> {
         match self.view {
-            View::Inside => self.unit = click.row.unwrap_or(self.unit),
-            View::Effects => self.effect = click.row.unwrap_or(self.effect),
-            View::Rules | View::Inputs => {}
+            InsightView::Inside => self.unit = click.row.unwrap_or(self.unit),
+            InsightView::Effects => self.effect = click.row.unwrap_or(self.effect),
+            InsightView::Rules | InsightView::Inputs => {}
         }
         Ok(())
     }
@@ -255,21 +255,21 @@ Some(Content::Importance(None)) | None => String::new(),
 
 /// Works out a view. If the watcher stops it, nobody reads the result.
 fn analyse(
-    view: View,
+    view: InsightView,
     model: &dyn Predictor,
     held_out: Option<&Dataset>,
     ranked: &[usize],
     watcher: Watcher,
 ) -> Content {
     match view {
-        View::Rules => Content::Rules(
+        InsightView::Rules => Content::Rules(
             Rules::find(model, held_out.map(|rows| rows.cases.view()), watcher).unwrap_or_default(),
         ),
-        View::Inside => Content::Units(Unit::describe(model, watcher).unwrap_or_default()),
-        View::Effects => Content::Effects(
+        InsightView::Inside => Content::Units(Unit::describe(model, watcher).unwrap_or_default()),
+        InsightView::Effects => Content::Effects(
             Effect::find(model, &ranked[..ranked.len().min(EFFECTS)], watcher).unwrap_or_default(),
         ),
-        View::Inputs => Content::Importance(match held_out {
+        InsightView::Inputs => Content::Importance(match held_out {
             Some(rows) => Importance::measure(model, rows, watcher),
             None => Importance::of(model, watcher),
         }),

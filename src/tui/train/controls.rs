@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 
 use super::network::Stepper;
 use super::trainer::{Command, Trainer};
-use super::{Train, View};
+use super::{Train, TrainView};
 use crate::Method;
 use crate::config::Action;
 use crate::job::train;
@@ -21,14 +21,14 @@ impl Train {
     pub(super) fn run_keys(&self) -> Vec<Hint> {
         use Action::*;
         let mut keys = match self.trainer.has_ended() {
-            _ if self.view == View::Network => {
+            _ if self.view == TrainView::Network => {
                 [&Stepper::KEYS[..], &[self.pace.play_key()]].concat()
             }
             true => vec![Hint::new(&[Left], "step back")],
             false => vec![self.pace.play_key(), Hint::new(&[Left, Right], "step")],
         };
         keys.extend(self.offers_oscillation().then_some(Hint::new(&[Learn], "oscillate")));
-        let has_choice = self.view == View::Fit && self.problem.schema.inputs.len() > 1;
+        let has_choice = self.view == TrainView::Fit && self.problem.schema.inputs.len() > 1;
         keys.extend(has_choice.then_some(Hint::new(&[Change], "axes")));
         keys.extend([
             Hint::new(&[RateDown, RateUp], "rate"),
@@ -43,7 +43,7 @@ impl Train {
         ]);
         let has_momentum = self.trainer.settings().momentum().is_some();
         keys.extend(has_momentum.then_some(Hint::quiet(&[MomentumDown, MomentumUp], "momentum")));
-        let has_outputs = self.problem.schema.width() > 1 && self.view != View::Network;
+        let has_outputs = self.problem.schema.width() > 1 && self.view != TrainView::Network;
         keys.extend(has_outputs.then_some(Hint::quiet(&[Next, Previous], "show other outputs")));
         keys
     }
@@ -52,7 +52,7 @@ impl Train {
         let epoch = if self.pace.is_playing { self.trainer.epoch() } else { self.trainer.goal() };
         let outputs = self.problem.schema.width();
         match action {
-            _ if self.view == View::Network
+            _ if self.view == TrainView::Network
                 && Stepper::KEYS.iter().any(|it| it.actions.contains(&action)) =>
             {
                 let epochs = self.stepper.act(action, epoch);
@@ -94,7 +94,7 @@ impl Train {
                 self.consult =
                     crate::tui::consult::Consult::new(self.trainer.state.snapshot.network.clone())
                         .with_why();
-                return self.show(View::Consult as usize, cx);
+                return self.show(TrainView::Consult as usize, cx);
             }
             Action::Next => (self.output, self.told) = ((self.output + 1) % outputs, None),
             Action::Previous => {
@@ -115,7 +115,7 @@ impl Train {
     pub(super) fn offers_oscillation(&self) -> bool {
         let settings = self.trainer.settings();
         self.spec.data.is_flares()
-            && self.view == View::Live
+            && self.view == TrainView::Live
             && settings.method() == Method::Paper
             && settings.rate() < OSCILLATING_RATE
     }

@@ -32,7 +32,7 @@ use crate::job::{Env, Job, title, train};
 use crate::net::{Params, Problem, Run};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum View {
+enum TrainView {
     Live,
     Fit,
     Network,
@@ -45,17 +45,17 @@ enum View {
     Sweep,
 }
 
-const VIEWS: [(View, &str); 10] = [
-    (View::Live, "Live"),
-    (View::Fit, "Fit"),
-    (View::Network, "Network"),
-    (View::Weights, "Weights"),
-    (View::Verify, "Verify"),
-    (View::Consult, "Consult"),
-    (View::Rules, Insight::VIEWS[0]),
-    (View::Inside, Insight::VIEWS[1]),
-    (View::Inputs, Insight::VIEWS[2]),
-    (View::Sweep, "Sweep"),
+const VIEWS: [(TrainView, &str); 10] = [
+    (TrainView::Live, "Live"),
+    (TrainView::Fit, "Fit"),
+    (TrainView::Network, "Network"),
+    (TrainView::Weights, "Weights"),
+    (TrainView::Verify, "Verify"),
+    (TrainView::Consult, "Consult"),
+    (TrainView::Rules, Insight::VIEWS[0]),
+    (TrainView::Inside, Insight::VIEWS[1]),
+    (TrainView::Inputs, Insight::VIEWS[2]),
+    (TrainView::Sweep, "Sweep"),
 ];
 
 /// However many epochs an example has, it plays them in the time that this many usually take.
@@ -74,7 +74,7 @@ pub struct Train {
     pace: Pace,
     /// The epoch at which playing pauses by itself.
     pause_at: Option<usize>,
-    view: View,
+    view: TrainView,
     /// The first output that the Live and Fit views show.
     output: usize,
     function: Function,
@@ -105,7 +105,7 @@ impl Train {
         Ok(Self {
             spec,
             notices: Vec::new(),
-            view: if problem.schema.inputs.len() <= 2 { View::Fit } else { View::Live },
+            view: if problem.schema.inputs.len() <= 2 { TrainView::Fit } else { TrainView::Live },
             problem,
             trainer,
             rival: None,
@@ -127,27 +127,27 @@ impl Train {
 
     /// Opens on this sweep.
     pub fn sweeping(self, spec: crate::job::sweep::Sweep) -> Self {
-        Self { sweeper: Sweeper::of(spec), view: View::Sweep, ..self }
+        Self { sweeper: Sweeper::of(spec), view: TrainView::Sweep, ..self }
     }
 
     /// The screen that this view passes its calls on to. The first four views are the bench's own.
     fn part(&self) -> Option<&dyn Bench> {
         match self.view {
-            View::Live | View::Fit | View::Network | View::Weights => None,
-            View::Verify => Some(&self.verifier),
-            View::Consult => Some(&self.consult),
-            View::Rules | View::Inside | View::Inputs => Some(&self.insight),
-            View::Sweep => Some(&self.sweeper),
+            TrainView::Live | TrainView::Fit | TrainView::Network | TrainView::Weights => None,
+            TrainView::Verify => Some(&self.verifier),
+            TrainView::Consult => Some(&self.consult),
+            TrainView::Rules | TrainView::Inside | TrainView::Inputs => Some(&self.insight),
+            TrainView::Sweep => Some(&self.sweeper),
         }
     }
 
     fn pass_on(&mut self, call: impl FnOnce(&mut dyn Bench) -> Result<()>) -> Result<()> {
         match self.view {
-            View::Live | View::Fit | View::Network | View::Weights => Ok(()),
-            View::Verify => call(&mut self.verifier),
-            View::Consult => call(&mut self.consult),
-            View::Rules | View::Inside | View::Inputs => call(&mut self.insight),
-            View::Sweep => call(&mut self.sweeper),
+            TrainView::Live | TrainView::Fit | TrainView::Network | TrainView::Weights => Ok(()),
+            TrainView::Verify => call(&mut self.verifier),
+            TrainView::Consult => call(&mut self.consult),
+            TrainView::Rules | TrainView::Inside | TrainView::Inputs => call(&mut self.insight),
+            TrainView::Sweep => call(&mut self.sweeper),
         }
     }
 
@@ -159,19 +159,19 @@ impl Train {
         }
         let (network, problem) = (state.snapshot.network.clone(), state.run.problem());
         match self.view {
-            View::Live | View::Weights => {}
-            View::Fit => self.function.renew(state, self.output),
-            View::Network => self.stepper.renew(state),
-            View::Verify => self.verifier.renew(state),
-            View::Consult => self.consult.renew(network),
-            View::Rules | View::Inside | View::Inputs => {
+            TrainView::Live | TrainView::Weights => {}
+            TrainView::Fit => self.function.renew(state, self.output),
+            TrainView::Network => self.stepper.renew(state),
+            TrainView::Verify => self.verifier.renew(state),
+            TrainView::Consult => self.consult.renew(network),
+            TrainView::Rules | TrainView::Inside | TrainView::Inputs => {
                 let kept = self.held_out.take().filter(|(of, _)| Arc::ptr_eq(of, problem));
                 let select =
                     || (problem.clone(), Arc::new(problem.data.select(&state.run.split().test)));
                 let rows = self.held_out.insert(kept.unwrap_or_else(select)).1.clone();
                 self.insight.renew(network, (!problem.repeats_training).then_some(rows));
             }
-            View::Sweep => self.sweeper.renew(&state.run, self.showing_spec()),
+            TrainView::Sweep => self.sweeper.renew(&state.run, self.showing_spec()),
         }
     }
 
@@ -202,7 +202,7 @@ impl Bench for Train {
     fn status(&self, config: &Config) -> Status {
         let own = match self.part() {
             Some(part) => part.status(config),
-            None if self.view == View::Network => {
+            None if self.view == TrainView::Network => {
                 Status { sentence: self.stepper.sentence(config), ..Status::default() }
             }
             None => self.commentary(config),
@@ -210,7 +210,7 @@ impl Bench for Train {
         Status {
             input: title(&self.spec.data.table),
             purpose: "Watch a network learn a table",
-            state: if self.view == View::Sweep { own.state } else { self.progress() },
+            state: if self.view == TrainView::Sweep { own.state } else { self.progress() },
             views: VIEWS.map(|view| view.1).into(),
             view: self.view as usize,
             ..own
@@ -220,11 +220,11 @@ impl Bench for Train {
     fn panes(&self, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)> {
         match self.part() {
             Some(part) => part.panes(area, config),
-            None if self.view == View::Weights => self.weight_panes(area),
-            None if self.view == View::Fit => {
+            None if self.view == TrainView::Weights => self.weight_panes(area),
+            None if self.view == TrainView::Fit => {
                 self.function.panes(self.errors(), area, &config.theme)
             }
-            None if self.view == View::Network => self.stepper.panes(area, config),
+            None if self.view == TrainView::Network => self.stepper.panes(area, config),
             None => self.live_panes(area),
         }
     }
@@ -232,7 +232,7 @@ impl Bench for Train {
     fn keys(&self) -> Vec<Hint> {
         let Some(part) = self.part() else { return self.run_keys() };
         let mut keys = part.keys();
-        if self.view != View::Sweep && !self.trainer.has_ended() {
+        if self.view != TrainView::Sweep && !self.trainer.has_ended() {
             keys.push(self.pace.play_key());
         }
         keys.push(Hint::new(&[Action::Method], "method"));
@@ -243,12 +243,12 @@ impl Bench for Train {
         match (self.view, action) {
             (_, Action::Play | Action::Method) => return self.control(action, cx),
             _ if self.part().is_none() => return self.control(action, cx),
-            (View::Inputs, Action::Remove) => self.drop_redundant_inputs(),
-            (View::Sweep, Action::Accept) => {
+            (TrainView::Inputs, Action::Remove) => self.drop_redundant_inputs(),
+            (TrainView::Sweep, Action::Accept) => {
                 let Some(settings) = self.sweeper.selected() else { return Ok(()) };
                 self.restart(settings, self.trainer.state.run.problem().clone());
                 self.pause_at = Some(settings.epochs());
-                return self.show(View::Live as usize, cx);
+                return self.show(TrainView::Live as usize, cx);
             }
             _ => return self.pass_on(|part| part.act(action, cx)),
         }
@@ -268,16 +268,17 @@ impl Bench for Train {
 
     fn show(&mut self, view: usize, cx: &mut Context) -> Result<()> {
         (self.view, self.told) = (VIEWS[view].0, None);
-        if self.view != View::Sweep {
+        if self.view != TrainView::Sweep {
             self.sweeper.hide();
         }
         // The other views are for reading, so the paper's method, which never ends, holds still.
-        let is_for_reading = self.part().is_some() || self.view == View::Network;
+        let is_for_reading = self.part().is_some() || self.view == TrainView::Network;
         if is_for_reading && self.trainer.settings().method() == Method::Paper {
             self.pause();
         }
         self.renew();
-        let insight = (View::Rules as usize..=View::Inputs as usize).position(|it| it == view);
+        let insight =
+            (TrainView::Rules as usize..=TrainView::Inputs as usize).position(|it| it == view);
         insight.map_or(Ok(()), |view| self.insight.show(view, cx))
     }
 
@@ -298,7 +299,7 @@ impl Bench for Train {
     }
 
     fn job(&self, config: &Config) -> Option<Job> {
-        if self.view == View::Sweep {
+        if self.view == TrainView::Sweep {
             self.sweeper.job(config)
         } else {
             Some(self.showing_spec().into())
@@ -306,7 +307,7 @@ impl Bench for Train {
     }
 
     fn set(&mut self, change: &Change, cx: &mut Context) -> Result<()> {
-        if self.view == View::Sweep {
+        if self.view == TrainView::Sweep {
             self.sweeper.set(change, cx)
         } else {
             self.revise(change, cx)
