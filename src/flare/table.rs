@@ -38,7 +38,7 @@ impl FlareTable {
         let (mut counts, mut seen) = (HashMap::new(), HashSet::new());
         let (mut unassigned, mut unclassified, mut repeats) = (0, 0, 0);
         let mut span = (Date::MAX, Date::MIN);
-        for (row, at) in time.dates()?.into_iter().enumerate() {
+        for (row, at) in time.utc_dates()?.into_iter().enumerate() {
             let at = at.ok_or_else(|| {
                 time.error(row, "this flare has no time; fill it or remove the row")
             })?;
@@ -91,7 +91,14 @@ fn find<'a>(
     let found =
         names.iter().find_map(|name| table.columns().find(|&it| is_named(it, name) && fits(it)));
     found.ok_or_else(|| {
-        Error::new(table.name(), format!("no column holds the flares' {holding}")).advising(
+        let mut names = names.iter().filter(|name| !name.is_empty());
+        let named = names.find_map(|name| table.columns().find(|&it| is_named(it, name)));
+        let unread = named.and_then(|column| {
+            Some(format!(": \"{}\" begins with \"{}\"", column.name(), column.cells().next()?))
+        });
+        let message =
+            format!("no column holds the flares' {holding}{}", unread.unwrap_or_default());
+        Error::new(table.name(), message).advising(
             "give it the columns time, region and class, as in 2024-03-14 06:04, 13601, M2.3",
         )
     })

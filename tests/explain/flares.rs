@@ -136,6 +136,24 @@ fn growth_and_recent_flares_raise_a_forecast_and_later_ones_leave_it_alone() {
 }
 
 #[test]
+fn a_flare_timed_in_another_zone_counts_on_its_day_in_ut() {
+    let home = four_days();
+    let with = |times: [&str; 3]| {
+        let rows = times.map(|time| format!("{time},3601,X2.3\n")).concat();
+        home.write("zone.csv", format!("time,region,class\n{rows}"));
+        csv(&home, "flares 14.txt --flares zone.csv")
+    };
+    let local =
+        with(["2024-03-01T08:00-05:00", "2024-03-13T21:00-05:00", "2024-03-15T08:00-05:00"]);
+    assert_eq!(numbers(&local, "X_observed")[0], 1.0);
+    let universal = with(["2024-03-01 13:00", "2024-03-14 02:00", "2024-03-15 13:00"]);
+    assert_eq!(numbers(&local, "M"), numbers(&universal, "M"));
+
+    home.write("zone.csv", "time,region,class\nat dawn,3601,X2.3\n");
+    assert!(home.fails(1, "flares 14.txt --flares zone.csv").contains("begins with \"at dawn\""));
+}
+
+#[test]
 fn a_table_that_is_out_of_date_is_not_taken_for_a_quiet_sun() {
     let home = four_days();
     home.write("old.csv", "time,region,class\n2024-03-11 10:00,3601,M1.0\n");

@@ -25,6 +25,12 @@ impl Column<'_> {
         Ok(moments.iter().map(|moment| moment.map(|it| it.at_offset(offset).clock)).collect())
     }
 
+    /// The cells as times in UTC. A time with no offset is taken to be in UTC already.
+    pub fn utc_dates(self) -> Result<Vec<Option<DateTime>>, Error> {
+        let moments = self.read_dates()?.moments;
+        Ok(moments.iter().map(|moment| moment.map(|it| it.at_offset(Some(0)).clock)).collect())
+    }
+
     pub(in crate::data) fn read_dates(self) -> Result<Dates, Error> {
         let fault = |row, what: &str| self.fault(row, format!("\"{}\" is {what}", self.cell(row)));
         self.infer_dates().map_err(|failure| match failure {
