@@ -47,6 +47,41 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{plural}", fixed(number as f64, 0))
 }
 
+/// A probability as a percentage, never rounded to nothing or to certainty.
+pub fn chance(share: f64) -> String {
+    match 100.0 * share {
+        _ if share.is_nan() => "-".into(),
+        0.0 => "0%".into(),
+        ..0.05 => "<0.1%".into(),
+        100.0.. => "100%".into(),
+        99.95.. => ">99.9%".into(),
+        points => format!("{points:.1}%"),
+    }
+}
+
+/// A share to the nearest percent, but never rounded to nothing.
+pub fn percent(share: f64) -> String {
+    if share > 0.0 && share <= 0.005 { "<1%".into() } else { format!("{:.0}%", 100.0 * share) }
+}
+
+/// Names as a list that ends in a conjunction: `a, b or c`.
+pub fn joined(mut names: Vec<String>, conjunction: &str) -> String {
+    match names.pop() {
+        Some(last) if !names.is_empty() => format!("{} {conjunction} {last}", names.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// About `most` names as a list, and the rest as a count: `a, b and 3 more`.
+pub fn listed(names: impl IntoIterator<Item = impl ToString>, most: usize) -> String {
+    let mut names = names.into_iter();
+    let mut list: Vec<String> = names.by_ref().take(most + 1).map(|it| it.to_string()).collect();
+    if let rest @ 1.. = names.count() {
+        list[most] = format!("{} more", rest + 1);
+    }
+    joined(list, "and")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -60,5 +95,19 @@ mod tests {
             [count(1, "row"), count(2, "class"), count(2, "series")],
             ["1 row", "2 classes", "2 series"]
         );
+    }
+
+    #[test]
+    fn a_small_chance_is_not_rounded_to_none() {
+        assert_eq!(
+            [0.0, 0.0002, 0.171, 0.9999, 1.0].map(chance),
+            ["0%", "<0.1%", "17.1%", ">99.9%", "100%"]
+        );
+    }
+
+    #[test]
+    fn a_long_list_ends_in_a_count() {
+        let lists = [1, 3, 4].map(|count| listed(1..=count, 2));
+        assert_eq!(lists, ["1", "1, 2 and 3", "1, 2 and 2 more"]);
     }
 }

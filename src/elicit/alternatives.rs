@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{Case, Criterion, Domain, Estimate, KnowledgeBase, Point, Position};
 use crate::data::{Column, Table};
+use crate::wording::listed;
 use crate::{Error, Finding};
 
 /// Rows that are rated together. Equal cases among them are rated once.
@@ -206,13 +207,8 @@ impl Cells {
 }
 
 /// A notice about these rows, if there are any.
-fn on_lines(table: &Table, mut rows: impl Iterator<Item = usize>, what: &str) -> Option<Finding> {
-    let lines = Vec::from_iter(rows.by_ref().take(NAMED).map(|row| table.line(row).to_string()));
-    let lines = match (&lines[..], rows.count()) {
-        ([], _) => return None,
-        ([only], _) => format!("Line {only}"),
-        ([first @ .., last], 0) => format!("Lines {} and {last}", first.join(", ")),
-        (all, more) => format!("Lines {} and {more} more", all.join(", ")),
-    };
-    Some(Finding::new(format!("{lines}: {what}.")))
+fn on_lines(table: &Table, rows: impl Iterator<Item = usize>, what: &str) -> Option<Finding> {
+    let lines = Vec::from_iter(rows.map(|row| table.line(row)));
+    let noun = if lines.len() == 1 { "Line" } else { "Lines" };
+    (!lines.is_empty()).then(|| Finding::new(format!("{noun} {}: {what}.", listed(&lines, NAMED))))
 }

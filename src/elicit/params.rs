@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::{Judgments, KnowledgeBase};
-use crate::{Error, Method};
+use crate::Method;
 
 /// The `[rate]` section of the settings. All but `repeats` belong to the paper's method; its
 /// tolerances are shares of the scale.
@@ -62,11 +61,6 @@ impl Params {
     /// A method with the usual settings.
     pub fn new(method: Method, seed: u64) -> Self {
         Self { method, seed, protocol: Protocol::PAPER }
-    }
-
-    /// Learns a knowledge base from ratings that are already given.
-    pub fn fit(&self, judgments: &Judgments) -> Result<KnowledgeBase, Error> {
-        KnowledgeBase::fit(&judgments.domain, &judgments.expert, judgments.all.clone(), *self, None)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::Finding;
 use crate::data::{Column, Table};
 use crate::explain::{Input, InputKind, Marginal, Profile};
 use crate::wording::brief;
+use crate::wording::percent;
 
 /// A difference must be this many standard errors, as every input gets several tests.
 const CLEAR: f64 = 4.0;
@@ -152,12 +153,4 @@ fn shifted(input: &Input, trained: &Marginal, values: ArrayView1<f64>) -> Option
         };
         (moved, format!("has shifted in about {} of rows: {how} in training", percent(moved)))
     })
-}
-
-fn percent(share: f64) -> String {
-    match 100.0 * share {
-        some if some > 0.0 && some < 0.1 => "under 0.1%".into(),
-        some if some > 0.0 && some < 10.0 => format!("{some:.1}%"),
-        some => format!("{some:.0}%"),
-    }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-pub use crate::wording::{brief, count, decimals_for, fixed};
+pub use crate::wording::{brief, chance, count, decimals_for, fixed, listed, percent};
 use crate::{Finding, Remedy};
 
 /// `text` on one line, with nothing in it that a terminal would obey.

@@ -31,8 +31,28 @@ pub struct Column<'a> {
     unit: Option<&'a str>,
 }
 
+impl Table {
+    /// The columns, from the left.
+    pub fn columns(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Column<'_>> + DoubleEndedIterator + Clone {
+        (0..self.names.len()).map(|index| Column::new(self, index))
+    }
+
+    /// The column of this name. Failing an exact match, case and spacing are ignored, and an
+    /// underscore counts as a space.
+    pub fn column(&self, name: &str) -> Option<Column<'_>> {
+        self.place(name).map(|index| Column::new(self, index))
+    }
+
+    /// The column of this name, or an error that lists the columns that there are.
+    pub fn require(&self, name: &str) -> Result<Column<'_>, Error> {
+        Ok(Column::new(self, self.place(name).ok_or_else(|| self.no_column(name))?))
+    }
+}
+
 impl<'a> Column<'a> {
-    pub(super) fn new(table: &'a Table, index: usize) -> Self {
+    fn new(table: &'a Table, index: usize) -> Self {
         Self { table, index, markers: &[], unit: None }
     }
 

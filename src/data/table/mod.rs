@@ -14,9 +14,10 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 pub(super) use self::footer::is_total_label;
-use super::{Column, DateOrder, DecimalMark, Kind, Source, fold};
+use super::{DateOrder, DecimalMark, Kind, Source, fold};
 use crate::Error;
 use crate::Finding;
+use crate::wording::listed;
 
 /// Above what a spreadsheet holds by a factor of twenty.
 const MAX_ROWS: usize = 20_000_000;
@@ -106,8 +107,8 @@ impl Table {
         } else {
             delimited::read(source, options)?
         };
-        let places = options.text_columns.iter().map(|name| Ok(table.require(name)?.index()));
-        table.text_columns = Error::gather(places)?;
+        let place = |name: &String| table.place(name).ok_or_else(|| table.no_column(name));
+        table.text_columns = Error::gather(options.text_columns.iter().map(place))?;
         table.options = options.clone();
         Ok(table)
     }
@@ -161,31 +162,19 @@ impl Table {
         &self.notices
     }
 
-    /// The columns, from the left.
-    pub fn columns(
-        &self,
-    ) -> impl ExactSizeIterator<Item = Column<'_>> + DoubleEndedIterator + Clone {
-        (0..self.names.len()).map(|index| Column::new(self, index))
-    }
-
-    /// The column of this name. Failing an exact match, case and spacing are ignored, and an
-    /// underscore counts as a space.
-    pub fn column(&self, name: &str) -> Option<Column<'_>> {
+    /// The place of the column that [`Table::column`] gives.
+    pub(super) fn place(&self, name: &str) -> Option<usize> {
         let loose = |name: &str| fold(&name.replace('_', " "));
-        self.columns().find(|column| column.name() == name).or_else(|| {
+        self.names.iter().position(|it| it == name).or_else(|| {
             let name = loose(name);
-            self.columns().find(|column| loose(column.name()) == name)
+            self.names.iter().position(|it| loose(it) == name)
         })
     }
 
-    /// The column of this name, or an error that lists the columns that there are.
-    pub fn require(&self, name: &str) -> Result<Column<'_>, Error> {
+    pub(super) fn no_column(&self, name: &str) -> Error {
         const LISTED: usize = 30;
-        self.column(name).ok_or_else(|| {
-            let names = self.names[..self.names.len().min(LISTED)].join(", ");
-            let more = if self.names.len() > LISTED { " and more" } else { "" };
-            Error::new(&self.name, format!("no column \"{name}\"; there are {names}{more}"))
-        })
+        let names = listed(&self.names, LISTED);
+        Error::new(&self.name, format!("no column \"{name}\"; there are {names}"))
     }
 
     fn with_header<'a>(name: &str, header: impl Iterator<Item = &'a str>) -> Self {
@@ -245,7 +234,7 @@ impl Table {
     /// The decimal mark that the cells at the top of the table need, if they need one.
     fn needed_mark(&self) -> Option<DecimalMark> {
         let rows = MARK_SAMPLE.div_ceil(self.names.len().max(1));
-        let cells = self.columns().flat_map(|column| column.cells().take(rows));
+        let cells = self.cells.iter().flat_map(|it| (0..rows.min(it.len())).map(|row| it.get(row)));
         // A label such as `1.5L` is no evidence.
         DecimalMark::needed_by(cells.filter(|cell| super::parse_number(cell).is_some()))
     }

@@ -3,15 +3,17 @@
 mod criterion;
 mod forbidden;
 mod outline;
+mod position;
 mod quantity;
 mod read;
 mod rename;
 
 use serde::{Deserialize, Serialize};
 
-pub use criterion::{Criterion, Position};
+pub use criterion::Criterion;
 use forbidden::Forbidden;
 pub(crate) use outline::Outline;
+pub use position::Position;
 pub(crate) use rename::Rename;
 
 use super::Order;

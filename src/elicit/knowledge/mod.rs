@@ -18,10 +18,10 @@ use serde::{Deserialize, Serialize};
 use self::blend::Blend;
 use self::constraints::{Constraints, is_vetoed, learn_vetoes};
 pub use self::values::{ValueFunction, Veto};
-use super::judgment::Judgment;
+use super::judgment::{Judgment, Judgments};
 use super::monotone::{MonotoneNet, centre, squares};
 use super::paper::PaperNet;
-use super::{Case, Domain, MIN_RATINGS, Order, Params};
+use super::{Case, Domain, Estimate, MIN_RATINGS, Order, Params};
 use crate::explain::{Dataset, Input};
 use crate::math::student_quantile;
 use crate::{Error, Method};
@@ -35,29 +35,6 @@ const STUDENT_EXCESS: f64 = 2.4;
 
 /// A rating is questioned if it is a slip with this probability. Asking costs little.
 const LIKELY_SLIP: f64 = 0.3;
-
-/// A quantity, and the range that it is expected in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Estimate {
-    /// The best guess.
-    pub rating: f64,
-    /// The lower end of the range.
-    pub low: f64,
-    /// The upper end.
-    pub high: f64,
-}
-
-impl Estimate {
-    /// The best guess, and the two ends of the range.
-    pub fn parts(self) -> [f64; 3] {
-        [self.rating, self.low, self.high]
-    }
-
-    /// Whether `rating` is in the range.
-    pub fn holds(self, rating: f64) -> bool {
-        (self.low..=self.high).contains(&rating)
-    }
-}
 
 /// Predicts how an expert, or a panel, would rate any case. [`Params::fit`] makes one, and so does
 /// a [`Session`](super::Session).
@@ -99,6 +76,13 @@ pub(crate) enum Network {
     Paper(Box<PaperNet>),
     #[serde(rename = "default")]
     Blend(Box<Blend>),
+}
+
+impl Params {
+    /// Learns a knowledge base from ratings that are already given.
+    pub fn fit(&self, judgments: &Judgments) -> Result<KnowledgeBase, Error> {
+        KnowledgeBase::fit(&judgments.domain, &judgments.expert, judgments.all.clone(), *self, None)
+    }
 }
 
 impl KnowledgeBase {

@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::table::{Award, Fidelity, MAX_TOTAL, PointsTable};
-use crate::report::explain::words::{percent, some};
 use crate::report::{Cell, Page, Sheet, text};
 
 /// The totals are laid out in rows of so many.
@@ -84,7 +83,7 @@ pub fn page(table: &PointsTable) -> Page {
     if !table.left_out.is_empty() {
         page.text(format!(
             "These inputs earn no points, since they matter little or others stand in for them: {}.",
-            some(&table.left_out, 20)
+            text::listed(&table.left_out, 20)
         ));
     }
     let mut totals =
@@ -130,7 +129,11 @@ impl PointsTable {
     }
 
     fn show(&self, outcome: f64) -> String {
-        if self.is_probability { percent(outcome) } else { self.cell(outcome).shown().into_owned() }
+        if self.is_probability {
+            text::chance(outcome)
+        } else {
+            self.cell(outcome).shown().into_owned()
+        }
     }
 
     /// A chance is never rounded to nothing, or to certainty.

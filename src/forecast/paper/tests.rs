@@ -1,6 +1,7 @@
 use super::*;
 use crate::data::series::{Series, SeriesSet};
 use crate::forecast::{Params, Remedy};
+use crate::neurosolver::Learning;
 
 /// Raw values, first-degree connections and no inhibition.
 const PLAIN: PaperSettings = PaperSettings {

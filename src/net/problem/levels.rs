@@ -69,11 +69,5 @@ pub fn with_case_variants(level: &str, column: Column) -> Vec<String> {
 
 /// The first few of some names.
 pub fn listed(names: &[String]) -> String {
-    const SHOWN: usize = 6;
-    match names.split_at_checked(SHOWN) {
-        Some((first, rest)) if !rest.is_empty() => {
-            format!("{} and {} more", first.join(", "), rest.len())
-        }
-        _ => names.join(", "),
-    }
+    wording::listed(names, 6)
 }

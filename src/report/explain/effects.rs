@@ -163,7 +163,7 @@ pub fn effect_figure(model: &dyn Predictor, effect: &Effect, at: usize) -> Figur
     let InputKind::Number { low, high } = input.kind else {
         let bar = |(level, answer, interval)| {
             let share = effect.marginal.count_at(level) / effect.marginal.filled();
-            let label = format!("{} ({})", words::value(input, level), words::percent(share));
+            let label = format!("{} ({})", words::value(input, level), text::chance(share));
             Bar {
                 label,
                 value: answer,

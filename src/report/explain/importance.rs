@@ -15,7 +15,7 @@ pub const NO_IMPORTANCE: &str = "The importance of the inputs needs rows whose o
 /// Which inputs could go.
 pub fn importance_verdict(inputs: &[Input], importance: &Importance) -> String {
     let names =
-        words::some(importance.redundant.iter().map(|&input| inputs[input].name.clone()), NAMED);
+        text::listed(importance.redundant.iter().map(|&input| inputs[input].name.clone()), NAMED);
     match importance.redundant.len() {
         0 => "No input is redundant.".into(),
         1 => format!("One input looks redundant: {names}."),

@@ -17,12 +17,12 @@ pub fn rules_verdict(output: &Output, rules: &Rules) -> String {
     }
     format!(
         "{claim} They agree on {} of {}; a fixed answer would agree on {}.",
-        words::percent(rules.agreement),
+        text::chance(rules.agreement),
         text::count(
             rules.checked,
             if rules.are_made_up { "made-up case" } else { "held-out case" }
         ),
-        words::percent(rules.trivial_agreement),
+        text::chance(rules.trivial_agreement),
     )
 }
 

@@ -33,7 +33,7 @@ pub fn units_verdict(units: &[Unit]) -> String {
         agreements.iter().filter(|&&agreement| agreement >= RULE_LIKE).count(),
         text::count(units.len(), "hidden unit"),
         100.0 * RULE_LIKE,
-        words::percent(median),
+        text::chance(median),
     )
 }
 

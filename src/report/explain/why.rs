@@ -90,7 +90,7 @@ pub fn similar_sheet(model: &dyn Predictor, similar: &[Neighbour], shown: &[usiz
         };
         let differences = match one.differences.is_empty() {
             true => "nothing".into(),
-            false => words::some(one.differences.iter().map(fact), NAMED),
+            false => text::listed(one.differences.iter().map(fact), NAMED),
         };
         let start = [label, format!("{:.0}%", (100.0 * one.likeness + 1e-9).floor())];
         sheet.push(

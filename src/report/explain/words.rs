@@ -2,6 +2,7 @@
 
 use crate::explain::{Condition, Importance, Input, InputKind, Output, Test};
 use crate::report::{Cell, Ink, text};
+use crate::wording::joined;
 
 /// The longest list of neighbouring levels that is not shortened to its ends.
 const SPELLED_OUT: usize = 18;
@@ -56,7 +57,7 @@ pub fn output_names(outputs: &[Output]) -> (Option<&str>, Vec<&str>) {
 /// A prediction or an outcome: `17%`, `0.4%`, `61.2`.
 pub fn amount(output: &Output, amount: f64) -> String {
     match output.is_probability {
-        true => percent(amount),
+        true => text::chance(amount),
         false => text::fixed(amount, decimals(output, amount)),
     }
 }
@@ -82,18 +83,6 @@ pub fn signed(number: f64, decimals: usize) -> String {
     if digits.starts_with('-') { digits } else { format!("+{digits}") }
 }
 
-/// A probability as a percentage, never rounded to nothing or to certainty.
-pub fn percent(share: f64) -> String {
-    match 100.0 * share {
-        _ if share.is_nan() => "-".into(),
-        0.0 => "0%".into(),
-        ..0.05 => "<0.1%".into(),
-        100.0.. => "100%".into(),
-        99.95.. => ">99.9%".into(),
-        points => format!("{points:.1}%"),
-    }
-}
-
 /// What an answer starts from: the base rate, unless the model's mean answer had to stand in.
 pub fn base(output: &Output, base: f64) -> String {
     let base = if base as f32 == output.base_rate as f32 { output.base_rate } else { base };
@@ -112,16 +101,6 @@ pub fn rows(importance: &Importance) -> String {
         importance.rows,
         if importance.is_held_out { "held-out row" } else { "training row" },
     )
-}
-
-/// A few names as a list, the rest as a count: `a, b and 3 more`.
-pub fn some(names: impl IntoIterator<Item = impl ToString>, most: usize) -> String {
-    let mut names = names.into_iter();
-    let mut list: Vec<String> = names.by_ref().take(most + 1).map(|it| it.to_string()).collect();
-    if let rest @ 1.. = names.count() {
-        list[most] = format!("{} more", rest + 1);
-    }
-    joined(list, "and")
 }
 
 /// A prediction or an outcome as a number in a sheet.
@@ -147,13 +126,6 @@ fn number(number: f64) -> String {
 
 fn to_digits(number: f64, digits: usize) -> String {
     format!("{number:.*e}", digits - 1).parse().map_or(number, |it: f64| it + 0.0).to_string()
-}
-
-fn joined(mut names: Vec<String>, word: &str) -> String {
-    match names.pop() {
-        Some(last) if !names.is_empty() => format!("{} {word} {last}", names.join(", ")),
-        last => last.unwrap_or_default(),
-    }
 }
 
 fn condition(input: &Input, condition: &Condition) -> String {
@@ -219,13 +191,5 @@ mod tests {
         let said = [14.083333333333, 0.1 + 0.2, 123456789.0, 98765.43, -0.0000123]
             .map(|it| value(&toy::number("n"), it));
         assert_eq!(said, ["14.0833", "0.3", "123456789", "98765.43", "-0.0000123"]);
-    }
-
-    #[test]
-    fn a_small_chance_is_not_rounded_to_none() {
-        assert_eq!(
-            [0.0, 0.0002, 0.171, 0.9999, 1.0].map(percent),
-            ["0%", "<0.1%", "17.1%", ">99.9%", "100%"]
-        );
     }
 }

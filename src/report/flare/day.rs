@@ -1,7 +1,6 @@
 //! One day's forecast, for people.
 
 use crate::flare::{CLASSES, Counts, DayFlares, Evidence, Forecast, Region};
-use crate::report::explain::words;
 use crate::report::{Bar, Bars, Cell, Figure, Ink, Sheet, text};
 
 pub const CLASSES_KEY: &str =
@@ -14,7 +13,7 @@ pub fn headline(forecast: &Forecast) -> String {
     };
     let known = CLASSES.into_iter().zip(forecast.disk()).filter(|(_, chance)| !chance.is_nan());
     let chances: Vec<String> =
-        known.map(|(class, chance)| format!("{class} {}", words::percent(chance))).collect();
+        known.map(|(class, chance)| format!("{class} {}", text::chance(chance))).collect();
     format!(
         "The chance of a flare in 24 hours, from {}: {}. The likeliest source is {}.",
         text::count(forecast.summary.regions.len(), "region"),
@@ -44,7 +43,7 @@ pub fn listing(forecast: &Forecast, is_long: bool) -> Sheet {
     let columns = ["region", "class"].into_iter().chain(classes.iter().map(String::as_str));
     let mut sheet = Sheet::new(columns.chain(more.filter(|_| is_long)));
     let percents = |chances: [f64; 3]| {
-        chances.map(|chance| Cell::from(format!("{:>5}", words::percent(chance))))
+        chances.map(|chance| Cell::from(format!("{:>5}", text::chance(chance))))
     };
     let count = |count: Option<u32>| Cell::from(count.map(|count| count as usize));
     for (at, region) in forecast.summary.regions.iter().enumerate() {
@@ -75,7 +74,7 @@ pub fn ranking(forecast: &Forecast, selected: usize) -> Figure {
     let bar = |(index, region)| {
         let value = forecast.greatest(index);
         let ink = if index == selected { Ink::Accent } else { Ink::Faint };
-        Bar { label: name(region), value, interval: None, text: words::percent(value), ink }
+        Bar { label: name(region), value, interval: None, text: text::chance(value), ink }
     };
     let mut bars: Vec<Bar> = forecast.summary.regions.iter().enumerate().map(bar).collect();
     bars.sort_by(|a, b| b.value.total_cmp(&a.value));

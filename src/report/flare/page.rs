@@ -6,7 +6,7 @@ use super::{day, scores, sun};
 use crate::Finding;
 use crate::explain::{Explainer, Predictor};
 use crate::flare::{CLASSES, Forecast, Verification};
-use crate::report::explain::{why_section, words};
+use crate::report::explain::why_section;
 use crate::report::{Axis, Figure, Ink, Page, Plot, Scale, Series, Shape, day_number, text};
 
 /// A report gives reasons for this many days. With more, it is an archive and not a briefing.
@@ -32,7 +32,7 @@ impl Origin {
                 format!("TheoNet learned from {rows} of 1978, and reads only the McIntosh class.")
             }
             Self::File(file) => {
-                let inputs = words::some(forecast.model.inputs().iter().map(|it| &it.name), 9);
+                let inputs = text::listed(forecast.model.inputs().iter().map(|it| &it.name), 9);
                 format!("The model in {file} learned from {rows}, and reads {inputs}.")
             }
         }

@@ -2,7 +2,6 @@
 
 use super::rows::DIGITS;
 use crate::flare::{CLASSES, ClassScores, Verification};
-use crate::report::explain::words;
 use crate::report::{Axis, Cell, Figure, Ink, Plot, Series, Shape, Sheet, text};
 
 /// With fewer events than this, a skill score is mostly chance.
@@ -62,8 +61,8 @@ pub fn listing(verification: &Verification) -> Sheet {
         sheet.push([
             format!("{scope} {class}").into(),
             it.events.into(),
-            words::percent(it.events as f64 / it.forecasts as f64).into(),
-            words::percent(it.mean_forecast).into(),
+            text::chance(it.events as f64 / it.forecasts as f64).into(),
+            text::chance(it.mean_forecast).into(),
             skill(it.brier_climatology),
             skill(it.brier_persistence),
             it.auc.map(|area| Cell::fixed(area, 3)).into(),

@@ -5,6 +5,7 @@ use crate::Error;
 use crate::Finding;
 use crate::data::Table;
 use crate::elicit::{Alternatives, KnowledgeBase};
+use crate::report::text;
 use crate::report::{Cell, Page, Sheet};
 use crate::score::Errors;
 
@@ -45,7 +46,7 @@ pub fn evaluation(
     page.text(format!(
         "Its error is {}, and {} of the ratings lie in its ranges. Ratings that it learned from flatter it.",
         words::error(scale, errors.rmse()),
-        words::percent(held),
+        text::percent(held),
     ));
     page.sheet(sheet.clone());
     Ok((page, sheet))

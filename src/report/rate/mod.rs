@@ -19,8 +19,8 @@ pub use ranking::{Ranking, Shortlist};
 pub use ratings::{ratings_sheet, review_sheet};
 pub use valuation::Valuation;
 
-use super::{Cell, Sheet};
-use crate::elicit::{Domain, Scale};
+use super::{Bar, Cell, Ink, Sheet};
+use crate::elicit::{Domain, Estimate, Scale};
 
 /// A sheet that ends in a column for each criterion, with those joined in one for a narrow screen.
 pub fn folded(sheet: &Sheet, domain: &Domain) -> Sheet {
@@ -47,4 +47,10 @@ fn levels<'a>(domain: &'a Domain, case: &'a [usize]) -> impl Iterator<Item = Cel
 /// A computed amount on the rating scale.
 fn points(scale: Scale, amount: f64) -> Cell {
     Cell::fixed(amount, scale.decimals())
+}
+
+/// An estimate as a bar, with its range if it has one.
+fn bar(label: &str, Estimate { rating, low, high }: Estimate, text: String) -> Bar {
+    let interval = (low < high).then_some((low, high));
+    Bar { label: label.into(), value: rating, interval, text, ink: Ink::Accent }
 }

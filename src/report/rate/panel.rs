@@ -9,7 +9,6 @@ use super::valuation::importance_figure;
 use super::{Shortlist, Valuation, criteria, levels, points, words};
 use crate::Finding;
 use crate::elicit::{Dispute, Domain, Member, Order, Panel};
-use crate::report::explain::words::some;
 use crate::report::{Cell, Figure, Grid, Page, Sheet, text};
 
 /// The most disputed cases that are listed.
@@ -79,7 +78,8 @@ impl Consensus {
     /// Who was left out and why, whose ratings look like slips, and whose contradict a declared order.
     pub fn notices(&self) -> Vec<Finding> {
         let (left_out, scale) = (self.panel.left_out.iter(), self.domain().scale());
-        let too_few = some(left_out.clone().filter(|it| it.1.is_none()).map(|it| &it.0), NAMED);
+        let too_few =
+            text::listed(left_out.clone().filter(|it| it.1.is_none()).map(|it| &it.0), NAMED);
         let mut notices = Vec::from_iter(
             (!too_few.is_empty()).then(|| format!("Left out for want of ratings: {too_few}.")),
         );
@@ -87,16 +87,20 @@ impl Consensus {
             Some(words::scale_use(name, scale, (*it)?) + " They are left out.")
         }));
         let slips = self.panel.members.iter().filter(|member| !member.slips.is_empty());
-        let slips =
-            some(slips.map(|it| format!("{} (case {})", it.name, some(&it.slips, NAMED))), NAMED);
+        let slips = text::listed(
+            slips.map(|it| format!("{} (case {})", it.name, text::listed(&it.slips, NAMED))),
+            NAMED,
+        );
         notices.extend((!slips.is_empty()).then(|| format!("Ratings that may be slips: {slips}.")));
         for (at, criterion) in self.domain().criteria().iter().enumerate().filter(|it| it.1.ordered)
         {
             let dissenters = self.panel.members.iter().filter(|it| it.orders[at] != Order::Rising);
             let consensus =
                 (self.panel.consensus.orders()[at] != Order::Rising).then_some("the consensus");
-            let names =
-                some(consensus.into_iter().chain(dissenters.map(|member| &*member.name)), NAMED);
+            let names = text::listed(
+                consensus.into_iter().chain(dissenters.map(|member| &*member.name)),
+                NAMED,
+            );
             notices.extend((!names.is_empty()).then(|| {
                 format!("The declared order of \"{}\" is freed for {names}.", criterion.name)
             }));

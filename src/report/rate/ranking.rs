@@ -1,12 +1,13 @@
 //! The user's real alternatives, best first: which to choose, and how firm that choice is.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
-use super::valuation::bar;
-use super::{Valuation, criteria, points, words};
+use super::{bar, criteria, points, words};
 use crate::data::{Column, Kind, Table};
-use crate::elicit::{Alternatives, Decision, Domain, Placing, Reversal, ranks};
-use crate::report::explain::words::some;
+use crate::elicit::{
+    Alternatives, Decision, Domain, KnowledgeBase, Placing, Reversal, ValueFunction, ranks,
+};
 use crate::report::{Bars, Cell, Figure, Page, Sheet, text};
 use crate::{Error, Finding};
 
@@ -102,16 +103,21 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    pub(super) fn new(shortlist: &Shortlist, valuation: &Valuation) -> Self {
-        let (knowledge, alternatives) = (&valuation.knowledge, &shortlist.alternatives);
+    /// If `knowledge` is a consensus, `members` are its experts, whose own ranks stand beside it.
+    pub(super) fn new(
+        shortlist: &Shortlist,
+        knowledge: &KnowledgeBase,
+        values: &[ValueFunction],
+        members: &[Arc<KnowledgeBase>],
+    ) -> Self {
+        let alternatives = &shortlist.alternatives;
         let (domain, scale) = (knowledge.domain(), knowledge.domain().scale());
-        let decision =
-            Decision::new(alternatives, knowledge, &valuation.values, shortlist.top.unwrap_or(1));
-        let own_ranks = |it: &std::sync::Arc<_>| {
+        let decision = Decision::new(alternatives, knowledge, values, shortlist.top.unwrap_or(1));
+        let own_ranks = |it: &Arc<_>| {
             ranks(&Vec::from_iter(alternatives.estimates(it).iter().map(|it| it.rating)))
         };
-        let by_experts = Vec::from_iter(valuation.members.iter().map(own_ranks));
-        let experts = || valuation.members.iter().map(|member| member.expert());
+        let by_experts = Vec::from_iter(members.iter().map(own_ranks));
+        let experts = || members.iter().map(|member| member.expert());
         let beside = if by_experts.len() <= SIDE_BY_SIDE { by_experts.len() } else { 0 };
 
         let mut columns = Vec::from_iter(
@@ -138,7 +144,7 @@ impl Ranking {
         for &Placing { row, rank, estimate, chance: p_top } in &decision.placings {
             let (start, note) = (
                 [rank.into(), shortlist.name(row).into()],
-                Cell::from(note(shortlist, valuation, row)),
+                Cell::from(note(shortlist, domain, values, row)),
             );
             let ranks = || by_experts.iter().map(|ranks| Cell::from(ranks[row]));
             let mut cells = Vec::from(start.clone());
@@ -207,19 +213,19 @@ fn odds(share: f64) -> String {
     match share {
         ..0.01 => "<1%".into(),
         0.99.. => ">99%".into(),
-        _ => words::percent(share),
+        _ => text::percent(share),
     }
 }
 
 /// Two importances, with a decimal if they would otherwise look the same.
 fn shares(from: f64, to: f64) -> [String; 2] {
-    let decimals = usize::from(words::percent(from) == words::percent(to));
+    let decimals = usize::from(text::percent(from) == text::percent(to));
     [from, to].map(|share| format!("{:.decimals$}%", 100.0 * share))
 }
 
 /// The vetoes that apply to a row, and its gaps.
-fn note(shortlist: &Shortlist, valuation: &Valuation, row: usize) -> String {
-    let criteria = valuation.knowledge.domain().criteria().iter().zip(&valuation.values);
+fn note(shortlist: &Shortlist, domain: &Domain, values: &[ValueFunction], row: usize) -> String {
+    let criteria = domain.criteria().iter().zip(values);
     let notes = criteria.zip(shortlist.alternatives.point(row)).filter_map(
         |((criterion, value), position)| match position {
             None => Some(format!("unknown: {}", criterion.name)),
@@ -247,16 +253,18 @@ fn verdict(
         ),
         _ => format!(
             "The top {top} of {all} are {}.",
-            some(chosen.iter().map(|it| shortlist.name(it.row)), NAMED)
+            text::listed(chosen.iter().map(|it| shortlist.name(it.row)), NAMED)
         ),
     };
     if rest.first().is_some_and(|next| next.rank == chosen[top - 1].rank) {
         verdict += " The last place is tied, and goes by the table's order.";
     }
     let named = |it: &Placing| format!("{} ({})", shortlist.name(it.row), odds(it.chance));
-    let narrow =
-        some(chosen.iter().filter(|it| *top > 1 && it.chance < 1.0 - DOUBT).map(named), NAMED);
-    let close = some(rest.iter().filter(|it| it.chance > DOUBT).map(named), NAMED);
+    let narrow = text::listed(
+        chosen.iter().filter(|it| *top > 1 && it.chance < 1.0 - DOUBT).map(named),
+        NAMED,
+    );
+    let close = text::listed(rest.iter().filter(|it| it.chance > DOUBT).map(named), NAMED);
     for (words, names) in [("Narrowly in", narrow), ("Close behind", close)] {
         verdict.extend((!names.is_empty()).then(|| format!(" {words}: {names}.")));
     }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::{Ranking, Shortlist, points, words};
+use super::{Ranking, Shortlist, bar, points, words};
 use crate::elicit::{Criterion, Domain, Estimate, KnowledgeBase, Reversal, ValueFunction};
 use crate::explain::Rules;
 use crate::report::explain::{rules_section, words::signed};
+use crate::report::text;
 use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet};
 
 /// A knowledge base, with each criterion's importance, value curve and vetoes.
@@ -52,7 +53,7 @@ impl Valuation {
         let chief = self.criteria().max_by(|a, b| weight(a.1).total_cmp(&weight(b.1)));
         let mut remarks = Vec::from_iter(chief.map(|(criterion, value)| match weight(value) {
             0.0 => "No criterion makes a difference to the ratings.".into(),
-            share => format!("{} matters most, with {}.", criterion.name, words::percent(share)),
+            share => format!("{} matters most, with {}.", criterion.name, text::percent(share)),
         }));
         remarks.extend(words::freed_orders(&self.knowledge));
         for (Criterion { name, levels, .. }, value) in self.criteria() {
@@ -74,7 +75,7 @@ impl Valuation {
 
     /// Some real alternatives, best first.
     pub fn rank(&self, shortlist: &Shortlist) -> Ranking {
-        Ranking::new(shortlist, self)
+        Ranking::new(shortlist, &self.knowledge, &self.values, &self.members)
     }
 
     /// Opens a page with the decision, if there are alternatives, and what to know before trusting it.
@@ -188,19 +189,13 @@ impl Valuation {
     }
 }
 
-/// An estimate as a bar, with its range if it has one.
-pub(super) fn bar(label: &str, Estimate { rating, low, high }: Estimate, text: String) -> Bar {
-    let interval = (low < high).then_some((low, high));
-    Bar { label: label.into(), value: rating, interval, text, ink: Ink::Accent }
-}
-
 pub(super) fn importance_figure(domain: &Domain, expert: &str, values: &[ValueFunction]) -> Figure {
     let bar = |(criterion, value): (&Criterion, &ValueFunction)| {
         let veto = if value.vetoes.is_empty() { "" } else { "veto, " };
         bar(
             &criterion.name,
             value.importance,
-            format!("{veto}{}", words::percent(value.importance.rating)),
+            format!("{veto}{}", text::percent(value.importance.rating)),
         )
     };
     let bars = domain.criteria().iter().zip(values).map(bar);

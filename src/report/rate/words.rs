@@ -6,7 +6,6 @@ use crate::elicit::{
     Accuracy, Conflict, Criterion, Domain, Estimate, Import, KnowledgeBase, Order, Origin, Plan,
     Rating, Relation, Scale, ScaleUse, Session,
 };
-use crate::report::explain::words::some;
 use crate::report::text;
 
 /// A plan's size, and what was verified of it.
@@ -17,7 +16,7 @@ pub fn plan(domain: &Domain, plan: &Plan) -> String {
     };
     let vetoed = if domain.vetoes().next().is_some() { ", none vetoed" } else { "" };
     let size = format!("{} of the {all} combinations{vetoed}", plan.cases().len());
-    let efficiency = percent(plan.efficiency());
+    let efficiency = text::percent(plan.efficiency());
     if plan.is_orthogonal() {
         format!("The plan has {size}. It is verified orthogonal; its D-efficiency is {efficiency}.")
     } else if plan.efficiency() > 0.0 {
@@ -28,11 +27,6 @@ pub fn plan(domain: &Domain, plan: &Plan) -> String {
              tell their effects apart; merge those criteria."
         )
     }
-}
-
-/// A share, to the nearest percent.
-pub fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
 }
 
 /// A rating as it was typed, without the noise that a change of scale leaves.
@@ -158,7 +152,7 @@ pub fn concerns(
     }
     let ignored =
         session.ratings().iter().filter(|it| domain.is_vetoed(&it.case) && it.value > scale.low);
-    let ignored = some(ignored.map(|it| it.number), NAMED);
+    let ignored = text::listed(ignored.map(|it| it.number), NAMED);
     concerns.extend((!ignored.is_empty()).then(|| {
         (None, format!("{expert} rated a case above {} though a veto applies, and the veto stands: case {ignored}.", scale.low))
     }));
@@ -222,7 +216,7 @@ pub fn imported(imports: &[(&str, Import)], blanks: usize) -> String {
     let total = |part: fn(&Import) -> usize| imports.iter().map(|it| part(&it.1)).sum::<usize>();
     let added = text::count(total(|import| import.added), "rating");
     let experts = imports.iter().map(|(name, import)| format!("{name} ({})", import.added));
-    let mut parts = vec![format!("Added {added} for {}", some(experts, NAMED))];
+    let mut parts = vec![format!("Added {added} for {}", text::listed(experts, NAMED))];
     let others = [
         (total(|import| import.changed), "changed an earlier rating"),
         (total(|import| import.known), "had been imported before"),

@@ -1,10 +1,11 @@
 //! A user's own state space.
 
-use super::names::{no_such_state, some_of};
+use super::names::{LISTED, no_such_state};
 use super::{EventLog, World};
 use crate::Error;
 use crate::data::fold;
 use crate::neurosolver::{Node, Transition};
+use crate::wording::listed;
 
 /// Named states, and the one-way moves between them.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,7 +93,7 @@ impl World for Graph {
         let exact = self.names.iter().position(|name| name == text);
         let found = exact.or_else(|| self.names.iter().position(|name| fold(name) == wanted));
         found.map(|state| state as Node).ok_or_else(|| {
-            let names = some_of(self.names.iter().map(String::as_str));
+            let names = listed(self.names.iter().map(String::as_str), LISTED);
             no_such_state(text, format!("the table has {names}"))
         })
     }

@@ -2,19 +2,15 @@
 
 use crate::Error;
 
+/// How many names a message lists.
+pub(super) const LISTED: usize = 12;
+
 pub(super) fn no_size(puzzle: &str) -> Error {
     Error::setting(format!("{puzzle} needs a size from 1 up, as in {puzzle}:4"))
 }
 
 pub(super) fn no_such_state(text: &str, advice: impl Into<String>) -> Error {
     Error::setting(format!("\"{text}\" is not a state here: {}", advice.into()))
-}
-
-/// The first few of some names, for a message.
-pub(super) fn some_of<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
-    const LISTED: usize = 12;
-    let listed = names.by_ref().take(LISTED).collect::<Vec<_>>().join(", ");
-    if names.next().is_some() { listed + " and more" } else { listed }
 }
 
 /// The letter of a peg or a block.

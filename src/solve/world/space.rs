@@ -5,6 +5,7 @@ use std::fmt::Debug;
 
 use crate::Error;
 use crate::neurosolver::{Node, Transition};
+use crate::wording::fixed;
 
 /// The most states that a world may have: a map of 2048 by 2048, four times Moving AI's city maps.
 const MAX_STATES: usize = 1 << 22;
@@ -52,18 +53,10 @@ pub(super) fn within_limit(world: &str, states: f64) -> Result<(), Error> {
         return Ok(());
     }
     let states = match states {
-        ..EXACT => grouped(states as u64),
+        ..EXACT => fixed(states, 0),
         f64::INFINITY => format!("over {:.0e}", f64::MAX / 2.0),
         _ => format!("about {states:.1e}"),
     };
-    let limit = grouped(MAX_STATES as u64);
+    let limit = fixed(MAX_STATES as f64, 0);
     Err(Error::input(format!("{world} has {states} states, and the limit is {limit}")))
-}
-
-/// A number with its thousands set apart.
-pub(super) fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }

@@ -54,7 +54,7 @@ impl Insight {
             );
             let note = format!(
                 "{} agreement  {}",
-                words::percent(rules.agreement),
+                text::chance(rules.agreement),
                 text::count(rules.above.len() + 1, "rule")
             );
             (

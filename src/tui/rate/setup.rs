@@ -11,7 +11,7 @@ use crate::data::{ReadOptions, Source, Table, parse_number};
 use crate::elicit::{Domain, Outline, Scale};
 use crate::job::panel::Fitting;
 use crate::job::rate;
-use crate::report::explain::words::some;
+use crate::report::text;
 use crate::store;
 use crate::tui::context::Destination;
 use crate::tui::dialog::resolve;
@@ -35,7 +35,7 @@ impl Rate {
                 (1, _) => cx.pick_file("A sheet of alternatives", |bench: &mut Self, path, cx| {
                     let source = Source::read(path)?;
                     let (outline, others) = Outline::from_table(source.title(), &Table::read(&source, &ReadOptions::default())?);
-                    let others = if others.is_empty() { String::new() } else { format!(" Left out: {}.", some(others, 3)) };
+                    let others = if others.is_empty() { String::new() } else { format!(" Left out: {}.", text::listed(others, 3)) };
                     cx.say(format!("Remove what the experts should not weigh, and say which levels run from worst to best.{others}"));
                     bench.open_form(Outline::default(), None, cx)?;
                     bench.edit(cx, |blank| *blank = outline)

@@ -11,14 +11,16 @@ use std::collections::HashMap;
 use self::order::EventOrder;
 pub use self::roles::ColumnNames;
 use self::roles::{Frequency, Roles};
-use super::names::some_of;
-use super::space::{grouped, within_limit};
+use super::names::LISTED;
+use super::space::within_limit;
 use super::{EventLog, Graph};
 use crate::Error;
 use crate::Finding;
 use crate::Setting;
 use crate::data::{self, Column, Kind, Levels, Table};
 use crate::neurosolver::{Node, Transition};
+use crate::wording::fixed;
+use crate::wording::listed;
 
 /// Costs and counts stay below this, so that whole numbers add exactly and no sum overflows.
 const GREATEST: f64 = 1e12;
@@ -48,7 +50,7 @@ impl Graph {
         let unused = table.columns().filter(|it| used.iter().all(|own| own.index() != it.index()));
         if let names @ [_, ..] = &unused.clone().map(Column::name).collect::<Vec<_>>()[..] {
             let number = unused.clone().find(|it| lacks_costs && it.kind() == Kind::Number);
-            let names = some_of(names.iter().copied());
+            let names = listed(names.iter().copied(), LISTED);
             let notice = Finding::new(format!("These columns play no part in a plan: {names}."));
             notices.push(match number {
                 Some(column) => notice.offering(Setting::Cost, column.name(), "if it is a cost"),
@@ -76,7 +78,7 @@ fn from_transitions<'a>(
     let costs = amounts(cost, rows, "a number", |_| true)?;
     let count = seen.map(|(Frequency::Count(column) | Frequency::Probability(column))| column);
     let counts = if let Some(Frequency::Probability(column)) = seen {
-        let (name, trials) = (column.name(), grouped(TRIALS as u64));
+        let (name, trials) = (column.name(), fixed(TRIALS, 0));
         notices
             .push(Finding::new(format!("Each \"{name}\" counts as that share of {trials} moves.")));
         let probabilities = amounts(count, rows, "a number", |_| true)?;

@@ -7,7 +7,8 @@ use super::order::holds_times;
 use crate::Error;
 use crate::Setting;
 use crate::data::{Column, Kind, Table};
-use crate::solve::world::names::some_of;
+use crate::solve::world::names::LISTED;
+use crate::wording::listed;
 
 // The names that each column may have, the surest first. `concept name` and the like
 // are from the XES standard for logs.
@@ -113,7 +114,7 @@ impl ColumnNames {
                     "a world is a maze drawn with #, a table with the columns from and to, or a \
                      log with the columns case and state; \
                      the columns here are {}",
-                    some_of(table.columns().map(Column::name))
+                    listed(table.columns().map(Column::name), LISTED)
                 ),
             )
             .asking(
