@@ -127,8 +127,4 @@ impl Judgment {
     pub fn may_be_a_slip(&self) -> bool {
         matches!(self.role, Role::Given | Role::Check)
     }
-
-    pub fn is_at_an_end(&self) -> bool {
-        self.score <= 0.0 || self.score >= 1.0
-    }
 }

@@ -87,8 +87,8 @@ fn scores(forecasts: &[Forecast], flares: &FlareTable) -> ([f64; 3], f64) {
 }
 
 #[test]
-#[ignore = "trains four networks"]
-fn the_bundled_model_is_what_1996_to_2018_teach() {
+#[ignore = "slow: .ci/run runs it"]
+fn slow_the_bundled_model_is_what_1996_to_2018_teach() {
     let learned = learn(1996..=2018);
     if std::env::var_os("TACIT_REWRITE").is_some() {
         for (network, name) in
@@ -107,8 +107,8 @@ fn the_bundled_model_is_what_1996_to_2018_teach() {
 }
 
 #[test]
-#[ignore = "trains four networks"]
-fn learned_to_2008_it_has_skill_from_2009() {
+#[ignore = "slow: .ci/run runs it"]
+fn slow_learned_to_2008_it_has_skill_from_2009() {
     let (forecaster, (summaries, flares)) = (learn(1996..=2008), records(2009..=2018));
     for (name, has_growth, has_flares, least) in [
         ("one report", false, false, [0.225, 0.15]),

@@ -59,8 +59,8 @@ fn twelve_rules_a_class_agree_with_the_network_on_held_out_rows() {
 }
 
 #[test]
-#[ignore = "needs TACIT_DATA"]
-fn only_some_hidden_units_are_like_rules() {
+#[ignore = "slow: .ci/run runs it"]
+fn slow_only_some_hidden_units_are_like_rules() {
     let (home, mut fits) = (Home::new(), Vec::new());
     for seed in 1..=SEEDS {
         home.run(&format!("train example:flares --method paper --seed {seed} -o m.json"));

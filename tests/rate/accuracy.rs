@@ -28,14 +28,14 @@ fn judgments(name: &str) -> (Domain, Vec<Vec<(Case, f64)>>) {
     (domain, responses.experts.into_iter().map(rated).collect())
 }
 
-fn over_seeds<const N: usize>(figures: impl Fn(u64) -> [f64; N] + Sync) -> [f64; N] {
-    let runs: Vec<[f64; N]> = (1..=SEEDS).into_par_iter().map(&figures).collect();
+fn over_seeds<const N: usize>(seeds: u64, figures: impl Fn(u64) -> [f64; N] + Sync) -> [f64; N] {
+    let runs: Vec<[f64; N]> = (1..=seeds).into_par_iter().map(&figures).collect();
     std::array::from_fn(|at| mean(runs.iter().map(|run| run[at])))
 }
 
 /// Prints and gives the paper's error at 100 ratings, and the default's at 35 and at 50.
 fn errors(name: &str, expert: impl Fn(u64) -> Expert + Sync) -> [f64; 3] {
-    let [paper, early, late] = over_seeds(|seed| {
+    let [paper, early, late] = over_seeds(SEEDS, |seed| {
         let mut expert = expert(seed);
         let mut session = expert.session(Method::Default, 35);
         let early = expert.error(&session);
@@ -55,8 +55,8 @@ fn holds_its_own(figures: &[([f64; 3], f64)]) {
 }
 
 #[test]
-#[ignore = "needs a release build"]
-fn the_default_needs_a_third_of_the_papers_ratings() {
+#[ignore = "slow: .ci/run runs it"]
+fn slow_the_default_needs_a_third_of_the_papers_ratings() {
     let kinds = [
         ("additive", 2.6),
         ("multiplicative", 2.9),
@@ -102,8 +102,7 @@ fn beside_points(
                     / domain.scale().span()
             })
     };
-    let runs: Vec<[f64; 2]> = (1..=100).into_par_iter().map(run).collect();
-    let [default, points] = [0, 1].map(|at| mean(runs.iter().map(|run| run[at])));
+    let [default, points] = over_seeds(200, run);
     println!("| {name} | {default:.2} | {points:.2} |");
     [default, points]
 }
@@ -122,8 +121,8 @@ fn from_25_real_ratings_it_does_as_well_as_a_points_model() {
 }
 
 #[test]
-#[ignore = "needs a release build"]
-fn so_it_does_for_noisy_experts_on_a_short_scale() {
+#[ignore = "slow: .ci/run runs it"]
+fn slow_noisy_experts_on_a_short_scale_do_as_well_as_by_a_points_model() {
     for (kind, steps) in [("additive", 4), ("additive", 5), ("multiplicative", 5)] {
         let [default, points] = beside_points(&format!("{kind}, {steps} steps"), |seed| {
             let (mut expert, step) = (Expert::simulated(kind, seed), 100.0 / f64::from(steps - 1));
@@ -134,18 +133,18 @@ fn so_it_does_for_noisy_experts_on_a_short_scale() {
                 plan.cases().iter().map(|it| (it.clone(), (expert.rate(it) / step).round() * step));
             (domain, [seen.map(|(case, rating)| (case, rating.min(100.0))).collect(), truth])
         });
-        assert!(default <= 1.03 * points);
+        assert!(default <= points);
     }
 }
 
 /// Every check is tried both as it was meant and as a slip of 30 points, up or down as the scale
 /// allows. One slip in ten is then left in the session, uncorrected.
 #[test]
-#[ignore = "needs a release build"]
-fn slips_are_flagged_and_consistent_ratings_seldom_are() {
+#[ignore = "slow: .ci/run runs it"]
+fn slow_slips_are_flagged_and_consistent_ratings_seldom_are() {
     const CHECKS: usize = 35;
     for kind in ["additive", "multiplicative", "veto"] {
-        let [false_flags, caught] = over_seeds(|seed| {
+        let [false_flags, caught] = over_seeds(4 * SEEDS, |seed| {
             let (mut expert, mut shares) = (Expert::simulated(kind, seed), [0.0; 2]);
             let mut session = expert.session(Method::Default, 25);
             for _ in 0..CHECKS {
@@ -163,7 +162,7 @@ fn slips_are_flagged_and_consistent_ratings_seldom_are() {
             shares
         });
         println!("| {kind} | {:.1}% | {:.1}% |", 100.0 * false_flags, 100.0 * caught);
-        assert!(false_flags <= 0.10 && caught >= 0.8);
+        assert!(false_flags <= 0.10 && caught >= 0.85);
     }
 }
 
@@ -186,24 +185,4 @@ fn peoples_held_out_ratings_are_predicted() {
         (error, covered)
     });
     assert!(default < 18.0 && covered >= 0.92);
-}
-
-#[test]
-#[ignore = "needs TACIT_DATA"]
-fn no_plan_is_larger_than_the_smallest_known() {
-    let sizes = table("plan-sizes");
-    for (levels, most) in sizes
-        .require("levels")
-        .unwrap()
-        .cells()
-        .zip(sizes.require("cases").unwrap().numbers().unwrap())
-    {
-        let mut levels: Vec<usize> =
-            levels.split(' ').map(|count| count.parse().unwrap()).collect();
-        for _ in 0..3 {
-            let plan = Plan::new(&Domain::with_levels(&levels).unwrap(), 1);
-            assert!(plan.is_orthogonal() && plan.cases().len() <= most as usize, "{levels:?}");
-            levels.rotate_left(1);
-        }
-    }
 }

@@ -153,7 +153,12 @@ fn monotone<'g>(net: &MonotoneNet, cases: &[Tensor<'g>]) -> (Tensor<'g>, Tensor<
         ((distance(sum) - distance(sum - 1.0) + 1.0) * 0.5, constant(&|it| it.floor));
     let linked = clipped
         + constant(&|it| it.steepness) * clipped * clipped.complement() * (clipped * 2.0 - 1.0);
-    let scores = floor + floor.complement() * over_all(Binary::Mul, |row| row.gate) * linked;
+    let mut scores = floor + floor.complement() * over_all(Binary::Mul, |row| row.gate) * linked;
+    if let Some(staircase) = net.staircase {
+        let sharpness = f64::from(staircase.sharpness);
+        let passed = |edge| ((scores - f64::from(edge)) * sharpness).map(Unary::Sigmoid);
+        scores = fold(Binary::Add, staircase.edges().map(passed)) / staircase.edges().len() as f64;
+    }
     let mean = scores.mean();
     let deviations = scores - mean;
     (mean, (deviations * deviations).mean() + net.noise)
@@ -198,7 +203,7 @@ fn paper<'g>(net: &PaperNet, counts: &[usize], cases: &[Tensor<'g>]) -> Tensor<'
     })
 }
 
-/// Combines one tensor for each criterion.
+/// Combines some tensors.
 fn fold<'g>(function: Binary, each: impl Iterator<Item = Tensor<'g>>) -> Tensor<'g> {
-    each.reduce(|all, next| all.zip(function, next)).expect("a domain has a criterion")
+    each.reduce(|all, next| all.zip(function, next)).expect("there is at least one")
 }

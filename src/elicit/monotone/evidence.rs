@@ -11,7 +11,7 @@ use rand::seq::index;
 use rand::{RngExt, SeedableRng};
 
 use super::interaction::Interaction;
-use super::prior::{NOISE_MEDIAN, NOISE_SPREAD, USUAL_CRITERIA};
+use super::prior::{NOISE_MEDIAN, NOISE_SPREAD};
 use crate::elicit::judgment::Judgment;
 use crate::elicit::{Criterion, Order, Random};
 use crate::math::lanes::narrow::LANES;
@@ -23,6 +23,8 @@ const MAX_RATINGS: usize = 160;
 const INTERCEPT: f64 = 0.16;
 const SLOPE: f64 = 0.077;
 const CURVE: f64 = 0.019;
+/// Those are for this many criteria. In a larger domain each is expected to do less.
+const USUAL_CRITERIA: f64 = 5.0;
 /// Before any rating, the ordered criteria together are expected to span this much of the scale.
 const EXPECTED_SPAN: f64 = 0.7;
 /// The standard deviations of the noise that are compared.
@@ -35,10 +37,10 @@ const PSEUDO_RATINGS: f64 = 2.0;
 const ON_AVERAGE: Test = Test { margin: 0.015, z: 3.0 };
 const ANY_RISE: Test = Test { margin: 0.0, z: 1.0 };
 /// It is also freed if a better level scores lower wherever the interactions are flat in it.
-const SOMEWHERE: Test = Test { margin: 0.05, z: 1.5 };
+const SOMEWHERE: Test = Test { margin: 0.05, z: 1.2 };
 
 /// Interactions are sought among so many criteria, those with the largest main effects.
-const INTERACTING: usize = 8;
+const INTERACTING: usize = 6;
 /// A network has up to this many. Each place has these prior odds of holding one of two criteria,
 /// and the same of three.
 const PLACES: usize = 3;
@@ -73,7 +75,7 @@ impl Structure {
         let judgments = Vec::from_iter(chosen.iter().map(|at| judgments[at]));
         let scores = Array1::from_iter(judgments.iter().map(|it| it.score));
         let terms = (0..criteria.len()).map(|at| MainEffect::new(criteria, at, &judgments));
-        let mut terms: Vec<MainEffect> = terms.collect();
+        let terms: Vec<MainEffect> = terms.collect();
         let mut model = Gaussian::likeliest(&terms, &scores);
 
         let estimates: Vec<PartWorths> = terms.iter().map(|term| term.posterior(&model)).collect();
@@ -81,15 +83,13 @@ impl Structure {
         let values = estimates.iter().zip(criteria).zip(&orders);
         let values: Vec<_> = values.map(|((it, of), &order)| it.values(of, order)).collect();
 
-        // An interaction must explain more than large main effects do, or their product, since the
-        // network has both already.
+        // An interaction must explain more than the product of the main effects does, since the
+        // network's gates give that already.
         let (centre, mut product) = (mean(scores) + 0.01, Array1::ones(judgments.len()));
-        for (term, estimate) in terms.iter_mut().zip(&estimates) {
+        for (term, estimate) in terms.iter().zip(&estimates) {
             let effects = &estimate.means - mean(estimate.means.iter().copied());
             let feature = effects.select(Axis(0), &term.levels);
             product *= &feature.mapv(|effect| (1.0 + effect / centre).max(0.0));
-            model.add(feature.view());
-            term.covariance += &outer(effects.view(), effects.view());
         }
         model.add((product * centre).view());
 
@@ -132,7 +132,7 @@ impl MainEffect {
     fn new(criteria: &[Criterion], at: usize, judgments: &[&Judgment]) -> Self {
         let (count, is_ordered) = (criteria[at].levels.len(), criteria[at].ordered);
         let places = Array1::linspace(-0.5, 0.5, count);
-        let thinning = (f64::from(USUAL_CRITERIA) / criteria.len() as f64).min(1.0);
+        let thinning = (USUAL_CRITERIA / criteria.len() as f64).min(1.0);
         let covariance = Array2::from_shape_fn((count, count), |(a, b)| {
             // Brownian motion along ordered levels, and independent values for the rest.
             let curve = 0.25 - criteria[at].distance(a, b) / 2.0;

@@ -5,6 +5,7 @@ mod evidence;
 pub(crate) mod interaction;
 mod prior;
 mod sampler;
+mod steps;
 pub(crate) mod weights;
 
 use fearless_simd::{Level, dispatch, prelude::*};
@@ -16,6 +17,7 @@ use self::evidence::Structure;
 use self::interaction::Interaction;
 use self::prior::Network;
 use self::sampler::Sampler;
+use self::steps::Staircase;
 use self::weights::Weights;
 use super::judgment::Judgment;
 use super::{Case, Criterion, Order, Random};
@@ -26,8 +28,6 @@ use crate::math::mean;
 const BURN_IN: usize = 24;
 /// Draws in which each chain predicts the ratings that it has not seen.
 const VALIDATION: usize = 24;
-/// Draws that are thrown away once the chains see every rating.
-const SECOND_BURN_IN: usize = 6;
 /// Draws that are kept from each chain. Only one in `THINNING` is, since neighbours are alike.
 const KEPT: usize = 16;
 const THINNING: usize = 4;
@@ -45,6 +45,9 @@ pub struct MonotoneNet {
     /// Every interaction that any of the networks has.
     #[serde(default)]
     pub interactions: Vec<Interaction>,
+    /// For an expert who rates on a coarse scale.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub staircase: Option<Staircase>,
     pub draws: Vec<Weights>,
 }
 
@@ -64,7 +67,11 @@ impl MonotoneNet {
         judgments: &[&Judgment],
         seed: u64,
     ) -> (Self, Vec<Diagnostic>) {
-        let mut random = Random::seed_from_u64(seed);
+        // Experts who rate one plan would otherwise share their Monte Carlo error, which a panel's
+        // mean could then not average out.
+        let salted =
+            judgments.iter().fold(seed, |salt, it| salt.rotate_left(7) ^ it.score.to_bits());
+        let mut random = Random::seed_from_u64(salted);
         let Structure { orders, values, chains } =
             Structure::choose(criteria, judgments, &mut random);
         let mut interactions = Vec::new();
@@ -75,8 +82,8 @@ impl MonotoneNet {
         let network = Network::new(criteria, &orders, interactions.iter().map(mask).collect());
         let shape: Vec<_> = criteria.iter().map(|it| it.levels.len()).zip(orders).collect();
         let targets = judgments.iter().map(|&it| (it, rows(&shape, &it.case).collect()));
-        let start = network.start(&values);
-        let mut sampler = Sampler::new(network, &start, &interactions, targets, random);
+        let (start, steps) = (network.start(&values), steps::count(judgments));
+        let mut sampler = Sampler::new(network, &start, &interactions, targets, steps, random);
 
         let mut diagnostics = vec![Diagnostic::default(); judgments.len()];
         (0..BURN_IN).for_each(|_| sampler.step());
@@ -87,7 +94,6 @@ impl MonotoneNet {
             }
         }
         sampler.holds_out = false;
-        (0..SECOND_BURN_IN).for_each(|_| sampler.step());
         let (mut draws, mut noise, mut complexity) = (Vec::new(), 0.0, 0.0);
         let share = |values: [f32; LANES]| mean(values.map(f64::from)) / KEPT as f64;
         for _ in 0..KEPT {
@@ -99,7 +105,9 @@ impl MonotoneNet {
                 diagnostic.slip += share(target.is_slip.map(f32::from));
             }
         }
-        (Self { shape, noise, complexity, interactions, draws }, diagnostics)
+        let staircase = steps.map(|steps| Staircase::new(steps, noise));
+        noise += staircase.map_or(0.0, Staircase::rounding);
+        (Self { shape, noise, complexity, interactions, staircase, draws }, diagnostics)
     }
 
     /// The order that each criterion's levels are taken to have.
@@ -123,7 +131,10 @@ impl MonotoneNet {
             own.clear();
             own.extend(rows(&self.shape, case));
             for weights in &self.draws {
-                let output = weights.forward(simd, &own, &self.interactions).output;
+                let mut output = weights.forward(simd, &own, &self.interactions).output;
+                if let Some(staircase) = self.staircase {
+                    output = staircase.expected(output);
+                }
                 scores.extend(output.to_array().map(f64::from));
             }
         });
@@ -136,6 +147,7 @@ impl MonotoneNet {
         let sizes = (counts.iter().sum(), self.interactions.len());
         self.shape.iter().map(|(count, _)| count).eq(counts)
             && self.noise >= 0.0
+            && self.staircase.is_none_or(Staircase::is_sound)
             && self.interactions.iter().flat_map(|it| it.criteria).all(|at| at < counts.len())
             && !self.draws.is_empty()
             && self.draws.iter().all(|it| (it.rows.len(), it.interactions.len()) == sizes)

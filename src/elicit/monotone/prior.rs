@@ -22,21 +22,20 @@ struct Normal {
 /// The log-normal prior of the noise's standard deviation, as a share of the scale.
 pub const NOISE_MEDIAN: f32 = 0.12;
 pub const NOISE_SPREAD: f32 = 0.7;
-/// The priors are set for this many criteria. In a larger domain each is expected to do less.
-pub const USUAL_CRITERIA: f32 = 5.0;
 
-/// Wide, so that most of the prior lies near 0 or near 1, and rather more near 0.
-const COMPLEXITY: Normal = Normal { mean: -1.0, sd: 3.5 };
-/// What a complexity of 0 takes off the logarithm of a unit's weight, and off the log-odds of
-/// a gate and of the floor.
+/// Wide, so that most of the prior lies near 0 or near 1, and more near 0.
+const COMPLEXITY: Normal = Normal { mean: -2.0, sd: 3.5 };
+/// What a complexity of 0 takes off the logarithm of a unit's or an interaction's weight, and off
+/// the log-odds of a gate, of the floor and of the link's steepness.
 const UNIT_SHRINKAGE: f32 = 4.0;
+const INTERACTION_SHRINKAGE: f32 = 2.0;
 const GATE_SHRINKAGE: f32 = 5.0;
-/// A middling case scores about a half.
-const BIAS: Normal = Normal { mean: 0.5, sd: 0.4 };
+/// A middling case scores about a half, since the expert is shown the worst and the best as anchors.
+const BIAS: Normal = Normal { mean: 0.5, sd: 0.2 };
 /// A case whose gate is shut scores a few hundredths.
 const FLOOR: Normal = Normal { mean: -3.5, sd: 1.5 };
 /// The logarithm of the weights' total. Together they span about the scale.
-const TOTAL: f32 = -0.1;
+const TOTAL: f32 = 0.05;
 /// The spread of the logarithms of the weights: some experts weigh all alike, and some one only.
 const SPREAD: Normal = Normal { mean: -0.45, sd: 0.7 };
 /// As the spread s grows, the median weight falls by this times s², which steadies the total.
@@ -45,16 +44,14 @@ const SKEW: f32 = 0.25;
 const UNIT: Normal = Normal { mean: -2.6, sd: 1.4 };
 /// An interaction that the evidence chose carries about a sixth.
 const INTERACTION: Normal = Normal { mean: -1.8, sd: 1.0 };
-/// What each interaction takes off the logarithm of the weights' total.
-const DISPLACEMENT: f32 = 0.3;
 /// Wide, so that a criterion is either in a unit or out of it.
 const MEMBER: Normal = Normal { mean: 0.0, sd: 4.0 };
-/// One step down in forty takes half of the rating away.
-const SHUT: Normal = Normal { mean: -5.0, sd: 2.5 };
+/// Few steps down take half of the rating away.
+const SHUT: Normal = Normal { mean: -4.5, sd: 2.0 };
+/// One parameter shifts every gate, since an expert who multiplies does so on all criteria.
+const GATING: f32 = 2.0;
 /// Most experts' link is all but straight.
-const STEEPNESS: Normal = Normal { mean: -3.5, sd: 3.5 };
-/// One parameter scales every weight, for experts who are all-or-nothing, or lukewarm.
-const GAIN: f32 = 0.5;
+const STEEPNESS: Normal = Normal { mean: -2.5, sd: 3.5 };
 /// How unequal the steps of a value curve are.
 const STEP: f32 = 0.7;
 /// How far a value curve bends one way along its whole length.
@@ -70,7 +67,7 @@ const SHARED: usize = 8;
 const OWN: usize = 4;
 const PER_LEVEL: usize = 3;
 /// Chains start complex. A simple network has no gradient towards what it lacks.
-const FIRST_COMPLEXITY: f32 = 0.7;
+const FIRST_COMPLEXITY: f32 = 1.1;
 /// The parameters of unordered levels start this far apart, in the order of their rough values.
 const FIRST_RANGE: f32 = 2.5;
 
@@ -85,8 +82,6 @@ impl Normal {
 pub struct Network {
     pub weights: Weights,
     pub complexity: Lanes,
-    /// The gain at a complexity of 1.
-    full_gain: Lanes,
     neurons: Vec<ValueNeuron>,
     /// For each interaction, 1 in the networks that have it and 0 in the rest.
     masks: Vec<Lanes>,
@@ -123,8 +118,8 @@ struct Level {
 /// The shared quantities that each neuron depends on, or the gradient along them.
 #[derive(Clone, Copy)]
 struct Shared<S: Simd> {
-    /// The logarithm of a median weight.
-    scale: Vector<S>,
+    /// What is added to the log-odds of every gate.
+    gating: Vector<S>,
     spread: Vector<S>,
     complexity: Vector<S>,
 }
@@ -141,7 +136,6 @@ impl Network {
         Self {
             weights: Weights::zeros(rows, masks.len()),
             complexity: Lanes::default(),
-            full_gain: Lanes::default(),
             neurons: criteria.iter().zip(orders).map(neuron).collect(),
             masks,
         }
@@ -163,45 +157,41 @@ impl Network {
     /// Makes the weights that `theta` stands for.
     #[inline(always)]
     pub fn set<S: Simd>(&mut self, simd: S, theta: &[Lanes]) {
-        let Some(([complexity, bias, floor, gain, spread, all, any, steepness], mut rest)) =
+        let Some(([complexity, bias, floor, gating, spread, all, any, steepness], mut rest)) =
             theta.split_first_chunk()
         else {
             return;
         };
         let (complexity, weights) = (logistic(COMPLEXITY.at(simd, complexity)), &mut self.weights);
         self.complexity.store(complexity);
-        self.full_gain.store(gain.load(simd) * GAIN);
-        let gain = self.full_gain.load(simd) * complexity;
-        let of_units = gain + (complexity - 1.0) * UNIT_SHRINKAGE;
+        let of_units = (complexity - 1.0) * UNIT_SHRINKAGE;
+        let of_gates = (complexity - 1.0) * GATE_SHRINKAGE;
         weights.bias.store(BIAS.at(simd, bias));
-        weights.floor.store(logistic(FLOOR.at(simd, floor) + (complexity - 1.0) * GATE_SHRINKAGE));
-        weights.steepness.store(logistic(STEEPNESS.at(simd, steepness)));
+        weights.floor.store(logistic(FLOOR.at(simd, floor) + of_gates));
+        weights.steepness.store(logistic(STEEPNESS.at(simd, steepness) + of_gates));
         weights.all.store(exp(UNIT.at(simd, all) + of_units));
         weights.any.store(exp(UNIT.at(simd, any) + of_units));
 
-        let criteria = self.neurons.len() as f32;
-        let mut scale = gain + (TOTAL - criteria.ln());
-        for mask in &self.masks {
-            scale -= mask.load(simd) * DISPLACEMENT;
-        }
-        let shared = Shared { scale, spread: exp(SPREAD.at(simd, spread)), complexity };
-        let rarity = 1.5 * (criteria / USUAL_CRITERIA).ln().max(0.0);
+        let gating = gating.load(simd) * GATING + of_gates;
+        let shared = Shared { gating, spread: exp(SPREAD.at(simd, spread)), complexity };
+        let median = TOTAL - (self.neurons.len() as f32).ln();
         let mut rows = &mut weights.rows[..];
         for neuron in &mut self.neurons {
             let (own, own_rows);
             (own, rest) = rest.split_at(OWN + PER_LEVEL * neuron.levels.len());
             (own_rows, rows) = rows.split_at_mut(neuron.levels.len());
-            neuron.set(own, shared, rarity, own_rows);
+            neuron.set(own, shared, median, own_rows);
         }
         for ((weight, mask), theta) in weights.interactions.iter_mut().zip(&self.masks).zip(rest) {
-            weight.store(exp(INTERACTION.at(simd, theta) + gain) * mask.load(simd));
+            let shrinkage = (complexity - 1.0) * INTERACTION_SHRINKAGE;
+            weight.store(exp(INTERACTION.at(simd, theta) + shrinkage) * mask.load(simd));
         }
     }
 
     /// Adds to `gradient` the slopes along the parameters, given those along the weights.
     #[inline(always)]
     pub fn pull_back<S: Simd>(&mut self, simd: S, slopes: &Weights, gradient: &mut [Lanes]) {
-        let Some(([complexity, bias, floor, gain, spread, all, any, steepness], mut rest)) =
+        let Some(([complexity, bias, floor, gating, spread, all, any, steepness], mut rest)) =
             gradient.split_first_chunk_mut()
         else {
             return;
@@ -209,7 +199,7 @@ impl Network {
         let (weights, zero, share) =
             (&self.weights, Vector::splat(simd, 0.0), self.complexity.load(simd));
         let (mut by, mut rows) =
-            (Shared { scale: zero, spread: zero, complexity: zero }, &slopes.rows[..]);
+            (Shared { gating: zero, spread: zero, complexity: zero }, &slopes.rows[..]);
         for neuron in &mut self.neurons {
             let (own, own_rows);
             (own, rest) = rest.split_at_mut(OWN + PER_LEVEL * neuron.levels.len());
@@ -218,24 +208,23 @@ impl Network {
         }
         let by_all = slopes.all.load(simd) * weights.all.load(simd);
         let by_any = slopes.any.load(simd) * weights.any.load(simd);
-        let mut by_gain = by.scale + by_all + by_any;
         for ((weight, slope), own) in
             weights.interactions.iter().zip(&slopes.interactions).zip(rest)
         {
             let by_weight = weight.load(simd) * slope.load(simd);
             add(own, by_weight * INTERACTION.sd);
-            by_gain += by_weight;
+            by.complexity += by_weight * INTERACTION_SHRINKAGE;
         }
-        by.complexity += by_gain * self.full_gain.load(simd) + (by_all + by_any) * UNIT_SHRINKAGE;
+        by.complexity += (by_all + by_any) * UNIT_SHRINKAGE;
         let by_floor = slopes.floor.load(simd) * logistic_slope(weights.floor.load(simd));
-        by.complexity += by_floor * GATE_SHRINKAGE;
+        let by_steepness =
+            slopes.steepness.load(simd) * logistic_slope(weights.steepness.load(simd));
+        by.complexity += (by.gating + by_floor + by_steepness) * GATE_SHRINKAGE;
         add(complexity, by.complexity * logistic_slope(share) * COMPLEXITY.sd);
         add(bias, slopes.bias.load(simd) * BIAS.sd);
         add(floor, by_floor * FLOOR.sd);
-        let by_steepness =
-            slopes.steepness.load(simd) * logistic_slope(weights.steepness.load(simd));
         add(steepness, by_steepness * STEEPNESS.sd);
-        add(gain, by_gain * share * GAIN);
+        add(gating, by.gating * GATING);
         add(spread, by.spread * SPREAD.sd);
         add(all, by_all * UNIT.sd);
         add(any, by_any * UNIT.sd);
@@ -243,25 +232,26 @@ impl Network {
 }
 
 impl ValueNeuron {
+    /// `median` is the logarithm of a median weight.
     #[inline(always)]
-    fn set<S: Simd>(&mut self, theta: &[Lanes], shared: Shared<S>, rarity: f32, rows: &mut [Row]) {
+    fn set<S: Simd>(&mut self, theta: &[Lanes], shared: Shared<S>, median: f32, rows: &mut [Row]) {
         let Some(([weight, bend, in_all, in_any], per_level)) = theta.split_first_chunk() else {
             return;
         };
-        let Shared { scale, spread, complexity } = shared;
-        let (simd, per_level) = (scale.simd, per_level.as_chunks().0);
-        self.weight.store(exp((weight.load(simd) - spread * SKEW) * spread + scale));
+        let Shared { gating, spread, complexity } = shared;
+        let (simd, per_level) = (spread.simd, per_level.as_chunks().0);
+        self.weight.store(exp((weight.load(simd) - spread * SKEW) * spread + median));
         self.by_own.store(spread);
         self.by_spread.store((weight.load(simd) - spread * (2.0 * SKEW)) * spread);
-        self.in_all.store(logistic(MEMBER.at(simd, in_all) - rarity));
-        self.in_any.store(logistic(MEMBER.at(simd, in_any) - rarity));
+        self.in_all.store(logistic(MEMBER.at(simd, in_all)));
+        self.in_any.store(logistic(MEMBER.at(simd, in_any)));
         if self.is_ordered {
             self.climb(per_level, bend.load(simd), complexity);
         }
         let mut open = Vector::splat(simd, 1.0);
         let levels = self.levels.iter_mut().zip(rows).zip(per_level);
         for ((level, row), [value, shut, freed]) in levels.rev() {
-            level.shut.store(logistic(SHUT.at(simd, shut) + (complexity - 1.0) * GATE_SHRINKAGE));
+            level.shut.store(logistic(SHUT.at(simd, shut) + gating));
             if self.is_ordered {
                 row.gate.store(open);
                 open *= 1.0 - level.shut.load(simd);
@@ -331,13 +321,12 @@ impl ValueNeuron {
             let by_shut = -by_gate * level.shut.load(simd);
             add(shut, by_shut * SHUT.sd);
             add(freed, slope.worth.load(simd) * self.freedom);
-            shared.complexity += by_shut * GATE_SHRINKAGE;
+            shared.gating += by_shut;
             below += slope.gate.load(simd);
         }
         add(weight, by_scale * self.by_own.load(simd));
         add(in_all, by_all * logistic_slope(all) * MEMBER.sd);
         add(in_any, by_any * logistic_slope(any) * MEMBER.sd);
-        shared.scale += by_scale;
         shared.spread += by_scale * self.by_spread.load(simd);
 
         let mut above = zero;

@@ -1,6 +1,7 @@
 //! Hamiltonian Monte Carlo (Neal 2011) over the monotone network's parameters, in eight chains.
 //!
-//! Between trajectories, each chain draws the expert's noise, and which ratings were slips.
+//! Between trajectories, each chain draws the expert's noise, which ratings were slips, and the
+//! latent score behind each rating that was rounded or censored (data augmentation).
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use rand::RngExt;
@@ -8,6 +9,7 @@ use rand_distr::{ChiSquared, Distribution, StandardNormal};
 
 use super::interaction::Interaction;
 use super::prior::{NOISE_MEDIAN, NOISE_SPREAD, Network};
+use super::steps;
 use super::weights::Weights;
 use crate::elicit::Random;
 use crate::elicit::judgment::Judgment;
@@ -25,13 +27,16 @@ const FIRST_NOISE: f32 = 0.2;
 /// No expert is taken to be surer than this. It counts as one more miss, so the noise stays above 0.
 const LEAST_MISS: f32 = 0.01;
 /// How often a rating is a slip, and how far off it then is.
-const SLIP_ODDS: f32 = 0.025;
+const SLIP_ODDS: f32 = 0.05;
 const SLIP_NOISE: f32 = 0.3;
 
 /// One rating, as the chains see it.
 pub struct Target<'a> {
     judgment: &'a Judgment,
     rows: Vec<usize>,
+    /// The score before it was rounded, and the interval that this lies in.
+    latent: Lanes,
+    interval: [f32; 2],
     precision: Lanes,
     pub output: Lanes,
     pub is_slip: [bool; LANES],
@@ -52,6 +57,20 @@ pub struct Sampler<'a> {
     random: Random,
 }
 
+impl Target<'_> {
+    /// One step of slice sampling from the normal around the output, cut to the interval.
+    fn draw_latent(&mut self, chain: usize, noise: f32, random: &mut Random) {
+        let ([low, high], output) = (self.interval, self.output.0[chain]);
+        if low < high {
+            let sd = if self.is_slip[chain] { SLIP_NOISE } else { noise };
+            let depth = -2.0 * sd * sd * (1.0 - random.random::<f32>()).ln();
+            let reach = ((self.latent.0[chain] - output).powi(2) + depth).sqrt();
+            let (low, high) = (low.max(output - reach), high.min(output + reach));
+            self.latent.0[chain] = low + (high - low) * random.random::<f32>();
+        }
+    }
+}
+
 impl<'a> Sampler<'a> {
     /// Each judgment comes with the rows of its case.
     pub fn new(
@@ -59,11 +78,14 @@ impl<'a> Sampler<'a> {
         start: &[f32],
         interactions: &'a [Interaction],
         judgments: impl Iterator<Item = (&'a Judgment, Vec<usize>)>,
+        steps: Option<usize>,
         mut random: Random,
     ) -> Self {
-        let target = |(judgment, rows)| {
+        let target = |(judgment, rows): (&'a Judgment, _)| {
+            let latent = Lanes([judgment.score as f32; LANES]);
+            let interval = steps::interval(judgment, steps);
             let (precision, output, is_slip) = Default::default();
-            Target { judgment, rows, precision, output, is_slip }
+            Target { judgment, rows, latent, interval, precision, output, is_slip }
         };
         let targets: Vec<Target> = judgments.map(target).collect();
         let mut theta = normal(start.len(), FIRST_SPREAD, &mut random);
@@ -134,7 +156,7 @@ impl<'a> Sampler<'a> {
         let mut squares = Vector::splat(simd, 0.0);
         for target in &mut self.targets {
             let pass = self.network.weights.forward(simd, &target.rows, self.interactions);
-            let miss = pass.output - target.judgment.score as f32;
+            let miss = pass.output - target.latent.load(simd);
             let delta = miss * target.precision.load(simd);
             self.network.weights.backward(
                 (&target.rows, self.interactions),
@@ -150,19 +172,18 @@ impl<'a> Sampler<'a> {
         squares * 0.5 + half_square(simd, &self.theta)
     }
 
-    /// A Gibbs step: which ratings were slips, and then the noise of the rest.
+    /// A Gibbs step: the latent scores, which ratings were slips, and then the noise of the rest.
     fn draw_noise(&mut self, chain: usize) {
         let noise = self.noise.0[chain];
         let (mut squares, mut count) = (LEAST_MISS * LEAST_MISS, 1.0);
         for target in self.targets.iter_mut().filter(|target| target.precision.0[chain] > 0.0) {
-            let miss = target.output.0[chain] - target.judgment.score as f32;
+            target.draw_latent(chain, noise, &mut self.random);
+            let miss = target.output.0[chain] - target.latent.0[chain];
             let log_ratio = 0.5 * ((miss / noise).powi(2) - (miss / SLIP_NOISE).powi(2));
             let odds_against = (-log_ratio).exp() * SLIP_NOISE / (SLIP_ODDS * noise);
             let is_slip = self.random.random::<f32>() * (1.0 + odds_against) < 1.0;
             target.is_slip[chain] = is_slip && target.judgment.may_be_a_slip();
-            // A case that is plainly at an end of the scale would get that rating at any noise.
-            let is_plain = target.judgment.is_at_an_end() && miss.abs() < noise / 2.0;
-            if !(target.is_slip[chain] || is_plain) {
+            if !target.is_slip[chain] {
                 (squares, count) = (squares + miss * miss, count + 1.0);
             }
         }
