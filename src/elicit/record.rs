@@ -1,6 +1,4 @@
 //! All that one expert has said: events, and the ratings that they leave standing.
-//!
-//! Both are generic in how a case is held, so that a journal can keep it by name.
 
 use std::collections::BTreeMap;
 
@@ -45,14 +43,14 @@ impl std::fmt::Display for ScaleUse {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[allow(missing_docs, reason = "the fields are those of a `Rating`")]
-pub enum Event<C = Case> {
+pub enum Event {
     /// A case was rated.
     Rated {
         id: u64,
         /// Without one, it takes the next that is free.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         number: Option<usize>,
-        case: C,
+        case: Case,
         #[serde(default, skip_serializing_if = "Offsets::is_empty")]
         offsets: Offsets,
         rating: f64,
@@ -69,9 +67,9 @@ pub enum Event<C = Case> {
     /// A rating was taken back.
     Removed { id: u64 },
     /// A case was passed over, and is not asked again.
-    Skipped { case: C },
+    Skipped { case: Case },
     /// A skip was taken back.
-    Unskipped { case: C },
+    Unskipped { case: Case },
     /// The domain's scale was edited, and the ratings so far keep their places on it.
     Rescaled { scale: Scale },
 }
@@ -104,13 +102,13 @@ pub struct Expected {
 
 /// A rating that stands.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Rating<C = Case> {
+pub struct Rating {
     /// What events call it. Later ratings have higher ids.
     pub id: u64,
     /// What people call it: its number in the plan or on its sheet, or else the next after those.
     pub number: usize,
     /// What was rated.
-    pub case: C,
+    pub case: Case,
     /// For an overrule, where the alternative lies from that case.
     pub offsets: Offsets,
     /// The rating as it is now.
@@ -129,7 +127,7 @@ pub struct Rating<C = Case> {
     pub remark: String,
 }
 
-impl<C> Rating<C> {
+impl Rating {
     /// Whether the first answer contradicted the knowledge base.
     pub fn is_counter_example(&self) -> bool {
         self.is_flagged && self.expected.is_some()
@@ -146,24 +144,24 @@ impl<C> Rating<C> {
 
 /// One expert's ratings and skipped cases.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Record<C = Case> {
+pub struct Record {
     scale: Scale,
-    ratings: Vec<Rating<C>>,
+    ratings: Vec<Rating>,
     /// Each with the id that its rating would have had.
-    skipped: Vec<(C, u64)>,
+    skipped: Vec<(Case, u64)>,
     next_id: u64,
     /// The greatest number that a rating has.
     last_number: usize,
 }
 
-impl<C: PartialEq> Record<C> {
+impl Record {
     /// A record of nothing yet.
     pub fn new(scale: Scale) -> Self {
         Self { scale, ratings: Vec::new(), skipped: Vec::new(), next_id: 1, last_number: 0 }
     }
 
     /// The ratings, oldest first.
-    pub fn ratings(&self) -> &[Rating<C>] {
+    pub fn ratings(&self) -> &[Rating] {
         &self.ratings
     }
 
@@ -178,7 +176,7 @@ impl<C: PartialEq> Record<C> {
     }
 
     /// Whether `event` could come next: its numbers are on the scale, and its id is in turn.
-    pub fn admits(&self, event: &Event<C>) -> bool {
+    pub fn admits(&self, event: &Event) -> bool {
         match *event {
             Event::Rated { id, number, rating, .. } => {
                 number.is_none_or(|it| it < usize::MAX / 2)
@@ -192,7 +190,7 @@ impl<C: PartialEq> Record<C> {
     }
 
     /// Takes in an event. One about a rating that no longer stands changes nothing.
-    pub fn apply(&mut self, event: Event<C>) {
+    pub fn apply(&mut self, event: Event) {
         match event {
             Event::Rated {
                 id,
@@ -238,46 +236,16 @@ impl<C: PartialEq> Record<C> {
         }
     }
 
-    /// The record with each case in another form. What `convert` refuses is left out; it is told
-    /// whether the case has a rating.
-    pub fn convert<D>(self, mut convert: impl FnMut(&C, bool) -> Option<D>) -> Record<D> {
-        let rating = |it: Rating<C>| {
-            let Rating {
-                id,
-                number,
-                case,
-                offsets,
-                value,
-                first,
-                origin,
-                expected,
-                is_flagged,
-                is_kept,
-                remark,
-            } = it;
-            let case = convert(&case, true)?;
-            Some(Rating {
-                id,
-                number,
-                case,
-                offsets,
-                value,
-                first,
-                origin,
-                expected,
-                is_flagged,
-                is_kept,
-                remark,
-            })
-        };
-        let ratings = self.ratings.into_iter().filter_map(rating).collect();
-        let skipped =
-            self.skipped.iter().filter_map(|(case, id)| Some((convert(case, false)?, *id)));
-        let Self { scale, next_id, last_number, .. } = self;
-        Record { scale, ratings, skipped: skipped.collect(), next_id, last_number }
+    /// Replaces each case, and drops those that `convert` refuses. It is told whether the case has
+    /// a rating.
+    pub(crate) fn convert(&mut self, mut convert: impl FnMut(&Case, bool) -> Option<Case>) {
+        let mut replace =
+            |case: &mut Case, is_rated| convert(case, is_rated).map(|new| *case = new).is_some();
+        self.ratings.retain_mut(|rating| replace(&mut rating.case, true));
+        self.skipped.retain_mut(|(case, _)| replace(case, false));
     }
 
-    fn edit(&mut self, id: u64, change: impl FnOnce(&mut Rating<C>)) {
+    fn edit(&mut self, id: u64, change: impl FnOnce(&mut Rating)) {
         if let Some(place) = self.place(id) {
             change(&mut self.ratings[place]);
         }
@@ -294,9 +262,7 @@ impl<C: PartialEq> Record<C> {
             }
         }
     }
-}
 
-impl Record {
     /// The event that takes back the last answer or skip. Imported ratings are no answers.
     pub fn undo(&self) -> Option<Event> {
         let answer = self.ratings.last();
@@ -369,39 +335,5 @@ impl Record {
 
     pub(super) fn skipped(&self) -> impl Iterator<Item = &Case> {
         self.skipped.iter().map(|(case, _)| case)
-    }
-}
-
-impl Event {
-    /// The event with its case in another form.
-    pub fn convert<D>(&self, convert: impl FnOnce(&Case) -> D) -> Event<D> {
-        match *self {
-            Self::Rated {
-                id,
-                number,
-                ref case,
-                ref offsets,
-                rating,
-                origin,
-                expected,
-                flagged,
-            } => Event::Rated {
-                id,
-                number,
-                case: convert(case),
-                offsets: offsets.clone(),
-                rating,
-                origin,
-                expected,
-                flagged,
-            },
-            Self::Changed { id, rating } => Event::Changed { id, rating },
-            Self::Kept { id } => Event::Kept { id },
-            Self::Remarked { id, ref remark } => Event::Remarked { id, remark: remark.clone() },
-            Self::Removed { id } => Event::Removed { id },
-            Self::Skipped { ref case } => Event::Skipped { case: convert(case) },
-            Self::Unskipped { ref case } => Event::Unskipped { case: convert(case) },
-            Self::Rescaled { scale } => Event::Rescaled { scale },
-        }
     }
 }

@@ -11,9 +11,11 @@ use crate::elicit::{Case, Criterion, Domain, Event};
 /// The contents, and how many ratings were set aside for each reason. Those stay in the journal,
 /// and count again if the edit is undone.
 pub fn to(domain: &Domain, written: Written) -> (Contents, BTreeMap<String, usize>) {
-    let Written { expert, record, torn, .. } = written;
+    let Written { expert, mut record, cases, torn, .. } = written;
+    let names = BTreeMap::from_iter(cases.iter().map(|(named, &number)| (number, named)));
     let (mut misfits, mut dropped) = (BTreeMap::new(), BTreeSet::new());
-    let mut record = record.convert(|named, is_rated| {
+    record.convert(|number, is_rated| {
+        let named = names[&number[0]];
         let case = case(domain, named)
             .map_err(|reason| is_rated.then(|| *misfits.entry(reason).or_insert(0) += 1));
         if case.is_ok() && is_rated && named.len() > domain.criteria().len() {

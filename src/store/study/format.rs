@@ -1,13 +1,14 @@
 //! A journal's lines: a header, then one JSON object for each event. Cases are kept by name, so
 //! that they outlast an edit of the domain.
 
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
 use crate::Error;
 use crate::data::Source;
@@ -21,7 +22,7 @@ const VERSION: u64 = 1;
 const OPENING: u64 = 200;
 
 /// Each criterion's name, with its level's.
-pub type NamedCase = Map<String, Value>;
+pub type NamedCase = BTreeMap<String, Value>;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -31,21 +32,26 @@ struct Header {
     scale: Scale,
 }
 
-#[derive(Serialize)]
-struct Line {
-    #[serde(flatten)]
-    event: Event<NamedCase>,
-    time: Timestamp,
-}
-
 /// A journal as it was written.
 pub struct Written {
     pub expert: String,
-    pub record: Record<NamedCase>,
+    /// In place of its levels, each case has one number: that of its names in `cases`.
+    pub record: Record,
+    pub cases: HashMap<NamedCase, usize>,
     /// The length in bytes of the lines that are whole.
     pub whole: usize,
     /// What to say of a last line that is not.
     pub torn: Option<String>,
+}
+
+impl Written {
+    fn event(&mut self, mut line: Value) -> serde_json::Result<Event> {
+        if let Some(case) = line.get_mut("case") {
+            let next = self.cases.len();
+            *case = json!([self.cases.entry(serde_json::from_value(case.take())?).or_insert(next)]);
+        }
+        Event::deserialize(line)
+    }
 }
 
 /// Whether a file starts like a journal. A study's folder may hold the user's own files too.
@@ -68,13 +74,13 @@ pub fn header(expert: &str, scale: Scale) -> serde_json::Result<Vec<u8>> {
 }
 
 pub fn event(event: &Event, domain: &Domain) -> serde_json::Result<Vec<u8>> {
-    let named = |case: &Vec<usize>| {
-        domain.describe(case).map(|(name, level)| (name.into(), level.into())).collect()
-    };
-    line(&Line {
-        event: event.convert(named),
-        time: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
-    })
+    let mut fields = serde_json::to_value(event)?;
+    if let Event::Rated { case, .. } | Event::Skipped { case } | Event::Unskipped { case } = event {
+        fields["case"] = domain.describe(case).collect();
+    }
+    fields["time"] =
+        json!(Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default());
+    line(&fields)
 }
 
 fn line(value: &impl Serialize) -> serde_json::Result<Vec<u8>> {
@@ -128,7 +134,7 @@ pub fn read(source: &Source) -> Result<Option<Written>, Error> {
                 )
             }
             Some(written) => {
-                let event = Event::deserialize(value).map_err(|cause| damaged(&cause))?;
+                let event = written.event(value).map_err(|cause| damaged(&cause))?;
                 if !written.record.admits(&event) {
                     return Err(damaged(&"its rating is off the scale, or its id is out of turn"));
                 }
@@ -150,5 +156,6 @@ fn start(header: Value) -> Result<Written, String> {
         Header::deserialize(header).ok().filter(|it| it.format == FORMAT && it.scale.is_sound());
     let header = header
         .ok_or("this is not the header of a Tacit journal; restore it, or move the file away")?;
-    Ok(Written { expert: header.expert, record: Record::new(header.scale), whole: 0, torn: None })
+    let (record, cases) = (Record::new(header.scale), HashMap::new());
+    Ok(Written { expert: header.expert, record, cases, whole: 0, torn: None })
 }
