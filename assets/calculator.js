@@ -2,7 +2,9 @@
 "use strict";
 
 /** @typedef {{rows: number, width: number, data: Float64Array}} Matrix */
-/** @typedef {{name: string, typical: number | null, levels?: string[], range?: [number, number]}} Input */
+/** @typedef {{end: number | null, holdsEnd: boolean, start: number, from: number, to: number}} Stretch */
+/** @typedef {{range: [number, number], stretches: Stretch[]}} Ladder Where numbers lie among levels that are quantities. */
+/** @typedef {{name: string, typical: number | null, levels?: string[], range?: [number, number], ladder?: Ladder | null}} Input */
 /**
  * One target. `outputs` has the name and the value's place in the graph for each of its outputs.
  * @typedef {object} Answer
@@ -116,6 +118,32 @@
   }
 
   /**
+   * The same for cases that may lie between levels. Each is a mixture of the corners of its simplex.
+   * @type {(cases: number[][]) => Matrix[]}
+   */
+  function interpolate(cases) {
+    /** @type {{row: number, share: number, corner: number[]}[]} */
+    const parts = [];
+    cases.forEach((own, row) => {
+      const between = [...own.keys()].filter((input) => model.inputs[input].levels && own[input] % 1 > 0);
+      const corner = own.map((value, input) => (between.includes(input) ? Math.floor(value) : value));
+      let left = 1;
+      for (const input of between.sort((a, b) => (own[b] % 1) - (own[a] % 1))) {
+        parts.push({ row, share: left - (own[input] % 1), corner: [...corner] });
+        [corner[input], left] = [corner[input] + 1, own[input] % 1];
+      }
+      parts.push({ row, share: left, corner });
+    });
+    const values = run(parts.map((part) => part.corner));
+    for (const [, id] of parts.length > cases.length ? model.columns : []) {
+      const mixed = matrix(cases.length, 1, () => 0);
+      parts.forEach(({ row, share }, part) => (mixed.data[row] += share * values[id].data[part]));
+      values[id] = mixed;
+    }
+    return values;
+  }
+
+  /**
    * Walks from the typical case to this one, an input at a time, in several orders and their reverses.
    * The mean change that each input makes is its Shapley value, and those add up to the whole change.
    * @type {(own: number[]) => {cases: number[][], moved: number[]}}
@@ -215,10 +243,30 @@
     return [value, value < range[0] || value > range[1] ? outside : ""];
   }
 
-  function update() {
+  /**
+   * The same for a number that was typed in place of a level: its place among the levels.
+   * @type {(ladder: Ladder, text: string) => [number | null, string]}
+   */
+  function locate({ range, stretches }, text) {
+    const [value, warning] = read({ name: "", typical: null, range }, text);
+    if (value === null) return [value, warning];
+    const { end, start, from, to } = stretches.filter((it) => it.end === null || value < it.end || (it.holdsEnd && value === it.end))[0];
+    const share = end === null || from === to ? 0 : (value - start) / (end - start);
+    const place = Math.abs(to - from) === 1 ? from + share * (to - from) : share < 0.5 ? from : to;
+    return [place, warning && "That is beyond the levels, and is taken as the outermost."];
+  }
+
+  /** @type {(event?: Event) => void} */
+  function update(event) {
+    // A level and a number take each other's place.
+    const changed = event?.target instanceof HTMLElement ? event.target : null;
+    for (const other of changed && "value" in changed && changed.value ? changed.closest(".field")?.querySelectorAll("input, select") ?? [] : []) {
+      if (other !== changed) Object.assign(other, { value: "" });
+    }
+    const number = (/** @type {number} */ input) => /** @type {HTMLInputElement | null} */ (document.getElementById(`number-${input}`))?.value.trim();
     const field = (/** @type {number} */ input) => /** @type {HTMLInputElement} */ (document.getElementById(`input-${input}`));
-    const texts = model.inputs.map((input, place) => (input.range ? field(place).value.trim() : field(place).value));
-    const readings = model.inputs.map((input, place) => read(input, texts[place]));
+    const texts = model.inputs.map((input, place) => (input.range ? field(place).value.trim() : number(place) || field(place).value));
+    const readings = model.inputs.map((input, place) => (input.ladder && number(place) ? locate(input.ladder, texts[place]) : read(input, texts[place])));
     readings.forEach(([, warning], place) => document.getElementById(`warning-${place}`)?.replaceChildren(warning));
     const named = (/** @type {(place: number) => boolean} */ holds) =>
       model.inputs.filter((_, place) => holds(place)).map((input) => input.name).join(", ");
@@ -230,7 +278,7 @@
       return;
     }
     const { cases, moved } = walks(readings.map(([value]) => value ?? NaN));
-    const values = run(cases);
+    const values = interpolate(cases);
     const outside = named((it) => readings[it][1] !== "");
     const figures = model.columns.map(([name, id]) => {
       const output = Object.assign(document.createElement("output"), { name, value: String(Number(values[id].data[0].toPrecision(7))) });
@@ -245,7 +293,7 @@
     brief?.replaceChildren([...document.querySelectorAll(".answer")].map((it) => it.textContent).join(" · ") + (outside || blank ? " (see the notes)" : ""));
   }
 
-  for (const event of ["input", "change"]) document.addEventListener(event, update);
+  for (const name of ["input", "change"]) document.addEventListener(name, update);
   document.addEventListener("submit", (event) => event.preventDefault());
   // A form is cleared only after its reset event.
   document.addEventListener("reset", () => setTimeout(update));

@@ -84,5 +84,8 @@ fn run_to_end(job: &Job, config: &Config) -> Result<()> {
     }
     let outcome = spec.run(&env)?;
     job.save(&*outcome, &env)?;
+    if spec.only_writes() && spec.common().format.is_none() {
+        return Ok(());
+    }
     shell.print(format == Format::Text, |out| job.write(&*outcome, format.into(), &env, out))
 }

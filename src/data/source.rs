@@ -26,6 +26,10 @@ pub enum Example {
     Flares,
     /// The domain of Nguyen and Kira's paper.
     Proposals,
+    /// Three simulated experts' ratings of that domain's plan.
+    Ratings,
+    /// Twelve made-up proposals to choose among.
+    Alternatives,
     /// Daily entries at twenty Chicago rail stations.
     Ridership,
     /// A small maze.
@@ -41,9 +45,11 @@ pub enum Example {
 }
 
 impl Example {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 10] = [
         Self::Flares,
         Self::Proposals,
+        Self::Ratings,
+        Self::Alternatives,
         Self::Ridership,
         Self::Maze,
         Self::Xor,
@@ -62,6 +68,8 @@ impl Example {
         match self {
             Self::Flares => "example:flares",
             Self::Proposals => "example:proposals",
+            Self::Ratings => "example:ratings",
+            Self::Alternatives => "example:alternatives",
             Self::Ridership => "example:ridership",
             Self::Maze => "example:maze",
             Self::Xor => "example:xor",
@@ -76,6 +84,8 @@ impl Example {
         let bytes: Cow<'static, [u8]> = match self {
             Self::Flares => include_bytes!("../../assets/flares-1978.csv").into(),
             Self::Proposals => include_bytes!("../../assets/proposals.toml").into(),
+            Self::Ratings => include_bytes!("../../assets/ratings.csv").into(),
+            Self::Alternatives => include_bytes!("../../assets/alternatives.csv").into(),
             Self::Ridership => include_bytes!("../../assets/ridership.csv").into(),
             Self::Maze => include_bytes!("../../assets/maze.txt").into(),
             Self::Xor => synthetic::xor().into_bytes().into(),

@@ -43,7 +43,7 @@ pub(crate) use decision::ranks;
 pub use decision::{Decision, Placing, Reversal};
 pub(crate) use domain::Point;
 pub use domain::{Case, Criterion, Domain, MAX_CRITERIA, MAX_LEVELS, Position, Scale};
-pub(crate) use domain::{Outline, Rename};
+pub(crate) use domain::{Ladder, Outline, Rename};
 pub use estimate::Estimate;
 pub use import::Import;
 pub use judgment::Judgments;

@@ -65,7 +65,7 @@ pub struct Member {
 pub struct Dispute {
     /// The case.
     pub case: Case,
-    /// Its number, if all who rated it call it the same.
+    /// Its number, if all who rated it call it the same, and nobody calls another so.
     pub number: Option<usize>,
     /// Each member's rating of it, given or predicted.
     pub ratings: Array1<f64>,
@@ -130,10 +130,13 @@ impl Panel {
                 numbers.entry(case).or_insert(Some(number)).take_if(|other| *other != number);
             }
         }
+        // After the plan, each expert has other cases under the same numbers.
+        let mut uses: HashMap<Option<usize>, usize> = HashMap::new();
+        numbers.values().for_each(|&number| *uses.entry(number).or_default() += 1);
         let dispute = |((case, raters), ratings): ((Case, usize), ArrayView1<f64>)| {
             let (mean, spread) = (ratings.sum() / rows.len() as f64, ratings.std(1.0));
             Dispute {
-                number: numbers[&case],
+                number: Some(numbers[&case]).filter(|it| uses[it] == 1).flatten(),
                 case,
                 ratings: ratings.to_owned(),
                 raters,
@@ -169,8 +172,10 @@ impl Panel {
                 .map(|(a, b)| a.dot(&b));
             member.leniency = mean(&own - &totals / rows.len() as f64);
         }
-        let (agreement, consensus) =
-            (mean_correlation(&ratings), consensus.with_disagreement(disagreement).into());
+        let own = Vec::from_iter(members.iter().map(|member| &*member.knowledge));
+        let cases = Vec::from_iter(disputes.iter().map(|it| it.case.clone()));
+        let consensus = consensus.of_panel(&own, &cases, disagreement).into();
+        let agreement = mean_correlation(&ratings);
         Ok(Self { members, left_out, vetoed, agreement, disputes, consensus })
     }
 }

@@ -5,6 +5,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
 use super::program::Program;
+use super::quantities::{Place, Stretch, ladder, stretches};
+use crate::elicit::Ladder;
 use crate::explain::{Input, InputKind, Marginal};
 use crate::math::graph::Op;
 use crate::report::text::{self, printable};
@@ -23,7 +25,7 @@ pub fn calculator(model: &Model) -> String {
         let typical = typical(&input.kind, &predictor.marginal(at));
         match &input.kind {
             InputKind::Levels { levels, .. } => {
-                json!({"name": input.name, "typical": typical, "levels": levels})
+                json!({"name": input.name, "typical": typical, "levels": levels, "ladder": ladder(model, at).map(rungs)})
             }
             InputKind::Number { low, high } => {
                 json!({"name": input.name, "typical": typical, "range": [low, high]})
@@ -50,7 +52,7 @@ pub fn calculator(model: &Model) -> String {
                 h1 { (printable(&program.title)) }
                 main {
                     form autocomplete="off" {
-                        @for (at, input) in program.inputs.iter().enumerate() { (field(at, input)) }
+                        @for (at, input) in program.inputs.iter().enumerate() { (field(at, input, ladder(model, at))) }
                         button type="reset" { "Clear" }
                         a #brief href="#result" {}
                     }
@@ -66,7 +68,7 @@ pub fn calculator(model: &Model) -> String {
     page.into_string()
 }
 
-fn field(at: usize, Input { name, kind }: &Input) -> Markup {
+fn field(at: usize, Input { name, kind }: &Input, ladder: Option<Ladder>) -> Markup {
     let id = format!("input-{at}");
     html! {
         div.field {
@@ -79,9 +81,31 @@ fn field(at: usize, Input { name, kind }: &Input) -> Markup {
                 InputKind::Number { low, high } => input id=(id) name=(name) type="text" inputmode=(if *low < 0.0 { "text" } else { "decimal" })
                     placeholder=(format!("{} to {}", text::brief(*low), text::brief(*high)));,
             }
+            @if let Some(Ladder { unit, is_percent, .. }) = ladder {
+                @let unit = if is_percent { "%".into() } else { printable(&unit) };
+                input id=(format!("number-{at}")) type="text" inputmode="decimal" aria-label=(format!("{name}, as a number"))
+                    placeholder=(if unit.is_empty() { "or any number".into() } else { format!("or any number, in {unit}") });
+            }
             p.warning id=(format!("warning-{at}")) {}
         }
     }
+}
+
+/// A ladder as the script reads it. JSON has no infinity, so the last stretch has no end.
+fn rungs(ladder: Ladder) -> Value {
+    let stretch = |Stretch { end, holds_end, place }| {
+        let [(from, start), (to, _)] = match place {
+            Place::On(level) => [(level, 0.0); 2],
+            Place::Between(levels) => levels,
+        };
+        json!({"end": end, "holdsEnd": holds_end, "from": from, "start": start, "to": to})
+    };
+    let (marks, stretches) = (ladder.marks(), stretches(&ladder).into_iter().map(stretch));
+    let is_beyond = [f64::MIN, f64::MAX].map(|it| ladder.position(it).is_none_or(|at| at.beyond));
+    let range = [(marks.first(), f64::MIN), (marks.last(), f64::MAX)].into_iter().zip(is_beyond);
+    let range =
+        range.map(|((mark, open), is_end)| mark.copied().filter(|_| is_end).unwrap_or(open));
+    json!({"range": Vec::from_iter(range), "stretches": Vec::from_iter(stretches)})
 }
 
 /// The median of numbers or ordered levels, and otherwise the commonest level.

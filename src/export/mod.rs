@@ -6,6 +6,7 @@ mod interpreter;
 mod onnx;
 pub mod points;
 mod program;
+mod quantities;
 #[cfg(test)]
 mod tests;
 

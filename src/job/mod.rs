@@ -51,6 +51,11 @@ pub trait Spec: Options {
         Format::Text
     }
 
+    /// Whether it only writes a file, and so prints no result unless a format is asked for.
+    fn only_writes(&self) -> bool {
+        false
+    }
+
     /// Whether it opens its bench on a terminal, given whether it asks for a format or a file.
     fn opens_bench(&self, _asks_for_results: bool) -> bool {
         false

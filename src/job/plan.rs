@@ -76,6 +76,10 @@ impl Spec for Plan {
         &self.common
     }
 
+    fn only_writes(&self) -> bool {
+        self.questionnaire.is_some() && !self.blank && self.experts.is_empty()
+    }
+
     fn piped(&self) -> Format {
         Format::Csv
     }

@@ -112,6 +112,10 @@ impl Spec for Points {
         &self.common
     }
 
+    fn only_writes(&self) -> bool {
+        self.file.is_some()
+    }
+
     fn piped(&self) -> Format {
         Format::Csv
     }
@@ -122,7 +126,12 @@ impl Spec for Points {
 
     fn run(&self, env: &Env) -> Result<Box<dyn Outcome>> {
         let model = Model::read(&*env.source(&self.model)?)?;
-        Ok(Box::new(self.fit(&model, env)?))
+        let table = self.fit(&model, env)?;
+        let is_csv = Form::of_file(self.file.as_deref(), &FORMS).is_ok_and(|it| it == Form::Csv);
+        if self.only_writes() && self.common.format.is_none() && !is_csv {
+            table.verdict().into_iter().for_each(|sentence| env.say(sentence));
+        }
+        Ok(Box::new(table))
     }
 }
 

@@ -208,6 +208,10 @@ impl Spec for Rate {
         &self.fitting.common
     }
 
+    fn only_writes(&self) -> bool {
+        self.questionnaire.is_some() && self.fitting.rank.is_none()
+    }
+
     fn piped(&self) -> Format {
         if self.asks_nothing() { Format::Text } else { Format::Json }
     }

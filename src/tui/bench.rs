@@ -78,6 +78,11 @@ pub trait Bench: Any + Send {
         None
     }
 
+    /// What to do to keep that.
+    fn how_to_save(&self, config: &Config) -> String {
+        format!("press {} in its bench", config.keys.label(Action::Export))
+    }
+
     /// Called once an export of the model is on disk.
     fn saved(&mut self) {}
 

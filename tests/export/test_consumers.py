@@ -5,6 +5,7 @@ Those are ONNX Runtime, Chromium, LibreOffice and SQLite. `TACIT` names the prog
 
 import csv
 import io
+import itertools
 import json
 import math
 import os
@@ -229,6 +230,10 @@ def expected_totals(folder):
     cases, expected = read((folder / "cases.csv").read_text()), []
     for case in cases:
         own = [row for row in rows if holds(row["level"], case[row["input"]])]
+        for name in (it for it in case if case[it] == "" and "rating" == table["outcome"]):
+            levels = [row for row in rows if row["input"] == name]
+            if not any(row.get("veto") for row in levels):
+                own.append({"points": math.floor(numpy.mean([int(row["points"]) for row in levels]) + 0.5)})
         total = sum(int(row["points"]) for row in own)
         if any(row.get("veto") for row in own):
             expected.append((0, 0))
@@ -251,16 +256,27 @@ def typed(cell):
 @pytest.mark.parametrize("as_text", [True, False])
 def test_sqlite_gives_the_totals(folder, as_text):
     cases, expected = expected_totals(folder)
+    assert [(row[0], row[-1]) for row in in_sqlite(folder, cases, as_text)] == expected
+
+
+def in_sqlite(folder, cases, as_text):
+    """The columns that the query adds to each case."""
     tacit(folder, "points", "model.json", "-o", "points.sql")
     base, names = sqlite3.connect(":memory:"), ['"' + name.replace('"', '""') + '"' for name in cases[0]]
     base.execute(f"CREATE TABLE cases ({', '.join(names)})")
     rows = [[cell if as_text or cell.endswith("%") else typed(cell) for cell in case.values()] for case in cases]
     base.executemany(f"INSERT INTO cases VALUES ({', '.join('?' * len(names))})", rows)
-    assert [(row[len(names)], row[-1]) for row in base.execute((folder / "points.sql").read_text())] == expected
+    return [row[len(names) :] for row in base.execute((folder / "points.sql").read_text())]
 
 
 def test_libreoffice_gives_the_totals(folder):
     cases, expected = expected_totals(folder)
+    *given, after = in_libreoffice(folder, cases)
+    assert [row[:2] for row in given] == expected and not any(after)
+
+
+def in_libreoffice(folder, cases):
+    """The total, outcome and veto of each case, and of the empty row after them."""
     tacit(folder, "points", "model.json", "-o", "points.xlsx")
     book = openpyxl.load_workbook(folder / "points.xlsx")
     # Pasted in another order, after a column that is no input.
@@ -279,10 +295,58 @@ def test_libreoffice_gives_the_totals(folder):
         check=True,
     )
     scores = openpyxl.load_workbook(folder / "done/pasted.xlsx", data_only=True)["Scores"]
-    given = [
-        tuple(None if it == "#N/A" else it for it in row) for row in scores.iter_rows(2, len(cases) + 2, 1, 2, True)
+    return [
+        tuple(None if it == "#N/A" else it for it in row) for row in scores.iter_rows(2, len(cases) + 2, 1, 3, True)
     ]
-    assert given[:-1] == expected and not any(given[-1])
+
+
+QUANTITIES = {
+    "Seats": ["1-3", "4", "5", "6+"],
+    "Price": ["$3M", "$2M", "$500k"],
+    "Boot": ["under 12 cu ft", "12-15 cu ft", "over 15 cu ft"],
+    "Share": ["0%", "25%", "50%"],
+}
+
+
+def test_real_cells_are_scored_as_predict_scores_them(tmp_path, browser):
+    blocks = [f'[[criteria]]\nname = "{it}"\nlevels = {json.dumps(QUANTITIES[it])}\nordered = true' for it in QUANTITIES]
+    blocks[0] += '\nveto = ["1-3"]'
+    (tmp_path / "domain.toml").write_text("\n".join(['title = "Vans"\nscale = [0, 100]', *blocks]))
+    places = itertools.product([1, 2, 3], range(3), range(3), range(3))
+    sheet = [
+        {it: QUANTITIES[it][at] for it, at in zip(QUANTITIES, case)} | {"rating": 3 + numpy.dot(case, [4, 19, 9, 11])}
+        for case in places
+    ]
+    write(tmp_path / "sheet.csv", sheet)
+    tacit(tmp_path, "rate", "domain.toml", "--expert", "ann", "--import", "sheet.csv", "-o", "model.json")
+    readable = [
+        ["4", "$2.5M", "14 cu ft", "10%"],
+        ["6", "1,250,000", "12", "37.5%"],
+        ["9", "750k", "15 CU FT", "80%"],
+        ["5", "$4M", "15.1", "25%"],
+        ["6+", "2.2", "11.9", ""],
+        ["5", "", "over 15 cu ft", "50%"],
+        ["2", "$1M", "20", "0%"],
+    ]
+    unreadable = [["", "$2M", "14", "0%"], ["many", "$2M", "14", "0%"]]
+    unreadable += [["4", price, "14", "0%"] for price in ["2,5M", "1-2M", "2 km", "M"]]
+    cases = [dict(zip(QUANTITIES, cells)) for cells in readable + unreadable]
+    write(tmp_path / "cases.csv", cases[: len(readable)])
+    predicted = [float(row["rating_pred"]) for row in read(tacit(tmp_path, "predict", "model.json", "cases.csv"))]
+    expected = [pytest.approx(it, abs=2) for it in predicted] + [None] * len(unreadable)
+    vetoed = [False] * 6 + [True, None, None] + [False] * 4
+    for as_text in [True, False]:
+        assert [row[1:] for row in in_sqlite(tmp_path, cases, as_text)] == list(zip(vetoed, expected))
+    words = [{True: "yes", False: "no", None: None}[it] for it in vetoed]
+    assert [row[1:] for row in in_libreoffice(tmp_path, cases)[:-1]] == list(zip(expected, words))
+
+    tacit(tmp_path, "export", "model.json", "-o", "model.html")
+    page = browser.new_page()
+    page.goto((tmp_path / "model.html").as_uri())
+    for place, number in enumerate(["4", "2.5", "14", "10"]):
+        page.fill(f"#number-{place}", number)
+    # The page cuts the space between levels along the other diagonal where a criterion's numbers fall.
+    assert float(page.eval_on_selector("output", "it => it.value")) == pytest.approx(predicted[0], abs=0.1)
 
 
 def test_a_gap_marker_is_blank_and_an_unreadable_number_has_no_total(tmp_path):

@@ -241,7 +241,7 @@ fn a_domain_is_built_from_nothing_and_a_rename_keeps_its_ratings() {
 }
 
 #[test]
-fn a_domain_is_drafted_from_a_sheet_and_a_slip_in_an_imported_sheet_is_questioned() {
+fn a_domain_is_drafted_from_a_sheet_and_a_slip_in_a_revised_sheet_is_questioned() {
     let home = Home::new();
     import_panel(&home);
     home.write("real.csv", ALTERNATIVES);
@@ -250,11 +250,6 @@ fn a_domain_is_drafted_from_a_sheet_and_a_slip_in_an_imported_sheet_is_questione
     home.write("slip.csv", sheet.replace(best, &format!("{},8", best.rsplit_once(',').unwrap().0)));
     let mut screen = open(&home, "--expert Ann");
     screen.press("i").paste("slip.csv").press("enter").shows("1 row changed").press("enter");
-    // A rating that was changed has had its second look. In a new study, it is a first answer.
-    drop(screen);
-    std::fs::remove_dir_all(home.path("study")).unwrap();
-    home.run("rate example:proposals --study study --import slip.csv --format csv");
-    let mut screen = open(&home, "--expert Ann");
     screen
         .wait_for("Look again at case")
         .shows("You gave it 8,")
@@ -265,9 +260,10 @@ fn a_domain_is_drafted_from_a_sheet_and_a_slip_in_an_imported_sheet_is_questione
         .choose("Draft")
         .paste("real.csv")
         .press("enter")
-        .shows("Left out: Proposal")
+        .shows("constants: Proposal")
         .resize(80, 40)
-        .shows("- good");
+        .shows("- good")
+        .shows("- $2M");
     screen.press("esc").shows("not saved").press("y").shows("Who is rating?");
 }
 

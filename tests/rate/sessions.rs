@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use tacit::Method;
 use tacit::data::Example;
-use tacit::elicit::{Conflict, Domain, Event, Order, Origin, Params, Question, Relation, Session};
+use tacit::elicit::{
+    Conflict, Domain, Event, Order, Origin, Panel, Params, Question, Relation, Session,
+    ValueFunction,
+};
 
 use crate::experts::{Expert, domain, proposals};
 
@@ -185,4 +188,21 @@ fn a_tiny_domain_is_asked_in_full_before_any_case_comes_again() {
         let again = session.step(|_| rating).unwrap();
         assert_eq!((again.origin, again.is_flagged), (Origin::Repeat, false));
     }
+}
+
+#[test]
+fn one_experts_many_ratings_do_not_make_a_panel_sure_of_the_others() {
+    let mut expert = Expert::simulated("additive", 7);
+    let mut member = |name: &str, count| {
+        (name.to_owned(), expert.session(Method::Paper, count).record().clone())
+    };
+    let experts = [member("Ann", 100), member("Bob", 25), member("Cy", 25)];
+    let panel = Panel::new(&proposals(), &experts, Params::default(), &|_| true).unwrap();
+    let width = |values: &[ValueFunction]| {
+        values.iter().map(|it| it.importance.high - it.importance.low).sum::<f64>()
+    };
+    // The standard deviation of a mean of three independent estimates.
+    let due = panel.members.iter().map(|it| width(&it.values).powi(2)).sum::<f64>().sqrt() / 3.0;
+    let stated = width(&panel.consensus.values());
+    assert!((0.8 * due..1.3 * due).contains(&stated), "{stated} against {due}");
 }

@@ -14,6 +14,7 @@ pub use criterion::Criterion;
 use forbidden::Forbidden;
 pub(crate) use outline::Outline;
 pub use position::Position;
+pub(crate) use quantity::Ladder;
 pub(crate) use rename::Rename;
 
 use super::Order;

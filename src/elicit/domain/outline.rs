@@ -2,14 +2,15 @@
 
 use serde::Serialize;
 
+use super::quantity::Quantity;
 use super::{Domain, MAX_LEVELS, Rename, Scale};
 use crate::Error;
 use crate::data::{Column, Kind, Source, Table, fold};
-use crate::math::quantile;
 
-/// A column of numbers with more values than this gets three levels that span most of them.
+/// A column of numbers with more values than this gets three levels that span most of them: the
+/// roundest values between these quantiles.
 const FEW_NUMBERS: usize = 5;
-const SPANNING: [f64; 3] = [0.05, 0.5, 0.95];
+const SPANNING: [(f64, f64); 3] = [(0.0, 0.05), (0.4, 0.6), (0.95, 1.0)];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Outline {
@@ -235,31 +236,39 @@ impl CriterionEntry {
     }
 }
 
-/// The levels that a column suggests, unless it names the rows or holds dates.
+/// The levels that a column suggests, unless it names the rows or holds dates. They are some of its
+/// cells, so that quantities keep their units.
 fn likely_levels(column: Column) -> Option<Vec<String>> {
     let names = column.levels().names;
     let is_unique = names.len() == column.cells().len();
-    if column.kind() == Kind::Text {
-        return (!is_unique).then_some(names);
-    }
-    let mut numbers = column.numbers().ok()?;
-    if column.is_row_id()
-        || is_unique && column.index() == 0 && numbers.iter().all(|it| it.fract() == 0.0)
-    {
+    let given = (0..column.cells().len()).filter_map(|row| Some((row, column.value(row)?)));
+    let mut cells: Vec<(f64, &str)> = if column.kind() == Kind::Text {
+        let first = names.first().and_then(|it| Quantity::read(it));
+        let number = |cell: &str| Quantity::read(cell)?.in_unit(&first.as_ref()?.unit);
+        match given.map(|(_, cell)| Some((number(cell)?, cell))).collect() {
+            Some(cells) => cells,
+            None => return (!is_unique).then_some(names),
+        }
+    } else {
+        let numbers = column.numbers().ok()?;
+        given.map(|(row, cell)| (numbers[row], cell)).filter(|it| !it.0.is_nan()).collect()
+    };
+    let is_first_id =
+        is_unique && column.index() == 0 && cells.iter().all(|it| it.0.fract() == 0.0);
+    if column.is_row_id() || is_first_id {
         return None;
     }
-    numbers.retain(|number| !number.is_nan());
-    numbers.sort_by(f64::total_cmp);
-    let rounded = |share| format!("{:.1e}", quantile(&numbers, share)).parse().unwrap_or(f64::NAN);
-    let mut levels =
-        if names.len() > FEW_NUMBERS { SPANNING.map(rounded).into() } else { numbers.clone() };
-    levels.dedup();
-    if levels.len() < 2 {
-        // Two figures cannot tell them apart, as with years.
-        levels = vec![*numbers.first()?, *numbers.last()?];
-        levels.dedup();
+    cells.sort_by(|a, b| a.0.total_cmp(&b.0));
+    if names.len() > FEW_NUMBERS {
+        let place = |share: f64| (share * (cells.len() - 1) as f64).round() as usize;
+        let digits = |it: &&(f64, &str)| format!("{:e}", it.0).len();
+        let roundest = |&(from, to): &(f64, f64)| {
+            cells.get(place(from)..=place(to))?.iter().min_by_key(digits).copied()
+        };
+        cells = SPANNING.iter().filter_map(roundest).collect();
     }
-    Some(levels.iter().map(f64::to_string).collect())
+    cells.dedup_by_key(|cell| cell.0);
+    Some(cells.into_iter().map(|(_, cell)| cell.into()).collect())
 }
 
 #[cfg(test)]
@@ -292,14 +301,17 @@ mod tests {
     #[test]
     fn a_sheet_suggests_its_words_and_round_numbers_but_not_its_names() {
         let rows = (0..=20).map(|at| {
-            format!("{},Flat {at},{},{}\n", 100 + at, 503 + 50 * at, ["yes", "no"][at % 2])
+            let (rent, lift, price) = (475 + 25 * at, ["yes", "no"][at % 2], 1 + at % 3);
+            format!("{},Flat {at},{rent},{lift},${price}M,{} sq m\n", 100 + at, 50 - at)
         });
-        let text = format!("No,Name,Rent,Lift\n{}", String::from_iter(rows));
+        let text = format!("No,Name,Rent,Lift,Price,Area\n{}", String::from_iter(rows));
         let table =
             Table::read(&Source::new("t.csv", text.into_bytes()), &ReadOptions::default()).unwrap();
         let (outline, others) = Outline::from_table("Flats", &table);
         let domain = outline.check().unwrap();
-        assert_eq!(domain.criteria()[0].levels, ["550", "1000", "1500"]);
+        assert_eq!(domain.criteria()[0].levels, ["500", "700", "950"]);
+        assert_eq!(domain.criteria()[2].levels, ["$1M", "$2M", "$3M"]);
+        assert_eq!(domain.criteria()[3].levels, ["30 sq m", "40 sq m", "50 sq m"]);
         assert_eq!(
             (&domain.criteria()[1].levels[..], &others[..]),
             (&["yes", "no"].map(String::from)[..], &["No", "Name"].map(String::from)[..])

@@ -43,7 +43,7 @@ enum Open {
 #[derive(Clone, PartialEq)]
 pub struct Quantity {
     pub number: f64,
-    unit: String,
+    pub unit: String,
     is_percent: bool,
 }
 
@@ -58,7 +58,7 @@ impl Quantity {
         })
     }
 
-    fn in_unit(&self, unit: &str) -> Option<f64> {
+    pub fn in_unit(&self, unit: &str) -> Option<f64> {
         let magnitude = |unit: &str| Some(MAGNITUDES.iter().find(|(name, _)| *name == unit)?.1);
         if self.unit == unit {
             return Some(self.number);
@@ -102,9 +102,11 @@ pub fn band(level: &str) -> Option<[Quantity; 2]> {
 }
 
 /// A criterion's levels in ascending order of quantity.
+#[derive(Clone, Debug)]
 pub struct Ladder {
-    unit: String,
-    is_percent: bool,
+    /// The word after the levels' numbers, in lower case.
+    pub unit: String,
+    pub is_percent: bool,
     /// Each level's least and greatest quantity, and its index.
     rungs: Vec<([f64; 2], usize)>,
 }
@@ -152,8 +154,47 @@ impl Ladder {
         self.position(quantity.readings(&self.unit).min_by(|a, b| oddity(a).total_cmp(&oddity(b)))?)
     }
 
-    /// An end that two bands share belongs to the higher one.
-    fn position(&self, value: f64) -> Option<Position> {
+    pub fn has_bands(&self) -> bool {
+        self.rungs.iter().any(|([low, high], _)| low < high)
+    }
+
+    /// The numbers that the levels are written with, ascending, in the ladder's unit.
+    pub fn marks(&self) -> Vec<f64> {
+        // An open end lies one last digit from its number.
+        let written = |end: f64| format!("{end:.12e}").parse().ok().filter(|_| end.is_finite());
+        let ends = self.rungs.iter().flat_map(|rung| rung.0).filter_map(written);
+        let mut marks = Vec::from_iter(ends.map(|it: f64| if it.is_normal() { it } else { 0.0 }));
+        marks.dedup();
+        marks
+    }
+
+    /// Each word that may follow a number, with what it multiplies that number by.
+    pub fn suffixes(&self) -> Vec<(&str, f64)> {
+        let factor = |unit: &str| {
+            Quantity { number: 1.0, unit: unit.into(), is_percent: false }.in_unit(&self.unit)
+        };
+        match factor("") {
+            _ if self.is_percent => vec![("%", 1.0)],
+            Some(_) => {
+                MAGNITUDES[1..].iter().filter_map(|it| Some((it.0, factor(it.0)?))).collect()
+            }
+            None => vec![(&self.unit, 1.0)],
+        }
+    }
+
+    /// How to read a number with no word after it, as a rule that a formula can follow: up to a
+    /// size it is multiplied by the first factor, and above that by the second.
+    pub fn bare_numbers(&self) -> (f64, [f64; 2]) {
+        let size = self.marks().into_iter().fold(0.0, |size, mark| mark.abs().max(size));
+        match MAGNITUDES.iter().find(|it| it.0 == self.unit) {
+            _ if self.is_percent => ((size / 10.0).min(1.0), [100.0, 1.0]),
+            Some((_, magnitude)) => (size * magnitude.sqrt(), [1.0, magnitude.recip()]),
+            None => (size, [1.0; 2]),
+        }
+    }
+
+    /// Where a number in the ladder's unit lies. An end that two bands share belongs to the higher.
+    pub fn position(&self, value: f64) -> Option<Position> {
         let holds = |[low, high]: [f64; 2]| {
             (low..=high).contains(&value) || low == high && (low - value).abs() <= low.abs() * 1e-12
         };

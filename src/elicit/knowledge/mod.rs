@@ -66,6 +66,9 @@ pub(crate) struct Stored {
     vetoes: Vec<(usize, usize)>,
     /// For a consensus, the variance of the experts' scores around it.
     pub disagreement: f64,
+    /// For a consensus, the share by which the spread of its draws is widened.
+    #[serde(default)]
+    widening: f64,
     pub network: Network,
 }
 
@@ -137,6 +140,7 @@ impl KnowledgeBase {
             slips,
             vetoes,
             disagreement,
+            widening: 0.0,
             network,
         }))
     }
@@ -160,8 +164,14 @@ impl KnowledgeBase {
         }
     }
 
-    /// Widens the ranges by the variance among a panel's scores.
-    pub(super) fn with_disagreement(mut self, variance: f64) -> Self {
+    /// Makes this the consensus of `members`, whose scores have this variance among them.
+    ///
+    /// It learned from some of their predictions as if those were ratings, and so is too sure. Its
+    /// draws are spread out until they have the variance of the mean of the members' own.
+    pub(super) fn of_panel(mut self, members: &[&Self], cases: &[Case], variance: f64) -> Self {
+        let doubt = |it: &Self| squares(&centre(it.draws(cases)).1).sum();
+        let due = members.iter().map(|it| doubt(it)).sum::<f64>() / members.len().pow(2) as f64;
+        self.stored.widening = ((due / doubt(&self).max(f64::EPSILON)).sqrt() - 1.0).max(0.0);
         self.stored.disagreement = variance;
         self
     }
@@ -240,8 +250,8 @@ impl KnowledgeBase {
     pub(super) fn draws(&self, cases: &[Case]) -> Array2<f64> {
         let mut draws = self.unconstrained_draws(cases);
         for (mut row, case) in draws.rows_mut().into_iter().zip(cases) {
-            let bounds = self.constraints.of_case(case);
-            row.mapv_inplace(|score| bounds.hold(score));
+            let (bounds, mean) = (self.constraints.of_case(case), row.sum() / row.len() as f64);
+            row.mapv_inplace(|score| bounds.hold(score + self.stored.widening * (score - mean)));
         }
         draws
     }
@@ -307,7 +317,8 @@ impl TryFrom<Stored> for KnowledgeBase {
                 .iter()
                 .all(|it| domain.allows(&it.case) && (0.0..=1.0).contains(&it.score))
             && vetoes.iter().all(|&(at, level)| counts.get(at).is_some_and(|&count| level < count))
-            && stored.disagreement >= 0.0;
+            && stored.disagreement >= 0.0
+            && stored.widening >= 0.0;
         is_sound.then(|| Self::new(stored)).ok_or("the knowledge base does not fit its domain")
     }
 }

@@ -203,7 +203,11 @@ pub(super) fn inputs(domain: &Domain) -> Vec<Input> {
 
 pub(super) fn dataset(domain: &Domain, judgments: &[Judgment]) -> Dataset {
     let (rows, columns) = (judgments.len(), domain.criteria().len());
-    let label = |(it, place): (&Judgment, usize)| format!("case {}", it.number.unwrap_or(place));
+    let is_numbered = judgments.iter().any(|it| it.number.is_some());
+    let label = |(it, place): (&Judgment, usize)| match it.number {
+        None if is_numbered => "a later case".into(),
+        number => format!("case {}", number.unwrap_or(place)),
+    };
     Dataset {
         cases: Array2::from_shape_fn((rows, columns), |(row, at)| judgments[row].case[at] as f64),
         outcomes: Array2::from_shape_fn((rows, 1), |(row, _)| {

@@ -34,14 +34,14 @@ pub enum Relation {
 
 impl Session {
     /// The place of the rating that the expert should keep or change before going on: the last, if
-    /// it was questioned, or once the plan is done, one that has come to look like a slip.
+    /// it was questioned, or once the plan is done, one that has come to look like a slip. A
+    /// correction can be a slip too.
     pub fn disputed(&self) -> Option<usize> {
         let last =
             self.ratings().len().checked_sub(1).filter(|&at| self.ratings()[at].is_in_doubt());
         let knowledge =
             self.latest().filter(|_| self.is_up_to_date() && self.planned().next().is_none());
-        let is_untouched = |&at: &usize| self.ratings()[at].value == self.ratings()[at].first;
-        last.or_else(|| knowledge?.likely_slips().into_iter().find(is_untouched))
+        last.or_else(|| knowledge?.likely_slips().first().copied())
     }
 
     /// What speaks against the rating at `place`, the widest gap first.

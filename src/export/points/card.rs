@@ -7,6 +7,7 @@ use super::bands;
 use super::brief::Brief;
 use super::table::{Award, Bin, MAX_TOTAL};
 use crate::explain::InputKind;
+use crate::math::mean;
 
 /// Two bands are merged if that costs less than this share of the variance.
 const MERGE_SLACK: f64 = 2e-4;
@@ -72,7 +73,11 @@ impl Card {
 
     /// A case's points, unless it is vetoed.
     pub fn total(&self, case: ArrayView1<f64>) -> Option<u32> {
-        self.binnings.iter().zip(&self.points).map(|(it, points)| Some(points[it.bin(case)?])).sum()
+        self.binnings
+            .iter()
+            .zip(&self.points)
+            .map(|(it, points)| it.points(case[it.input], points))
+            .sum()
     }
 
     pub fn target(&self, total: u32) -> f64 {
@@ -115,9 +120,21 @@ impl Binning {
         self.levels.as_ref().map_or(self.cuts.len() + 1, Vec::len)
     }
 
-    /// A case's bin. There is none for a veto.
-    fn bin(&self, case: ArrayView1<f64>) -> Option<usize> {
-        match (case[self.input], &self.levels) {
+    /// What a value earns, given each bin's points. Between two levels it earns in proportion, and a
+    /// blank that has no bin earns the mean.
+    pub fn points(&self, value: f64, points: &[u32]) -> Option<u32> {
+        let of = |value: f64| Some(f64::from(*points.get(self.bin(value)?)?));
+        let exact = match &self.levels {
+            _ if value.is_nan() => of(value).unwrap_or(mean(points.iter().map(|&it| it.into()))),
+            Some(_) => of(value)? + value.fract() * (of(value.ceil())? - of(value)?),
+            None => of(value)?,
+        };
+        Some(exact.round() as u32)
+    }
+
+    /// A value's bin. There is none for a veto.
+    fn bin(&self, value: f64) -> Option<usize> {
+        match (value, &self.levels) {
             (value, _) if value.is_nan() => Some(self.filled()),
             (level, Some(levels)) => levels.binary_search(&(level as usize)).ok(),
             (value, None) => Some(self.cuts.partition_point(|&cut| cut <= value)),
@@ -126,7 +143,7 @@ impl Binning {
 
     fn term(&self, cases: ArrayView2<f64>, brief: &Brief) -> Term {
         Term {
-            bins: cases.rows().into_iter().filter_map(|case| self.bin(case)).collect(),
+            bins: cases.column(self.input).iter().filter_map(|&value| self.bin(value)).collect(),
             effects: vec![0.0; self.filled() + usize::from(self.has_blanks)],
             ordered: self.filled(),
             direction: brief.directions[self.input],

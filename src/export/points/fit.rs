@@ -5,10 +5,11 @@ use ndarray::{Array2, ArrayView2, Axis, concatenate};
 use super::additive::{Term, means};
 use super::brief::{Brief, MAX_CASES, cover_levels, domain_cases};
 use super::card::{Binning, Card};
-use super::table::{Award, Fidelity, Item, MAX_TOTAL, PointsTable};
+use super::table::{Award, Bin, Fidelity, Item, MAX_TOTAL, PointsTable};
 use crate::Error;
 use crate::explain::Predictor;
 use crate::export::program::title;
+use crate::export::quantities::ladder;
 use crate::math::{mean, sample, spearman};
 use crate::net::Task;
 use crate::report::text;
@@ -102,13 +103,23 @@ pub fn fit(
     };
 
     let network = model.network();
-    let items = card.binnings.iter().zip(&card.points).map(|(binning, points)| Item {
-        name: name(binning.input),
-        rows: binning.rows(&inputs[binning.input].kind, points),
-        markers: network
-            .and_then(|it| it.schema().missing.get(&inputs[binning.input].name))
-            .cloned()
-            .unwrap_or_default(),
+    let knowledge = if let Model::KnowledgeBase(it) = model { Some(it.domain()) } else { None };
+    let items = card.binnings.iter().zip(&card.points).map(|(binning, points)| {
+        let (name, at) = (name(binning.input), binning.input);
+        let mut item = Item {
+            rows: binning.rows(&inputs[at].kind, points),
+            markers: network
+                .and_then(|it| it.schema().missing.get(&name))
+                .cloned()
+                .unwrap_or_default(),
+            ladder: ladder(model, at),
+            name,
+        };
+        // No points can stand for a blank that may hide a veto.
+        let blank =
+            binning.points(f64::NAN, points).filter(|_| network.is_none() && !item.has_veto());
+        item.rows.extend(blank.map(|points| (Bin::Blank, Award::Points(points))));
+        item
     });
     let counts =
         |item: &Item| network.is_none() || item.rows.iter().any(|row| row.1 != Award::Points(0));
@@ -123,6 +134,7 @@ pub fn fit(
         title: if network.is_some() { about.name.clone() } else { title(model) },
         outcome: about.name.clone(),
         is_probability: about.is_probability,
+        question: knowledge.map(|it| it.question().into()),
         yes_from: network
             .filter(is_event)
             .and_then(|it| by_total.iter().position(|&chance| chance >= it.thresholds()[output])),
@@ -150,10 +162,14 @@ fn choose_cases(
         (Model::KnowledgeBase(knowledge), rows) => {
             let (description, all) = domain_cases(knowledge, brief);
             let Some((name, rows)) = rows else { return (all.clone(), all, description) };
-            let is_complete = |&row: &usize| rows.row(row).iter().all(|it| !it.is_nan());
-            let rows = some(rows, (0..rows.nrows()).filter(is_complete).collect()).mapv(f64::round);
-            let description =
-                format!("{} of {name}, each at its nearest levels", counted(&rows, "complete row"));
+            let is_open = |&row: &usize| {
+                let is_clear =
+                    |&(at, level): &(usize, usize)| (rows[[row, at]] - level as f64).abs() >= 1.0;
+                brief.vetoes.iter().all(is_clear)
+            };
+            let rows = some(rows, (0..rows.nrows()).filter(is_open).collect());
+            let which = if brief.vetoes.is_empty() { "" } else { " without a veto" };
+            let description = format!("{} of {name}{which}", counted(&rows, "row"));
             (all, rows, description)
         }
         (_, Some((name, rows))) => {

@@ -5,6 +5,7 @@ mod bands;
 mod brief;
 mod card;
 mod fit;
+mod numbers;
 mod page;
 mod sql;
 mod table;

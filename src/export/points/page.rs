@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::table::{Award, Fidelity, MAX_TOTAL, PointsTable};
+use super::table::{Award, Bin, Fidelity, Item, MAX_TOTAL, PointsTable};
+use crate::export::quantities::{Place, stretches};
 use crate::report::{Cell, Page, Sheet, text};
 
 /// The totals are laid out in rows of so many.
@@ -14,7 +15,9 @@ pub fn sheet(table: &PointsTable) -> Sheet {
     let mut sheet =
         Sheet::new(["input", "level", "points"].into_iter().chain(has_vetoes.then_some("veto")));
     for item in &table.items {
-        for (bin, award) in &item.rows {
+        // A criterion's blank is no level: it earns their mean.
+        let is_level = |row: &&(Bin, Award)| table.question.is_none() || row.0 != Bin::Blank;
+        for (bin, award) in item.rows.iter().filter(is_level) {
             let veto = has_vetoes.then(|| if *award == Award::Veto { "yes" } else { "" }.into());
             let cells = [
                 item.name.as_str().into(),
@@ -51,8 +54,12 @@ pub fn json(table: &PointsTable) -> Value {
 pub fn page(table: &PointsTable) -> Page {
     let mut page = Page::new(format!("Points for {}", table.title));
     let [least, most] = [0, MAX_TOTAL].map(|total| table.show(table.by_total[total as usize]));
+    if let Some(question) = &table.question {
+        page.text(format!("The experts were asked: {question}"));
+    }
     page.text(format!(
-        "Add up one row's points for each input. The {} runs from {least} at 0 points to {most} at {MAX_TOTAL}.",
+        "Add up one row's points for each {}. The {} runs from {least} at 0 points to {most} at {MAX_TOTAL}.",
+        table.noun(),
         table.outcome_heading()
     ));
     if let Some(total) = table.yes_from {
@@ -60,26 +67,36 @@ pub fn page(table: &PointsTable) -> Page {
     }
     table.verdict().into_iter().for_each(|sentence| _ = page.text(sentence));
     if table.vetoes().next().is_some() {
-        let mut vetoes = Sheet::new(["input", "level"]);
+        let mut vetoes = Sheet::new([table.noun(), "level"]);
         table
             .vetoes()
             .for_each(|(input, level)| vetoes.push([input.into(), level.to_string().into()]));
         let rule = format!(
-            "A case with any of these gets no points and a {} of {}, whatever else it has.",
+            "A case with any of these gets no points and a {} of {}, whatever else it has. It gets no total while one of these is unknown, or lies between a veto and the next level.",
             table.outcome,
             table.show(table.worst)
         );
         page.heading("Vetoes").text(rule).sheet(vetoes);
     }
-    let mut points = Sheet::new(["input", "level", "points"]);
+    let has_numbers = table.items.iter().any(|item| item.ladder.is_some());
+    let columns = [table.noun(), "level", "points"].into_iter();
+    let mut points = Sheet::new(columns.chain(has_numbers.then_some("from there")));
     for item in &table.items {
-        let rows = item.rows.iter().filter(|row| row.1 != Award::Veto);
-        for (at, (bin, award)) in rows.enumerate() {
+        let rows = item.rows.iter().zip(0..).filter(|(row, _)| row.1 != Award::Veto);
+        for (at, ((bin, award), level)) in rows.enumerate() {
             let name = if at == 0 { item.name.as_str() } else { "" };
-            points.push([name.into(), bin.to_string().into(), (award.points() as usize).into()]);
+            let cells = [name.into(), bin.to_string().into(), (award.points() as usize).into()];
+            points.push(cells.into_iter().chain(has_numbers.then(|| pace(item, level).into())));
         }
     }
-    page.heading("Points").sheet(points);
+    page.heading("Points");
+    if has_numbers {
+        page.text(
+            "A number between two levels earns points in proportion, to the nearest whole point. One \
+             beyond the levels earns those of the outermost.",
+        );
+    }
+    page.sheet(points);
     if !table.left_out.is_empty() {
         page.text(format!(
             "These inputs earn no points, since they matter little or others stand in for them: {}.",
@@ -97,6 +114,17 @@ pub fn page(table: &PointsTable) -> Page {
     page
 }
 
+/// How the points go on from a level that is a quantity to the next larger: `-1 for each 670 more`.
+fn pace(item: &Item, level: usize) -> Option<String> {
+    let ladder = item.ladder.as_ref().filter(|it| !it.has_bands())?;
+    let is_next = |it: &Place| matches!(it, Place::Between([(from, _), _]) if *from == level);
+    let line = item.line(stretches(ladder).into_iter().map(|it| it.place).find(is_next)?)?;
+    let name = item.rows[level].0.to_string();
+    let unit = name.rsplit(|c: char| c.is_ascii_digit()).next()?;
+    let (sign, step) = (line.slope.signum(), text::brief(line.slope.abs().recip()));
+    (line.slope != 0.0).then(|| format!("{sign:+} for each {step}{unit} more"))
+}
+
 impl PointsTable {
     /// How closely it follows its model, in a sentence or two.
     pub fn verdict(&self) -> Vec<String> {
@@ -107,7 +135,8 @@ impl PointsTable {
             false => text::brief(gap),
         };
         let mut sentences = vec![format!(
-            "On {cases}, the table is typically {} from the model, and at worst {}. Their rank correlation is {}.",
+            "On {cases}, the table's {} is typically {} from the model's, and at worst {}. Their rank correlation is {}.",
+            self.outcome_heading(),
             gap(*typical_gap),
             gap(*worst_gap),
             text::fixed(*rank_correlation, 3)

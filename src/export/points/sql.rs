@@ -1,7 +1,12 @@
 //! A points table as one query in standard SQL.
 
-use super::table::{Award, Bin, Item, PointsTable};
+use super::table::{Award, Bin, Item, Line, PointsTable};
+use crate::elicit::Ladder;
+use crate::export::quantities::{ORNAMENTS, Place, Stretch, stretches};
 use crate::report::text::printable;
+
+/// Stands for a veto among an item's points.
+const VETO: i32 = -1;
 
 /// A query that gives each row of the table `cases` its total, and the outcome at that total. A value
 /// that the table has no row for makes both NULL.
@@ -11,20 +16,20 @@ pub fn sql(table: &PointsTable) -> String {
         table.title
     )];
     let notes = notes.into_iter().chain(table.verdict()).chain([
-        "A value that has no points, or a number with commas or units, makes the total NULL."
-            .into(),
+        "A value that has no points, or a number that cannot be read, makes the total NULL.".into(),
     ]);
     let notes: String = notes.map(|note| format!("-- {}\n", printable(&note))).collect();
     let mut total = Vec::from_iter(table.items.iter().map(points)).join("\n    + ");
-    let is_vetoed = |item: &Item| {
-        let levels = item.rows.iter().filter(|row| row.1 == Award::Veto);
-        Vec::from_iter(levels.map(|(bin, _)| test(item, bin)))
-    };
     let (mut veto, mut vetoed) = (String::new(), String::new());
-    if table.vetoes().next().is_some() {
-        let any = Vec::from_iter(table.items.iter().flat_map(is_vetoed)).join("\n      OR ");
+    let gates = Vec::from_iter(table.items.iter().filter(|item| item.has_veto()).map(points));
+    if !gates.is_empty() {
+        let any =
+            Vec::from_iter(gates.iter().map(|it| format!("{it} = {VETO}"))).join("\n      OR ");
         total = format!("CASE WHEN {any} THEN 0 ELSE\n    {total}\n    END");
-        veto = format!(",\n    CASE WHEN {any} THEN 1 ELSE 0 END AS \"vetoed\"");
+        // It is NULL, and not 0, if a value that may be a veto cannot be read.
+        veto = format!(
+            ",\n    CASE WHEN {any} THEN 1\n      WHEN NOT ({any}) THEN 0 END AS \"vetoed\""
+        );
         vetoed = format!("\n    WHEN s.\"vetoed\" = 1 THEN {:e}", table.worst);
     }
     let outcome = |(total, outcome): (usize, &f64)| {
@@ -44,7 +49,7 @@ fn points(item: &Item) -> String {
         .find(|row| row.0 == Bin::Blank)
         .map_or("NULL".into(), |row| row.1.points().to_string());
     let rule = |(bin, award): &(Bin, Award)| {
-        format!("\n        WHEN {} THEN {}", test(item, bin), award.points())
+        format!("\n        WHEN {} THEN {}", test(item, bin), awarded(*award))
     };
     let rules: String = item.rows.iter().filter(|row| row.0 != Bin::Blank).map(rule).collect();
     let blank = format!("\n        WHEN {} THEN {blank}", test(item, &Bin::Blank));
@@ -58,8 +63,61 @@ fn points(item: &Item) -> String {
                 });
             format!("CASE{blank}\n        WHEN {rest} <> '' THEN NULL{rules}\n      END")
         }
-        _ => format!("CASE{rules}{blank}\n      END"),
+        _ => {
+            let number =
+                item.ladder.as_ref().map(|it| format!("\n        ELSE {}", by_number(item, it)));
+            format!("CASE{rules}{blank}{}\n      END", number.unwrap_or_default())
+        }
     }
+}
+
+fn awarded(award: Award) -> String {
+    if award == Award::Veto { VETO.to_string() } else { award.points().to_string() }
+}
+
+/// The points of a cell that is a quantity. From the inside out: its text `t` without ornaments, the
+/// word `w` that is left without the digits, and its number `x` in the levels' unit.
+fn by_number(item: &Item, ladder: &Ladder) -> String {
+    let without = |text: String, sign: &str| format!("REPLACE({text}, {}, '')", quoted(sign, '\''));
+    let text = ORNAMENTS.into_iter().fold(format!("LOWER({})", as_text(item)), without);
+    let word = "0123456789.,-".split_inclusive(|_| true).fold("t".into(), without);
+    let reading = |suffix: &str, scaled: &dyn Fn(String) -> String| {
+        let suffix = suffix.replace(' ', "");
+        let digits = without("t".into(), &suffix);
+        let number = scaled(format!("CAST({} AS DOUBLE PRECISION)", without(digits.clone(), ",")));
+        // A comma before fewer than three digits may be a decimal mark.
+        let is_plain = format!("(t NOT LIKE '%,%' OR {digits} LIKE '%,___%')");
+        format!("\n            WHEN w = {} AND {is_plain} THEN {number}", quoted(&suffix, '\''))
+    };
+    let mut readings = reading("", &|x| match ladder.bare_numbers() {
+        (_, [1.0, 1.0]) => x,
+        (size, [small, large]) => {
+            format!("{x} * CASE WHEN ABS({x}) <= {size} THEN {small} ELSE {large} END")
+        }
+    });
+    for (suffix, factor) in ladder.suffixes() {
+        readings += &reading(suffix, &|x| format!("{x} * {factor}"));
+    }
+    let rule = |it: Stretch| {
+        let points = match (it.place, item.line(it.place)) {
+            (Place::On(level), _) => awarded(item.rows[level].1),
+            (_, Some(Line { start, points, slope })) => {
+                format!("ROUND(CAST({points} + (x - {start}) * {slope} AS DECIMAL(12, 6)), 0)")
+            }
+            (_, None) => "NULL".into(),
+        };
+        let test = match it.end {
+            f64::INFINITY => "IS NOT NULL".into(),
+            end => format!("{} {end}", if it.holds_end { "<=" } else { "<" }),
+        };
+        format!("\n          WHEN x {test} THEN {points}")
+    };
+    format!(
+        "(SELECT CASE{}\n          END FROM (SELECT ROUND(CAST(CASE\n            \
+         WHEN w = t OR t LIKE '_%-%' OR t LIKE '%.%.%' THEN NULL{readings}\n          \
+         END AS DECIMAL(30, 9)), 9) AS x FROM (SELECT t, {word} AS w\n            FROM (SELECT {text} AS t) a) b) n)",
+        String::from_iter(stretches(ladder).into_iter().map(rule))
+    )
 }
 
 /// The condition for one row. Casting makes it hold whether a column was loaded as text or as numbers.

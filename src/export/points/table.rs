@@ -1,5 +1,7 @@
 //! What a points table holds.
 
+use crate::elicit::Ladder;
+use crate::export::quantities::Place;
 use crate::report::text;
 
 /// The most points that a case can get.
@@ -11,6 +13,8 @@ pub struct PointsTable {
     /// What the points stand for: `rating`, `price`, `status = bad`.
     pub outcome: String,
     pub is_probability: bool,
+    /// For a knowledge base, the question that its experts were asked.
+    pub question: Option<String>,
     /// The outcome that each total stands for, from 0 to [`MAX_TOTAL`].
     pub by_total: Vec<f64>,
     /// For an event, the least total that reaches the model's threshold for a yes.
@@ -30,6 +34,8 @@ pub struct Item {
     pub rows: Vec<(Bin, Award)>,
     /// What marked a blank in training, besides the usual spellings: -999, say.
     pub markers: Vec<String>,
+    /// For a criterion whose levels are quantities, where any other number lies among them.
+    pub ladder: Option<Ladder>,
 }
 
 /// The values that one row of an item takes in.
@@ -79,7 +85,29 @@ impl Award {
     }
 }
 
+/// The points on a stretch of numbers: `points` at the number `start`, and `slope` more for each unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    pub start: f64,
+    pub points: u32,
+    pub slope: f64,
+}
+
 impl Item {
+    pub fn has_veto(&self) -> bool {
+        self.rows.iter().any(|row| row.1 == Award::Veto)
+    }
+
+    /// The line between two levels. There is none between a veto and its neighbour.
+    pub fn line(&self, place: Place) -> Option<Line> {
+        let Place::Between([(from, start), (to, end)]) = place else { return None };
+        let [Award::Points(points), Award::Points(last)] = [from, to].map(|at| self.rows[at].1)
+        else {
+            return None;
+        };
+        Some(Line { start, points, slope: (f64::from(last) - f64::from(points)) / (end - start) })
+    }
+
     /// Each text that stands for a blank, in lower case.
     pub fn blanks(&self) -> Vec<String> {
         let among_numbers = matches!(self.rows[0].0, Bin::Band(..)).then_some([".", "-"]);
@@ -102,6 +130,11 @@ impl PointsTable {
     pub fn vetoes(&self) -> impl Iterator<Item = (&str, &Bin)> {
         let rows = self.items.iter().flat_map(|item| item.rows.iter().map(move |row| (item, row)));
         rows.filter(|(_, row)| row.1 == Award::Veto).map(|(item, row)| (&*item.name, &row.0))
+    }
+
+    /// What people call one of its inputs.
+    pub fn noun(&self) -> &'static str {
+        if self.question.is_some() { "criterion" } else { "input" }
     }
 
     /// The heading of a column of outcomes.

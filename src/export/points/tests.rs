@@ -46,7 +46,14 @@ fn an_additive_expert_gets_their_own_weights_back() {
             .all(|(points, weight)| points.abs_diff(weight) <= 3),
         "{table:?}"
     );
-    assert!(table.items.iter().all(|item| item.rows.is_sorted_by_key(|row| row.1.points())));
+    assert!(
+        table.items.iter().all(|item| item
+            .rows
+            .split_last()
+            .unwrap()
+            .1
+            .is_sorted_by_key(|row| row.1.points()))
+    );
 }
 
 #[test]
@@ -55,6 +62,19 @@ fn an_interaction_is_named_and_a_veto_stands_apart() {
     assert_eq!(table.items[2].rows[0].1, Award::Veto);
     assert_eq!(table.fidelity.interactions, [[0, 3].map(|at| table.items[at].name.clone())]);
     assert!(table.verdict()[1].contains("poor copy"), "{:?}", table.verdict());
+}
+
+#[test]
+fn the_fit_to_real_rows_is_that_of_their_own_values() {
+    let cases = Array2::from_shape_fn((27, 3), |(row, at)| row / 3usize.pow(at as u32) % 3);
+    let ratings = cases.map_axis(Axis(1), |it| (3 + 31 * it[0] + 11 * it[1] + 4 * it[2]) as f64);
+    let domain = Domain::with_levels(&[3; 3]).unwrap();
+    let judgments = Judgments::new(&domain, cases.view(), ratings.view()).unwrap();
+    let model = Params::default().fit(&judgments).unwrap().into();
+    // At their nearest levels, these would be off by over 10 points.
+    let rows = ndarray::array![[0.4, 1.0, 2.0], [1.6, f64::NAN, 0.0], [1.4, 0.5, 1.0]];
+    let fidelity = super::fit(&model, 0, Some(("real.csv", rows.view()))).unwrap().fidelity;
+    assert!(fidelity.worst_gap < 2.0 && fidelity.cases == "3 rows of real.csv", "{fidelity:?}");
 }
 
 #[test]

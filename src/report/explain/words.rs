@@ -19,7 +19,7 @@ pub fn value(input: &Input, value: f64) -> String {
             let name = |place: f64| levels.get(place as usize).map_or("unknown", String::as_str);
             match value.fract() == 0.0 {
                 true => name(value).into(),
-                false => format!("{} to {}", name(value.floor()), name(value.ceil())),
+                false => format!("between {} and {}", name(value.floor()), name(value.ceil())),
             }
         }
         InputKind::Number { .. } => {

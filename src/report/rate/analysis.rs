@@ -49,7 +49,7 @@ impl Analysis {
             let (repeats, gap) = (text::count(repeats, "repeat"), text::brief(gap));
             format!("In {repeats} of a case, the rating moved by {gap} on average.")
         }));
-        remarks.push(words::learning(&self.valuation.knowledge));
+        remarks.push(words::learning(&self.valuation.knowledge, "rating"));
         remarks
     }
 

@@ -170,15 +170,18 @@ impl Consensus {
              expert rates. The rest is each criterion's importance.",
         );
         page.figure(self.weights_figure()).sheet(self.experts_sheet(usize::MAX));
-        page.heading("Where they differ most").text(
-            "Where an expert was not among a case's raters, their knowledge base speaks for them.",
-        );
-        page.sheet(self.disputes_sheet());
+        let disputes = self.disputes_sheet();
+        if !disputes.rows().is_empty() {
+            page.heading("Where they differ most").text(
+                "Where an expert was not among a case's raters, their knowledge base speaks for them.",
+            );
+            page.sheet(disputes);
+        }
         page.heading("The consensus").text(
             "It predicts the experts' mean rating, and its ranges hold one expert's. Each counts \
              the same, however many ratings they gave.",
         );
-        page.text(words::learning(&self.panel.consensus));
+        page.text(words::learning(&self.panel.consensus, "mean rating"));
         self.valuation.sections(&mut page);
         page
     }

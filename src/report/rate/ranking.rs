@@ -33,6 +33,8 @@ pub struct Shortlist {
     others: Vec<usize>,
     /// The column that names the rows, if any does.
     names: Option<usize>,
+    /// Where those names are numbers, the column that says in words what most rows are.
+    titles: Option<usize>,
 }
 
 impl Shortlist {
@@ -58,8 +60,12 @@ impl Shortlist {
             .filter(|it| !is_rating(it))
             .min_by_key(unfitness)
             .map(Column::index);
+        let is_wordy = |it: &Column| it.kind() == Kind::Text && 2 * unfitness(it).1 < table.rows();
+        let titles =
+            others.iter().copied().filter(is_wordy).min_by_key(unfitness).map(Column::index);
+        let titles = titles.filter(|&at| Some(at) != names);
         let others = others.into_iter().map(Column::index).collect();
-        Ok(Self { table, alternatives, top, given, others, names })
+        Ok(Self { table, alternatives, top, given, others, names, titles })
     }
 
     /// What was skipped or assumed in reading it.
@@ -67,8 +73,14 @@ impl Shortlist {
         [self.table.notices(), self.alternatives.notices()].concat()
     }
 
-    /// What a row is called.
+    /// What people call a row: its id, and its title if it has one.
     pub fn name(&self, row: usize) -> String {
+        let title = self.titles.and_then(|at| self.column(at).value(row));
+        title.map_or_else(|| self.id(row), |title| format!("{} {title}", self.id(row)))
+    }
+
+    /// What programs call it.
+    pub fn id(&self, row: usize) -> String {
         let name = self.names.and_then(|at| self.column(at).value(row));
         name.map_or_else(|| format!("line {}", self.table.line(row)), String::from)
     }
@@ -147,7 +159,7 @@ impl Ranking {
                 Cell::from(note(shortlist, domain, values, row)),
             );
             let ranks = || by_experts.iter().map(|ranks| Cell::from(ranks[row]));
-            let mut cells = Vec::from(start.clone());
+            let mut cells = vec![rank.into(), shortlist.id(row).into()];
             cells.extend(estimate.parts().map(|amount| points(scale, amount)));
             cells.extend(shortlist.cells(row).map(Cell::from));
             cells.extend(
@@ -190,11 +202,12 @@ impl Ranking {
     /// Adds the decision to a page, with what a reader must know before trusting it.
     pub(super) fn section(self, page: &mut Page, caveats: &[String]) {
         page.heading("The decision").text(self.verdict).text(self.firmness);
-        page.sheet(self.summary).text(
-            "A range holds 95% of the ratings that an expert would give. A chance allows for what the \
-             ratings leave unknown of their judgment, and for gaps. A column named after an expert is \
-             that expert's own rank.",
+        page.text(
+            "A range holds 95% of the single ratings that an expert would give, and so is wide. A chance \
+             is about the mean of many such ratings, which is better known. A column named after an \
+             expert is that expert's own rank.",
         );
+        page.sheet(self.summary);
         if !caveats.is_empty() {
             page.heading("Before you adopt it");
             caveats.iter().for_each(|caveat| _ = page.text(caveat));
@@ -223,14 +236,18 @@ fn shares(from: f64, to: f64) -> [String; 2] {
     [from, to].map(|share| format!("{:.decimals$}%", 100.0 * share))
 }
 
-/// The vetoes that apply to a row, and its gaps.
+/// The vetoes that apply to a row, its gaps, and the levels that stand in for values beyond them.
 fn note(shortlist: &Shortlist, domain: &Domain, values: &[ValueFunction], row: usize) -> String {
     let criteria = domain.criteria().iter().zip(values);
     let notes = criteria.zip(shortlist.alternatives.point(row)).filter_map(
         |((criterion, value), position)| match position {
             None => Some(format!("unknown: {}", criterion.name)),
-            Some(at) => (value.is_veto(at.from) && value.is_veto(at.to))
-                .then(|| format!("veto: {}", criterion.name)),
+            Some(at) if value.is_veto(at.from) && value.is_veto(at.to) => {
+                Some(format!("veto: {}", criterion.name))
+            }
+            Some(at) => {
+                at.beyond.then(|| format!("{} as {}", criterion.name, criterion.levels[at.from]))
+            }
         },
     );
     Vec::from_iter(notes).join("; ")

@@ -116,7 +116,7 @@ impl Valuation {
         let ranking = shortlist.map(|it| self.rank(it));
         let reversal = |(shortlist, it): (&Shortlist, &Reversal)| {
             let criterion = &self.knowledge.domain().criteria()[it.criterion].name;
-            let [enters, leaves] = [it.enters, it.leaves].map(|row| shortlist.name(row));
+            let [enters, leaves] = [it.enters, it.leaves].map(|row| shortlist.id(row));
             json!({"criterion": criterion, "from": it.from, "to": it.to, "enters": enters, "leaves": leaves})
         };
         let reversals = shortlist.zip(ranking.as_ref()).map(|(shortlist, ranking)| {

@@ -180,10 +180,10 @@ pub fn accuracy(scale: Scale, accuracy: &Accuracy) -> String {
     format!("The expected error is {}, {basis}.{advice}", error(scale, expected))
 }
 
-/// How a knowledge base was learned.
-pub fn learning(knowledge: &KnowledgeBase) -> String {
+/// How a knowledge base was learned, from ratings that are called `noun`.
+pub fn learning(knowledge: &KnowledgeBase, noun: &str) -> String {
     let (given, used) = knowledge.ratings_used();
-    let given = text::count(given, "rating");
+    let given = text::count(given, noun);
     if let Some(net) = knowledge.paper() {
         return format!(
             "The paper's network learned {used} of the {given}, and {} after {}. It is not held to the declared orders.",
@@ -215,7 +215,10 @@ pub fn imported(imports: &[(&str, Import)], blanks: usize) -> String {
     const NAMED: usize = 8;
     let total = |part: fn(&Import) -> usize| imports.iter().map(|it| part(&it.1)).sum::<usize>();
     let added = text::count(total(|import| import.added), "rating");
-    let experts = imports.iter().map(|(name, import)| format!("{name} ({})", import.added));
+    let experts = imports.iter().map(|(name, import)| match imports.len() {
+        1 => name.to_string(),
+        _ => format!("{name} ({})", import.added),
+    });
     let mut parts = vec![format!("Added {added} for {}", text::listed(experts, NAMED))];
     let others = [
         (total(|import| import.changed), "changed an earlier rating"),

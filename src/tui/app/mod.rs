@@ -213,14 +213,13 @@ impl Workbench {
 
     fn quit(&mut self) {
         let mut benches = self.slots.iter().filter_map(|slot| slot.bench.as_ref());
-        let unsaved = benches.find_map(|bench| bench.unsaved()).filter(|_| !self.is_saving_work());
+        let unsaved = benches.find_map(|it| Some((it.unsaved()?, it.how_to_save(&self.config))));
+        let unsaved = unsaved.filter(|_| !self.is_saving_work());
         let is_asking =
             matches!(self.dialogs.last(), Some(Dialog::Menu(menu)) if menu.offers(QUIT));
         match unsaved {
-            Some(work) if !is_asking => {
-                let save = self.config.keys.label(crate::config::Action::Export);
-                let question =
-                    format!("{work} is not saved. To save it, press {save} in its bench.");
+            Some((work, how)) if !is_asking => {
+                let question = format!("{work} is not saved. To save it, {how}.");
                 let then: Then<()> = Box::new(|shell, ()| {
                     shell.is_leaving = true;
                     Ok(())

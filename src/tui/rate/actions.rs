@@ -139,6 +139,7 @@ impl Rate {
                     (self.ranking.chosen(), &mut self.results)
                 {
                     results.explain(shortlist.alternatives.case(row));
+                    cx.say(format!("This case is {}.", shortlist.name(row)));
                     self.view = RateView::WhatIf;
                 }
             }

@@ -49,6 +49,10 @@ impl Desk {
             Layout::vertical([Constraint::Fill(1), entry.into(), spare.into()]).areas(area);
 
         let pane = match self.card() {
+            Card::New(question) if self.remaining() == 0 => Pane::text(
+                format!("You are done. Case {} is optional", session.number(question)),
+                grid::card(domain, &question.case, room(card), theme),
+            ),
             Card::New(question) => case_pane(session.number(question), &question.case, card),
             Card::Earlier(_, rating) => case_pane(rating.number, &rating.case, card)
                 .note(format!("rated before, as {}", words::given(rating.value))),

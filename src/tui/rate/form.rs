@@ -120,6 +120,7 @@ impl DomainForm {
             keys.extend([Hint::new(&[Smaller, Larger], "move"), Hint::new(&[Remove], "remove")]);
         }
         keys.extend([Hint::new(&[Last], "to Save"), Hint::new(&[Back], "cancel"), Hint::PAGE_KEYS]);
+        keys.push(Hint::quiet(&[First], "to the title"));
         keys
     }
 

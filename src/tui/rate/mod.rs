@@ -87,10 +87,11 @@ impl Rate {
         Ok(bench)
     }
 
-    /// Opens on the panel.
+    /// Opens on the panel's ranking, if there are alternatives, or else on the panel.
     pub fn of_panel(Panel { study, fitting }: Panel, env: &Env) -> Result<Self> {
+        let view = if fitting.rank.is_some() { RateView::Rank } else { RateView::Panel };
         let spec = rate::Rate { domain: study, fitting, ..Default::default() };
-        Ok(Self { view: RateView::Panel, ..Self::new(spec, env)? })
+        Ok(Self { view, ..Self::new(spec, env)? })
     }
 
     /// Locks an expert's journal, and goes on where they left off.
@@ -265,6 +266,10 @@ impl Bench for Rate {
 
     fn unsaved(&self) -> Option<&'static str> {
         self.form.as_ref().filter(|form| form.is_changed()).map(|_| "The domain")
+    }
+
+    fn how_to_save(&self, _: &Config) -> String {
+        "choose Save, the form's last row".into()
     }
 
     fn leave(&mut self) -> Result<()> {

@@ -34,8 +34,9 @@ impl Rate {
                 (0, _) => bench.open_form(Outline::default(), None, cx)?,
                 (1, _) => cx.pick_file("A sheet of alternatives", |bench: &mut Self, path, cx| {
                     let source = Source::read(path)?;
-                    let (outline, others) = Outline::from_table(source.title(), &Table::read(&source, &ReadOptions::default())?);
-                    let others = if others.is_empty() { String::new() } else { format!(" Left out: {}.", text::listed(others, 3)) };
+                    let title = source.title().rsplit_once('.').map_or(source.title(), |it| it.0);
+                    let (outline, others) = Outline::from_table(title, &Table::read(&source, &ReadOptions::default())?);
+                    let others = if others.is_empty() { String::new() } else { format!(" Left out, as names, dates or constants: {}.", text::listed(others, 3)) };
                     cx.say(format!("Remove what the experts should not weigh, and say which levels run from worst to best.{others}"));
                     bench.open_form(Outline::default(), None, cx)?;
                     bench.edit(cx, |blank| *blank = outline)
@@ -133,6 +134,7 @@ impl Rate {
                 form.edit(cx, |it| it.criteria[at].levels.swap(level, to));
                 form.select(Row::Level(at, to));
             }
+            (Action::First, _) => form.select(Row::Title),
             (Action::Last, _) => form.select(Row::Save),
             _ => form.selected = move_in_list(form.selected, rows, action),
         }
