@@ -25,6 +25,8 @@ const LONGEST_GAP: u64 = 40;
 const FLAT_OUT: &str = "[train]\npace = 0";
 /// A few seconds of training, after which the history and the checkpoints are full.
 const EPOCHS: usize = 100_000;
+/// The Fit view, training for longer than the keys take.
+const REGIONS: &str = "train example:spiral --epochs 10000000 --config flat-out.toml";
 const F1: &str = "\x1bOP";
 const ESCAPE: &str = "\x1b";
 const REST: Duration = Duration::from_secs(2);
@@ -81,16 +83,27 @@ fn at_rest(home: &Home) {
         if state(pty.terminal.screen()).contains('▶') {
             pty.send(" ").wait_until("a pause", |screen| !state(screen).contains('▶'));
         }
-        sleep(REST / 4);
-        let before = pty.processor_time();
-        sleep(REST);
-        used += pty.processor_time() - before;
+        used += resting(&pty);
         pty.send("\t");
     }
     let share = format!("{:.2}%", 100.0 * used / (REST.as_secs_f64() * EXAMPLES.len() as f64));
     row("Processor use, with each bench paused in turn", share, "none", time(used));
     let peak = format!("{:.1} MB", pty.peak_memory());
     row("Peak memory, with all four examples open", peak, "40 MB", String::new());
+
+    let mut pty = open(home, REGIONS);
+    pty.wait_for("Hidden units").send(" ").wait_for("paused");
+    let used = resting(&pty);
+    let share = format!("{:.2}%", 100.0 * used / REST.as_secs_f64());
+    row("Processor use, with decision regions paused", share, "none", time(used));
+}
+
+/// The processor time that the program takes while it is left alone.
+fn resting(pty: &Pty) -> f64 {
+    sleep(REST / 4);
+    let before = pty.processor_time();
+    sleep(REST);
+    pty.processor_time() - before
 }
 
 fn key_to_frame(home: &Home) {
@@ -99,6 +112,7 @@ fn key_to_frame(home: &Home) {
     let maze = format!("solve {} --from 373,48 --to 235,236", data("maps/maze512-32-9.map"));
     for (work, arguments, signs) in [
         ("training flat out", "--config flat-out.toml", "▶ flat out"),
+        ("with decision regions live", REGIONS, "▶ flat out"),
         ("during a sweep", sweep, "%"),
         ("in the 512x512 maze", &maze, "▶"),
     ] {

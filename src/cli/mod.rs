@@ -56,11 +56,11 @@ pub fn run(
         Call::Workbench(_) if !can_draw => Err(Error::setting(
             "the workbench needs a terminal; tacit --help lists the commands that do not",
         ))?,
-        Call::Workbench(input) => return Workbench::on_input(config, input).map(Some),
+        Call::Workbench(input) => return opening(|| Workbench::on_input(config, input)),
         Call::Job(job) => {
             job.check(&config, &Vec::from_iter(file))?;
             if can_draw && job.opens_bench() {
-                return Workbench::on_job(config, job).map(Some);
+                return opening(|| Workbench::on_job(config, job));
             }
             run_to_end(&job.configured(&config), &config)?;
         }
@@ -69,6 +69,10 @@ pub fn run(
         Call::Man => setup::man()?,
     }
     Ok(None)
+}
+
+fn opening(open: impl FnOnce() -> Result<Workbench>) -> Result<Option<Workbench>> {
+    Shell::new(true).timing("Opening", open).map(Some)
 }
 
 fn run_to_end(job: &Job, config: &Config) -> Result<()> {
@@ -82,7 +86,7 @@ fn run_to_end(job: &Job, config: &Config) -> Result<()> {
     {
         return job.save(&interview::hold(rate, &shell, &env)?, &env);
     }
-    let outcome = spec.run(&env)?;
+    let outcome = shell.timing("Working", || spec.run(&env))?;
     job.save(&*outcome, &env)?;
     if spec.only_writes() && spec.common().format.is_none() {
         return Ok(());

@@ -3,6 +3,8 @@
 
 use std::io::{self, BufWriter, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -28,11 +30,27 @@ pub struct Shell {
 
 impl Shell {
     pub fn new(on_terminal: bool) -> Self {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}");
         let bar = ProgressBar::new(TICKS)
-            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            .with_style(style("{spinner} {msg} {elapsed}"))
             .with_finish(ProgressFinish::AndClear);
         Self { on_terminal, bar, is_showing: AtomicBool::new(false) }
+    }
+
+    /// Does some work. If that is slow, a clock shows, even while it reports no progress.
+    pub fn timing<T>(&self, stage: &'static str, work: impl FnOnce() -> T) -> T {
+        let (working, end) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while end.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
+                    if self.bar.message().is_empty() {
+                        self.bar.set_message(stage);
+                    }
+                    self.bar.tick();
+                }
+            });
+            let _working = working;
+            work()
+        })
     }
 
     /// Writes to standard output. On a terminal nothing in it is obeyed, and `is_prose` has its
@@ -63,6 +81,7 @@ impl Face for Shell {
         let position = (share * TICKS as f64) as u64;
         if position != self.bar.position() && !self.is_showing.load(SeqCst) {
             if self.bar.message() != stage {
+                self.bar.set_style(style("{msg} {wide_bar} {percent}% {elapsed}"));
                 self.bar.set_message(stage);
             }
             self.bar.set_position(position);
@@ -73,6 +92,10 @@ impl Face for Shell {
     fn reruns(&self) -> bool {
         false
     }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
 }
 
 /// Passes on whole lines, with nothing in them that a terminal would obey.

@@ -2,6 +2,7 @@
 
 use super::prediction::Prediction;
 use crate::Method;
+use crate::neurosolver::Node;
 
 /// One series' forecast, firing by firing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -9,6 +10,8 @@ pub struct Trace {
     pub method: Method,
     /// The value of each of the paper's nodes, in ascending order.
     pub values: Vec<f64>,
+    /// For each step of the history, the paper's node that its value fell into. A gap has none.
+    pub history: Vec<Option<Node>>,
     /// The name of each of the default method's nodes, whose values differ from step to step.
     pub names: Vec<String>,
     /// The step ahead, from 0, of the first firing.
@@ -63,6 +66,10 @@ pub struct Part {
 pub struct Input {
     /// Which firing it was.
     pub sender: String,
+    /// The value of its node.
+    pub value: f64,
+    /// How often the node that won had followed that one, as many steps later.
+    pub count: f64,
     /// What it sent to each node of [`Firing::activity`].
     pub sent: Vec<f64>,
 }

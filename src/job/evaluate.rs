@@ -143,6 +143,11 @@ impl Outcome for Scored {
         Ok(match form {
             Form::Csv => Content::Sheet(account.sheet()),
             Form::Json => Content::Json(account.json()),
+            Form::Report => {
+                let mut page = account.page();
+                account.lead(&mut page);
+                Content::Page(page)
+            }
             _ => Content::Page(account.page()),
         })
     }

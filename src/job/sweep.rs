@@ -10,8 +10,7 @@ use super::train::{Data, EPOCHS, METHOD, MOMENTA, Train, Trained};
 use super::{Common, Content, Env, Form, Opt, Options, Outcome, Spec};
 use crate::config::Config;
 use crate::net::{self, Formula, Overrides, ParamGrid, Params, SweepCell};
-use crate::report::Page;
-use crate::report::train::{Account, cell_name, sweep_section, sweep_sheet};
+use crate::report::train::{Account, cell_name, sweep_page, sweep_sheet};
 use crate::{Error, Method};
 
 /// The paper's method runs this long in a sweep, so that oscillation has time to show.
@@ -175,12 +174,8 @@ impl Outcome for Swept {
                 Content::Json(json!({"cells": sweep_sheet(cells).json(), "best": account.json()}))
             }
             _ => {
-                let mut page = Page::new(format!("Sweep of {}", run.problem().name));
+                let mut page = sweep_page(&run.problem().name, cells);
                 account.findings_section(&mut page);
-                if !account.findings.is_empty() {
-                    page.heading("The cells");
-                }
-                sweep_section(&mut page, cells);
                 page.heading(format!("The best cell: {}", cell_name(run.settings())));
                 account.scores_section(&mut page);
                 Content::Page(page)

@@ -126,7 +126,11 @@ impl Axis {
             return Ticks { low, high, labels: date_labels(low, high, rough) };
         }
         if !self.levels.is_empty() {
-            let every = self.levels.len().div_ceil(3 * most.max(1));
+            // A few levels are all named, and many are ticked as numbers are.
+            let every = match self.levels.len() {
+                few if few <= 3 * most => 1,
+                many => many.div_ceil(most.max(1)),
+            };
             let levels = self.levels.iter().enumerate().step_by(every);
             let labels = levels.map(|(at, level)| (at as f64, text::cut(level, 10).into_owned()));
             return Ticks { low, high, labels: labels.collect() };

@@ -18,6 +18,13 @@ pub struct Bar {
     pub ink: Ink,
 }
 
+impl Bar {
+    /// A bar with no interval.
+    pub fn new(label: impl Into<String>, value: f64, text: String, ink: Ink) -> Self {
+        Self { label: label.into(), value, interval: None, text, ink }
+    }
+}
+
 /// Horizontal bars on one scale.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bars(pub Vec<Bar>);

@@ -50,8 +50,6 @@ pub enum Shape {
 pub struct Series {
     /// Its name in the legend. A series without one is left out of the legend and the cursor.
     pub name: String,
-    /// The first part of its name, if it is one of a [`pair`](Self::pair).
-    pub group: String,
     /// How it is drawn.
     pub shape: Shape,
     /// Its colour.
@@ -114,6 +112,8 @@ pub struct Grid {
     /// Symbols set over cells. Each series' points are (column, row), and its shape a
     /// [`Shape::Symbol`].
     pub symbols: Vec<Series>,
+    /// Rows that a screen scrolls to keep in view, the most important first.
+    pub followed: Vec<usize>,
 }
 
 impl Figure {
@@ -173,18 +173,7 @@ impl Series {
         ink: Ink,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        let (name, points) = (name.into(), points.into_iter().collect());
-        Self { name, group: String::new(), shape, ink, points }
-    }
-
-    /// A dashed and a solid line that belong together, each with its own name and its points. A
-    /// legend with little room names each pair, and each kind of line, once.
-    pub fn pair(group: &str, ink: Ink, lines: [(&str, Vec<(f64, f64)>); 2]) -> [Self; 2] {
-        let [dashed, solid] = lines;
-        [(Shape::Dashed, dashed), (Shape::Line, solid)].map(|(shape, (name, points))| Self {
-            group: group.into(),
-            ..Self::new(format!("{group} {name}"), shape, ink, points)
-        })
+        Self { name: name.into(), shape, ink, points: points.into_iter().collect() }
     }
 
     /// A band through (x, low, high) triples.

@@ -56,6 +56,7 @@ fn figures(run: &[Block]) -> Markup {
     let mut figures: Vec<Figure> = run.iter().filter_map(figure).collect();
     figures
         .chunk_by_mut(|a, b| !a.note.is_empty() && a.note == b.note)
+        .filter(|alike| alike[0].shared.is_none())
         .for_each(Figure::share_scale);
     html! { div.figures { @for figure in &figures { (svg::draw(figure, html! {})) } } }
 }
@@ -67,7 +68,7 @@ fn table(sheet: &Sheet) -> Markup {
     // Folding away only a few rows would save nothing.
     let is_folded = sheet.rows().len() > 2 * UNFOLDED_ROWS;
     html! {
-        div.sheet style={ "font-size:" (least_width(sheet).ceil()) "rem" } {
+        div.sheet style={ "--width:" (least_width(sheet).ceil()) "rem" } {
             table {
                 thead { tr {
                     @for (name, &numeric) in columns() { th.number[numeric] { (printable(name)) } }

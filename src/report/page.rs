@@ -52,6 +52,13 @@ impl Page {
         self.add(Block::Figure(figure))
     }
 
+    /// Puts the page's answer at its top: this sentence, and then its first chart.
+    pub fn open_with(&mut self, sentence: impl Into<String>) {
+        let first = self.blocks.iter().position(|block| matches!(block, Block::Figure(_)));
+        let picture = first.map(|at| self.blocks.remove(at));
+        self.blocks.splice(0..0, [Block::Text(sentence.into())].into_iter().chain(picture));
+    }
+
     fn add(&mut self, block: Block) -> &mut Self {
         self.blocks.push(block);
         self

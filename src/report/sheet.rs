@@ -17,6 +17,8 @@ pub enum Cell {
     Text(String),
     /// A finite number, and how many decimals people are shown. CSV gets more, and JSON all.
     Number(f64, usize),
+    /// The same for a number that other rows or seeds would change. CSV gets one decimal more.
+    Estimate(f64, usize),
 }
 
 impl Cell {
@@ -25,12 +27,19 @@ impl Cell {
         if value.is_finite() { Self::Number(value, decimals) } else { Self::Empty }
     }
 
+    /// The same for an estimate.
+    pub fn estimate(value: f64, decimals: usize) -> Self {
+        if value.is_finite() { Self::Estimate(value, decimals) } else { Self::Empty }
+    }
+
     /// The cell as people see it.
     pub fn shown(&self) -> Cow<'_, str> {
         match self {
             Self::Empty => "".into(),
             Self::Text(words) => text::printable(words),
-            &Self::Number(value, decimals) => text::fixed(value, decimals).into(),
+            &(Self::Number(value, decimals) | Self::Estimate(value, decimals)) => {
+                text::fixed(value, decimals).into()
+            }
         }
     }
 
@@ -39,7 +48,7 @@ impl Cell {
             Self::Empty => Value::Null,
             Self::Text(ref words) => words.as_str().into(),
             Self::Number(value, 0) if value == value as i64 as f64 => (value as i64).into(),
-            Self::Number(value, _) => value.into(),
+            Self::Number(value, _) | Self::Estimate(value, _) => value.into(),
         }
     }
 }
@@ -94,6 +103,15 @@ impl Sheet {
         self.rows.push(padded.take(self.columns.len()).collect());
     }
 
+    /// The sheet with only the columns whose names pass a test.
+    pub fn keeping(self, is_kept: impl Fn(&str) -> bool) -> Self {
+        let kept = |row: Vec<Cell>| {
+            row.into_iter().zip(&self.columns).filter(|it| is_kept(it.1)).map(|it| it.0).collect()
+        };
+        let rows = self.rows.into_iter().map(kept).collect();
+        Self { columns: self.columns.into_iter().filter(|name| is_kept(name)).collect(), rows }
+    }
+
     /// The header.
     pub fn columns(&self) -> &[String] {
         &self.columns
@@ -106,7 +124,7 @@ impl Sheet {
 
     /// Whether a column holds numbers, and so lines up on the right.
     pub fn is_numeric(&self, column: usize) -> bool {
-        self.rows.iter().any(|row| matches!(row[column], Cell::Number(..)))
+        self.rows.iter().any(|row| matches!(row[column], Cell::Number(..) | Cell::Estimate(..)))
     }
 
     /// The header and the rows in `shown` as aligned lines, two spaces between columns. The widest
@@ -149,6 +167,9 @@ impl Sheet {
                     Cell::Empty => csv.text("")?,
                     Cell::Text(words) => csv.text(words)?,
                     Cell::Number(value, _) => csv.number(*value)?,
+                    Cell::Estimate(value, decimals) => {
+                        csv.number(format!("{value:.*}", decimals + 1).parse().unwrap_or(*value))?
+                    }
                 }
             }
             csv.end_row()?;
@@ -189,6 +210,16 @@ mod tests {
         assert_eq!(String::from_utf8_lossy(&csv), "'=name,score\n'=HYPERLINK(1),0.125\n-1,12000\n");
         let table = Table::read(&Source::new("t", csv), &ReadOptions::default()).unwrap();
         assert!(table.require("=name").unwrap().cells().eq(["=HYPERLINK(1)", "-1"]));
+    }
+
+    #[test]
+    fn an_estimate_has_one_more_decimal_in_a_file_than_on_a_page() {
+        let mut sheet = Sheet::new(["skill"]);
+        sheet.push([Cell::estimate(0.134_96, 2)]);
+        assert_eq!(
+            (sheet.lines(0..1, 9)[1].trim(), &sheet.csv().unwrap()[..]),
+            ("0.13", &b"skill\n0.135\n"[..])
+        );
     }
 
     #[test]

@@ -130,6 +130,7 @@ fn series(series: &Series, place: impl Fn((f64, f64)) -> (f64, f64)) -> Markup {
 /// The named series in rows from `top` down, and where they end.
 fn legend(entries: &[Series], top: f64) -> (Markup, f64) {
     let (mut x, mut y, mut drawn) = (WIDTH, top - ROW / 2.0, Vec::new());
+    let mut layers = 0;
     for entry in entries.iter().filter(|entry| !entry.name.is_empty()) {
         let name = text::cut(&entry.name, 56);
         if x + 26.0 + extent(&name) > WIDTH - MARGIN {
@@ -144,8 +145,10 @@ fn legend(entries: &[Series], top: f64) -> (Markup, f64) {
             }
             shape => Series::new("", shape.clone(), entry.ink, [(x + 12.0, y)]),
         };
+        // A band lies over those before it, and so is darker than they are.
+        layers = if entry.highs().is_empty() || entry.ink == Ink::Faint { 0 } else { layers + 1 };
         drawn.push(
-            html! { (series(&sample, |point| point)) (label(x + 25.0, y + 4.0, "start", &name)) },
+            html! { @for _ in 0..layers.max(1) { (series(&sample, |point| point)) } (label(x + 25.0, y + 4.0, "start", &name)) },
         );
         x += 40.0 + extent(&name);
     }
@@ -264,7 +267,7 @@ fn grid(grid: &Grid) -> (Markup, f64) {
         labels.iter().map(|words| extent(&text::cut(words, 30))).fold(0.0, f64::max)
     };
     let left = MARGIN + 6.0 + widest(&grid.rows);
-    let width = ((WIDTH - MARGIN - left) / columns.max(1) as f64).min(3.0 * ROW);
+    let width = ((WIDTH - MARGIN - left) / columns.max(1) as f64).min(3.5 * ROW);
     let height = TALLEST / rows.max(1) as f64;
     let is_picture = grid.unit.is_empty();
     let [width, height] =
@@ -304,7 +307,7 @@ fn grid(grid: &Grid) -> (Markup, f64) {
                     fill=(if value < 0.0 { "none" } else { "currentColor" }) {}
             }
         }
-        @for entry in &grid.symbols { (series(entry, place)) }
+        g.outlined { @for entry in &grid.symbols { (series(entry, place)) } }
         (label(MARGIN, bottom + 35.0, "start", &key))
         (legend)
     };

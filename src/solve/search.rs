@@ -183,7 +183,7 @@ impl Search {
     }
 
     /// How many columns the first `waves` waves reached.
-    pub fn reached_by(&self, waves: u32) -> usize {
+    fn reached_by(&self, waves: u32) -> usize {
         self.ends[..waves.min(self.spread) as usize].last().copied().unwrap_or(0)
     }
 }

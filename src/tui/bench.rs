@@ -17,7 +17,8 @@ pub trait Bench: Any + Send {
     /// The words above and below the panes.
     fn status(&self, config: &Config) -> Status;
 
-    /// The panes, placed in `area`. The first has the focus at first.
+    /// The panes, placed in `area`. The first has the focus at first. One that is given no room
+    /// fills the screen while it has the focus.
     fn panes(&self, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)>;
 
     /// The keys that work now, the most useful first. Only these reach [`act`](Self::act).
@@ -25,10 +26,20 @@ pub trait Bench: Any + Send {
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()>;
 
+    /// The screen that it is showing as one of its views, such as Consult. Unless it handles them
+    /// itself, ticks, typing and clicks are passed on to that.
+    fn part(&self) -> Option<&dyn Bench> {
+        None
+    }
+
+    fn part_mut(&mut self) -> Option<&mut dyn Bench> {
+        None
+    }
+
     /// Collects what jobs have done, and takes the steps that are due. It is called after every
     /// event, and only while the bench is showing.
-    fn tick(&mut self, _cx: &mut Context) -> Result<()> {
-        Ok(())
+    fn tick(&mut self, cx: &mut Context) -> Result<()> {
+        self.part_mut().map_or(Ok(()), |part| part.tick(cx))
     }
 
     /// Goes to one of [`Status::views`].
@@ -38,16 +49,16 @@ pub trait Bench: Any + Send {
 
     /// The field that is being typed in.
     fn field(&self) -> Option<&Field> {
-        None
+        self.part()?.field()
     }
 
     /// Takes the field back after an edit.
-    fn typed(&mut self, _field: Field, _cx: &mut Context) -> Result<()> {
-        Ok(())
+    fn typed(&mut self, field: Field, cx: &mut Context) -> Result<()> {
+        self.part_mut().map_or(Ok(()), |part| part.typed(field, cx))
     }
 
-    fn click(&mut self, _click: Click, _cx: &mut Context) -> Result<()> {
-        Ok(())
+    fn click(&mut self, click: Click, cx: &mut Context) -> Result<()> {
+        self.part_mut().map_or(Ok(()), |part| part.click(click, cx))
     }
 
     /// Takes the notices that were raised while it was opened.

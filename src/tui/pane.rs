@@ -16,6 +16,9 @@ use crate::report::{Drawing, Figure, Ink, Sheet, text};
 /// Draws inside a pane's border.
 type Painter<'a> = Box<dyn Fn(Rect, &mut Buffer) + 'a>;
 
+/// A pane's borders and a sheet's header, in rows.
+pub const SHEET_FRAME: u16 = 3;
+
 /// One box on a bench's screen.
 pub struct Pane<'a> {
     pub(super) title: String,
@@ -212,8 +215,11 @@ impl<'a> Pane<'a> {
 
     /// The rows of the content that are in view.
     pub(super) fn shown(&self, inner: Rect, viewport: &Viewport) -> Range<usize> {
-        let selected = if let Content::Sheet(_, row) = self.content { row } else { None };
         let (length, room) = self.extent(inner);
+        let selected = match &self.content {
+            Content::Sheet(_, row) => *row,
+            _ => self.drawing().and_then(|drawing| chart::centre(drawing, room)),
+        };
         viewport.window(length, room, selected)
     }
 
@@ -224,10 +230,10 @@ impl<'a> Pane<'a> {
             || length > room && !matches!(self.content, Content::Sheet(_, Some(_)))
     }
 
-    /// Scrolls by rows if there are more than fit, and otherwise moves the cursor.
+    /// Scrolls by rows if there are more than fit and none is followed, and otherwise moves the cursor.
     pub(super) fn wheel(&self, inner: Rect, viewport: &mut Viewport, rows: isize) {
         let (length, room) = self.extent(inner);
-        if length <= room {
+        if length <= room || self.drawing().is_some_and(|it| chart::centre(it, room).is_some()) {
             return self.nudge(inner, viewport, (0, rows));
         }
         let scroll = self.shown(inner, viewport).start.saturating_add_signed(rows);

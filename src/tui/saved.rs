@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 
 use super::consult::Consult;
 use super::insight::Insight;
-use super::{Bench, Click, Context, Export, Field, Hint, Pane, Status};
+use super::{Bench, Context, Export, Hint, Pane, Status};
 use crate::config::{Action, Config};
 use crate::job::explain::Explain;
 use crate::job::points::Points;
@@ -34,10 +34,6 @@ impl SavedModel {
     fn showing(&self) -> &dyn Bench {
         if self.view == 0 { &self.consult } else { &self.insight }
     }
-
-    fn showing_mut(&mut self) -> &mut dyn Bench {
-        if self.view == 0 { &mut self.consult } else { &mut self.insight }
-    }
 }
 
 impl Bench for SavedModel {
@@ -60,28 +56,20 @@ impl Bench for SavedModel {
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
-        self.showing_mut().act(action, cx)
+        self.part_mut().map_or(Ok(()), |part| part.act(action, cx))
     }
 
-    fn tick(&mut self, cx: &mut Context) -> Result<()> {
-        self.showing_mut().tick(cx)
+    fn part(&self) -> Option<&dyn Bench> {
+        Some(self.showing())
+    }
+
+    fn part_mut(&mut self) -> Option<&mut dyn Bench> {
+        Some(if self.view == 0 { &mut self.consult } else { &mut self.insight })
     }
 
     fn show(&mut self, view: usize, cx: &mut Context) -> Result<()> {
         self.view = view;
         view.checked_sub(1).map_or(Ok(()), |view| self.insight.show(view, cx))
-    }
-
-    fn field(&self) -> Option<&Field> {
-        self.showing().field()
-    }
-
-    fn typed(&mut self, field: Field, cx: &mut Context) -> Result<()> {
-        self.showing_mut().typed(field, cx)
-    }
-
-    fn click(&mut self, click: Click, cx: &mut Context) -> Result<()> {
-        self.showing_mut().click(click, cx)
     }
 
     fn exports(&self, config: &Config) -> Vec<Export> {

@@ -22,15 +22,16 @@ fn the_example_shows_each_method_and_each_view() {
     screen.shows("Why").draws_at_any_size();
     let views = [
         ("default", "g 1 2 enter"),
-        ("paper", "m"),
-        ("series", "m O"),
+        ("nodes", "v"),
+        ("series", "O"),
         ("plan", "v"),
         ("scores", "v"),
-        ("nodes", "v"),
+        ("learning", "L g 3 0 0 enter"),
+        ("paper", "v g 1 2 enter"),
     ];
     for (name, keys) in views {
         insta::assert_snapshot!(format!("{name}_80x24"), screen.press(keys).text());
-        if matches!(name, "default" | "paper") {
+        if matches!(name, "default" | "paper" | "scores") {
             insta::assert_snapshot!(format!("{name}_160x48"), screen.resize(160, 48).text());
         }
         screen.resize(80, 24).draws_at_any_size();
@@ -38,11 +39,39 @@ fn the_example_shows_each_method_and_each_view() {
 }
 
 #[test]
-fn it_fires_by_itself_and_then_rests() {
+fn the_whole_forecast_shows_at_once_and_the_nodes_fire_one_key_away() {
     let home = Home::new();
     let mut screen = shops(&home);
-    screen.shows("step 1/7").shows("led by").shows("◆ recalled").wait(5000).shows("step 7/7");
-    screen.shows("paused").press("space").shows("step 1/7");
+    screen.wait(5000).shows("step 1/7").shows("Values").shows("led by").shows("◆ recalled");
+    screen.press("v").shows("activation").wait(5000).shows("step 7/7").hides("▶");
+    screen.press("space").shows("step 1/7");
+}
+
+#[test]
+fn the_papers_method_learns_value_by_value_and_names_the_counts_that_fire_a_node() {
+    let home = Home::new();
+    let paper = "--method paper --clustering raw --degree 2 --inhibition 0 --horizon 2";
+    let mut screen = open(&home, "y\n1\n2\n3\n1\n2\n5\n1\n2\n3\n1\n", paper);
+    screen.press("g 8 enter").shows("2 falls into the node at 2").shows("now counts 3");
+    screen.press("right").shows("now counts 2").draws_at_any_size();
+    // 2 has followed 1 three times, and has come two steps after 3 once.
+    let why = screen.press("space").wait(2000).shows("All is learned").press("v home").text();
+    let line = |source| why.lines().find(|line| line.contains(source)).expect(&why);
+    assert!(line("1.00, 1 step ago").contains(" 3×") && line("3.00, 2 steps ago").contains(" 1×"));
+}
+
+#[test]
+fn each_row_of_the_raster_is_one_node_so_none_fires_while_it_is_inhibited() {
+    let home = Home::new();
+    let mut screen = Screen::open(&home, "forecast example:ridership --method paper");
+    let text = screen.press("v end").shows(" of ").text();
+    let rows =
+        text.lines().filter_map(|line| line.split('┃').nth(1)).filter(|it| !it.contains("fired"));
+    let rows: Vec<&str> = rows.collect();
+    assert_eq!(rows.concat().matches('●').count(), 28);
+    for after in rows.iter().flat_map(|row| row.split('●').skip(1)) {
+        assert!(after.starts_with("×××") || after.trim_matches(['×', ' ']).is_empty(), "{text}");
+    }
 }
 
 #[test]
@@ -69,9 +98,9 @@ fn series_are_searched_and_sorted_by_error() {
 fn the_papers_settings_change_live_and_its_remedies_are_marked() {
     let home = Home::new();
     let paper = "--method paper --clustering raw --degree 1 --horizon 2";
-    open(&home, "y\n1\n7\n2\n3\n9\n", paper).press("home").shows("A dead end").shows("▲ boost");
+    open(&home, "y\n1\n7\n2\n3\n9\n", paper).press("v home").shows("A dead end").shows("▲ boost");
     let mut screen = open(&home, &"1\n2\n".repeat(6), paper);
-    screen.press("home").shows("inhibition yields").shows("◆ cycle");
+    screen.press("v home").shows("inhibition yields").shows("◆ cycle");
     screen.press("s").press(&"down ".repeat(11)).press("left left esc").shows("the most activated");
 }
 
@@ -96,7 +125,10 @@ fn a_what_if_changes_one_step_or_all_and_is_exported_as_the_command_gives_it() {
     let home = Home::new();
     let mut screen = open(&home, &crate::planner::priced(), "--value units");
     screen.press("home c enter 1 enter").shows("price at 1 ").shows("as planned");
-    screen.press("v v").shows("With price set to 1 at 2024-12-02, the expected").shows("price at");
+    screen
+        .press("v v v")
+        .shows("With price set to 1 at 2024-12-02, the expected")
+        .shows("price at");
     screen
         .press("u")
         .hides("With price")
@@ -119,7 +151,7 @@ fn a_long_horizon_is_traced_where_the_animation_stands() {
 #[test]
 fn random_keys_never_panic() {
     let keys =
-        "left right up down space m m v V O / a esc esc enter s home end w c u r z f + - g 3";
+        "left right up down space m m v V O / a esc esc enter s home end w c u r z f + - g 3 L j";
     let (keys, home): (Vec<_>, _) = (keys.split(' ').collect(), Home::new());
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut screen =

@@ -152,7 +152,7 @@ fn the_panel_speaks_until_an_expert_is_chosen_and_its_exports_can_be_used() {
     screen
         .press("V down down enter")
         .shows("What matters to Cy")
-        .shows("contradict the declared order");
+        .shows("ratings contradict the declared");
     screen
         .click_on("Rate  Review")
         .shows("Press a")

@@ -160,7 +160,7 @@ fn a_real_table_is_ranked_by_its_ids_with_chances_gaps_and_each_experts_ranks() 
     assert!(((1..=12).map(|id| of(&id.to_string(), 9)).sum::<f64>() - 2.0).abs() < 1e-5);
     let report = home.read("r.html");
     assert!(
-        report.split("<h2>").nth(1).unwrap().contains("The top 2 of 12 are 3 and "),
+        report.split("<h2>").next().unwrap().contains("The top 2 of 12 are 3 and "),
         "{report}"
     );
     assert!(report.contains("The least change of weights") && !report.contains("held-out"));

@@ -39,7 +39,7 @@ fn a_column_is_found_by_part_of_its_name_and_shows_its_distribution() {
     let row = |n: usize| format!("{},{},{}\n", n * n, ["ash", "ash", "elm"][n % 3], n % 2);
     let mut screen =
         preview(&home, &format!("Girth,Species,felled\n{}", (0..9).map(row).collect::<String>()));
-    screen.press("/ s p e").shows("1 column").hides("Girth").shows("ash 6 ▇").shows("elm 3 ▇");
+    screen.press("/ s p e").shows("1 column").hides("Girth").shows("ash 6 █").shows("elm 3 █");
     screen.press("q").shows("0 columns").draws_at_any_size().press("down enter up");
     screen.shows("0 to 64  median 16").draws_at_any_size();
 }

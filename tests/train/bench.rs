@@ -108,7 +108,8 @@ fn a_pattern_steps_through_the_network_and_on_into_the_next_epoch() {
     insta::assert_snapshot!("xor_stages", stages);
     screen.press("n n").shows("pattern 1 of 4").shows("epoch 1 ");
     screen.press("left").shows("7/7").shows("pattern 4 of 4").shows("epoch 0 ");
-    screen.press("m").shows("learns from batches");
+    screen.press("m home right right").shows("2/3").shows("max(0, sum").draws_at_any_size();
+    screen.press("right").shows("3/3").shows("one of several networks");
 }
 
 #[test]
@@ -140,6 +141,20 @@ fn overfitting_is_named_and_the_best_epoch_is_a_key_away() {
     let text = screen.shows("Overfitting").text();
     let best = text.split("since epoch ").nth(1).unwrap().split(',').next().unwrap();
     screen.press("b").shows(&format!("epoch {best} ")).shows("flatter it");
+}
+
+#[test]
+fn a_small_rise_in_test_error_is_named_once_it_has_lasted() {
+    let mut screen = Screen::open(&Home::new(), "example:spiral");
+    screen.press("g 3 5 0 enter").shows("Converging").press("g 1 2 0 0 enter").shows("Overfitting");
+}
+
+#[test]
+fn panes_that_a_small_screen_has_no_room_for_are_reached_by_their_focus() {
+    let mut screen = flares_at(&Home::new(), 12);
+    screen.press("v v v v").shows("f more").hides("Precision of");
+    screen.press("f f").shows("Precision of C").press("f").shows("Reliability of C");
+    screen.press("f").shows("Brier skill").press("esc").shows("ROC of C");
 }
 
 #[test]

@@ -93,6 +93,7 @@ impl Mixture {
         Trace {
             method: Method::Default,
             values: Vec::new(),
+            history: Vec::new(),
             names: nodes::Node::ALL.map(|node| words.node(node)).into(),
             first: ahead.start,
             firings: targets.map(|step| run.explain(step, effects, &words)).collect(),

@@ -52,6 +52,7 @@ impl Neurosolver {
         let trace = |mut run: Run| Trace {
             method: Method::Paper,
             values: run.centres().to_vec(),
+            history: run.network.nodes(problem.history(series).values),
             names: Vec::new(),
             first: ahead.start,
             firings: problem

@@ -54,6 +54,11 @@ impl Network {
         self.by_degree[degree - 1].strengths(from, self.settings.learning)
     }
 
+    /// How often one node fired `degree` steps after another.
+    pub fn count(&self, from: Node, to: Node, degree: usize) -> f64 {
+        self.by_degree[degree - 1].count(from, to)
+    }
+
     /// Whether a node was back after so many steps more often than not.
     pub fn is_cycle(&self, node: Node, steps: usize) -> bool {
         let returns = self.returns.get(&(node, steps)).copied().unwrap_or(0);

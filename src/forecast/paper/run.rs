@@ -7,7 +7,7 @@ use crate::neurosolver::Node;
 
 /// A forecast in progress.
 pub(super) struct Run<'a> {
-    network: &'a Network,
+    pub network: &'a Network,
     /// The nodes that have fired, the latest last, with nothing for a gap.
     fired: Vec<Option<Node>>,
     latest: Node,
@@ -70,12 +70,12 @@ impl<'a> Run<'a> {
                 .sends(sender, degree)
                 .for_each(|(node, strength)| sent[place(node)] = strength);
 
-            let sender = match degree {
-                1 if matches!(remedy, Some(Remedy::Boost(_))) => "The boosted node".into(),
-                1 => format!("From 1 {unit} ago"),
-                _ => format!("From {degree} {unit}s ago"),
+            let (value, count) = (self.value(sender), self.network.count(sender, winner, degree));
+            let sender = match remedy {
+                Some(Remedy::Boost(_)) => "boosted".into(),
+                _ => format!("{} ago", crate::wording::count(degree, unit)),
             };
-            Input { sender, sent }
+            Input { sender, value, count, sent }
         };
         let inputs = senders.into_iter().map(input).collect();
         let parts =

@@ -56,16 +56,16 @@ impl Rows {
         let explainer = Explainer::new(&*self.model);
         let mut page =
             Page::new(format!("Reasons for {}", crate::job::title(self.table.name().as_ref())));
+        for &row in self.rows.iter().take(REPORTED_ROWS) {
+            let case = self.cases.row(row);
+            page.heading(format!("Row {}, on line {}", row + 1, self.table.line(row)));
+            why_section(&mut page, &*self.model, case, &explainer.why(case));
+        }
         if self.rows.len() > REPORTED_ROWS {
             let all = text::count(self.rows.len(), "row");
             page.text(format!(
                 "These are the first {REPORTED_ROWS} of {all}; --rows chooses others."
             ));
-        }
-        for &row in self.rows.iter().take(REPORTED_ROWS) {
-            let case = self.cases.row(row);
-            page.heading(format!("Row {}, on line {}", row + 1, self.table.line(row)));
-            why_section(&mut page, &*self.model, case, &explainer.why(case));
         }
         page
     }

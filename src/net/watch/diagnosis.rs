@@ -12,6 +12,10 @@ const OSCILLATING: f64 = 0.45;
 const VISIBLE_SWING: f64 = 0.005;
 /// A rise in test error that costs less skill than this is of no consequence, however sure it is.
 const NOTABLE_SKILL: f64 = 0.01;
+/// So many epochs after the best, a rise in test error is taken to be lasting, however small.
+const PATIENCE: usize = 20;
+/// While the training error falls to this share of what it was, swinging weights do no harm.
+const BRISK: f64 = 0.85;
 /// A network whose every output is below this, and far below the base rate, never says yes.
 const SILENT: f64 = 0.01;
 
@@ -24,7 +28,7 @@ pub enum Diagnosis {
     Converging,
     /// The training error is no lower than it was a while ago.
     Stalled,
-    /// The weights go back and forth.
+    /// The weights go back and forth, and the training error gains little by it.
     Oscillating,
     /// Since this epoch, the test error has risen while the training error fell.
     Overfitting(usize),
@@ -44,17 +48,21 @@ pub(super) struct Loss {
     pub standard_error: f64,
 }
 
-/// What a diagnosis goes on.
+/// What a diagnosis goes on. The errors jitter from epoch to epoch, so they are judged over the
+/// latest quarter of the run.
 pub(super) struct Signs {
     pub oscillation: f64,
     /// How far the weights move in an epoch, as a share of their size.
     pub swing: f64,
     pub says_no: bool,
-    pub now: Loss,
+    pub epoch: usize,
     /// At the least test error.
     pub best: Loss,
-    /// The training error a while ago.
+    /// The mean training error in the latest quarter, and in the one before.
+    pub train: f64,
     pub earlier: f64,
+    /// The least test error in the latest quarter.
+    pub test: f64,
     /// The test error of always saying the base rate.
     pub base: f64,
 }
@@ -62,18 +70,19 @@ pub(super) struct Signs {
 impl Signs {
     /// The gravest thing that they show.
     pub fn diagnosis(&self) -> Diagnosis {
-        let Self { now, best, .. } = self;
-        // Breiman's one-standard-error rule: a smaller rise may be the luck of the test rows.
-        let has_risen = now.test - best.test > best.standard_error.max(NOTABLE_SKILL * self.base);
-        if now.epoch == 0 {
+        let (best, rise) = (self.best, self.test - self.best.test);
+        // Breiman's one-standard-error rule: a smaller rise may be luck, unless it lasts.
+        let is_sure = rise > best.standard_error || self.epoch >= best.epoch + PATIENCE;
+        let swings = self.oscillation > OSCILLATING && self.swing > VISIBLE_SWING;
+        if self.epoch == 0 {
             Diagnosis::Untrained
         } else if self.says_no {
             Diagnosis::JustSayingNo
-        } else if self.oscillation > OSCILLATING && self.swing > VISIBLE_SWING {
+        } else if swings && self.train > BRISK * self.earlier {
             Diagnosis::Oscillating
-        } else if has_risen && now.train < best.train {
+        } else if is_sure && rise > NOTABLE_SKILL * self.base && self.train < best.train {
             Diagnosis::Overfitting(best.epoch)
-        } else if now.train < self.earlier {
+        } else if self.train < self.earlier {
             Diagnosis::Converging
         } else {
             Diagnosis::Stalled
@@ -107,5 +116,27 @@ impl fmt::Display for Diagnosis {
                 write!(f, "Done: validation error was least at epoch {kept}, which is kept.")
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn swinging_weights_are_a_fault_only_once_the_error_gains_little() {
+        let signs = |train| Signs {
+            oscillation: 0.7,
+            swing: 0.01,
+            says_no: false,
+            epoch: 200,
+            best: Loss { epoch: 170, train: 0.003, test: 0.004, standard_error: 0.002 },
+            train,
+            earlier: 0.006,
+            test: 0.004,
+            base: 0.25,
+        };
+        assert_eq!(signs(0.003).diagnosis(), Diagnosis::Converging);
+        assert_eq!(signs(0.0058).diagnosis(), Diagnosis::Oscillating);
     }
 }

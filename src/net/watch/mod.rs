@@ -31,8 +31,6 @@ const SCORED_SHARE: usize = 100;
 const CHECKPOINT_BYTES: usize = 8 << 20;
 /// With this many, going back costs under a hundredth of the time that the run has taken.
 const MOST_CHECKPOINTS: usize = 256;
-/// The training error is falling if it is lower than it was this share of the run ago.
-const RECENT_SHARE: f64 = 0.25;
 /// The number of weights that are traced. The eye cannot follow more lines on one chart.
 const TRACED: usize = 4;
 
@@ -46,8 +44,8 @@ pub struct Watch {
     path: Trajectory,
     /// Each new low of the test error, of which a bounded number are kept.
     lows: Vec<Loss>,
-    /// The error at the epoch last scored, and whether the network then only said no.
-    latest: (Loss, bool),
+    /// Whether the network only said no at the epoch last scored.
+    says_no: bool,
     /// Earlier states, from epoch 0, at multiples of `spacing`.
     checkpoints: Vec<Run>,
     spacing: usize,
@@ -109,7 +107,7 @@ impl Watch {
             history: History::default(),
             path: Trajectory::default(),
             lows: Vec::new(),
-            latest: Default::default(),
+            says_no: false,
             checkpoints: vec![run.clone()],
             spacing: 1,
             peeked: false,
@@ -202,19 +200,23 @@ impl Watch {
     /// The run as it is now. This costs about as much as a dozen of the paper's epochs.
     pub fn snapshot(&self) -> Snapshot {
         let (run, network) = (&self.run, self.run.preview());
-        let (oscillation, (now, says_no)) = (self.path.oscillation(), self.latest);
+        let oscillation = self.path.oscillation();
         let is_paper = run.settings().method() == Method::Paper;
-        let a_while_ago = (1.0 - RECENT_SHARE) * run.epoch() as f64;
-        let earlier = self.history.train().into_iter().rfind(|point| point.0 <= a_while_ago);
+        let quarter = |curve: Vec<(f64, f64)>, nth: usize| {
+            let epochs = run.epoch() * (nth - 1) / 4..=run.epoch() * nth / 4;
+            curve.into_iter().filter(move |it| epochs.contains(&(it.0 as usize))).map(|it| it.1)
+        };
         let shape = self.probes[1].actual.dim();
         let base_rates = Array2::from_shape_fn(shape, |(_, output)| run.encoded.base_rates[output]);
         let signs = Signs {
             // Adam's random batches keep its weights wandering at any rate.
             oscillation: if is_paper { oscillation } else { 0.0 },
             swing: self.path.swing(),
-            says_no,
-            now,
-            earlier: earlier.map_or(f64::NAN, |point| point.1),
+            says_no: self.says_no,
+            epoch: run.epoch(),
+            train: mean(quarter(self.history.train(), 4)),
+            earlier: mean(quarter(self.history.train(), 3)),
+            test: quarter(self.history.test(), 4).fold(f64::MAX, f64::min),
             base: mean(self.squared_errors(base_rates.view(), &self.probes[1])),
             best: self.lows.last().copied().unwrap_or_default(),
         };
@@ -256,7 +258,7 @@ impl Watch {
         let unit = self.unit().powi(2);
         let validation = self.run.validation_error().map(|error| error * unit);
         self.history.record(epoch, [loss.train, loss.test].into_iter().chain(validation));
-        self.latest = (loss, says_no(schema, &answers[0], &encoded.base_rates));
+        self.says_no = says_no(schema, &answers[0], &encoded.base_rates);
         if self.lows.last().is_none_or(|low| loss.test < low.test) {
             if self.lows.len() > 2 * MOST_CHECKPOINTS {
                 self.lows = self.lows.iter().copied().step_by(2).collect();

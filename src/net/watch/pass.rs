@@ -1,10 +1,11 @@
-//! One pattern's way through the paper's network, with every number kept.
+//! One pattern's way through a network, with every number kept.
 //!
 //! The engine never holds these numbers at one time. They are worked out here in the plain way,
 //! from the engine's own weights, and the tests hold that the two agree.
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 
+use crate::net::engine::Frozen;
 use crate::net::{Backprop, Examples, Run, Weights};
 
 /// The forward and the backward pass of one pattern, and the changes that they make.
@@ -20,6 +21,8 @@ pub struct Pass {
     pub rate: f64,
     /// The momentum.
     pub momentum: f64,
+    /// Whether it has no errors or changes: the default method learns from batches, not patterns.
+    pub is_forward_only: bool,
 }
 
 /// One layer of units, with the weights into them.
@@ -41,16 +44,37 @@ pub struct Layer {
 
 impl Pass {
     /// The pass that the run's next epoch will make for the pattern at this place among its
-    /// training rows. It is nothing for the default method, which learns in batches.
+    /// training rows. For the default method, it is the forward pass of the first network.
     pub fn of(run: &Run, pattern: usize) -> Option<Self> {
-        let (mut net, sgd) = (run.backprop()?.clone(), run.settings().sgd());
         let (examples, row) = (&run.encoded.examples, *run.split().train.get(pattern)?);
-        net.set_sgd(0, sgd);
-        net.step(&examples.select(0..pattern));
         let mut example = examples.select(pattern..pattern + 1);
         let targets = example.targets.row(0).mapv(f64::from);
         let mut below = Array1::zeros(example.patterns.units());
         example.patterns.get(0).iter().for_each(|it| below[it.unit as usize] = it.value.into());
+        let Some(mut net) = run.backprop().cloned() else {
+            let (weights, units) =
+                (&run.kept().nets[0], run.encoded.encoder.units(&run.problem().schema));
+            let net = Frozen::new(weights, units);
+            let activations = [net.hidden(&example.patterns), net.outputs(&example.patterns)];
+            let activations = activations.iter().filter(|it| !it.is_empty());
+            let layer = |(weights, activations): (Array2<f64>, &Array2<f32>)| {
+                let layer = Layer::forward(&below, weights.clone(), weights);
+                below = activations.row(0).mapv(f64::from);
+                Layer { activations: below.clone(), ..layer }
+            };
+            let layers = matrices(weights).zip(activations).map(layer).collect();
+            return Some(Self {
+                row,
+                targets,
+                layers,
+                rate: 0.0,
+                momentum: 0.0,
+                is_forward_only: true,
+            });
+        };
+        let sgd = run.settings().sgd();
+        net.set_sgd(0, sgd);
+        net.step(&examples.select(0..pattern));
 
         // With nothing to learn, a weight moves by momentum alone.
         example.targets.fill(f32::NAN);
@@ -66,7 +90,14 @@ impl Pass {
             layer.errors = errors;
             errors = layer.weights.slice(s![..-1, ..]).dot(&layer.deltas());
         }
-        Some(Self { row, targets, layers, rate: sgd.rate, momentum: sgd.momentum })
+        Some(Self {
+            row,
+            targets,
+            layers,
+            rate: sgd.rate,
+            momentum: sgd.momentum,
+            is_forward_only: false,
+        })
     }
 
     /// The two parts of a weight's change, by the paper's equation 2: the step down the error's
@@ -120,6 +151,17 @@ mod tests {
     use crate::Method;
     use crate::data::{Example, ReadOptions, Table};
     use crate::net::{Formula, Overrides, Params, Problem};
+
+    #[test]
+    fn the_default_methods_activations_follow_from_the_sums_that_are_shown() {
+        let table = Table::read(&Example::Circle.source(), &ReadOptions::default()).unwrap();
+        let problem = Arc::new(Problem::new(&table, None, &Formula::new(["y"]), 1).unwrap());
+        let run = Run::new(problem, Params::new(Method::Default, 1)).unwrap().finish();
+        let [hidden, output] = &Pass::of(&run, 3).unwrap().layers[..] else { panic!("two layers") };
+        let errors = &hidden.activations - hidden.totals.mapv(|total| total.max(0.0));
+        assert!(errors.iter().all(|error| error.abs() < 1e-4));
+        assert!((output.activations[0] - 1.0 / (1.0 + (-output.totals[0]).exp())).abs() < 1e-4);
+    }
 
     #[test]
     fn each_change_leads_to_the_weights_that_the_engine_reaches() {

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::importance::importance_headline;
 use super::{
     Effects, NO_IMPORTANCE, importance_section, importance_sheet, rules_section, rules_sheet,
     units_section, units_sheet,
@@ -42,6 +43,9 @@ impl Account<'_> {
         }
         if let Some(units) = &self.units {
             units_section(&mut page, self.model, units);
+        }
+        if let Some(Some(importance)) = &self.importance {
+            page.open_with(importance_headline(self.model.inputs(), importance));
         }
         page
     }

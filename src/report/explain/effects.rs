@@ -58,13 +58,19 @@ impl Effects {
                 self.curves.len()
             ));
         }
-        let mut ranges = Sheet::new(["input", "output", "lowest", "at", "highest", "at"]);
+        for output in 0..outputs.len().min(OUTPUTS) {
+            let mut figures =
+                Vec::from_iter(self.curves.iter().map(|it| effect_figure(model, it, output)));
+            Figure::share_scale(&mut figures);
+            figures.into_iter().for_each(|figure| _ = page.figure(figure));
+        }
+        let mut ranges =
+            Sheet::new(["input", "output", "lowest", "lowest at", "highest", "highest at"]);
         for (effect, (at, output)) in self
             .curves
             .iter()
             .flat_map(|it| outputs.iter().enumerate().take(OUTPUTS).map(move |o| (it, o)))
         {
-            page.figure(effect_figure(model, effect, at));
             let points = || effect.answers.column(at).into_iter().copied().zip(&effect.values);
             let ends = [
                 points().min_by(|a, b| a.0.total_cmp(&b.0)),
@@ -117,7 +123,9 @@ impl Effects {
             let input = &model.inputs()[effect.input];
             for (at, output) in outputs.iter().enumerate() {
                 for (value, answer, band) in points(effect, output, at) {
-                    let (low, high) = band.unzip();
+                    let (low, high) = band.unwrap_or((f64::NAN, f64::NAN));
+                    let [answer, low, high] =
+                        [answer, low, high].map(|it| words::estimate(output, it));
                     let rows = (effect.marginal.values.contains(&value))
                         .then(|| effect.marginal.count_at(value) as usize);
                     let value = match input.kind {
@@ -128,9 +136,9 @@ impl Effects {
                         input.name.as_str().into(),
                         value,
                         output.name.as_str().into(),
-                        answer.into(),
-                        low.into(),
-                        high.into(),
+                        answer,
+                        low,
+                        high,
                         rows.into(),
                     ]);
                 }
@@ -221,7 +229,7 @@ fn pair_figure(model: &dyn Predictor, pair: &Interaction) -> Figure {
         values: &pair.answers * scale,
         shade: Shade::Heat,
         unit,
-        symbols: Vec::new(),
+        ..Grid::default()
     };
     Figure::new(format!("{} (down) and {} (across)", inputs[0].name, inputs[1].name), grid)
 }

@@ -12,6 +12,20 @@ const NAMED: usize = 3;
 /// Why there is sometimes no importance to show.
 pub const NO_IMPORTANCE: &str = "The importance of the inputs needs rows whose outcomes differ.";
 
+/// Which inputs the model leans on most.
+pub fn importance_headline(inputs: &[Input], importance: &Importance) -> String {
+    let chief = importance.ranked().into_iter().filter(|&it| importance.losses[it].value > 0.0);
+    let names = Vec::from_iter(chief.take(NAMED).map(|input| &inputs[input].name));
+    match &names[..] {
+        [] => "No input makes the model's answers any better.".into(),
+        [only] => format!("The model's answers depend on {only}."),
+        [first, rest @ ..] => format!(
+            "The model's answers depend most on {first}, and then on {}.",
+            text::listed(rest, NAMED)
+        ),
+    }
+}
+
 /// Which inputs could go.
 pub fn importance_verdict(inputs: &[Input], importance: &Importance) -> String {
     let names =
@@ -49,7 +63,8 @@ pub fn importance_sheet(inputs: &[Input], importance: &Importance, shown: &[usiz
     let mut sheet = Sheet::new(["input", "importance", "low", "high", "redundant"]);
     for &input in shown {
         let loss = importance.losses[input];
-        let [value, low, high] = [loss.value, loss.low, loss.high].map(|end| Cell::fixed(end, 3));
+        let [value, low, high] =
+            [loss.value, loss.low, loss.high].map(|end| Cell::estimate(end, 3));
         let verdict = if importance.redundant.contains(&input) { "yes" } else { "no" };
         sheet.push([inputs[input].name.as_str().into(), value, low, high, verdict.into()]);
     }
@@ -71,8 +86,8 @@ pub fn importance_section(page: &mut Page, inputs: &[Input], importance: &Import
             text::count(inputs.len(), "input")
         ));
     }
-    page.sheet(importance_sheet(inputs, importance, &shown));
-    page.figure(importance_figure(inputs, importance, &shown))
+    page.figure(importance_figure(inputs, importance, &shown));
+    page.sheet(importance_sheet(inputs, importance, &shown))
         .text(importance_verdict(inputs, importance));
     if importance.is_held_out && (1..=LISTED).contains(&importance.redundant.len()) {
         let names: Vec<&str> =

@@ -14,7 +14,7 @@ pub use effects::{Effects, effect_figure};
 pub use importance::{
     NO_IMPORTANCE, importance_figure, importance_section, importance_sheet, importance_verdict,
 };
-pub use rules::{rules_listing, rules_section, rules_sheet, rules_verdict};
+pub use rules::{rules_figure, rules_listing, rules_section, rules_sheet, rules_verdict};
 pub use units::{
     effects_figure, sensitivities_figure, unit_rule, units_section, units_sheet, units_verdict,
 };

@@ -3,7 +3,7 @@
 use super::words;
 use crate::explain::{Condition, Input, Output, Predictor, Rules};
 use crate::flare::example::caveat;
-use crate::report::{Cell, Page, Sheet, text};
+use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet, text};
 
 /// What one output's list says, and how far it can be trusted.
 pub fn rules_verdict(output: &Output, rules: &Rules) -> String {
@@ -54,8 +54,9 @@ pub fn rules_sheet(model: &dyn Predictor, lists: &[Rules]) -> Sheet {
                 rule.support.into(),
             ];
             let amounts = [rule.outcome, rule.prediction, output.base_rate]
-                .map(|amount| words::cell(output, amount));
-            sheet.push(start.into_iter().chain(amounts).chain([Cell::fixed(rules.agreement, 3)]));
+                .map(|amount| words::estimate(output, amount));
+            sheet
+                .push(start.into_iter().chain(amounts).chain([Cell::estimate(rules.agreement, 3)]));
         }
     }
     sheet
@@ -92,6 +93,21 @@ pub fn rules_listing(inputs: &[Input], output: &Output, rules: &Rules, room: usi
         sheet.push(blanks.chain([line.as_ref().into()]));
     }
     sheet
+}
+
+/// The model's mean answer under each rule.
+pub fn rules_figure(inputs: &[Input], output: &Output, rules: &Rules) -> Figure {
+    /// The list has each rule in full.
+    const LABEL: usize = 60;
+    let above =
+        rules.above.iter().map(|it| (words::conditions(inputs, &it.conditions), it, Ink::Accent));
+    let bars = above.chain([("otherwise".into(), &rules.otherwise, Ink::Faint)]).map(
+        |(words, rule, ink)| {
+            let (label, value) = (text::cut(&words, LABEL), rule.prediction);
+            Bar::new(label, value, words::amount(output, value), ink)
+        },
+    );
+    Figure::new(format!("The model's {} under each rule", output.name), Bars(bars.collect()))
 }
 
 /// Adds every output's rules to a page.

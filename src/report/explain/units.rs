@@ -87,8 +87,8 @@ pub fn units_sheet(model: &dyn Predictor, units: &[Unit]) -> Sheet {
                 .join(", ")
         };
         let effects =
-            unit.effects.iter().map(|&effect| Cell::fixed(effect, effect_decimals(effect)));
-        let shares = [unit.share_on, unit.agreement].map(|share| Cell::fixed(share, 2));
+            unit.effects.iter().map(|&effect| Cell::estimate(effect, effect_decimals(effect)));
+        let shares = [unit.share_on, unit.agreement].map(|share| Cell::estimate(share, 2));
         let words =
             [sensitivities(1.0), sensitivities(-1.0), unit_rule(model, unit)].map(Cell::from);
         sheet.push([(unit.index + 1).into()].into_iter().chain(effects).chain(shares).chain(words));
@@ -110,7 +110,7 @@ pub fn units_section(page: &mut Page, model: &dyn Predictor, units: &[Unit]) {
 
 fn signed_bar(label: String, value: f64, decimals: usize) -> Bar {
     let ink = words::ink(value);
-    Bar { label, value, text: words::signed(value, decimals), ink, interval: None }
+    Bar::new(label, value, words::signed(value, decimals), ink)
 }
 
 /// A unit among hundreds needs three decimals. A quantity in the thousands needs none.

@@ -64,12 +64,13 @@ impl<'a> WhatIf<'a> {
         let own = points.pop().unwrap_or_default();
         let title = format!("{} for each {}", output.name, self.input.name);
         if let InputKind::Levels { .. } = self.input.kind {
-            let bar = |(level, answer): (f64, f64)| Bar {
-                label: words::value(self.input, level),
-                value: answer,
-                interval: None,
-                text: words::amount(output, answer),
-                ink: if level == own.0 { Ink::Accent } else { Ink::Faint },
+            let bar = |(level, answer): (f64, f64)| {
+                Bar::new(
+                    words::value(self.input, level),
+                    answer,
+                    words::amount(output, answer),
+                    if level == own.0 { Ink::Accent } else { Ink::Faint },
+                )
             };
             return Figure::new(title, Bars(points.into_iter().map(bar).collect()))
                 .note("all else the same");

@@ -25,7 +25,7 @@ pub fn why_figure(
     let output = &model.outputs()[index];
     let bar = |label, value: f64| {
         let (text, ink) = (words::step(output, value), words::ink(value));
-        Bar { label, value, text, ink, interval: None }
+        Bar::new(label, value, text, ink)
     };
     let (ranked, share) = (why.ranked(index), why.contributions.column(index));
     let (shown, rest) =
@@ -71,7 +71,7 @@ pub fn similar_sheet(model: &dyn Predictor, similar: &[Neighbour], shown: &[usiz
     let (outputs, known) = (model.outputs(), model.dataset());
     let (_, names) = words::output_names(&outputs);
     let names = shown.iter().map(|&index| if outputs.len() > 1 { names[index] } else { "outcome" });
-    let mut sheet = Sheet::new(["known", "alike"].into_iter().chain(names).chain(["differs in"]));
+    let mut sheet = Sheet::new(["similar", "alike"].into_iter().chain(names).chain(["differs in"]));
     for one in similar {
         let first = one.rows[0];
         let label = match one.rows.len() {
@@ -113,9 +113,12 @@ pub fn why_section(
     for &index in &outputs {
         page.text(why_sentence(model, case, why, index));
     }
-    for &index in &outputs {
-        page.figure(why_figure(model, case, why, index, PAGE_BARS));
+    let mut figures =
+        Vec::from_iter(outputs.iter().map(|&it| why_figure(model, case, why, it, PAGE_BARS)));
+    if model.outputs().iter().all(|output| output.is_probability) {
+        Figure::share_scale(&mut figures);
     }
+    figures.into_iter().for_each(|figure| _ = page.figure(figure));
     if model.has_real_cases() {
         page.sheet(similar_sheet(model, &Neighbour::find(model, case, why, SIMILAR), &outputs));
     }

@@ -108,6 +108,11 @@ pub(super) fn cell(output: &Output, amount: f64) -> Cell {
     Cell::fixed(amount, if output.is_probability { 3 } else { decimals(output, amount) })
 }
 
+/// The same for a mean over some cases, of which further digits would be noise.
+pub(super) fn estimate(output: &Output, amount: f64) -> Cell {
+    Cell::estimate(amount, if output.is_probability { 3 } else { decimals(output, amount) })
+}
+
 /// The ink of a step up or down. Up is as often bad news as good, so neither is red or green.
 pub(crate) fn ink(step: f64) -> Ink {
     Ink::Hue(usize::from(step >= 0.0))

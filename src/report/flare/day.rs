@@ -74,7 +74,7 @@ pub fn ranking(forecast: &Forecast, selected: usize) -> Figure {
     let bar = |(index, region)| {
         let value = forecast.greatest(index);
         let ink = if index == selected { Ink::Accent } else { Ink::Faint };
-        Bar { label: name(region), value, interval: None, text: text::chance(value), ink }
+        Bar::new(name(region), value, text::chance(value), ink)
     };
     let mut bars: Vec<Bar> = forecast.summary.regions.iter().enumerate().map(bar).collect();
     bars.sort_by(|a, b| b.value.total_cmp(&a.value));

@@ -16,14 +16,24 @@ pub struct Chart<'a> {
     pub other: &'a [Prediction],
     /// How many steps of history are drawn.
     pub past: usize,
-    /// The steps of history that are lit, as the last step drawn recalls them.
+    /// The step ahead, from 0, that is marked.
+    pub selected: Option<usize>,
+    /// The steps of history that are lit, as that step recalls them.
     pub recalled: &'a [usize],
 }
 
 impl<'a> Chart<'a> {
     /// The whole history and forecast.
     pub fn new(trial: &'a Trial, series: usize) -> Self {
-        Self { trial, series, steps: usize::MAX, other: &[], past: usize::MAX, recalled: &[] }
+        Self {
+            trial,
+            series,
+            steps: usize::MAX,
+            other: &[],
+            past: usize::MAX,
+            selected: None,
+            recalled: &[],
+        }
     }
 
     /// The figure, with the SMAPE so far in its note if there are actual values.
@@ -60,11 +70,7 @@ impl<'a> Chart<'a> {
             _ => method.to_string(),
         };
 
-        let across = if history.timeline.cadence().is_some() {
-            Axis::dates("")
-        } else {
-            Axis::whole("step")
-        };
+        let across = time_axis(history.timeline);
         let lit = self.recalled.iter().copied().filter(|&step| step >= first).map(point);
         let extras = [
             line(method.other().to_string(), Ink::Hue(1), self.other),
@@ -77,6 +83,11 @@ impl<'a> Chart<'a> {
             .with(Series::new("actual", Shape::Line, Ink::Plain, known.map(point)));
         let plot = extras.into_iter().filter(|it| !it.points.is_empty()).fold(plot, Plot::with);
         let mut plot = plot.with(line(name, Ink::Accent, forecast));
+        let selected = self.selected.and_then(|ahead| forecast.get(ahead));
+        let mark = |it: &Prediction| {
+            Series::new("", Shape::Symbol('●'), Ink::Accent, [(x(it.step), it.value)])
+        };
+        plot.series.extend(selected.map(mark));
         // The axis allows for the steps to come, so that it holds still while they are drawn.
         let coming = forecast.iter().flat_map(|step| <[f64; 2]>::from(step.interval_95()));
         let range = plot.y.ticks(
@@ -106,7 +117,12 @@ impl<'a> Chart<'a> {
     }
 }
 
-fn position(timeline: Timeline, step: usize) -> f64 {
+pub(super) fn time_axis(timeline: Timeline) -> Axis {
+    if timeline.cadence().is_some() { Axis::dates("") } else { Axis::whole("step") }
+}
+
+/// Where a step lies on its [`time_axis`].
+pub(super) fn position(timeline: Timeline, step: usize) -> f64 {
     timeline
         .moment(step)
         .map(day_number)

@@ -1,6 +1,7 @@
 //! Figures, sheets and pages of the Forecast bench.
 
 mod figures;
+mod learning;
 mod page;
 mod raster;
 mod reasons;
@@ -10,6 +11,7 @@ mod sheets;
 pub(crate) mod words;
 
 pub(crate) use figures::Chart;
+pub(crate) use learning::Learning;
 pub(crate) use page::page;
 pub(crate) use raster::{Reveal, raster};
 pub(crate) use reasons::{contest, parts_sheet};

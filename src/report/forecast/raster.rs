@@ -1,7 +1,6 @@
 //! The nodes of a forecast by step, as they are activated and fire.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use ndarray::Array2;
 
@@ -23,19 +22,18 @@ pub struct Reveal {
     pub arrived: f64,
 }
 
-/// Nodes by step ahead, shaded by their share of each step's activation. It has at most so many
-/// rows, and shows a window of at most so many steps, which follows the firing.
+/// Nodes by step ahead, shaded by their share of each step's activation. A row is one node: the
+/// most active ones, if there are too many. It shows a window of at most so many steps, which follows the firing.
 pub fn raster(trace: &Trace, reveal: Reveal, most_rows: usize, most_steps: usize) -> Figure {
     let begun = reveal.fired + usize::from(reveal.arrived > 0.0);
     let latest = begun.saturating_sub(trace.first).min(trace.firings.len());
     let skipped = latest.saturating_sub(most_steps);
     let window = &trace.firings[skipped..trace.firings.len().min(skipped + most_steps)];
     let first = trace.first + skipped;
-    let bins = Bins::new(trace, window, most_rows);
-    let mut values = Array2::from_elem(
-        (bins.nodes.len(), window.len().max(most_steps.div_ceil(WIDEST))),
-        f64::NAN,
-    );
+    let nodes = most_active(trace, window, most_rows);
+    let row_of = |node: usize| nodes.iter().position(|&it| it == node);
+    let mut values =
+        Array2::from_elem((nodes.len(), window.len().max(most_steps.div_ceil(WIDEST))), f64::NAN);
     let marks = [
         ("inhibited", '×', Ink::Bad),
         ("fired", '●', Ink::Accent),
@@ -51,8 +49,8 @@ pub fn raster(trace: &Trace, reveal: Reveal, most_rows: usize, most_steps: usize
         let mut shades = values.column_mut(column);
         shades.fill(0.0);
         for (at, (node, share)) in firing.activity.iter().zip(shares).enumerate() {
-            let Some(row) = bins.row(node.node) else { continue };
-            shades[row] = share.max(shades[row]);
+            let Some(row) = row_of(node.node) else { continue };
+            shades[row] = share;
             let mark = match firing.remedy {
                 _ if at != firing.fired || !has_fired || trace.method == Method::Default => {
                     node.is_inhibited.then_some(0)
@@ -70,11 +68,13 @@ pub fn raster(trace: &Trace, reveal: Reveal, most_rows: usize, most_steps: usize
     }
 
     let note = match trace.method {
-        Method::Default => "each recalls a part of the past  and each column is a step ahead",
-        Method::Paper => "each is a value  and each column a step ahead",
+        Method::Default => "a row for each way to recall the past  a column for each step",
+        Method::Paper => "a row for each value  a column for each step",
     };
+    let winners = window[..latest - skipped].iter().rev().map(|it| it.activity[it.fired].node);
     let grid = Grid {
-        rows: (0..bins.nodes.len()).map(|row| label(trace, bins.nodes[row].0)).collect(),
+        followed: winners.filter_map(row_of).collect(),
+        rows: nodes.iter().map(|&node| label(trace, node)).collect(),
         columns: (first + 1..).take(window.len()).map(|step| step.to_string()).collect(),
         values,
         shade: Shade::Heat,
@@ -84,51 +84,27 @@ pub fn raster(trace: &Trace, reveal: Reveal, most_rows: usize, most_steps: usize
     Figure::new("Nodes", grid).note(note)
 }
 
-/// The nodes that matter in a run of firings, shared out among rows.
-struct Bins {
-    /// For each row, the node that it is labelled by, and all of its nodes.
-    nodes: Vec<(usize, Range<usize>)>,
-}
-
-impl Bins {
-    fn new(trace: &Trace, firings: &[Firing], most_rows: usize) -> Self {
-        let mut visible = BTreeMap::new();
-        for firing in firings {
-            let shares = firing.shares(1.0);
-            let least = VISIBLE * shares.iter().copied().fold(0.0, f64::max);
-            for (at, (node, share)) in firing.activity.iter().zip(shares).enumerate() {
-                if share >= least || at == firing.fired {
-                    *visible.entry(node.node).or_insert(0.0) += share;
-                }
+/// At most so many of the nodes that show in these firings, those that fire before any other. The
+/// paper's are in order of value, from the highest.
+fn most_active(trace: &Trace, firings: &[Firing], most: usize) -> Vec<usize> {
+    let mut activity = BTreeMap::new();
+    for firing in firings {
+        let shares = firing.shares(1.0);
+        let least = VISIBLE * shares.iter().copied().fold(0.0, f64::max);
+        for (at, (node, share)) in firing.activity.iter().zip(shares).enumerate() {
+            if share >= least || at == firing.fired || node.is_inhibited {
+                let (fires, sum) = activity.entry(node.node).or_insert((false, 0.0));
+                (*fires, *sum) = (*fires || at == firing.fired, *sum + share);
             }
         }
-        if trace.method == Method::Default {
-            // Recalls have no order to bin them by, so the least active are left out.
-            let mut nodes: Vec<usize> = visible.keys().copied().collect();
-            nodes.sort_by(|a, b| visible[b].total_cmp(&visible[a]));
-            return Self {
-                nodes: nodes
-                    .into_iter()
-                    .take(most_rows.max(1))
-                    .map(|node| (node, node..node + 1))
-                    .collect(),
-            };
-        }
-        let lowest = visible.keys().next().copied().unwrap_or(0);
-        let count = visible.keys().last().map_or(0, |highest| highest + 1 - lowest);
-        let rows = count.min(most_rows.max(1));
-        let edge = |row: usize| lowest + (row * count).div_ceil(rows);
-        Self {
-            nodes: (0..rows)
-                .rev()
-                .map(|row| (lowest + (2 * row + 1) * count / (2 * rows), edge(row)..edge(row + 1)))
-                .collect(),
-        }
     }
-
-    fn row(&self, node: usize) -> Option<usize> {
-        self.nodes.iter().position(|(_, nodes)| nodes.contains(&node))
+    let mut nodes = Vec::from_iter(activity);
+    nodes.sort_by(|(_, a), (_, b)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    let mut nodes: Vec<usize> = nodes.into_iter().take(most.max(1)).map(|(node, _)| node).collect();
+    if trace.method == Method::Paper {
+        nodes.sort_unstable_by(|a, b| b.cmp(a));
     }
+    nodes
 }
 
 fn label(trace: &Trace, node: usize) -> String {

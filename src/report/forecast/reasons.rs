@@ -80,14 +80,22 @@ pub(super) fn parts(firing: &Firing, most_bars: usize) -> Figure {
     )
 }
 
-/// The strengths that reached the node that fired, and then the most activated nodes.
+/// The nodes that sent activity to the one that fired, each with the count of its connection, and
+/// then the most activated of the others.
 pub fn contest(firing: &Firing, most_bars: usize) -> Figure {
     let units = words::Units::of(firing);
     let strength = |label: &str, value: f64, ink| bar(label, value, text::brief(value), ink);
     let fired = firing.activity[firing.fired];
-    let mut bars: Vec<Bar> = (firing.inputs.iter())
-        .map(|input| strength(&input.sender, input.sent[firing.fired], ink(1.0)))
-        .collect();
+    let mut bars = vec![total("Sent by", "seen".into())];
+    bars.extend(firing.inputs.iter().map(|input| {
+        let source = format!("{}, {}", units.plain(input.value), input.sender);
+        bar(
+            &source,
+            input.sent[firing.fired],
+            format!("{}×", text::fixed(input.count, 0)),
+            ink(1.0),
+        )
+    }));
     let winner = format!("● {} fires", units.plain(firing.prediction.value));
     bars.push(strength(&winner, fired.activation, Ink::Accent));
 

@@ -84,7 +84,7 @@ pub fn series_sheet(
 fn prediction_sheet(first: &[&str], quantiles: &[f64], has_actuals: bool) -> Sheet {
     let names = first
         .iter()
-        .chain(&["forecast", "80% lo", "hi", "95% lo", "hi", "mean"])
+        .chain(&["forecast", "80% lo", "80% hi", "95% lo", "95% hi", "mean"])
         .map(|&it| it.to_owned());
     let quantiles = quantiles.iter().map(|probability| format!("q-{probability}"));
     Sheet::new(names.chain(quantiles).chain(has_actuals.then(|| "actual".into())))

@@ -119,10 +119,10 @@ impl Consensus {
             let start = [
                 member.name.as_str().into(),
                 member.ratings.into(),
-                Cell::fixed(member.agreement.unwrap_or(f64::NAN), 2),
+                Cell::estimate(member.agreement.unwrap_or(f64::NAN), 2),
                 points(self.domain().scale(), member.leniency),
             ];
-            let weights = member.values.iter().map(|it| Cell::fixed(it.importance.rating, 2));
+            let weights = member.values.iter().map(|it| Cell::estimate(it.importance.rating, 2));
             sheet.push(start.into_iter().chain(weights));
         }
         sheet
@@ -159,12 +159,8 @@ impl Consensus {
     pub fn page(&self, shortlist: Option<&Shortlist>) -> Page {
         let mut page = Page::new(format!("{}, as the panel rates them", self.domain().title()));
         let caveats = self.notices().into_iter().map(|notice| notice.message).collect();
-        if shortlist.is_some() {
-            self.valuation.opening(&mut page, shortlist, caveats);
-            page.text(self.verdict());
-        } else {
-            self.valuation.opening(page.text(self.verdict()), None, caveats);
-        }
+        self.valuation.opening(&mut page, shortlist, caveats);
+        page.text(self.verdict());
         page.heading("Experts").text(
             "Agreement is the correlation with the others' mean, and leniency how much higher the \
              expert rates. The rest is each criterion's importance.",

@@ -201,7 +201,7 @@ impl Ranking {
 
     /// Adds the decision to a page, with what a reader must know before trusting it.
     pub(super) fn section(self, page: &mut Page, caveats: &[String]) {
-        page.heading("The decision").text(self.verdict).text(self.firmness);
+        page.text(self.verdict).figure(self.figure).heading("The decision").text(self.firmness);
         page.text(
             "A range holds 95% of the single ratings that an expert would give, and so is wide. A chance \
              is about the mean of many such ratings, which is better known. A column named after an \
@@ -217,7 +217,6 @@ impl Ranking {
                 .text("Each row changes one criterion's importance, and keeps the others in proportion.")
                 .sheet(self.reversals);
         }
-        page.figure(self.figure);
     }
 }
 

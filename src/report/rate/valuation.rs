@@ -9,7 +9,7 @@ use crate::elicit::{Criterion, Domain, Estimate, KnowledgeBase, Reversal, ValueF
 use crate::explain::Rules;
 use crate::report::explain::{rules_section, words::signed};
 use crate::report::text;
-use crate::report::{Bar, Bars, Cell, Figure, Ink, Page, Sheet};
+use crate::report::{Bar, Bars, Block, Cell, Figure, Ink, Page, Sheet};
 
 /// A knowledge base, with each criterion's importance, value curve and vetoes.
 #[derive(Clone, Debug)]
@@ -86,6 +86,7 @@ impl Valuation {
         mut caveats: Vec<String>,
     ) {
         let Some(shortlist) = shortlist else {
+            page.text(self.remarks().remove(0)).figure(self.importance_figure());
             return caveats.into_iter().for_each(|caveat| _ = page.text(caveat));
         };
         caveats.extend(words::freed_orders(&self.knowledge));
@@ -101,7 +102,11 @@ impl Valuation {
              cases to which no veto applies. Ranges are 95% intervals.",
         );
         self.remarks().into_iter().for_each(|remark| _ = page.text(remark));
-        page.figure(self.importance_figure()).sheet(self.importance_sheet());
+        let figure = self.importance_figure();
+        if !page.blocks.contains(&Block::Figure(figure.clone())) {
+            page.figure(figure);
+        }
+        page.sheet(self.importance_sheet());
         page.heading("Value curves").text("What each level adds to the rating of an average case.");
         (0..self.values.len()).for_each(|criterion| _ = page.figure(self.curve_figure(criterion)));
         page.sheet(self.part_worths_sheet());
@@ -167,7 +172,7 @@ impl Valuation {
     }
 
     /// The numbers of every value curve.
-    pub fn part_worths_sheet(&self) -> Sheet {
+    fn part_worths_sheet(&self) -> Sheet {
         let mut sheet = Sheet::new(["criterion", "level", "adds", "low", "high", "note"]);
         for (criterion, value) in self.criteria() {
             for (level, &worth) in value.part_worths.iter().enumerate() {

@@ -117,13 +117,12 @@ pub fn states_listing(log: &LogAnalysis, states: &[Node]) -> Sheet {
 pub fn states_figure(world: &dyn World, log: &LogAnalysis, states: &[Node]) -> Figure {
     let bar = |&node: &Node| {
         let state = &log.states[node as usize];
-        Bar {
-            label: state.name.clone(),
-            value: state.probability,
-            interval: None,
-            text: text::fixed(state.probability, 3),
-            ink: if node == log.problem.start { Ink::Accent } else { Ink::Faint },
-        }
+        Bar::new(
+            state.name.clone(),
+            state.probability,
+            text::fixed(state.probability, 3),
+            if node == log.problem.start { Ink::Accent } else { Ink::Faint },
+        )
     };
     let title = format!("Chance of reaching {}", words::goals(world, &log.problem.goals));
     Figure::new(title, Bars(states.iter().map(bar).collect()))

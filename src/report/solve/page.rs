@@ -33,7 +33,6 @@ pub fn plan_page(
     if let blocks @ 1.. = times_blocked(solver) {
         page.text(format!("The rat was blocked {}, and searched again.", count(blocks, "time")));
     }
-    page.figure(picture::search(solver));
     page
 }
 

@@ -1,4 +1,4 @@
-//! A run as figures: the plan in its world's own terms, and how search grew.
+//! A plan as a figure, in its world's own terms.
 
 use ndarray::Array2;
 
@@ -36,12 +36,13 @@ pub(super) fn plan(solver: &Solver, way: &Plan) -> Option<Figure> {
             timeline(names.collect(), moved, "what it goes onto; _ is the table")
         }
         WorldKind::Log(_) | WorldKind::Graph => {
-            let bar = |made: &Transition| Bar {
-                label: words::route(world, &[made.from, made.to]),
-                value: made.cost,
-                interval: None,
-                text: words::amount(made.cost),
-                ink: Ink::Accent,
+            let bar = |made: &Transition| {
+                Bar::new(
+                    words::route(world, &[made.from, made.to]),
+                    made.cost,
+                    words::amount(made.cost),
+                    Ink::Accent,
+                )
             };
             Figure::new("The cost of each move", Bars(moves.iter().map(bar).collect()))
         }
@@ -100,17 +101,4 @@ pub(super) fn costs(costs: &[f64]) -> Figure {
     let points = (1..).map(f64::from).zip(sorted).step_by(1 + costs.len() / POINTS);
     let plot = Plot::new(Axis::whole("plans, from the cheapest"), Axis::new("cost").from(0.0));
     Figure::new("The plans' costs", plot.with(Series::new("", Shape::Line, Ink::Accent, points)))
-}
-
-/// How many columns the latest search had reached after each wave.
-pub(super) fn search(solver: &Solver) -> Figure {
-    let search = solver.search();
-    let waves =
-        (0..search.waves()).step_by(1 + search.waves() as usize / POINTS).chain([search.waves()]);
-    let points = waves.map(|waves| (f64::from(waves), search.reached_by(waves) as f64));
-    let plot = Plot::new(Axis::whole("waves"), Axis::whole("columns reached").from(0.0));
-    Figure::new(
-        "Search from the goal",
-        plot.with(Series::new("columns", Shape::Line, Ink::Accent, points)),
-    )
 }

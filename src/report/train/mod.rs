@@ -17,7 +17,7 @@ pub use numbers::{predicted_against_actual, residuals};
 pub use page::Account;
 pub use predictions::{Added, Predictions, RATING_COLUMNS, added_columns};
 pub use scores::{breakdown, score_sheets, scores_in_full};
-pub use sweep::{Measure, cell_name, sweep_grid, sweep_section, sweep_sheet};
+pub use sweep::{Measure, cell_name, sweep_grid, sweep_page, sweep_sheet};
 pub use weights::{hinton, input_names, restless_weights};
 
 /// A score that lies within ±1, as the paper prints it: `.74`, `-.03`.

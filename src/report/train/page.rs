@@ -7,7 +7,7 @@ use crate::explain::Predictor;
 use crate::flare::example::published;
 use crate::net::{Breakdown, Direction, Experiment, Metric, Network, Snapshot, Verification};
 use crate::report::explain::{Effects, importance_section};
-use crate::report::{Block, Page, text};
+use crate::report::{Page, text};
 use crate::{Finding, Method};
 
 /// A report draws the charts of this many outputs or targets.
@@ -87,7 +87,7 @@ impl<'a> Account<'a> {
     }
 
     /// Opens the page with how good the model is at its first output, in a sentence and a picture.
-    fn lead(&self, page: &mut Page) {
+    pub fn lead(&self, page: &mut Page) {
         let Some(scores) = self.scores.outputs.first() else { return };
         let name = &scores.name;
         let rows = if self.are_training_scores {
@@ -107,9 +107,7 @@ impl<'a> Account<'a> {
                 text::brief(scores.errors.base.mae())
             ),
         };
-        let first = page.blocks.iter().position(|block| matches!(block, Block::Figure(_)));
-        let picture = first.map(|at| page.blocks.remove(at));
-        page.blocks.splice(0..0, [Block::Text(sentence)].into_iter().chain(picture));
+        page.open_with(sentence);
     }
 
     /// Adds the findings, if there are any.

@@ -59,6 +59,7 @@ pub fn sweep_grid(cells: &[SweepCell], measure: Measure) -> Figure {
         shade: Shade::Heat,
         unit: unit.into(),
         symbols,
+        ..Grid::default()
     };
     let runs = text::count(cells.first().map_or(0, |cell| cell.planned), "run");
     Figure::new(title, grid).note(format!("mean of {runs}"))
@@ -78,10 +79,10 @@ pub fn sweep_sheet(cells: &[SweepCell]) -> Sheet {
             settings.rate().into(),
             settings.momentum().into(),
             runs.into(),
-            Cell::fixed(skill, 3),
-            Cell::fixed(variance.sqrt(), 3),
-            Cell::fixed(cell.mean(|run| run.area), 3),
-            Cell::fixed(cell.mean(|run| Some(run.oscillation)), 2),
+            Cell::estimate(skill, 3),
+            Cell::estimate(variance.sqrt(), 3),
+            Cell::estimate(cell.mean(|run| run.area), 3),
+            Cell::estimate(cell.mean(|run| Some(run.oscillation)), 2),
             saying_no(cell).into(),
             (best == Some(at)).then_some("yes").into(),
         ]);
@@ -100,14 +101,23 @@ pub fn cell_name(settings: Params) -> String {
     )
 }
 
-/// Adds the grid to a page, as a sheet and as figures.
-pub fn sweep_section(page: &mut Page, cells: &[SweepCell]) {
+/// A page that opens with the best cell and the grids, for that cell's scores to follow.
+pub fn sweep_page(table: &str, cells: &[SweepCell]) -> Page {
+    let mut page = Page::new(format!("Sweep of {table}"));
+    if let Some(best) = SweepCell::best(cells).map(|best| &cells[best]) {
+        page.text(format!(
+            "Of {}, the best is {}. Its skill is {}, where 1 is perfect and 0 is no better than the base rate.",
+            text::count(cells.len(), "setting"),
+            cell_name(best.settings),
+            text::fixed(best.skill(), 2)
+        ));
+    }
+    page.figure(sweep_grid(cells, Measure::Skill)).figure(sweep_grid(cells, Measure::Oscillation));
     page.text(
         "Cells are compared on rows set apart within the training rows. Dead networks just say no.",
-    )
-    .sheet(sweep_sheet(cells))
-    .figure(sweep_grid(cells, Measure::Skill))
-    .figure(sweep_grid(cells, Measure::Oscillation));
+    );
+    page.sheet(sweep_sheet(cells));
+    page
 }
 
 fn saying_no(cell: &SweepCell) -> usize {

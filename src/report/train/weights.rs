@@ -79,7 +79,7 @@ pub fn hinton(network: &Network) -> Figure {
         values,
         shade: Shade::Hinton,
         unit: "weight".into(),
-        symbols: Vec::new(),
+        ..Grid::default()
     };
     Figure::new("Weights", grid).note(notes.join("  "))
 }

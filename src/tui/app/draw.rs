@@ -42,15 +42,17 @@ impl Workbench {
         let (regions, theme, focus) = (self.regions(), &self.config.theme, self.slot().focus);
         let status = self.status();
         self.draw_header(&status, &regions, buffer);
-        let panes = self.visible_panes();
-        let focused = self.focused_index(panes.iter().map(|pane| pane.0 + 1).max().unwrap_or(0));
-        for (index, area, pane) in panes {
+        let panes = self.all_panes();
+        let focused = self.focused_index(panes.len());
+        let has_more = panes.iter().any(|(area, _)| area.is_empty());
+        for (index, area, pane) in self.visible(panes) {
             let viewport = (index == focused).then_some(&focus.viewport);
             pane.draw(area, buffer, theme, viewport);
         }
 
+        let opening = self.opening_sentence();
         let (ink, sentence) = match &self.message {
-            _ if self.opening.is_running() || self.is_opening() => (Ink::Accent, "Opening…"),
+            _ if self.opening.is_running() || self.is_opening() => (Ink::Accent, opening.as_str()),
             _ if !self.saving.is_empty() => (Ink::Accent, "Saving…"),
             Some((ink, words)) => (*ink, words.as_str()),
             None => (status.tone, status.sentence.as_str()),
@@ -61,7 +63,7 @@ impl Workbench {
             .style(theme.ink(ink))
             .wrap(Wrap { trim: true })
             .render(place, buffer);
-        self.key_line(regions.keys.width.into()).render(regions.keys, buffer);
+        self.key_line(regions.keys.width.into(), has_more).render(regions.keys, buffer);
         if let Some(dialog) = self.dialogs.last() {
             dialog.draw(regions.body, buffer, self);
         }
@@ -76,16 +78,16 @@ impl Workbench {
     }
 
     pub(super) fn focused_pane(&self) -> Option<(Rect, Pane<'_>)> {
-        let mut panes = self.visible_panes();
-        let at = self.focused_index(panes.len());
-        (at < panes.len()).then(|| panes.swap_remove(at)).map(|(_, area, pane)| (area, pane))
+        let panes = self.all_panes();
+        let focused = self.focused_index(panes.len());
+        self.visible(panes).find(|it| it.0 == focused).map(|(_, area, pane)| (area, pane))
     }
 
     pub(super) fn target(&self, at: Position) -> Option<Target> {
         let (regions, status) = (self.regions(), self.status());
         let tabs = self.tabs(regions.tabs).map(|(area, tab)| (area, Target::Tab(tab)));
         let views = views(&status, &regions).into_iter().map(|(area, it)| (area, Target::View(it)));
-        let panes = self.visible_panes().into_iter().map(|(it, area, _)| (area, Target::Pane(it)));
+        let panes = self.visible(self.all_panes()).map(|(it, area, _)| (area, Target::Pane(it)));
         tabs.chain(views).chain(panes).find(|(area, _)| area.contains(at)).map(|(_, target)| target)
     }
 
@@ -97,15 +99,18 @@ impl Workbench {
         self.slot().focus.pane.min(panes.saturating_sub(1))
     }
 
-    /// The panes that show, each with its place in the bench's list.
-    fn visible_panes(&self) -> Vec<(usize, Rect, Pane<'_>)> {
-        let panes = self.all_panes();
-        let zoomed = self.slot().focus.is_zoomed.then(|| self.focused_index(panes.len()));
-        let place = |(index, (area, pane))| match zoomed {
-            None => Some((index, area, pane)),
-            Some(zoomed) => (index == zoomed).then(|| (index, self.regions().body, pane)),
-        };
-        panes.into_iter().enumerate().filter_map(place).collect()
+    /// Those of the bench's panes that show, each with its place in the list.
+    fn visible<'a>(
+        &self,
+        panes: Vec<(Rect, Pane<'a>)>,
+    ) -> impl Iterator<Item = (usize, Rect, Pane<'a>)> + use<'a> {
+        let (focused, body) = (self.focused_index(panes.len()), self.regions().body);
+        let fills =
+            self.slot().focus.is_zoomed || panes.get(focused).is_some_and(|it| it.0.is_empty());
+        panes.into_iter().enumerate().filter_map(move |(index, (area, pane))| match fills {
+            true => (index == focused).then_some((index, body, pane)),
+            false => (!area.is_empty()).then_some((index, area, pane)),
+        })
     }
 
     fn status(&self) -> Status {
@@ -168,11 +173,17 @@ impl Workbench {
     }
 
     /// As many of the keys that work now as fit, and then the way to the rest.
-    fn key_line(&self, width: usize) -> Line<'static> {
-        let (hints, last) = match self.dialogs.last() {
+    fn key_line(&self, width: usize, has_more_panes: bool) -> Line<'static> {
+        let (mut hints, last) = match self.dialogs.last() {
             Some(dialog) => (dialog.hints(), None),
             None => (self.hints(), Some(Hint::new(&[Action::Help], "help"))),
         };
+        if let Some(at) =
+            hints.iter().position(|it| has_more_panes && it.actions == [Action::NextPane])
+        {
+            hints.remove(at);
+            hints.insert(at.min(3), Hint::new(&[Action::NextPane], "more"));
+        }
         let spans = |hint: &Hint| {
             let keys = self.key_labels(hint.actions).filter(|_| !hint.is_quiet)?;
             let keys = Span::styled(format!(" {keys}"), self.config.theme.ink(Ink::Accent).bold());

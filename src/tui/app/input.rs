@@ -172,6 +172,9 @@ impl Workbench {
             }
             Action::Zoom | Action::Back => {
                 let focus = &mut self.slot_mut().focus;
+                if action == Action::Back && !focus.is_zoomed {
+                    focus.pane = 0;
+                }
                 focus.is_zoomed = action == Action::Zoom && !focus.is_zoomed;
                 focus.viewport = Default::default();
                 if focus.is_zoomed {

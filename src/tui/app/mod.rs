@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use crossbeam_channel::{Receiver, Sender, unbounded};
@@ -38,6 +38,8 @@ pub struct Workbench {
     dialogs: Vec<Dialog>,
     message: Option<(Ink, String)>,
     opening: JobSlot<opening::Attempt>,
+    /// When that began.
+    opened_at: Instant,
     /// Whether what is being opened is the bench that is showing, with a setting changed.
     is_revising: bool,
     saving: Vec<export::Saving>,
@@ -90,6 +92,7 @@ impl Workbench {
             dialogs: Vec::new(),
             message: None,
             opening: JobSlot::default(),
+            opened_at: Instant::now(),
             is_revising: false,
             saving: Vec::new(),
             held: VecDeque::new(),
@@ -140,7 +143,8 @@ impl Workbench {
         if self.is_leaving && self.saving.is_empty() {
             self.errands.push_back(Errand::Quit);
         }
-        self.wake_at
+        let next_second = self.opening.is_running().then(|| now + Duration::from_secs(1));
+        self.wake_at.into_iter().chain(next_second).min()
     }
 
     pub(super) fn config(&self) -> &Config {

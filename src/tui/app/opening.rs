@@ -46,10 +46,20 @@ impl Workbench {
     ) {
         let cx = self.context();
         let config = cx.config.clone();
-        self.is_revising = is_revision;
+        (self.is_revising, self.opened_at) = (is_revision, self.now);
         self.opening.start(&cx, move |progress| {
             Ok(open::open(destination, preloaded, &config, &|share| progress.goes_on_from(share)))
         });
+    }
+
+    /// How long opening has taken, and how far it has come if its job can tell.
+    pub(super) fn opening_sentence(&self) -> String {
+        let waited = self.now.saturating_duration_since(self.opened_at).as_secs();
+        match (self.opening.is_running() && waited > 0, self.opening.percent()) {
+            (false, _) => "Opening…".into(),
+            (true, 0) => format!("Opening… {waited} s"),
+            (true, percent) => format!("Opening… {waited} s, {percent}%"),
+        }
     }
 
     /// Starts to load the tab's example if it has no bench, and shows whatever has been loaded.

@@ -1,4 +1,5 @@
-//! Horizontal bars, each with its label, its value and perhaps an interval.
+//! Horizontal bars, each with its label, its value and perhaps an interval. They thicken to fill
+//! their area.
 
 use std::ops::Range;
 
@@ -8,7 +9,11 @@ use ratatui::style::Style;
 
 use super::write;
 use crate::config::Theme;
-use crate::report::{BarScale, Bars, Ink, text};
+use crate::report::{BarScale, Bars, text};
+
+/// The rows of a bar, by the room that each has. Half a row is left between neighbours, or more.
+const THICKNESSES: [&[&str]; 5] =
+    [&["▇"], &["█", "▀"], &["▄", "█", "▀"], &["▄", "█", "█", "▀"], &["▄", "█", "█", "█", "▀"]];
 
 pub fn draw(
     bars: &Bars,
@@ -25,35 +30,40 @@ pub fn draw(
     let room = (width + 1).saturating_sub(start);
     let place = |value: f64| scale.share(value) * room.saturating_sub(1) as f64;
     let zero = place(0.0).round() as usize;
+    let pitch = (usize::from(area.height) / bars.0.len().max(1)).clamp(1, THICKNESSES.len());
 
-    for (row, bar) in bars.0[shown].iter().enumerate() {
+    for (at, bar) in bars.0[shown].iter().enumerate() {
+        let (top, middle) = (at * pitch, at * pitch + (pitch - 1) / 2);
         let words =
             format!("{} {}", text::left(&bar.label, labels), text::right(&bar.text, values));
-        write(buffer, area, (1, row), &words, Style::new());
-        let mut put = |column: usize, symbol: &str, ink| {
+        write(buffer, area, (1, middle), &words, Style::new());
+        let mut put = |column: usize, row: usize, symbol: &str, style: Style| {
             if column < room {
-                write(buffer, area, (start + column, row), symbol, theme.ink(ink).not_dim());
+                write(buffer, area, (start + column, row), symbol, Style::reset().patch(style));
             }
         };
         let ends = bar.interval.filter(|(low, high)| (high - low).is_finite());
         let ends =
             ends.map(|(low, high)| (place(low).round() as usize, place(high).round() as usize));
         if let Some((from, to)) = ends {
-            (from..=to).for_each(|column| put(column, "─", Ink::Plain));
-            put(from, "├", Ink::Plain);
-            put(to, "┤", Ink::Plain);
+            (from..=to).for_each(|column| put(column, middle, "─", Style::new()));
+            put(from, middle, "├", Style::new());
+            put(to, middle, "┤", Style::new());
         }
-        let value = if bar.value.is_finite() { bar.value } else { 0.0 };
+        let (value, style) =
+            (if bar.value.is_finite() { bar.value } else { 0.0 }, theme.ink(bar.ink));
         let length = (place(value) - place(0.0)).abs().round() as usize;
         if length == 0 {
-            put(zero, "▏", bar.ink);
+            put(zero, middle, "▏", style);
         }
         for cell in 0..length {
             let column = if value > 0.0 { Some(zero + cell) } else { zero.checked_sub(cell + 1) };
             let Some(column) = column else { break };
             let is_in_doubt =
                 ends.is_some_and(|(from, to)| from < to && (from..=to).contains(&column));
-            put(column, if is_in_doubt || bar.ink == Ink::Faint { "▒" } else { "▇" }, bar.ink);
+            for (row, symbol) in (top..).zip(THICKNESSES[pitch - 1]) {
+                put(column, row, symbol, if is_in_doubt { style.dim() } else { style });
+            }
         }
     }
 }

@@ -21,7 +21,8 @@ const HOLLOW: [&str; 5] = ["·", "▫", "□", "□□", "□□□"];
 const NUMBERED: usize = 11;
 /// The room for that value.
 const DIGITS: usize = 7;
-const WIDEST: usize = 13;
+/// The largest cell of a heat map: its columns and rows.
+const LARGEST_TILE: (usize, usize) = (18, 4);
 /// A Hinton diagram's cells grow to this height, and to twice as many columns.
 const LARGEST_SQUARE: usize = 12;
 
@@ -77,28 +78,26 @@ pub fn draw(
     let gutter = gutter.min((width / 3).max(width.saturating_sub(3 * grid.values.ncols() + 1))) + 1;
     let room = width.saturating_sub(gutter);
     let (widest, tallest) =
-        if grid.shade == Shade::Heat { (WIDEST, 2) } else { (2 * LARGEST_SQUARE, LARGEST_SQUARE) };
-    let mut across = Spread::even(grid.values.ncols(), room, widest);
-    let is_numbered = grid.shade == Shade::Heat && across.size() >= NUMBERED;
+        if grid.shade == Shade::Heat { LARGEST_TILE } else { (2 * LARGEST_SQUARE, LARGEST_SQUARE) };
+    let across = Spread::even(grid.values.ncols(), room, widest);
+    let is_numbered = across.size() >= NUMBERED;
     let decimals = text::decimals_for(range.1.max(-range.0));
-    let is_raster = grid.shade == Shade::Heat && !is_numbered;
-    if is_raster {
-        across.cells = room.min(across.slots * (across.size() + 1));
-    }
     let down = Spread::even(shown.len(), usize::from(area.height).saturating_sub(1), tallest);
     let has_squares =
         grid.shade == Shade::Hinton && down.size() >= 2 && across.size() >= DIGITS - 1;
 
-    let mut free = 0;
-    for (column, label) in grid.columns.iter().enumerate().filter(|(_, label)| !label.is_empty()) {
-        let label =
-            if across.size() >= 4 { text::cut(label, across.size() - 1) } else { label.into() };
-        let fits = |x: &usize| *x >= free && gutter + x + text::width(&label) <= width;
-        if let Some(x) = across.cell(column).filter(fits) {
-            let inset =
-                if has_squares { across.size().saturating_sub(text::width(&label)) / 2 } else { 0 };
-            write(buffer, area, (gutter + x + inset, 0), &label, faint);
-            free = x + text::width(&label) + 1;
+    // Labels are cut to their cells, or in narrow cells evenly thinned out.
+    let widest = grid.columns.iter().map(|label| text::width(label)).max().unwrap_or(0);
+    let (every, cells) = match across.size() {
+        size @ 4.. => (1, size - 1),
+        _ => (((widest + 1) * across.count).div_ceil(across.cells.max(1)).max(1), widest),
+    };
+    for (column, label) in grid.columns.iter().enumerate().step_by(every) {
+        let label = text::cut(label, cells);
+        let spare = across.size().saturating_sub(text::width(&label));
+        let x = across.cell(column).map(|x| gutter + x + if has_squares { spare / 2 } else { 0 });
+        if let Some(x) = x.filter(|x| x + text::width(&label) <= width) {
+            write(buffer, area, (x, 0), &label, faint);
         }
     }
     for slot in 0..down.slots {
@@ -132,16 +131,23 @@ pub fn draw(
                     );
                     continue;
                 }
-                let size = if is_numbered { 1 } else { across.span(slot).len() };
-                let (words, ink) = shading(grid.shade, strength(&value).copysign(value), size);
-                let x = gutter + across.span(slot).start;
-                for y in y..y + if is_raster { down.size() } else { 1 } {
-                    write(buffer, area, (x, y), &words, theme.ink(ink));
-                }
+                let (x, size) = (gutter + across.span(slot).start, across.size());
+                // A number stands over its tile, or beside a small mark if there is only one row.
+                let (rows, size) = match (grid.shade, is_numbered, down.size()) {
+                    (Shade::Heat, false, rows) => (0..rows, size),
+                    (Shade::Heat, true, rows @ 2..) => (1..rows, size - 1),
+                    (Shade::Heat, true, _) => (0..1, 1),
+                    (Shade::Hinton, ..) => (0..1, size),
+                };
+                // A tile with a number is never left blank.
+                let least = if is_numbered && grid.shade == Shade::Heat { 0.25 } else { 0.0 };
+                let strength = least + (1.0 - least) * strength(&value);
+                let (words, ink) = shading(grid.shade, strength.copysign(value), size);
                 if is_numbered {
                     let number = text::right(&text::fixed(value, decimals), DIGITS);
                     write(buffer, area, (x + 1, y), &number, Style::new());
                 }
+                rows.for_each(|row| write(buffer, area, (x, y + row), &words, theme.ink(ink)));
             }
         }
     }
@@ -158,12 +164,12 @@ pub fn draw(
                 let cell = buffer.cell((area.x + x as u16, area.y + y as u16));
                 cell.is_some_and(|cell| cell.symbol() != " ")
             };
-            let x = match is_numbered {
-                true => x + DIGITS + 1 + usize::from(is_taken(x + DIGITS + 1)),
-                false => x + (across.size() - 1) / 2,
+            let (x, size) = match is_numbered {
+                true => (x + DIGITS + 1 + usize::from(is_taken(x + DIGITS + 1)), 1),
+                false => (x, across.size()),
             };
             let style = Style::reset().patch(theme.ink(series.ink));
-            write(buffer, area, (x, y), &symbol.to_string(), style);
+            write(buffer, area, (x, y), &format!("{symbol:^size$}"), style);
         }
     }
     if let Some((x, y)) = cursor.and_then(|(column, row)| place(column, row)) {

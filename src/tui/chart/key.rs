@@ -3,14 +3,12 @@
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
-use super::regions;
+use super::{band, regions};
 use crate::config::{Markers, Theme};
 use crate::report::{Ink, Plot, Series, Shape, text};
 
 /// Where there is no colour, lines are told apart by these, set on the line and in the legend.
 const SYMBOLS: [char; 9] = ['●', '■', '▲', '◆', '▼', '□', '×', '+', '○'];
-/// Bands are drawn widest first, each denser than the one before.
-const BANDS: [char; 2] = ['·', '░'];
 const DASHES: char = '┄';
 
 /// One entry of a legend, and the series that it explains.
@@ -23,14 +21,8 @@ pub struct Entry {
 pub fn needs_symbol(plot: &Plot, series: &Series) -> bool {
     let stands_out = |it: &Series| !it.name.is_empty() && it.ink != Ink::Faint;
     let alike = plot.series.iter().filter(|it| it.shape == series.shape && stands_out(it));
-    let is_line =
-        series.shape == Shape::Line || series.shape == Shape::Dashed && !is_paired(series);
+    let is_line = matches!(series.shape, Shape::Line | Shape::Dashed);
     is_line && stands_out(series) && alike.count() > 1
-}
-
-/// Whether a dashed line goes by the symbol of its group's solid one.
-fn is_paired(series: &Series) -> bool {
-    series.shape == Shape::Dashed && !series.group.is_empty()
 }
 
 /// The character that stands for each series.
@@ -39,21 +31,17 @@ pub fn symbols(plot: &Plot, theme: &Theme) -> Vec<char> {
     let is_taken = |symbol: char| {
         plot.series.iter().any(|it| it.shape == Shape::Symbol(symbol) && !it.name.is_empty())
     };
-    let (mut lines, mut bands) = (SYMBOLS.into_iter().filter(|&it| !is_taken(it)).cycle(), 0);
-    let band_count = plot.series.iter().filter(|it| matches!(it.shape, Shape::Band(_))).count();
-    let symbol = |series: &Series| match series.shape {
+    let mut lines = SYMBOLS.into_iter().filter(|&it| !is_taken(it)).cycle();
+    let symbol = |(at, series): (usize, &Series)| match series.shape {
         Shape::Symbol(symbol) => symbol,
-        Shape::Band(_) => {
-            bands += 1;
-            BANDS[usize::from(bands == band_count)]
-        }
+        Shape::Band(_) => band::fill(plot, at, theme).0,
         _ if are_marked && needs_symbol(plot, series) => lines.next().unwrap_or_default(),
         Shape::Dashed => DASHES,
         Shape::Columns => '█',
         Shape::Line if series.ink == Ink::Faint => '·',
         Shape::Line | Shape::Dots => '•',
     };
-    plot.series.iter().map(symbol).collect()
+    plot.series.iter().enumerate().map(symbol).collect()
 }
 
 /// The vertical axis's label, and whether it fits beside the horizontal one's, on the border below
@@ -76,35 +64,28 @@ pub fn entries(
         (None, Some((label, false))) => Span::styled(label, theme.ink(Ink::Faint)),
         (None, _) => Span::raw(""),
     };
-    let entry = |series, symbol: char, ink, words: &str| {
-        let style =
-            if plot.regions.is_some() { regions::swatch(ink, theme) } else { theme.ink(ink) };
-        let symbol = Span::styled(symbol.to_string(), style);
-        Entry { series, words: vec![symbol, format!(" {}", text::printable(words)).into()].into() }
+    let entry = |at: usize, series: &Series| {
+        let words = match cursor {
+            Some(x) => format!("{} {}", series.name, reading(plot, series, x)?),
+            None => series.name.clone(),
+        };
+        let style = match series.shape {
+            Shape::Band(_) => band::fill(plot, at, theme).1,
+            _ if plot.regions.is_some() => regions::swatch(series.ink, theme),
+            _ => theme.ink(series.ink),
+        };
+        let symbol = Span::styled(symbols[at].to_string(), style);
+        Some(Entry {
+            series: Some(at),
+            words: vec![symbol, format!(" {}", text::printable(&words)).into()].into(),
+        })
     };
     let mut named: Vec<_> =
         plot.series.iter().enumerate().filter(|it| !it.1.name.is_empty()).collect();
     // What is in the background is named last, and so is the first to be left out.
     named.sort_by_key(|(_, series)| series.ink == Ink::Faint || !series.highs().is_empty());
-    let mut entries = vec![Entry { series: None, words: lead.into() }];
-    for &(at, series) in &named {
-        let words = match cursor {
-            Some(x) => reading(plot, series, x).map(|value| format!("{} {value}", series.name)),
-            None if series.group.is_empty() => Some(series.name.clone()),
-            None => (!is_paired(series)).then(|| series.group.clone()),
-        };
-        entries.extend(words.map(|words| entry(Some(at), symbols[at], series.ink, &words)));
-    }
-    // Groups share what their solid and their dashed lines mean, so that is said once.
-    let members = [(Shape::Line, '─'), (Shape::Dashed, DASHES)].into_iter().filter_map(|kind| {
-        let (_, series) = named.iter().find(|it| !it.1.group.is_empty() && it.1.shape == kind.0)?;
-        Some(entry(None, kind.1, Ink::Plain, series.name.strip_prefix(&series.group)?.trim()))
-    });
-    let is_grouped = |it: &Entry| it.series.is_some_and(|at| !plot.series[at].group.is_empty());
-    if let Some(last) = entries.iter().rposition(is_grouped).filter(|_| cursor.is_none()) {
-        entries.splice(last + 1..last + 1, members);
-    }
-    entries
+    let entries = named.into_iter().filter_map(|(at, series)| entry(at, series));
+    [Entry { series: None, words: lead.into() }].into_iter().chain(entries).collect()
 }
 
 /// A series' value at its point nearest to `x`, if it reaches that far.

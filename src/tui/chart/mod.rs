@@ -1,5 +1,6 @@
 //! The terminal's back end for figures. Any values and any size of area can be drawn.
 
+mod band;
 mod bars;
 mod canvas;
 mod grid;
@@ -40,10 +41,11 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// Which of `length` rows show in `room`. A selected row, or the cursor's, is near the middle.
+    /// Which of `length` rows show in `room`. The cursor's row, or else a selected one, is near the
+    /// middle.
     pub fn window(&self, length: usize, room: usize, selected: Option<usize>) -> Range<usize> {
         let pointed = if let Some(Cursor::Cell(_, row)) = self.cursor { Some(row) } else { None };
-        let start = selected.or(pointed).map_or(self.scroll, |row| row.saturating_sub(room / 2));
+        let start = pointed.or(selected).map_or(self.scroll, |row| row.saturating_sub(room / 2));
         let start = start.min(length.saturating_sub(room));
         start..length.min(start + room)
     }
@@ -57,7 +59,7 @@ pub fn draw(
     viewport: &Viewport,
 ) {
     let (length, room) = extent(drawing, area.height.into());
-    let shown = viewport.window(length, room, None);
+    let shown = viewport.window(length, room, centre(drawing, room));
     match drawing {
         Drawing::Plot(plot) => plot::draw(plot, area, buffer, theme, viewport.cursor),
         Drawing::Bars(bars) => bars::draw(
@@ -77,12 +79,24 @@ pub fn extent(drawing: &Drawing, height: usize) -> (usize, usize) {
     match drawing {
         Drawing::Plot(_) => (0, height),
         Drawing::Bars(bars) => (bars.0.len(), height),
-        // A heat map is squeezed to fit, since its shape says more than its labels.
-        Drawing::Grid(grid) if grid.shade == Shade::Heat => {
+        // A heat map is squeezed to fit, since its shape says more than its labels, unless it has
+        // rows to follow.
+        Drawing::Grid(grid) if grid.shade == Shade::Heat && grid.followed.is_empty() => {
             (grid.values.nrows(), grid.values.nrows())
         }
         Drawing::Grid(grid) => (grid.values.nrows(), height.saturating_sub(grid::MARGIN_ROWS)),
     }
+}
+
+/// The row to centre a grid on, so that `room` holds as many of its followed rows as it can.
+pub fn centre(drawing: &Drawing, room: usize) -> Option<usize> {
+    let Drawing::Grid(grid) = drawing else { return None };
+    let ranges = grid.followed.iter().scan((usize::MAX, 0), |(first, last), &row| {
+        (*first, *last) = (row.min(*first), row.max(*last));
+        Some((*first, *last))
+    });
+    let (first, last) = ranges.take_while(|(first, last)| last - first < room).last()?;
+    Some((first + last).div_ceil(2))
 }
 
 /// Whether a drawing has values for a cursor to read.
@@ -114,7 +128,10 @@ pub fn move_cursor(
             let (rows, columns) = grid.values.dim();
             Some(Cursor::Cell(within(column, across, columns), within(row, down, rows)))
         }
-        (Drawing::Grid(_), _) => Some(Cursor::Cell(0, 0)),
+        (Drawing::Grid(_), _) => {
+            let (_, room) = extent(drawing, area.height.into());
+            Some(Cursor::Cell(0, centre(drawing, room).unwrap_or(0)))
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::canvas::{Canvas, Pen, Point};
-use super::{Cursor, key, legend, regions, write};
+use super::{Cursor, band, key, legend, regions, write};
 use crate::config::{Markers, Theme};
 use crate::report::{Ink, Plot, Scale, Shape, Ticks, text};
 
@@ -48,6 +48,7 @@ pub fn draw(plot: &Plot, area: Rect, buffer: &mut Buffer, theme: &Theme, cursor:
         |(at, label): &(f64, String)| Some((canvas.cell((0.0, y.share(*at)))?.1, label.clone()));
     let down: Vec<_> = y.labels.iter().filter_map(row).collect();
 
+    band::paint(plot, (&x, &y), field, buffer, theme);
     let faint = theme.ink(Ink::Faint);
     (0..height.into()).for_each(|row| write(buffer, area, (gutter, row), "│", faint));
     for (row, label) in down {
@@ -100,11 +101,7 @@ fn draw_series(
                 let tint = plot.regions.as_ref().map(|all| all.at(point.0, 1.0 - point.1));
                 (point, symbol, tint.map_or(style, |tint| regions::mark(series.ink, tint, theme)))
             })),
-            Shape::Band(highs) => {
-                let spans =
-                    points.clone().zip(highs).map(|((at, low), &high)| (at, low, y.share(high)));
-                band(&spans.collect::<Vec<_>>(), Pen { style: style.dim(), ..pen }, canvas);
-            }
+            Shape::Band(_) => {}
         }
         if let Some(nth) = stamped.iter().position(|&it| it == at) {
             // Each line bears its symbol at another point along it, so that they do not pile up.
@@ -117,25 +114,6 @@ fn draw_series(
     for (point, symbol, style) in stamps {
         if let Some(cell) = canvas.cell(point) {
             canvas.stamp(cell, symbol, style);
-        }
-    }
-}
-
-/// Fills the cells between the lower and upper edges of (x, low, high) spans.
-fn band(spans: &[(f64, f64, f64)], pen: Pen, canvas: &mut Canvas) {
-    let cells = |&(at, low, high): &(f64, f64, f64)| {
-        let (column, top) = canvas.cell((at, high.clamp(0.0, 1.0)))?;
-        Some([column, top, canvas.cell((at, low.clamp(0.0, 1.0)))?.1])
-    };
-    let edges: Vec<[usize; 3]> = spans.iter().filter_map(cells).collect();
-    for (from, to) in edges.iter().zip(edges.iter().skip(1).chain(edges.last())) {
-        for column in from[0]..=to[0] {
-            let share = (column - from[0]) as f64 / (to[0] - from[0]).max(1) as f64;
-            let row =
-                |edge: usize| (from[edge] as f64 * (1.0 - share) + to[edge] as f64 * share).round();
-            for row in row(1) as usize..=row(2) as usize {
-                canvas.stamp((column, row), pen.symbol, pen.style);
-            }
         }
     }
 }

@@ -65,11 +65,32 @@ fn equal_values_are_equally_long_in_figures_that_share_a_scale() {
     Figure::share_scale(&mut figures);
     let lengths = figures.map(|figure| {
         let (mut buffer, config) =
-            (Buffer::empty(Rect::new(0, 0, 59, 2)), Config::defaults().unwrap());
+            (Buffer::empty(Rect::new(0, 0, 59, 1)), Config::defaults().unwrap());
         draw(&figure, buffer.area, &mut buffer, &config.theme, &Viewport::default());
-        lines(&buffer).iter().map(|line| line.matches('▇').count()).collect::<Vec<_>>()
+        lines(&buffer)[0].matches('▇').count()
     });
-    assert_eq!(lengths, [[10, 0], [10, 40]]);
+    assert_eq!(lengths, [10, 10]);
+}
+
+#[test]
+fn a_band_has_edges_finer_than_a_cell_and_lies_behind_its_line() {
+    let flat = |y| [(0.0, y), (1.0, y)];
+    let plot = Plot::new(Axis::whole(""), Axis::whole("").from(0.0).to(4.0))
+        .with(Series::band("", Ink::Accent, [(0.0, 0.25, 3.5), (1.0, 0.25, 3.5)]))
+        .with(Series::new("", Shape::Line, Ink::Plain, flat(1.5)));
+    let buffer = drawn(&plot.into(), (8, 5), Markers::Braille, Viewport::default());
+    let [top, whole, line, foot] = [2, 3, 4, 5].map(|row| &buffer[(7, row)]);
+    assert_eq!([top, whole, foot].map(|cell| cell.symbol()), ["▄", "█", "▂"]);
+    assert!(foot.modifier.contains(Modifier::REVERSED) && line.bg == whole.fg);
+}
+
+#[test]
+fn a_grid_scrolls_to_the_rows_that_it_follows() {
+    let rows = (0..50).map(|row| format!("r{row}")).collect();
+    let values = Array2::zeros((50, 2));
+    let grid = Grid { rows, values, followed: vec![30, 33, 2], ..Grid::default() }.into();
+    let shown = lines(&drawn(&grid, (12, 6), Markers::Braille, Viewport::default()));
+    assert_eq!(shown[2..], ["r30", "r31", "r32", "r33"]);
 }
 
 fn any_drawing() -> impl Strategy<Value = Drawing> {
@@ -112,7 +133,8 @@ fn any_drawing() -> impl Strategy<Value = Drawing> {
                 Array2::from_shape_fn((rows, columns), |(row, column)| values[row * 8 + column]);
             let shade = if is_heat { Shade::Heat } else { Shade::Hinton };
             let (rows, columns) = (vec![name.into(); rows], vec![name.into(); columns]);
-            Grid { rows, columns, values, shade, unit: name.into(), symbols }.into()
+            Grid { rows, columns, values, shade, unit: name.into(), symbols, followed: vec![3, 1] }
+                .into()
         },
     );
     prop_oneof![plot, bars, grid]

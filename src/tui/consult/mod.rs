@@ -13,7 +13,7 @@ use ndarray::{Array1, ArrayView1, Axis};
 use ratatui::layout::Rect;
 
 use self::form::{Form, Found};
-pub(super) use self::panes::stacked;
+pub(super) use self::panes::{on_one_scale, stacked};
 use super::{Bench, Click, Context, Field, Hint, JobSlot, Pane, Status, move_in_list};
 use crate::config::{Action, Config};
 use crate::explain::{Attribution, Explainer, Neighbour, Output, Predictor};
@@ -75,9 +75,7 @@ impl Consult {
             Form { inputs: model.inputs().to_vec(), case: case.clone(), selected: 0, digits: None };
         form.select(0);
         let outputs = model.outputs();
-        // Of a target's classes, the likeliest is the answer.
-        let classes = if words::output_names(&outputs).0.is_some() { outputs.len() } else { 0 };
-        let likeliest = (0..classes).max_by(|&a, &b| answer.values[a].total_cmp(&answer.values[b]));
+        let output = likeliest(&outputs, &answer).unwrap_or(0);
         Self {
             outputs,
             model,
@@ -85,7 +83,7 @@ impl Consult {
             start: case,
             previous: answer.values.clone(),
             answer,
-            output: likeliest.unwrap_or(0),
+            output,
             search: None,
             takes_gaps: true,
             shows_why: false,
@@ -131,6 +129,7 @@ impl Consult {
         (self.model, self.outputs) = (model, outputs);
         self.ask();
         self.previous = self.answer.values.clone();
+        self.output = likeliest(&self.outputs, &self.answer).unwrap_or(self.output);
     }
 
     /// Makes a change to the form, and asks the model again if the case is another.
@@ -259,10 +258,7 @@ impl Bench for Consult {
             self.reasons = Some(reasons);
         }
         // One job at a time, so that a key held down does not pile them up.
-        if self.shows_why
-            && !self.explaining.is_running()
-            && std::mem::take(&mut self.are_reasons_due)
-        {
+        if !self.explaining.is_running() && std::mem::take(&mut self.are_reasons_due) {
             let (model, case) = (self.model.clone(), self.form.case.clone());
             self.explaining.start(cx, move |_| {
                 let why = Explainer::new(&*model).why(case.view());
@@ -302,6 +298,12 @@ impl Bench for Consult {
         }
         Ok(())
     }
+}
+
+/// If the outputs are one target's classes, the one that is the answer.
+fn likeliest(outputs: &[Output], answer: &Answer) -> Option<usize> {
+    words::output_names(outputs).0?;
+    (0..outputs.len()).max_by(|&a, &b| answer.values[a].total_cmp(&answer.values[b]))
 }
 
 /// The output that is shown after `Next` or `Previous`, going round.

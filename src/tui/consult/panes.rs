@@ -1,5 +1,5 @@
 //! The consult screen's layout: the case and its answers on the left; on the right, what another
-//! value would give, or the reasons.
+//! value would give, or the reasons. A tall window has the other of these two under the answers.
 
 use ratatui::layout::{Constraint, Layout, Rect};
 
@@ -8,12 +8,11 @@ use crate::explain::Output;
 use crate::report::explain::{WhatIf, similar_sheet, why_figure, words};
 use crate::report::{Cell, Figure, Sheet, text};
 use crate::tui::Pane;
+use crate::tui::pane::SHEET_FRAME;
 
 /// The panes that take clicks.
 pub const FORM: usize = 0;
 pub const ANSWERS: usize = 1;
-/// A sheet's header and borders.
-const SHEET_FRAME: u16 = 3;
 /// The height at which a figure is worth showing beside others.
 const FIGURE_HEIGHT: u16 = 10;
 /// What the form needs beside its names, for a value and the borders.
@@ -33,43 +32,53 @@ impl Consult {
         let height = |rows: usize| rows.min(usize::from(area.height)) as u16 + SHEET_FRAME;
         let answers = height(self.outputs.len()).min(area.height * 2 / 5);
         let form = height(self.form.inputs.len()).min(area.height - answers);
-        let [form, answers] =
-            Layout::vertical([Constraint::Length(form), Constraint::Fill(1)]).areas(left);
+        let spare =
+            Some(area.height - answers - form).filter(|&it| it >= FIGURE_HEIGHT).unwrap_or(0);
+        let [form, answers, spare] =
+            Layout::vertical([form.into(), Constraint::Fill(1), spare.into()]).areas(left);
 
         let mut panes = vec![
             (form, Pane::list("Case", self.form.sheet(), self.form.selected)),
             (answers, self.answers()),
         ];
+        let (why, what_if) = if self.shows_why { (right, spare) } else { (spare, right) };
         match &self.reasons {
-            Some(reasons) if self.shows_why => panes.extend(self.why_panes(reasons, right)),
-            None if self.shows_why => panes.push((right, Pane::text("Why", ["Working it out…"]))),
-            _ => {
-                let what_if = WhatIf::new(
-                    &*self.model,
-                    self.case(),
-                    self.form.selected,
-                    usize::from(area.height).saturating_sub(2),
-                );
-                let height = FIGURE_HEIGHT.max(what_if.bars() as u16 + 2);
-                let places = stacked(right, height, self.output, self.outputs.len());
-                panes.extend(self.on_one_scale(places, |_, output| what_if.figure(output)));
-            }
+            _ if why.is_empty() => {}
+            Some(reasons) if self.shows_why => panes.extend(self.why_panes(reasons, why)),
+            Some(reasons) => panes.push((why, self.why(reasons, why, self.output).into())),
+            None => panes.push((why, Pane::text("Why", ["Working it out…"]))),
+        }
+        if !what_if.is_empty() {
+            panes.extend(self.what_if_panes(what_if));
         }
         panes
     }
 
-    /// A figure for each output in its place. Probabilities can be compared, so they share a scale.
-    fn on_one_scale(
-        &self,
-        places: impl IntoIterator<Item = (Rect, usize)>,
-        figure: impl Fn(Rect, usize) -> Figure,
-    ) -> Vec<(Rect, Pane<'_>)> {
-        let placed = places.into_iter().map(|(place, output)| (place, figure(place, output)));
-        let (places, mut figures): (Vec<_>, Vec<_>) = placed.unzip();
-        if self.outputs.iter().all(|output| output.is_probability) {
-            Figure::share_scale(&mut figures);
+    /// What other values of the selected input would give each output. A lone output leaves room
+    /// for the next inputs too.
+    fn what_if_panes(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let (outputs, selected) = (&self.outputs, self.form.selected);
+        let tried = |input, area: Rect| {
+            WhatIf::new(
+                &*self.model,
+                self.case(),
+                input,
+                usize::from(area.height).saturating_sub(2),
+            )
+        };
+        if outputs.len() == 1 {
+            let places = stacked(area, FIGURE_HEIGHT + 4, selected, self.form.inputs.len());
+            return on_one_scale(outputs, places, |place, input| tried(input, place).figure(0));
         }
-        places.into_iter().zip(figures.into_iter().map(Pane::from)).collect()
+        let tried = tried(selected, area);
+        let places =
+            stacked(area, FIGURE_HEIGHT.max(tried.bars() as u16 + 2), self.output, outputs.len());
+        on_one_scale(outputs, places, |_, output| tried.figure(output))
+    }
+
+    fn why(&self, reasons: &Reasons, area: Rect, output: usize) -> Figure {
+        let most = usize::from(area.height).saturating_sub(2);
+        why_figure(&*self.model, reasons.case.view(), &reasons.why, output, most)
     }
 
     fn answers(&self) -> Pane<'_> {
@@ -104,32 +113,32 @@ impl Consult {
 
     fn why_panes(&self, reasons: &Reasons, area: Rect) -> Vec<(Rect, Pane<'_>)> {
         let bars = self.form.inputs.len().min(usize::from(area.height)) as u16 + 2;
-        let room = area.height - (area.height / 4).max(SHEET_FRAME + 4).min(area.height);
-        let count = (room / bars.min(FIGURE_HEIGHT))
-            .clamp(1, self.outputs.len().min(usize::from(u8::MAX)) as u16);
-        let [top, bottom] =
-            Layout::vertical([Constraint::Length(room.min(count * bars)), Constraint::Fill(1)])
-                .areas(area);
-
-        let places: Vec<_> =
-            stacked(top, bars.min(FIGURE_HEIGHT), self.output, self.outputs.len()).collect();
+        let has_cases = self.model.has_real_cases();
+        let below = if has_cases { (area.height / 3).max(SHEET_FRAME + 4) } else { 0 };
+        let [top, bottom] = Layout::vertical([Constraint::Fill(1), below.into()]).areas(area);
+        let places =
+            Vec::from_iter(stacked(top, bars.min(FIGURE_HEIGHT), self.output, self.outputs.len()));
         let shown: Vec<usize> = places.iter().map(|&(_, output)| output).collect();
-        let bars = |place: Rect, output| {
-            let most = usize::from(place.height).saturating_sub(2);
-            why_figure(&*self.model, reasons.case.view(), &reasons.why, output, most)
-        };
-        let title = "Most similar known cases";
-        let similar = match self.model.has_real_cases() {
-            true => Pane::sheet(title, similar_sheet(&*self.model, &reasons.similar, &shown)),
-            false => Pane::text(
-                title,
-                [
-                    "This model holds no training rows. To see similar cases, train it with Keep rows set.",
-                ],
-            ),
-        };
-        self.on_one_scale(places, bars).into_iter().chain([(bottom, similar)]).collect()
+        let similar = has_cases.then(|| similar_sheet(&*self.model, &reasons.similar, &shown));
+        let mut panes =
+            on_one_scale(&self.outputs, places, |place, output| self.why(reasons, place, output));
+        panes.extend(similar.map(|sheet| (bottom, Pane::sheet("Most similar known cases", sheet))));
+        panes
     }
+}
+
+/// A figure in each place. They share a scale, unless they are of outputs in different units.
+pub fn on_one_scale(
+    outputs: &[Output],
+    places: impl IntoIterator<Item = (Rect, usize)>,
+    figure: impl Fn(Rect, usize) -> Figure,
+) -> Vec<(Rect, Pane<'static>)> {
+    let placed = places.into_iter().map(|(place, output)| (place, figure(place, output)));
+    let (places, mut figures): (Vec<_>, Vec<_>) = placed.unzip();
+    if outputs.len() == 1 || outputs.iter().all(|output| output.is_probability) {
+        Figure::share_scale(&mut figures);
+    }
+    places.into_iter().zip(figures.into_iter().map(Pane::from)).collect()
 }
 
 /// Places for as many of the outputs as fit at this height, one under another, with the selected

@@ -10,7 +10,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 
 use super::consult::Consult;
-use super::{Bench, Change, Click, Context, Export, Field, Hint, Pane, Status, move_in_list};
+use super::{Bench, Change, Click, Context, Export, Hint, Pane, Status, move_in_list};
 use crate::Finding;
 use crate::config::{Action, Config};
 use crate::flare::{Forecast, Verification};
@@ -174,7 +174,7 @@ impl Bench for Flares {
             .min(area.height.saturating_sub(ABOUT_HEIGHT.min(area.height / 4)));
         let bars = Some((area.height - rows).saturating_sub(ABOUT_HEIGHT))
             .filter(|&room| room >= BARS_HEIGHT && self.forecast().probabilities.len() > 1)
-            .map_or(0, |room| room.min(rows - 2));
+            .map_or(0, |room| room.min(5 * rows.saturating_sub(4) + 2));
         let [list, bars, about] = Layout::vertical([
             Constraint::Length(rows),
             Constraint::Length(bars),
@@ -250,8 +250,12 @@ impl Bench for Flares {
         Ok(())
     }
 
-    fn tick(&mut self, cx: &mut Context) -> Result<()> {
-        self.consult.as_mut().map_or(Ok(()), |consult| consult.tick(cx))
+    fn part(&self) -> Option<&dyn Bench> {
+        Some(self.consult.as_ref()?)
+    }
+
+    fn part_mut(&mut self) -> Option<&mut dyn Bench> {
+        Some(self.consult.as_mut()?)
     }
 
     fn show(&mut self, view: usize, _: &mut Context) -> Result<()> {
@@ -265,14 +269,6 @@ impl Bench for Flares {
 
     fn told(&mut self, notices: Vec<Finding>) {
         self.notices = notices;
-    }
-
-    fn field(&self) -> Option<&Field> {
-        self.consult.as_ref()?.field()
-    }
-
-    fn typed(&mut self, field: Field, cx: &mut Context) -> Result<()> {
-        self.consult.as_mut().map_or(Ok(()), |consult| consult.typed(field, cx))
     }
 
     fn click(&mut self, click: Click, cx: &mut Context) -> Result<()> {

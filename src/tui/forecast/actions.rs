@@ -3,7 +3,8 @@
 use anyhow::{Context as _, Result};
 
 use super::list::Order;
-use super::{Forecast, ForecastView, Place};
+use super::{Forecast, ForecastView};
+use crate::Method;
 use crate::config::Action;
 use crate::tui::{Context, Field, Hint, Pace};
 
@@ -27,24 +28,29 @@ impl Forecast {
             Hint::new(&[Action::Order], "sort by error"),
             Hint::PAGE_KEYS,
         ];
+        let playback =
+            if self.view == ForecastView::Learn { &self.learning } else { &self.firings };
+        let (play, step) =
+            (playback.pace.play_key(), Hint::new(&[Action::Left, Action::Right], "step"));
+        let playing = [
+            Pace::SPEED_KEYS,
+            Hint::new(&[Action::Restart], "replay"),
+            Hint::quiet(&[Action::First, Action::Last], "first or last step"),
+            Hint::quiet(&[Action::GoTo], "go to a step"),
+        ];
+        let learn = Hint::new(&[Action::Learn], "the paper's learning");
+        let why = Hint::quiet(&[Action::Why], "go to the step that effects moved most");
         match self.view {
-            ForecastView::Trace | ForecastView::Nodes => [
-                self.pace.play_key(),
-                Hint::new(&[Action::Left, Action::Right], "step"),
-                series,
-                method,
-                Pace::SPEED_KEYS,
-                Hint::new(&[Action::Restart], "replay"),
-                Hint::quiet(&[Action::First, Action::Last], "first or last firing"),
-                Hint::quiet(&[Action::GoTo], "go to a step"),
-                Hint::quiet(&[Action::Why], "go to the step that effects moved most"),
-            ]
-            .into_iter()
-            .chain(listing)
-            .chain(what_if)
-            .collect(),
+            ForecastView::Forecast => {
+                [&[step, series][..], &what_if, &[method, play, learn, why], &listing, &playing]
+                    .concat()
+            }
+            ForecastView::Learn => [&[play, step][..], &playing, &[series, method]].concat(),
+            ForecastView::Nodes => {
+                [&[play, step, series, method][..], &playing, &[learn, why]].concat()
+            }
             ForecastView::Plan => what_if.into_iter().chain([series]).collect(),
-            ForecastView::Series => [series, Hint::new(&[Action::Accept], "trace")]
+            ForecastView::Series => [series, Hint::new(&[Action::Accept], "forecast")]
                 .into_iter()
                 .chain(listing)
                 .chain([method])
@@ -54,38 +60,39 @@ impl Forecast {
     }
 
     pub(super) fn obey(&mut self, action: Action, cx: &mut Context) -> Result<()> {
-        let extent = self.extent();
         match action {
-            Action::Play if self.place.is_end(extent) => self.play_from(Place::after(1)),
-            Action::Play | Action::Faster | Action::Slower => self.pace.act(action),
-            Action::Restart => self.play_from(Place::after(1)),
             Action::Change => self.ask_what_if(cx)?,
             Action::Undo => self.set_what_if(Vec::new()),
-            Action::Right => self.stop_at(self.place.next(extent)),
-            Action::Left => self.stop_at(self.place.previous(extent)),
-            Action::First => self.stop_at(Place::after(1)),
-            Action::Last => self.stop_at(Place::END),
+            Action::Learn => {
+                if self.method() == Method::Default {
+                    self.switch_method();
+                }
+                self.learning.stop_at(1);
+                self.turn_to(ForecastView::Learn);
+            }
             Action::Why => self.stop_at_largest_effect(),
-            Action::GoTo => cx.ask(
-                "Go to which step ahead?",
-                Field::number(""),
-                |bench: &mut Self, answer, _| {
+            Action::GoTo => {
+                cx.ask("Go to which step?", Field::number(""), |bench: &mut Self, answer, _| {
                     let step: usize =
                         answer.parse().ok().context("Give a whole number, such as 7")?;
-                    bench.stop_at(Place::after(step.max(1)));
+                    bench.playback().0.stop_at(step);
                     Ok(())
-                },
-            ),
+                })
+            }
             Action::Method => self.switch_method(),
             Action::Search => (self.view, self.list.is_searching) = (ForecastView::Series, true),
             Action::Accept if self.list.is_searching => self.list.is_searching = false,
-            Action::Accept => self.view = ForecastView::Trace,
+            Action::Accept => self.turn_to(ForecastView::Forecast),
             Action::Back => {
                 (self.list.search, self.list.is_searching) = (Field::default(), false);
                 self.refresh_list();
             }
             Action::Order => self.sort(),
-            _ => self.list.act(action),
+            Action::Up | Action::Down | Action::PageUp | Action::PageDown => self.list.act(action),
+            _ => {
+                let (playback, all) = self.playback();
+                playback.act(action, all);
+            }
         }
         Ok(())
     }
@@ -94,20 +101,15 @@ impl Forecast {
     pub(super) fn switch_method(&mut self) {
         self.setup.spec.method = Some(self.method().other());
         (self.is_comparing, self.detailed) = (true, None);
+        if self.view == ForecastView::Learn {
+            self.turn_to(ForecastView::Nodes);
+        }
         self.refresh_list();
-    }
-
-    fn play_from(&mut self, place: Place) {
-        (self.place, self.pace.is_playing) = (place, true);
-    }
-
-    fn stop_at(&mut self, place: Place) {
-        (self.place, self.pace.is_playing) = (place, false);
     }
 
     fn stop_at_largest_effect(&mut self) {
         if let Some(step) = self.detail.as_ref().and_then(|detail| detail.trace.most_moved()) {
-            self.stop_at(Place::after(step + 1));
+            self.firings.stop_at(step + 1);
         }
     }
 

@@ -1,12 +1,13 @@
-//! The Forecast bench: step through each firing, try another plan, and compare methods.
+//! The Forecast bench: read the forecast and its reasons, try another plan, and watch the nodes.
 //!
 //! A worker makes a [`Run`] of all series, and another makes the [`Detail`] of the selected one.
-//! The animation is only a [`Place`] within that detail, so it goes back as easily as forward.
+//! The animation is only a [`Playback`] within that detail, so it goes back as easily as forward.
 
 mod actions;
 mod list;
 mod panes;
 mod playback;
+mod scores;
 mod setup;
 mod status;
 mod what_if;
@@ -17,12 +18,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ratatui::layout::Rect;
+use strum::VariantArray;
 
 use self::list::List;
-use self::playback::Place;
+use self::playback::Playback;
 use self::setup::Setup;
 use self::work::{Detail, Run, TRACED};
-use super::{Bench, Change, Click, Context, Export, Field, Hint, JobSlot, Pace, Pane, Status};
+use super::{Bench, Change, Click, Context, Export, Field, Hint, JobSlot, Pane, Status};
 use crate::Method;
 use crate::config::{Action, Config};
 use crate::data::Example;
@@ -31,27 +33,26 @@ use crate::job::forecast::{self, Forecasts};
 use crate::job::{Env, Form, Job};
 use crate::report::forecast::Results;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The frames of one firing.
+const FIRING_FRAMES: usize = 5;
+/// At first, the paper's method learns a series in about this many seconds.
+const LEARNING_SECONDS: usize = 20;
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 enum ForecastView {
-    Trace,
+    Forecast,
+    /// Only the paper's method learns a series value by value.
+    Learn,
+    Nodes,
     Series,
     Plan,
     Scores,
-    Nodes,
 }
 
 impl ForecastView {
-    const ALL: [(Self, &str); 5] = [
-        (Self::Trace, "Trace"),
-        (Self::Series, "Series"),
-        (Self::Plan, "Plan"),
-        (Self::Scores, "Scores"),
-        (Self::Nodes, "Nodes"),
-    ];
-
-    /// Whether it plays the firings.
+    /// Whether it goes step by step.
     fn is_animated(self) -> bool {
-        matches!(self, Self::Trace | Self::Nodes)
+        matches!(self, Self::Forecast | Self::Learn | Self::Nodes)
     }
 }
 
@@ -68,8 +69,11 @@ pub struct Forecast {
     detailed: Option<(usize, usize)>,
     list: List,
     view: ForecastView,
-    place: Place,
-    pace: Pace,
+    /// Among the steps ahead, and among those of the history.
+    firings: Playback,
+    learning: Playback,
+    /// Until the first key, the sentence is the first notice.
+    is_untouched: bool,
     running: JobSlot<Option<Run>>,
     detailing: JobSlot<Detail>,
 }
@@ -84,7 +88,8 @@ impl Forecast {
         setup.trial(config)?;
         let mut list = List::default();
         list.refresh(&setup.loaded.set, None);
-        Ok(Self {
+        let length = setup.loaded.set.series.first().map_or(0, |series| series.values.len());
+        let mut bench = Self {
             last_good: setup.clone(),
             setup,
             runs: [None, None],
@@ -92,12 +97,45 @@ impl Forecast {
             detail: None,
             detailed: None,
             list,
-            view: ForecastView::Trace,
-            place: Place::after(1),
-            pace: Pace::new(config.forecast.pace),
+            view: ForecastView::Forecast,
+            firings: Playback::new(FIRING_FRAMES, config.forecast.pace),
+            learning: Playback::new(1, (length / LEARNING_SECONDS).max(2) as u32),
+            is_untouched: true,
             running: JobSlot::default(),
             detailing: JobSlot::default(),
-        })
+        };
+        // The paper's method is there to be studied.
+        if bench.method() == Method::Paper {
+            bench.turn_to(ForecastView::Learn);
+        }
+        Ok(bench)
+    }
+
+    fn views(&self) -> Vec<ForecastView> {
+        let all = ForecastView::VARIANTS.iter().copied();
+        all.filter(|&view| view != ForecastView::Learn || self.method() == Method::Paper).collect()
+    }
+
+    /// Goes to a view. Those of the machinery start to play, and the planner's holds still.
+    fn turn_to(&mut self, view: ForecastView) {
+        (self.view, self.list.is_searching, self.firings.pace.is_playing) = (view, false, false);
+        if matches!(view, ForecastView::Learn | ForecastView::Nodes) {
+            let (playback, all) = self.playback();
+            playback.play(all);
+        }
+    }
+
+    /// The animation of the view that is showing, and the number of its steps.
+    fn playback(&mut self) -> (&mut Playback, usize) {
+        match (self.view, self.extent(), self.history()) {
+            (ForecastView::Learn, _, history) => (&mut self.learning, history),
+            (_, extent, _) => (&mut self.firings, extent),
+        }
+    }
+
+    /// The number of values that there are to learn.
+    fn history(&self) -> usize {
+        self.detail.as_ref().map_or(0, |detail| detail.trace.history.len())
     }
 
     fn method(&self) -> Method {
@@ -119,7 +157,7 @@ impl Forecast {
 
     /// The number that have happened.
     fn fired(&self) -> usize {
-        self.place.firings(self.extent()).0
+        self.firings.steps(self.extent())
     }
 
     fn refresh_list(&mut self) {
@@ -179,9 +217,9 @@ impl Bench for Forecast {
         Status {
             input: self.setup.loaded.set.title.clone(),
             purpose: "Forecast series, and see why",
-            state: self.state(config),
-            views: ForecastView::ALL.map(|(_, name)| name).into(),
-            view: self.view as usize,
+            state: self.state(),
+            views: self.views().into_iter().map(Into::into).collect(),
+            view: self.views().iter().position(|&view| view == self.view).unwrap_or(0),
             sentence,
             tone,
         }
@@ -196,21 +234,23 @@ impl Bench for Forecast {
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
+        self.is_untouched = false;
         self.obey(action, cx)
     }
 
     fn tick(&mut self, cx: &mut Context) -> Result<()> {
         let outcome = self.keep_running(cx);
-        if self.view.is_animated() && self.detail.is_some() {
-            self.place = self.place.played(self.pace.due(cx));
-            self.pace.is_playing &= !self.place.is_end(self.extent());
+        let is_animated = self.view.is_animated();
+        if let (playback, all @ 1..) = self.playback()
+            && is_animated
+        {
+            playback.tick(all, cx);
         }
         self.keep_detailing(cx).and(outcome)
     }
 
     fn show(&mut self, view: usize, _: &mut Context) -> Result<()> {
-        self.view = ForecastView::ALL[view].0;
-        self.list.is_searching = false;
+        self.turn_to(self.views()[view]);
         Ok(())
     }
 
@@ -225,11 +265,18 @@ impl Bench for Forecast {
     }
 
     fn click(&mut self, click: Click, _: &mut Context) -> Result<()> {
-        if let Some(row) =
-            click.row.filter(|_| matches!(self.view, ForecastView::Trace | ForecastView::Series))
-        {
-            let height = usize::from(click.area.height).saturating_sub(1);
-            self.list.pick(self.list.page_start(height) + row);
+        let (Some(row), height) = (click.row, usize::from(click.area.height).saturating_sub(1))
+        else {
+            return Ok(());
+        };
+        match (self.view, click.pane) {
+            (ForecastView::Forecast, panes::VALUES) => {
+                self.firings.stop_at(self.first_listed(height) + row + 1)
+            }
+            (ForecastView::Forecast, panes::LIST) | (ForecastView::Series, _) => {
+                self.list.pick(self.list.page_start(height) + row);
+            }
+            _ => {}
         }
         Ok(())
     }

@@ -5,24 +5,24 @@ use ratatui::layout::{Layout, Rect};
 
 use super::{Detail, Forecast, ForecastView};
 use crate::Method;
-use crate::forecast::{Firing, Trial};
+use crate::forecast::Firing;
 use crate::report::forecast::{
-    Chart, Reveal, backtest_sheet, contest, effects_sheet, forecast_sheet, parts_sheet, raster,
-    score_sheet, totals_sheet, words,
+    Chart, Learning, Reveal, contest, effects_sheet, forecast_sheet, parts_sheet, raster,
+    totals_sheet, words,
 };
-use crate::tui::{Pane, notice};
+use crate::report::{Cell, Sheet};
+use crate::tui::Pane;
+use crate::tui::pane::SHEET_FRAME;
 
-/// From this width the list of series stands beside the trace.
-const WIDE: u16 = 140;
+/// The first view's panes that take clicks.
+pub const VALUES: usize = 1;
+pub const LIST: usize = 3;
+/// From this width the list of series stands beside the chart, and tables have all their columns.
+pub const WIDE: u16 = 140;
 const LIST_WIDTH: u16 = 28;
-/// The width of the paper's reasons on a small screen and on a large one.
-const REASONS_WIDTHS: (u16, u16) = (36, 46);
-/// The height of the default method's reasons, likewise.
-const REASONS_HEIGHTS: (u16, u16) = (8, 14);
-/// A pane's border, and the header of a sheet or the two margins of a raster.
-const SHEET_MARGIN: u16 = 3;
-const RASTER_MARGIN: u16 = 4;
-/// The chart shows at most so many horizons of history, unless it is to show a recall.
+/// A pane's border, and the two margins of a raster or a plot.
+const FIGURE_FRAME: u16 = 4;
+/// The chart shows at most so many horizons of history, or else two seasons.
 const LONGEST_PAST: usize = 5;
 /// A pane's border and the labels on its left.
 const GUTTER: u16 = 9;
@@ -30,8 +30,8 @@ const GUTTER: u16 = 9;
 const LIT: f64 = 0.12;
 /// At most so many of them are lit, or they would hide the line.
 const LIT_VALUES: usize = 12;
-/// The totals that can be scrolled through; an export has them all.
-const TOTALS_LISTED: usize = 500;
+/// The totals, steps and nodes that can be scrolled through; an export has them all.
+pub const LISTED: usize = 500;
 
 impl Forecast {
     pub(super) fn arrange(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
@@ -40,7 +40,9 @@ impl Forecast {
             return vec![(area, Pane::text("Forecast", [done]))];
         };
         match self.view {
-            ForecastView::Trace => self.trace_panes(detail, area),
+            ForecastView::Forecast => self.first_panes(detail, area),
+            ForecastView::Learn => self.learning_panes(detail, area),
+            ForecastView::Nodes => self.node_panes(detail, area),
             ForecastView::Series => {
                 let [list, chart] = Layout::vertical([Percentage(48), Fill(1)]).areas(area);
                 vec![
@@ -50,72 +52,128 @@ impl Forecast {
             }
             ForecastView::Plan => self.plan_panes(detail, area),
             ForecastView::Scores => self.score_panes(detail, area),
-            ForecastView::Nodes => {
-                let [chart, nodes] = Layout::vertical([Percentage(48), Fill(1)]).areas(area);
-                vec![
-                    (chart, self.lit_chart(detail, chart, true)),
-                    (nodes, self.raster(detail, nodes)),
-                ]
-            }
         }
     }
 
-    fn trace_panes(&self, detail: &Detail, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-        let is_wide = area.width >= WIDE;
-        let size = |sizes: (u16, u16)| Length(if is_wide { sizes.1 } else { sizes.0 });
-        let [list, rest] = Layout::horizontal([size((0, LIST_WIDTH)), Fill(1)]).areas(area);
-        let (chart, why, nodes);
-        if detail.trace.method == Method::Paper {
-            let middle;
-            [middle, why] = Layout::horizontal([Fill(1), size(REASONS_WIDTHS)]).areas(rest);
-            [chart, nodes] = Layout::vertical([Percentage(52), Fill(1)]).areas(middle);
-        } else {
-            let below;
-            [chart, below] = Layout::vertical([Fill(1), size(REASONS_HEIGHTS)]).areas(rest);
-            [why, nodes] = Layout::horizontal([
-                Fill(1),
-                Length(if is_wide { below.width * 2 / 5 } else { 0 }),
-            ])
-            .areas(below);
-        }
-        let mut panes =
-            vec![(chart, self.lit_chart(detail, chart, false)), (why, self.why(detail, why))];
-        panes.extend((nodes.width > 0).then(|| (nodes, self.raster(detail, nodes))));
-        panes.extend(is_wide.then(|| (list, self.list_pane(detail, list))));
+    /// The chart, over the values and the selected one's reasons.
+    fn first_panes(&self, detail: &Detail, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let has_list = area.width >= WIDE && detail.problem().count() > 1;
+        let [list, rest] =
+            Layout::horizontal([Length(if has_list { LIST_WIDTH } else { 0 }), Fill(1)])
+                .areas(area);
+        let [chart, below] =
+            Layout::vertical([Fill(1), Length((area.height / 3).max(8))]).areas(rest);
+        let [values, why] = Layout::horizontal([Fill(1); 2]).areas(below);
+        let mut panes = vec![
+            (chart, self.lit_chart(detail, chart, usize::MAX)),
+            (values, self.values(detail, values)),
+            (why, self.why(detail, why)),
+        ];
+        panes.extend(has_list.then(|| (list, self.list_pane(detail, list))));
         panes
     }
 
-    fn chart<'a>(&self, detail: &'a Detail, area: Rect) -> Chart<'a> {
+    fn learning_panes(&self, detail: &Detail, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let Some(learned) = self.learned(detail) else {
+            return vec![(area, Pane::text("Learn", ["There is nothing to learn yet."]))];
+        };
+        let [left, matrix] = Layout::horizontal([Fill(1); 2]).areas(area);
+        let [values, clusters] = Layout::vertical([Fill(1); 2]).areas(left);
+        // A cell holds two squares, one above the other.
+        let side = matrix.height.saturating_sub(SHEET_FRAME).saturating_mul(2);
+        let side = side.min(matrix.width.saturating_sub(GUTTER));
+        vec![
+            (matrix, learned.matrix(side.into()).into()),
+            (values, learned.values(values.width.saturating_sub(GUTTER).into()).into()),
+            (clusters, learned.clusters().into()),
+        ]
+    }
+
+    /// The paper's many nodes get the whole height, and the default method's long names the width.
+    fn node_panes(&self, detail: &Detail, area: Rect) -> Vec<(Rect, Pane<'_>)> {
+        let is_paper = detail.trace.method == Method::Paper;
+        let (chart, nodes, why);
+        if is_paper {
+            let side;
+            [nodes, side] = Layout::horizontal([Fill(1); 2]).areas(area);
+            [chart, why] = Layout::vertical([Percentage(40), Fill(1)]).areas(side);
+        } else if area.width >= WIDE {
+            let below;
+            [chart, below] = Layout::vertical([Fill(1); 2]).areas(area);
+            [nodes, why] = Layout::horizontal([Fill(3), Fill(2)]).areas(below);
+        } else {
+            [chart, nodes, why] = Layout::vertical([Length(0), Fill(1), Length(8)]).areas(area);
+        }
+        let (rows, labels) = match is_paper {
+            true => (LISTED, GUTTER),
+            false => (nodes.height.saturating_sub(FIGURE_FRAME).into(), 2 * GUTTER),
+        };
+        let reveal = Reveal { fired: self.fired(), arrived: self.firings.building() };
+        let raster = raster(&detail.trace, reveal, rows, nodes.width.saturating_sub(labels).into());
+        vec![
+            (nodes, raster.into()),
+            (why, self.why(detail, why)),
+            (
+                chart,
+                self.lit_chart(detail, if chart.is_empty() { area } else { chart }, self.fired()),
+            ),
+        ]
+    }
+
+    /// The paper's method, as far as it has learned the series.
+    pub(super) fn learned<'a>(&self, detail: &'a Detail) -> Option<Learning<'a>> {
+        let Detail { series, trace, .. } = detail;
+        let steps = self.learning.steps(trace.history.len());
+        (steps > 0).then(|| Learning { problem: detail.problem(), series: *series, trace, steps })
+    }
+
+    pub(super) fn chart<'a>(&self, detail: &'a Detail, area: Rect) -> Chart<'a> {
         let (problem, series) = (detail.problem(), detail.series);
         let ahead = problem.end(series) - problem.history(series).values.len();
         // A step to each column reads best, as long as neither past nor forecast is squeezed out.
-        let past = usize::from(area.width.saturating_sub(GUTTER)).saturating_sub(ahead);
-        let past = past.max(ahead).min(LONGEST_PAST * ahead.max(8));
+        let columns = usize::from(area.width.saturating_sub(GUTTER));
+        let past = columns.saturating_sub(ahead).max(ahead).min(LONGEST_PAST * ahead.max(8));
+        let past = past.max(2 * problem.history(series).period.min(columns));
         Chart { other: &detail.other, past, ..Chart::new(&detail.results.trial, series) }
     }
 
-    /// The forecast so far, with the past values lit that its last step recalls. If `is_far`, the
-    /// chart reaches back to all of them.
-    fn lit_chart(&self, detail: &Detail, area: Rect, is_far: bool) -> Pane<'_> {
-        let (chart, parts) =
-            (self.chart(detail, area), self.firing(detail).map_or(&[][..], |it| &it.parts));
+    /// So many steps of the forecast, with the past values lit that the selected step recalls.
+    fn lit_chart(&self, detail: &Detail, area: Rect, steps: usize) -> Pane<'_> {
+        let parts = self.firing(detail).map_or(&[][..], |firing| &firing.parts);
         let lit = parts.iter().enumerate().filter(|(at, part)| *at == 0 || part.share >= Some(LIT));
         let recalled: Vec<usize> =
             lit.flat_map(|(_, part)| part.sources.iter().copied().take(LIT_VALUES)).collect();
-        let reach = recalled.iter().min().filter(|_| is_far);
-        let back =
-            reach.map_or(0, |step| detail.problem().history(detail.series).values.len() - step);
-        // It grows by doubling, so that it seldom changes from one step to the next.
-        let past = chart.past * (back + 1).div_ceil(chart.past).next_power_of_two();
-        Chart { steps: self.fired(), recalled: &recalled, past, ..chart }.figure().into()
+        let selected = self.fired().checked_sub(1);
+        Chart { steps, selected, recalled: &recalled, ..self.chart(detail, area) }.figure().into()
     }
 
-    fn raster(&self, detail: &Detail, area: Rect) -> Pane<'_> {
-        let (fired, arrived) = self.place.firings(self.extent());
-        let labels = if detail.trace.method == Method::Paper { GUTTER } else { 2 * GUTTER };
-        let (rows, steps) =
-            (area.height.saturating_sub(RASTER_MARGIN), area.width.saturating_sub(labels));
-        raster(&detail.trace, Reveal { fired, arrived }, rows.into(), steps.into()).into()
+    /// The page of the forecast's steps that holds the selected one.
+    fn values(&self, detail: &Detail, area: Rect) -> Pane<'_> {
+        let height = usize::from(area.height.saturating_sub(SHEET_FRAME));
+        let first = self.first_listed(height);
+        let (problem, is_wide) = (detail.problem(), area.width >= WIDE / 3);
+        let actual = (is_wide && problem.hidden() > 0).then_some("actual");
+        let mut sheet =
+            Sheet::new(["when", "forecast", "80% lo", "80% hi"].into_iter().chain(actual));
+        let page = || detail.forecast().iter().skip(first).take(height.max(1));
+        let units =
+            words::Units::new(page().fold(0.0, |size, it| it.interval_80().1.abs().max(size)));
+        for it in page() {
+            let mut when = words::step(problem.history(detail.series).timeline, it.step);
+            // A narrow table leaves the year of "Fri 5 Aug 2016" to the sentence.
+            if !is_wide && when.matches(' ').count() == 3 && !when.contains(':') {
+                when.truncate(when.rfind(' ').unwrap_or(0));
+            }
+            let ((low, high), actual) = (it.interval_80(), problem.actual(detail.series, it.step));
+            let numbers = [it.value, low, high, actual].map(|it| Cell::fixed(it, units.decimals));
+            sheet.push([when.into()].into_iter().chain(numbers));
+        }
+        Pane::list("Values", sheet, self.fired().saturating_sub(first + 1))
+    }
+
+    /// The first step ahead on that page, from 0.
+    pub(super) fn first_listed(&self, height: usize) -> usize {
+        self.fired().saturating_sub(1) / height.max(1) * height.max(1)
     }
 
     /// The latest firing.
@@ -129,20 +187,16 @@ impl Forecast {
         };
         let when =
             words::step(detail.problem().history(detail.series).timeline, firing.prediction.step);
-        match detail.trace.method {
-            Method::Paper => {
-                contest(firing, area.height.saturating_sub(2).into()).note(when).into()
-            }
-            Method::Default => Pane::sheet(
-                "Why",
-                parts_sheet(firing, area.height.saturating_sub(SHEET_MARGIN).into()),
-            )
-            .note(when),
+        if detail.trace.method == Method::Paper {
+            return contest(firing, area.height.saturating_sub(2).into()).note(when).into();
         }
+        let sheet = parts_sheet(firing, area.height.saturating_sub(SHEET_FRAME).into());
+        let is_kept = |name: &str| area.width >= WIDE / 3 || matches!(name, "from" | "adds");
+        Pane::sheet("Why", sheet.keeping(is_kept)).note(when)
     }
 
     fn list_pane(&self, detail: &Detail, area: Rect) -> Pane<'_> {
-        let height = usize::from(area.height.saturating_sub(SHEET_MARGIN));
+        let height = usize::from(area.height.saturating_sub(SHEET_FRAME));
         let page = self.list.page(&detail.results, height, area.width);
         Pane::list("Series", page, self.list.row() - self.list.page_start(height))
             .note(self.list.note())
@@ -158,7 +212,7 @@ impl Forecast {
             let shown = own.map_or(&totals[..], |at| &totals[at..=at]);
             sheets.push((
                 words::totals(grouping, problem),
-                totals_sheet(shown, &results.quantiles, TOTALS_LISTED),
+                totals_sheet(shown, &results.quantiles, LISTED),
             ));
         }
         if !detail.effects.is_empty() {
@@ -170,58 +224,19 @@ impl Forecast {
         if results.totals.is_none()
             && (sheets.is_empty() || !results.quantiles.is_empty() || area.width >= WIDE)
         {
-            sheets
-                .push(("Each step".into(), forecast_sheet(results, detail.series, TOTALS_LISTED)));
+            sheets.push(("Each step".into(), forecast_sheet(results, detail.series, LISTED)));
         }
-        let most = area.height * 3 / 5 / sheets.len() as u16;
-        let heights = sheets
-            .iter()
-            .map(|(_, sheet)| Length((sheet.rows().len() as u16 + SHEET_MARGIN).min(most)));
-        let areas = Layout::vertical([Fill(1)].into_iter().chain(heights)).split(area);
+        let tallest = sheets.iter().map(|(_, sheet)| sheet.rows().len() as u16 + SHEET_FRAME);
+        let (height, split): (u16, fn(_) -> Layout) = match area.width >= WIDE {
+            true => (tallest.max().unwrap_or(0).min(area.height * 2 / 5), Layout::horizontal),
+            false => (tallest.sum::<u16>().min(area.height * 3 / 5), Layout::vertical),
+        };
+        let [chart, below] = Layout::vertical([Fill(1), Length(height)]).areas(area);
+        let places = split(vec![Fill(1); sheets.len()]).split(below).to_vec();
         let sheets = sheets.into_iter().map(|(title, sheet)| Pane::sheet(title, sheet));
-        areas
-            .iter()
-            .copied()
-            .zip([self.chart(detail, areas[0]).figure().into()].into_iter().chain(sheets))
+        [(chart, self.chart(detail, chart).figure().into())]
+            .into_iter()
+            .chain(places.into_iter().zip(sheets))
             .collect()
     }
-
-    fn score_panes(&self, detail: &Detail, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-        let all =
-            [Method::Default, Method::Paper].into_iter().filter_map(|method| self.results(method));
-        let (trials, trial): (Vec<&Trial>, _) =
-            (all.map(|it| &it.trial).collect(), &detail.results.trial);
-        let mut sheets = Vec::new();
-        if trial.problem().hidden() > 0 {
-            let sheet = score_sheet(&trials, |trial, contender| trial.forecast.scores(contender));
-            sheets.push(("On the hidden steps", sheet));
-        }
-        if !trial.backtests.is_empty() {
-            sheets.push(("In back-tests", score_sheet(&trials, Trial::backtest_scores)));
-            sheets.extend(
-                (trial.backtests.len() > 1).then(|| ("Each back-test", backtest_sheet(trial))),
-            );
-        }
-        let mut notes = vec![words::problem(detail.problem())];
-        notes.extend(
-            self.run(self.method())
-                .into_iter()
-                .flat_map(|run| run.notices.iter().map(notice::worded)),
-        );
-        notes.extend(MEASURES.map(String::from));
-
-        let heights =
-            sheets.iter().map(|(_, sheet)| Length(sheet.rows().len() as u16 + SHEET_MARGIN));
-        let areas = Layout::vertical(heights.chain([Fill(1)])).split(area);
-        let panes = sheets.into_iter().map(|(title, sheet)| Pane::sheet(title, sheet));
-        areas.iter().copied().zip(panes.chain([Pane::text("Notes", notes)])).collect()
-    }
 }
-
-const MEASURES: [&str; 5] = [
-    "",
-    "SMAPE is the mean error in percent. MASE and RMSSE are errors as a multiple of the naive ones in the history.",
-    "Bias is forecast less actual, in the series' units.",
-    "Honest intervals hold about 80% and 95% of the actual values.",
-    "Seasonal naive repeats the last cycle, and naive repeats the last value.",
-];

@@ -1,43 +1,64 @@
-//! Where the animation stands among the firings.
+//! Where an animation stands among its steps, and how fast it moves on.
 
-/// The frames of one firing: its activation builds in all but the last, in which the node fires.
-const FRAMES: usize = 5;
+use crate::config::Action;
+use crate::tui::{Context, Pace};
 
-/// So many frames into the firings. It may lie beyond the last, and then stands for the end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place(usize);
+/// A place among steps whose number, `all`, changes with the series. It is never before the end of
+/// the first step, and any place beyond the last stands for the end.
+pub struct Playback {
+    pub pace: Pace,
+    frame: usize,
+    /// A step builds up in all of its frames but the last, in which it happens.
+    frames_per_step: usize,
+}
 
-impl Place {
-    pub const END: Self = Self(usize::MAX);
-
-    /// The place just after so many firings.
-    pub fn after(firings: usize) -> Self {
-        Self(firings.saturating_mul(FRAMES))
+impl Playback {
+    /// Paused at the first step.
+    pub fn new(frames_per_step: usize, frames_per_second: u32) -> Self {
+        let mut pace = Pace::new(frames_per_second);
+        pace.is_playing = false;
+        Self { pace, frame: frames_per_step, frames_per_step }
     }
 
-    /// The number of firings that have happened, out of `all`, and the share of the next one's
-    /// activation that has arrived.
-    pub fn firings(self, all: usize) -> (usize, f64) {
-        let frame = self.0.min(all * FRAMES);
-        (frame / FRAMES, (frame % FRAMES) as f64 / (FRAMES - 1) as f64)
+    /// The number of steps that have happened.
+    pub fn steps(&self, all: usize) -> usize {
+        (self.frame / self.frames_per_step).min(all)
     }
 
-    /// So many frames on.
-    pub fn played(self, frames: usize) -> Self {
-        Self(self.0.saturating_add(frames))
+    /// The share of the next step that has built up.
+    pub fn building(&self) -> f64 {
+        (self.frame % self.frames_per_step) as f64 / (self.frames_per_step - 1).max(1) as f64
     }
 
-    /// One whole firing on.
-    pub fn next(self, all: usize) -> Self {
-        Self::after((self.firings(all).0 + 1).min(all))
+    pub fn stop_at(&mut self, steps: usize) {
+        (self.frame, self.pace.is_playing) =
+            (steps.max(1).saturating_mul(self.frames_per_step), false);
     }
 
-    /// One whole firing back, but not before the first.
-    pub fn previous(self, all: usize) -> Self {
-        Self::after((self.0.min(all * FRAMES).saturating_sub(1) / FRAMES).max(1))
+    /// Plays on, or from the start if it is at the end.
+    pub fn play(&mut self, all: usize) {
+        if self.steps(all) == all {
+            self.stop_at(1);
+        }
+        self.pace.is_playing = true;
     }
 
-    pub fn is_end(self, all: usize) -> bool {
-        self.firings(all).0 == all
+    pub fn act(&mut self, action: Action, all: usize) {
+        match action {
+            Action::Play if !self.pace.is_playing => self.play(all),
+            Action::Restart => self.play(0),
+            Action::Right => self.stop_at((self.steps(all) + 1).min(all)),
+            Action::Left => self.stop_at(self.steps(all).saturating_sub(1)),
+            Action::First => self.stop_at(1),
+            Action::Last => self.stop_at(all),
+            _ => self.pace.act(action),
+        }
+    }
+
+    pub fn tick(&mut self, all: usize, cx: &mut Context) {
+        self.frame = self.frame.saturating_add(self.pace.due(cx));
+        if self.pace.is_playing && self.steps(all) == all {
+            self.stop_at(all);
+        }
     }
 }

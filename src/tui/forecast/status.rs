@@ -1,30 +1,23 @@
 //! The words above and below the panes.
 
 use super::{Detail, Forecast, ForecastView};
-use crate::Method;
 use crate::config::{Action, Config};
-use crate::forecast::Clustering;
 use crate::report::forecast::words;
 use crate::report::{Ink, text};
 
 impl Forecast {
-    pub(super) fn state(&self, config: &Config) -> String {
-        let paper = self.setup.spec.paper(config);
-        let mut parts = vec![match (self.method(), paper.clustering) {
-            (Method::Default, _) => "default".into(),
-            (Method::Paper, Clustering::Raw) => format!("paper  raw  degree {}", paper.degree),
-            (Method::Paper, _) => {
-                format!("paper  {} nodes  degree {}", paper.clusters, paper.degree)
-            }
-        }];
+    pub(super) fn state(&self) -> String {
+        let mut parts = vec![self.method().to_string()];
         if self.running.is_running() {
             parts.push(format!("working {}%", self.running.percent()));
         }
-        if self.view.is_animated() && self.detail.is_some() {
-            parts.extend([
-                format!("step {}/{}", self.fired(), self.extent()),
-                self.pace.to_string(),
-            ]);
+        let (playback, all) = match self.view {
+            ForecastView::Learn => (&self.learning, self.history()),
+            _ => (&self.firings, self.extent()),
+        };
+        if self.view.is_animated() && all > 0 {
+            parts.push(format!("step {}/{all}", playback.steps(all)));
+            parts.extend(playback.pace.is_playing.then(|| playback.pace.to_string()));
         }
         parts.join("  ")
     }
@@ -36,7 +29,16 @@ impl Forecast {
         };
         let (trial, key) = (&detail.results.trial, |action| config.keys.label(action));
         let sentence = match (self.view, words::verdict(trial)) {
-            (ForecastView::Trace | ForecastView::Nodes, _) => return self.narration(detail),
+            (ForecastView::Forecast | ForecastView::Nodes, _) => return self.narration(detail),
+            (ForecastView::Learn, _) => match self.learned(detail) {
+                Some(learned) if learned.steps < self.history() => learned.sentence(),
+                Some(_) => format!(
+                    "All is learned, and so are the connections over longer gaps, up to degree {}. Press {} to see the nodes fire.",
+                    detail.problem().params().paper.degree,
+                    key(Action::NextView)
+                ),
+                None => String::new(),
+            },
             _ if self.list.is_searching => "Type part of a series' name.".into(),
             (ForecastView::Plan, _) => {
                 words::what_if(trial, Some(detail.series)).unwrap_or_else(|| {
@@ -60,10 +62,8 @@ impl Forecast {
         (sentence + if has_notes { " Scores has notes on the input." } else { "" }, Ink::Plain)
     }
 
-    /// What the animation is showing. While it plays its first steps, that is the first notice.
+    /// What the selected step is, and why.
     fn narration(&self, detail: &Detail) -> (String, Ink) {
-        /// The firings that play while a notice is read.
-        const NOTICE_FIRINGS: usize = 12;
         if detail.forecast().is_empty() {
             return (
                 "This series has no value before the hidden steps, so it has no forecast.".into(),
@@ -71,8 +71,8 @@ impl Forecast {
             );
         }
         if let Some(notice) = self.run(self.method()).and_then(|run| run.notices.first())
-            && self.pace.is_playing
-            && self.fired() <= NOTICE_FIRINGS
+            && self.is_untouched
+            && self.view == ForecastView::Forecast
         {
             return (format!("{} Scores lists every note.", notice.worded(|_| None)), Ink::Accent);
         }

@@ -7,7 +7,7 @@ use crate::Method;
 use crate::tui::{Context, Field};
 
 impl Forecast {
-    /// Asks for an input and its value: at the step that is showing in Trace, and otherwise at all.
+    /// Asks for an input and its value: at the selected step in the first view, and otherwise at all.
     pub(super) fn ask_what_if(&mut self, cx: &mut Context) -> Result<()> {
         let mut columns: Vec<String> =
             self.setup.loaded.set.inputs.iter().map(|it| it.column.clone()).collect();
@@ -20,7 +20,7 @@ impl Forecast {
             self.method() == Method::Default,
             "The paper's method makes no use of known inputs."
         );
-        let showing = self.detail.as_ref().filter(|_| self.view == ForecastView::Trace);
+        let showing = self.detail.as_ref().filter(|_| self.view == ForecastView::Forecast);
         let when = showing.and_then(|it| {
             Some(it.problem().history(it.series).timeline.stamp(self.firing(it)?.prediction.step))
         });

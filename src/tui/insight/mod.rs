@@ -144,7 +144,7 @@ impl Bench for Insight {
                 self.importance_sentence(importance, config)
             }
             Some(Content::Effects(_)) => "The mean answer if every case had each value. A band shows how far the networks disagree.".into(),
-Some(Content::Importance(None)) | None => String::new(),
+            Some(Content::Importance(None)) | None => String::new(),
         };
         Status {
             views: Self::VIEWS.to_vec(),

@@ -5,21 +5,20 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use super::{Content, Insight};
 use crate::explain::{Effect, Importance, Rules, Unit};
 use crate::report::explain::{
-    NO_IMPORTANCE, effect_figure, effects_figure, importance_figure, importance_sheet,
-    rules_listing, sensitivities_figure, unit_rule, units_verdict, words,
+    NO_IMPORTANCE, effect_figure, effects_figure, importance_figure, rules_figure, rules_listing,
+    sensitivities_figure, unit_rule, units_verdict, words,
 };
 use crate::report::{Cell, Sheet, text};
 use crate::tui::Pane;
-use crate::tui::consult::stacked;
+use crate::tui::consult::{on_one_scale, stacked};
+use crate::tui::pane::SHEET_FRAME;
 
 /// What a list of rules needs beside the rules' words: its borders and three columns of figures.
 const RULE_MARGIN: usize = 28;
-/// The height of a full list of rules, with its header and borders.
-const RULES_HEIGHT: u16 = 14;
+/// The least height of an effect's curve, if there are several.
+const CURVE_HEIGHT: u16 = 14;
 /// The width of the list of inputs beside their effects.
 const LIST_WIDTH: u16 = 24;
-/// From this width on, two panes stand side by side.
-const WIDE: u16 = 130;
 
 impl Insight {
     pub(super) fn lay_out(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
@@ -44,26 +43,18 @@ impl Insight {
     }
 
     fn rules(&self, lists: &[Rules], area: Rect) -> Vec<(Rect, Pane<'_>)> {
-        let pane = |(place, index): (Rect, usize)| {
-            let (output, rules) = (&self.outputs[index], &lists[index]);
-            let room = usize::from(place.width).saturating_sub(RULE_MARGIN);
-            let title = format!(
-                "When {} is above its {}",
-                output.name,
-                words::base(output, output.base_rate)
-            );
-            let note = format!(
-                "{} agreement  {}",
-                text::chance(rules.agreement),
-                text::count(rules.above.len() + 1, "rule")
-            );
-            (
-                place,
-                Pane::sheet(title, rules_listing(self.model.inputs(), output, rules, room))
-                    .note(note),
-            )
-        };
-        stacked(area, RULES_HEIGHT, self.output, lists.len()).map(pane).collect()
+        let (output, rules) = (&self.outputs[self.output], &lists[self.output]);
+        let room = usize::from(area.width).saturating_sub(RULE_MARGIN);
+        let sheet = rules_listing(self.model.inputs(), output, rules, room);
+        let title =
+            format!("When {} is above its {}", output.name, words::base(output, output.base_rate));
+        let count = text::count(rules.above.len() + 1, "rule");
+        let note = format!("{} agreement  {count}", text::chance(rules.agreement));
+        let spare = area.height.saturating_sub(sheet.rows().len() as u16 + SHEET_FRAME);
+        let spare = if usize::from(spare) > rules.above.len() + 2 { spare } else { 0 };
+        let [list, bars] = Layout::vertical([Constraint::Fill(1), spare.into()]).areas(area);
+        let figure = rules_figure(self.model.inputs(), output, rules);
+        vec![(list, Pane::sheet(title, sheet).note(note)), (bars, figure.into())]
     }
 
     fn units(&self, units: &[Unit], area: Rect) -> Vec<(Rect, Pane<'_>)> {
@@ -77,9 +68,9 @@ impl Insight {
                     .chain([on, fit, unit_rule(&*self.model, unit)].map(Cell::from)),
             );
         }
-        let below = (area.height / 2).min(RULES_HEIGHT);
-        let [list, below] =
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(below)]).areas(area);
+        let list =
+            units.len().min(usize::from(area.height / 2).saturating_sub(2)) as u16 + SHEET_FRAME;
+        let [list, below] = Layout::vertical([list.into(), Constraint::Fill(1)]).areas(area);
         let [sensitivities, effects] =
             Layout::horizontal([Constraint::Fill(3), Constraint::Fill(2)]).areas(below);
         let selected = self.unit.min(units.len() - 1);
@@ -103,11 +94,12 @@ impl Insight {
         let [list, curves] =
             Layout::horizontal([Constraint::Length(LIST_WIDTH), Constraint::Fill(1)]).areas(area);
         let selected = self.effect.min(effects.len().saturating_sub(1));
-        let curve = |(place, output)| {
-            Some((place, effect_figure(&*self.model, effects.get(selected)?, output).into()))
-        };
-        let curves =
-            stacked(curves, RULES_HEIGHT, self.output, self.outputs.len()).filter_map(curve);
+        let places = stacked(curves, CURVE_HEIGHT, self.output, self.outputs.len());
+        let curves = effects.get(selected).map_or_else(Vec::new, |effect| {
+            on_one_scale(&self.outputs, places, |_, output| {
+                effect_figure(&*self.model, effect, output)
+            })
+        });
         [(list, Pane::list("Inputs", sheet, selected))].into_iter().chain(curves).collect()
     }
 
@@ -127,20 +119,8 @@ impl Insight {
         let height = sheet.rows().len() as u16 + 3;
         let [top, bottom] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(area);
-        let numbers = if area.width < WIDE { 0 } else { area.width * 2 / 5 };
-        let [bars, numbers] =
-            Layout::horizontal([Constraint::Fill(1), Constraint::Length(numbers)]).areas(top);
-        let mut panes = vec![(bars, importance_figure(inputs, importance, &ranked).into())];
-        if !numbers.is_empty() {
-            panes.push((
-                numbers,
-                Pane::sheet("In numbers", importance_sheet(inputs, importance, &ranked)),
-            ));
-        }
-        panes.push((
-            bottom,
-            Pane::sheet("Skill", sheet).note("1 is perfect, 0 is no better than the base rate"),
-        ));
-        panes
+        let skill =
+            Pane::sheet("Skill", sheet).note("1 is perfect, 0 is no better than the base rate");
+        vec![(top, importance_figure(inputs, importance, &ranked).into()), (bottom, skill)]
     }
 }

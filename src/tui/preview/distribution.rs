@@ -77,12 +77,8 @@ fn tally(column: Column) -> (Figure, Vec<usize>) {
     levels.codes.iter().flatten().for_each(|&code| counts[code as usize].0 += 1);
     counts.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
     counts.truncate(LABELS);
-    let bar = |&(count, label): &(usize, &str)| Bar {
-        label: label.into(),
-        value: count as f64,
-        text: text::fixed(count as f64, 0),
-        ink: Ink::Accent,
-        interval: None,
+    let bar = |&(count, label): &(usize, &str)| {
+        Bar::new(label, count as f64, text::fixed(count as f64, 0), Ink::Accent)
     };
     let note = match levels.names.len() {
         all if all > LABELS => {

@@ -223,9 +223,18 @@ impl Bench for Preview {
         let [above, middle, below] =
             Layout::vertical([Length(list), Fill(1), Length(height)]).areas(area);
         let row = listed.iter().position(|&at| at == self.selected).unwrap_or(0);
-        let distribution = &self.sample.columns[self.selected].distribution.figure;
-        let mut panes =
-            vec![(above, Pane::list("Columns", sheet, row)), (middle, distribution.into())];
+        let mut panes = vec![(above, Pane::list("Columns", sheet, row))];
+        // A large screen has room for the charts of the selected column's neighbours too.
+        let (across, down) = ((middle.width / 50).max(1), (middle.height / 12).max(1));
+        let rows = Layout::vertical(vec![Fill(1); down.into()]).split(middle);
+        let places = rows
+            .iter()
+            .flat_map(|&row| Layout::horizontal(vec![Fill(1); across.into()]).split(row).to_vec());
+        let count = usize::from(across * down);
+        let first = (row / count * count).min(listed.len().saturating_sub(count));
+        let figures =
+            listed[first..].iter().map(|&at| &self.sample.columns[at].distribution.figure);
+        panes.extend(places.zip(figures.map(Pane::from)));
         let lines = notices.iter().map(notice::worded);
         panes.extend((height > 0).then(|| (below, Pane::text("While reading", lines))));
         panes

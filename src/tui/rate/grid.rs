@@ -1,6 +1,6 @@
 //! Cases as lines of text: one on a card, or several side by side.
 
-use ratatui::style::Style;
+use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 
 use crate::config::Theme;
@@ -9,7 +9,7 @@ use crate::report::{Ink, text};
 
 /// The cells between two columns.
 const GAP: usize = 2;
-/// Levels are drawn as tiles of this height, from this width on.
+/// Levels are drawn as tiles of this height or of two rows more, from this width on.
 const TILE_HEIGHT: usize = 3;
 const TILES_FROM: usize = 100;
 
@@ -24,7 +24,8 @@ type Cell = (String, usize, Style);
 pub fn card(domain: &Domain, case: &[usize], room: Room, theme: &Theme) -> Vec<Line<'static>> {
     let is_described = domain.criteria().iter().any(|it| !it.descriptions.is_empty());
     let plain = || (!is_described).then(|| one_line_each(domain, case, room, theme)).flatten();
-    tiles(domain, case, room, theme).or_else(plain).unwrap_or_else(|| {
+    let lit = |at: usize, level| (case[at] == level).then(|| theme.selected().bold());
+    tiles(domain, lit, room, theme).or_else(plain).unwrap_or_else(|| {
         let widths = widths(domain, 1, room.0, true);
         let row = |(criterion, &level): (&Criterion, &usize)| {
             let words = format!("[{}] {}", criterion.levels[level], criterion.description(level));
@@ -95,6 +96,23 @@ pub fn anchors(domain: &Domain, ends: &[Case; 2], room: Room, theme: &Theme) -> 
         Vec::from_iter([(name, widths[0], Style::new())].into_iter().chain(ends))
     };
     let headings = [format!("Worst: about {}", scale.low), format!("Best: about {}", scale.high)];
+    let styles = [Ink::Bad, Ink::Good].map(|ink| theme.ink(ink).bold().reversed());
+    let lit = |at: usize, level| {
+        let end = ends.iter().position(|case| case[at] == level);
+        end.filter(|_| domain.criteria()[at].ordered).map(|end| styles[end])
+    };
+    // Without colour, the two ends would look alike.
+    if let Some(tiles) =
+        tiles(domain, lit, (room.0, room.1.saturating_sub(2)), theme).filter(|_| !theme.colourless)
+    {
+        let key = headings
+            .iter()
+            .zip(styles)
+            .flat_map(|(words, style)| [Span::styled(format!(" {words} "), style), "  ".into()]);
+        let unordered = domain.criteria().iter().any(|it| !it.ordered);
+        let key = key.chain(unordered.then(|| "Where neither is lit, it is your call.".into()));
+        return [Line::default(), key.collect()].into_iter().chain(tiles).collect();
+    }
     let header =
         cells(String::new(), headings, [Ink::Bad, Ink::Good].map(|ink| theme.ink(ink).bold()));
     let row = |(at, criterion): (usize, &Criterion)| match criterion.ordered {
@@ -132,52 +150,55 @@ fn widths(domain: &Domain, columns: usize, room: usize, fills: bool) -> [usize; 
     [names, if fills { share } else { share.min(levels + GAP) }]
 }
 
-/// Every level of every criterion as a tile, with the case's lit, if all their words fit.
-fn tiles(
+/// Every level of every criterion as a tile, if all their words fit. `lit` gives the style of those
+/// that stand out, by the place of the criterion and of the level.
+pub fn tiles(
     domain: &Domain,
-    case: &[usize],
+    lit: impl Fn(usize, usize) -> Option<Style>,
     (width, height): Room,
     theme: &Theme,
 ) -> Option<Vec<Line<'static>>> {
-    let names = widths(domain, 3, width, true)[0];
-    let row = |(criterion, &chosen): (&Criterion, &usize)| -> Vec<Cell> {
+    let (names, criteria) = (widths(domain, 3, width, true)[0], domain.criteria());
+    // Brackets mark a level in bold, for terminals that have neither bold nor colour.
+    let bracketed = |name: &String, style: Style| match style.add_modifier.contains(Modifier::BOLD)
+    {
+        true => format!("[{name}]"),
+        false => name.clone(),
+    };
+    let row = |criterion: &Criterion, lit: &dyn Fn(usize) -> Option<Style>| -> Vec<Cell> {
         let across = (width.saturating_sub(names) / criterion.levels.len()).saturating_sub(GAP);
-        let tile = |(level, name): (usize, &String)| match criterion.description(level) {
-            meaning if level == chosen => {
-                (format!("[{name}] {meaning}"), across, theme.selected().bold())
-            }
-            meaning => (format!("{name} {meaning}"), across, theme.ink(Ink::Faint)),
-        };
+        let tile =
+            |(level, name): (usize, &String)| match (lit(level), criterion.description(level)) {
+                (Some(style), meaning) => {
+                    (format!("{} {meaning}", bracketed(name, style)), across, style)
+                }
+                (None, meaning) => (format!("{name} {meaning}"), across, theme.ink(Ink::Faint)),
+            };
         [(criterion.name.clone(), names, Style::new().bold())]
             .into_iter()
             .chain(criterion.levels.iter().enumerate().map(tile))
             .collect()
     };
-    let fits = |(criterion, level): (&Criterion, usize)| {
-        row((criterion, &level))
-            .iter()
-            .all(|(words, width, _)| wrapped(words, *width).len() <= TILE_HEIGHT)
-    };
-    let mut all =
-        domain.criteria().iter().flat_map(|it| (0..it.levels.len()).map(move |level| (it, level)));
-    if width < TILES_FROM || height < TILE_HEIGHT * case.len() || !all.all(fits) {
+    let mut longest = criteria.iter().flat_map(|it| row(it, &|_| Some(Style::new().bold())));
+    let fits = |(words, width, _): Cell| wrapped(&words, width).len() <= TILE_HEIGHT;
+    if width < TILES_FROM || height < TILE_HEIGHT * criteria.len() || !longest.all(fits) {
         return None;
     }
-    let spacing = usize::from(height > (TILE_HEIGHT + 1) * case.len());
+    let pitch = (height - 1) / criteria.len();
+    let tall = if pitch > TILE_HEIGHT + 2 { TILE_HEIGHT + 2 } else { TILE_HEIGHT };
+    let spacing = usize::from(pitch > tall);
     let mut lines = vec![Line::default(); spacing];
-    for cells in domain.criteria().iter().zip(case).map(row) {
+    for (at, criterion) in criteria.iter().enumerate() {
+        let cells = row(criterion, &|level| lit(at, level));
         let centred = |(at, (words, width, style)): (usize, Cell)| {
             let mut parts = wrapped(&words, width);
-            parts.splice(0..0, vec![String::new(); (TILE_HEIGHT - parts.len()) / 2]);
+            parts.splice(0..0, vec![String::new(); (tall - parts.len()) / 2]);
             let indent = |part: &String| {
                 if at == 0 { 0 } else { width.saturating_sub(text::width(part)) / 2 }
             };
             (parts.iter().map(|part| " ".repeat(indent(part)) + part).collect(), width, style)
         };
-        lines.extend(joined(
-            &Vec::from_iter(cells.into_iter().enumerate().map(centred)),
-            TILE_HEIGHT,
-        ));
+        lines.extend(joined(&Vec::from_iter(cells.into_iter().enumerate().map(centred)), tall));
         lines.extend(vec![Line::default(); spacing]);
     }
     Some(lines)

@@ -3,15 +3,16 @@
 use anyhow::Result;
 use ratatui::layout::{Constraint, Layout, Rect};
 
+use super::card::room;
+use super::grid;
 use crate::config::{Action, Config};
 use crate::elicit::Session;
 use crate::report::rate::words;
-use crate::report::{Cell, Sheet, text};
+use crate::report::{Cell, Ink, Sheet, text};
 use crate::store::study::Study;
+use crate::tui::pane::SHEET_FRAME;
 use crate::tui::{Context, Field, Hint, JobSlot, Pane};
 
-/// A sheet's header and borders.
-const FRAME: u16 = 3;
 /// The least height of the panes under the criteria.
 const LOWER: u16 = 8;
 
@@ -121,18 +122,26 @@ impl Lobby {
             format!("Ratings are kept in {}", text::printable(&study.folder().to_string_lossy())),
         ];
 
-        let listed =
-            (domain.criteria().len() as u16 + FRAME).min(area.height.saturating_sub(LOWER));
+        // A large screen shows the levels as the card will, from the worst to the best.
+        let above = Rect { height: area.height - area.height / 4, ..area };
+        let veto = |at: usize, level| {
+            let is_veto = domain.criteria()[at].veto.contains(&level);
+            Some(config.theme.ink(if is_veto { Ink::Bad } else { Ink::Faint }).reversed())
+        };
+        let (listed, judged) = match grid::tiles(domain, veto, room(above), &config.theme) {
+            Some(tiles) => (tiles.len() as u16 + 2, Pane::text("What is judged", tiles)),
+            None => (
+                domain.criteria().len() as u16 + SHEET_FRAME,
+                Pane::sheet("What is judged", criteria),
+            ),
+        };
+        let listed = listed.min(area.height.saturating_sub(LOWER));
         let [top, bottom] =
             Layout::vertical([Constraint::Length(listed), Constraint::Fill(1)]).areas(area);
         let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(bottom);
         vec![
             (left, Pane::list("Who is rating?", experts, self.selected)),
-            (
-                top,
-                Pane::sheet("What is judged", criteria)
-                    .note(format!("rated from {}", domain.scale())),
-            ),
+            (top, judged.note(format!("rated from {}", domain.scale()))),
             (right, Pane::text("The study", about)),
         ]
     }

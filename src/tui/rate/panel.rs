@@ -9,12 +9,11 @@ use crate::Error;
 use crate::Finding;
 use crate::elicit::{Panel, Params};
 use crate::report::rate::{Consensus, folded};
-use crate::report::text;
+use crate::report::{Figure, text};
 use crate::store::study::Study;
+use crate::tui::pane::SHEET_FRAME;
 use crate::tui::{Context, JobSlot, Pane};
 
-/// A sheet's header and borders.
-const FRAME: u16 = 3;
 /// The least height of the disputed cases. Bars get the room above that, unless it is less.
 const DISPUTES: u16 = 6;
 /// The width of an expert's row, with its borders, before the importances.
@@ -83,14 +82,20 @@ impl PanelView {
         };
         let notices =
             Vec::from_iter(notices.iter().map(|it| Line::from(text::printable(&it.message))));
-        let listed = self.rows().min(usize::from(area.height / 4)) as u16 + FRAME;
+        let listed = self.rows().min(usize::from(area.height / 4)) as u16 + SHEET_FRAME;
         let notes = height(&notices, area.width.saturating_sub(MARGINS).into());
         let notes = if notices.is_empty() { 0 } else { notes.min(area.height / 4) };
         let domain = consensus.valuation.knowledge.domain();
-        let bars = domain.criteria().len() as u16 + 2;
-        let bars = bars.min(area.height.saturating_sub(listed + notes + DISPUTES));
-        let bars = if bars >= DISPUTES { bars } else { 0 };
-        let rest = area.height.saturating_sub(listed + bars + notes);
+        let disputes = folded(&consensus.disputes_sheet(), domain);
+        let room = area.height.saturating_sub(listed + notes);
+        let rest =
+            (disputes.rows().len() as u16 + SHEET_FRAME).min((room / 2).max(DISPUTES)).min(room);
+        let rest = if room - rest >= DISPUTES { rest } else { room };
+        let bars = room - rest;
+        let mut figures =
+            [consensus.member_figure(self.selected), consensus.valuation.importance_figure()];
+        Figure::share_scale(&mut figures);
+        let [member, panel] = figures;
         let [top, middle, bottom, foot] = Layout::vertical([listed, bars, rest, notes]).areas(area);
         let [own, all] = Layout::horizontal([Constraint::Fill(1); 2]).areas(middle);
         let experts = consensus.experts_sheet(area.width.saturating_sub(FIGURES).into());
@@ -100,15 +105,11 @@ impl PanelView {
                 Pane::list("Experts", experts, self.selected)
                     .note("with the importance of each criterion"),
             ),
-            (own, consensus.member_figure(self.selected).into()),
-            (all, consensus.valuation.importance_figure().into()),
-            (
-                bottom,
-                Pane::sheet("Where they differ most", folded(&consensus.disputes_sheet(), domain)),
-            ),
-            (foot, Pane::text("Notes", notices)),
+            (own, member.into()),
+            (all, panel.into()),
+            (bottom, Pane::sheet("Where they differ most", disputes)),
         ];
-        panes.retain(|(place, _)| !place.is_empty());
+        panes.extend((!notices.is_empty()).then(|| (foot, Pane::text("Notes", notices))));
         panes
     }
 

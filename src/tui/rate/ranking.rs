@@ -13,10 +13,9 @@ use crate::job::Env;
 use crate::job::panel::Fitting;
 use crate::report::rate::{Ranking, Shortlist, Valuation};
 use crate::report::{Sheet, text};
+use crate::tui::pane::SHEET_FRAME;
 use crate::tui::{Context, JobSlot, Listener, Pane};
 
-/// A sheet's header and borders.
-const FRAME: u16 = 3;
 /// From this width on, more panes stand beside the ranking.
 const WIDE: u16 = 120;
 
@@ -118,13 +117,14 @@ impl RankView {
             Vec::from_iter(notes.map(|note| Line::from(text::printable(&note).into_owned())));
         let foot = height(&notes, room(area).0).min(area.height / 3);
         let [top, foot] = Layout::vertical([Constraint::Fill(1), foot.into()]).areas(area);
-        let beside = if area.width >= WIDE { area.width * 9 / 20 } else { 0 };
+        let beside = if area.width >= WIDE { area.width * 2 / 5 } else { 0 };
         let [left, right] = Layout::horizontal([Constraint::Fill(1), beside.into()]).areas(top);
         // A short list leaves room for the figure under it.
-        let under = left.height.saturating_sub(self.rows().min(left.height.into()) as u16 + FRAME);
-        let under = if under > FRAME + 1 { under } else { 0 };
+        let under =
+            left.height.saturating_sub(self.rows().min(left.height.into()) as u16 + SHEET_FRAME);
+        let under = if under > SHEET_FRAME + 1 { under } else { 0 };
         let [list, under] = Layout::vertical([Constraint::Fill(1), under.into()]).areas(left);
-        let count = domain.criteria().len() as u16 + FRAME;
+        let count = domain.criteria().len() as u16 + SHEET_FRAME;
         let last = if under.is_empty() { Constraint::Fill(1) } else { Constraint::Length(0) };
         let middle = if under.is_empty() { count.into() } else { Constraint::Fill(1) };
         let [cells, reversals, figure] =
@@ -135,14 +135,12 @@ impl RankView {
             given.push([criterion.name.as_str().into(), cell.into()]);
         }
         let chosen = format!("choosing {}", ranking.decision.top);
-        let mut panes = vec![
+        vec![
             (list, Pane::list("Ranking", &ranking.summary, self.selected).note(chosen)),
             (foot, Pane::text("How firm it is", notes)),
             (cells, Pane::sheet(text::printable(&shortlist.name(row)), given)),
             (reversals, Pane::sheet("What would change the choice", &ranking.reversals)),
             (if under.is_empty() { figure } else { under }, (&ranking.figure).into()),
-        ];
-        panes.retain(|(place, _)| !place.is_empty());
-        panes
+        ]
     }
 }

@@ -9,13 +9,10 @@ use ratatui::text::Line;
 use super::card::{MARGINS, height};
 use crate::elicit::Case;
 use crate::report::rate::Valuation;
-use crate::report::text;
+use crate::report::{Figure, text};
 use crate::tui::Pane;
 use crate::tui::consult::{Consult, stacked};
 use crate::tui::insight::Insight;
-
-/// The value curves are also given as numbers if so many rows are left.
-const SHEET_HEIGHT: u16 = 12;
 
 pub struct Results {
     valuation: Valuation,
@@ -61,29 +58,23 @@ impl Results {
     /// The importances and what stands out on the left, and as many value curves as fit.
     pub fn value_panes(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
         let counts = self.valuation.knowledge.domain().level_counts();
-        let [left, right] =
-            Layout::horizontal([Constraint::Fill(3), Constraint::Fill(2)]).areas(area);
-        let bars = (counts.len() as u16 + 2).min(area.height * 2 / 3);
+        let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
         let remarks = self.valuation.remarks().into_iter();
         let remarks =
             Vec::from_iter(remarks.map(|it| Line::from(text::printable(&it).into_owned())));
-        let rest = area.height - bars;
-        let spare =
-            rest.saturating_sub(height(&remarks, left.width.saturating_sub(MARGINS).into()));
-        let spare = if spare >= SHEET_HEIGHT { spare } else { 0 };
-        let [top, middle, bottom] = Layout::vertical([bars, rest - spare, spare]).areas(left);
+        let words =
+            height(&remarks, left.width.saturating_sub(MARGINS).into()).min(area.height / 2);
+        let [top, bottom] = Layout::vertical([Constraint::Fill(1), words.into()]).areas(left);
         let mut panes = vec![
             (top, self.valuation.importance_figure().into()),
-            (middle, Pane::text("What stands out", remarks)),
+            (bottom, Pane::text("What stands out", remarks)),
         ];
-        panes.extend((spare > 0).then(|| {
-            (bottom, Pane::sheet("What each level adds", self.valuation.part_worths_sheet()))
-        }));
+        let mut curves =
+            Vec::from_iter((0..counts.len()).map(|it| self.valuation.curve_figure(it)));
+        Figure::share_scale(&mut curves);
         let tallest = counts.iter().max().map_or(0, |&levels| levels as u16) + 2;
-        let curves = stacked(right, tallest, self.criterion, counts.len());
-        panes.extend(
-            curves.map(|(place, criterion)| (place, self.valuation.curve_figure(criterion).into())),
-        );
+        let places = stacked(right, tallest, self.criterion, counts.len());
+        panes.extend(places.map(|(place, criterion)| (place, curves[criterion].clone().into())));
         panes
     }
 }

@@ -15,6 +15,8 @@ use crate::tui::{Bench, Pane};
 
 /// A plot is not worth drawing in fewer rows.
 const PLOT_HEIGHT: u16 = 10;
+/// Beside the analyst's panes, a wide screen still has room for the card's tiles.
+const ANALYST_WIDTH: u16 = 54;
 /// The review lists so many ratings at a time, so that a frame does not grow with the journal.
 const REVIEW_PAGE: usize = 500;
 
@@ -97,7 +99,9 @@ impl Rate {
         match (self.view, &self.desk, &self.results, analysis) {
             (RateView::Rate, None, ..) => self.lobby.panes(&self.study, &self.blank, area, config),
             (RateView::Rate, Some(desk), ..) if self.shows_analyst => {
-                let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
+                let side = (area.width / 2).min(ANALYST_WIDTH);
+                let [left, right] =
+                    Layout::horizontal([Constraint::Fill(1), side.into()]).areas(area);
                 let mut panes = desk.panes(left, config);
                 match analysis {
                     Some(analysis) => panes.extend(analyst_panes(analysis, right)),
@@ -222,8 +226,9 @@ fn analyst_panes(analysis: &Analysis, area: Rect) -> Vec<(Rect, Pane<'_>)> {
     let [top, rest] =
         Layout::vertical([Constraint::Length(bars.min(area.height / 2)), Constraint::Fill(1)])
             .areas(area);
-    let mut figures = vec![analysis.error_figure()];
-    if rest.height >= 2 * PLOT_HEIGHT {
+    // The expected error has no curve until there are some checks.
+    let mut figures = Vec::from_iter(analysis.accuracy.error().map(|_| analysis.error_figure()));
+    if rest.height >= 2 * PLOT_HEIGHT || figures.is_empty() {
         figures.insert(0, analysis.checks_figure());
     }
     let places = Layout::vertical(vec![Constraint::Fill(1); figures.len()]).split(rest).to_vec();

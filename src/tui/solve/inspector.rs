@@ -11,6 +11,7 @@ use crate::report::solve::words;
 use crate::report::{Cell, Ink, Sheet, text};
 use crate::solve::{Activity, Column, Event, Objective, Solver};
 use crate::tui::Pane;
+use crate::tui::pane::SHEET_FRAME;
 
 /// The rows of the divisions' pane, with its borders.
 const DIVISIONS_HEIGHT: u16 = 10;
@@ -28,7 +29,9 @@ pub fn panes<'a>(
     theme: &Theme,
 ) -> Vec<(Rect, Pane<'a>)> {
     let (column, is_roomy) = (Column::of(solver, state), area.width >= ROOMY);
-    let steps = if area.height >= TALL { area.height * 2 / 5 } else { 0 };
+    // The connections get room for a maze's eight at least, so that the panes seldom change in size.
+    let listed = column.successors.len().clamp(8, usize::from(TALL / 2)) as u16 + SHEET_FRAME;
+    let steps = if area.height >= TALL { area.height - DIVISIONS_HEIGHT - listed } else { 0 };
     let heights =
         [Constraint::Length(DIVISIONS_HEIGHT), Constraint::Fill(1), Constraint::Length(steps)];
     let [top, middle, bottom] = Layout::vertical(heights).areas(area);
@@ -49,8 +52,7 @@ pub fn panes<'a>(
         (top, Pane::text(title, lines).note(note)),
         (middle, Pane::sheet(title_of_connections, sheet)),
     ];
-    // Two borders and a header.
-    if let Some(rows) = steps.checked_sub(3) {
+    if let Some(rows) = steps.checked_sub(SHEET_FRAME) {
         panes.push((bottom, Pane::sheet("Latest steps", latest(solver, rows.into()))));
     }
     panes

@@ -144,9 +144,8 @@ fn paint_cells(maze: &Maze, scene: &Scene, [across, down]: [Viewport; 2], buffer
         let top = down.origin + (y - down.first) as u16 * height;
         let (mark, is_chosen) = (scene.mark(state), scene.cursor == Some(state));
         let style = if is_chosen { scene.cursor_style() } else { mark.style(&scene.theme) };
-        // One symbol would be lost in a large cell, so there the whole of the rat's way is coloured.
-        let is_on_way = matches!(mark, StateMark::Fired | StateMark::Inhibited);
-        let style = if is_on_way && height > 1 { style.reversed().dim() } else { style };
+        // One symbol would be lost in a large cell, so there it is repeated.
+        let is_on_way = matches!(mark, StateMark::Fired | StateMark::Inhibited) && height > 1;
         let middle = Position::new(left + (width - 1) / 2, top + (height - 1) / 2);
         for at in Rect::new(left, top, width, height).positions() {
             let symbol = match mark {
@@ -154,7 +153,7 @@ fn paint_cells(maze: &Maze, scene: &Scene, [across, down]: [Viewport; 2], buffer
                 StateMark::Wall if is_chosen => '#',
                 StateMark::Front | StateMark::Reached | StateMark::Quiet if is_chosen => '+',
                 StateMark::Wall | StateMark::Front | StateMark::Reached => mark.symbol(),
-                _ if at == middle => mark.symbol(),
+                _ if at == middle || is_on_way && at.x % 2 == middle.x % 2 => mark.symbol(),
                 _ => ' ',
             };
             buffer[at].set_char(symbol).set_style(style);

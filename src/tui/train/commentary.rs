@@ -6,7 +6,7 @@ use crate::config::{Action, Config};
 use crate::flare::example::published;
 use crate::net::{Diagnosis, Snapshot};
 use crate::report::{Ink, text};
-use crate::tui::Status;
+use crate::tui::{Bench, Status};
 
 /// For this many epochs, the sentence tells of the rows and columns that were left out.
 const NOTICE_EPOCHS: usize = 30;
@@ -64,6 +64,16 @@ impl Train {
             }
             _ if snapshot.epoch < NOTICE_EPOCHS && !self.notices.is_empty() => {
                 (Ink::Plain, crate::tui::notice::paragraph(&self.notices))
+            }
+            _ if snapshot.problem.splits.len() > 1 => {
+                let (rows, folds) =
+                    (text::count(snapshot.scores.rows, "row"), snapshot.problem.splits.len());
+                (
+                    Ink::Plain,
+                    format!(
+                        "Tested on {rows}, the first of {folds} folds. Verify scores them all."
+                    ),
+                )
             }
             _ => (Ink::Plain, format!("Tested on {}.", snapshot.problem.held_out)),
         };

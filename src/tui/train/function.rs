@@ -24,6 +24,8 @@ const RANKING_ROWS: usize = 2000;
 const SMALLEST: u16 = 2;
 /// The width of a caption such as `h12 -10.3`.
 const CAPTION: u16 = 9;
+/// An ensemble has hundreds of units, and more thumbnails than this would be too small to read.
+const MOST_THUMBNAILS: usize = 20;
 
 #[derive(Default)]
 pub struct Function {
@@ -94,6 +96,7 @@ struct Tiles {
 impl Tiles {
     /// The largest tiles of which `count` fit, or else as many as fit of the smallest.
     fn fitting(count: usize, (width, height): (u16, u16)) -> Self {
+        let count = count.min(MOST_THUMBNAILS);
         let sized = |side: u16| {
             let columns = ((width + 1) / ((2 * side).max(CAPTION - 1) + 1)).max(1);
             let room = usize::from(columns) * usize::from(height / (side + 1));
@@ -120,7 +123,7 @@ fn draw(thumbnails: &[Thumbnail], area: Rect, buffer: &mut Buffer, theme: &Theme
     for (at, thumbnail) in (0..).zip(shown) {
         let x = area.x + at % tiles.columns * pitch + pitch.saturating_sub(width + 1) / 2;
         let y = area.y + at / tiles.columns * (tiles.side + 1);
-        let caption = Rect::new(x, y, width + 1, 1).intersection(area);
+        let caption = Rect::new(x, y, pitch.saturating_sub(1), 1).intersection(area);
         let weight =
             text::fixed(thumbnail.weight.abs(), text::decimals_for(10.0 * thumbnail.weight).min(2));
         let sign = if thumbnail.weight < 0.0 { '-' } else { '+' };

@@ -9,8 +9,9 @@ use crate::net::{OutputScores, Snapshot};
 use crate::report::train::{
     error_curves, hinton, live_roc, predicted_against_actual, restless_weights,
 };
-use crate::report::{Cell, Figure, Sheet, text};
-use crate::tui::Pane;
+use crate::report::{Cell, Drawing, Figure, Sheet, text};
+use crate::tui::pane::SHEET_FRAME;
+use crate::tui::{Pane, notice};
 
 /// From this size up, the Hinton diagram and the scores fit beside the curves.
 const ROOMY: (u16, u16) = (130, 30);
@@ -38,27 +39,30 @@ impl Train {
         let mut panes =
             vec![(errors, self.errors().into()), (weights, restless_weights(snapshot).into())];
         panes.extend(figure.map(|figure| (output, figure.into())));
-        if is_roomy {
-            let scores = self.scores();
-            let height = scores.rows().len() as u16 + 3;
-            let notices = self.notices.iter().map(crate::tui::notice::worded);
-            let notes = Length(if notices.len() == 0 { 0 } else { 6 });
-            let [above, below, last] =
-                Layout::vertical([Fill(1), Length(height), notes]).areas(side);
-            panes.push((above, hinton(&snapshot.network).into()));
-            let rows = text::count(snapshot.scores.rows, "row");
-            panes.push((below, Pane::sheet("Test scores", scores).note(rows)));
-            panes.extend((!last.is_empty()).then(|| (last, Pane::text("Notices", notices))));
-        }
+        let (scores, notices) = (self.scores(), self.notices.iter().map(notice::worded));
+        let height = scores.rows().len() as u16 + SHEET_FRAME;
+        let notes = Length(if notices.len() == 0 { 0 } else { 6 });
+        let [above, below, last] = Layout::vertical([Fill(1), Length(height), notes]).areas(side);
+        panes.extend(is_roomy.then(|| (above, hinton(&snapshot.network).into())));
+        let rows = text::count(snapshot.scores.rows, "row");
+        panes.push((below, Pane::sheet("Test scores", scores).note(rows)));
+        panes.extend((notices.len() > 0).then(|| (last, Pane::text("Notices", notices))));
         panes
     }
 
     pub(super) fn weight_panes(&self, area: Rect) -> Vec<(Rect, Pane<'_>)> {
         let snapshot = &self.trainer.state.snapshot;
-        let mut panes = vec![hinton(&snapshot.network).into()];
-        panes.extend((area.width >= ROOMY.0).then(|| restless_weights(snapshot).into()));
-        let places = Layout::horizontal(panes.iter().map(|_| Fill(1))).split(area);
-        places.iter().copied().zip(panes).collect()
+        let weights = hinton(&snapshot.network);
+        let rows =
+            if let Drawing::Grid(grid) = &weights.drawing { grid.rows.len() as u16 } else { 0 };
+        // Few rows grow into squares, and many need the whole height. Between, they leave room below.
+        let layout = match area.height / (rows + 4) {
+            _ if area.width < ROOMY.0 => Layout::horizontal([Fill(1), Length(0)]),
+            1 if area.height >= rows + 16 => Layout::vertical([Length(rows + 4), Fill(1)]),
+            _ => Layout::horizontal([Fill(3), Fill(2)]),
+        };
+        let [first, second] = layout.areas(area);
+        vec![(first, weights.into()), (second, restless_weights(snapshot).into())]
     }
 
     pub(super) fn errors(&self) -> Figure {

@@ -23,7 +23,7 @@ use self::trainer::{Command, RunState, Trainer};
 use self::verify::Verifier;
 use super::consult::Consult;
 use super::insight::Insight;
-use super::{Bench, Change, Click, Context, Export, Field, Hint, JobSlot, Pace, Pane, Status};
+use super::{Bench, Change, Context, Export, Hint, JobSlot, Pace, Pane, Status};
 use crate::Finding;
 use crate::Method;
 use crate::config::{Action, Config};
@@ -130,27 +130,6 @@ impl Train {
         Self { sweeper: Sweeper::of(spec), view: TrainView::Sweep, ..self }
     }
 
-    /// The screen that this view passes its calls on to. The first four views are the bench's own.
-    fn part(&self) -> Option<&dyn Bench> {
-        match self.view {
-            TrainView::Live | TrainView::Fit | TrainView::Network | TrainView::Weights => None,
-            TrainView::Verify => Some(&self.verifier),
-            TrainView::Consult => Some(&self.consult),
-            TrainView::Rules | TrainView::Inside | TrainView::Inputs => Some(&self.insight),
-            TrainView::Sweep => Some(&self.sweeper),
-        }
-    }
-
-    fn pass_on(&mut self, call: impl FnOnce(&mut dyn Bench) -> Result<()>) -> Result<()> {
-        match self.view {
-            TrainView::Live | TrainView::Fit | TrainView::Network | TrainView::Weights => Ok(()),
-            TrainView::Verify => call(&mut self.verifier),
-            TrainView::Consult => call(&mut self.consult),
-            TrainView::Rules | TrainView::Inside | TrainView::Inputs => call(&mut self.insight),
-            TrainView::Sweep => call(&mut self.sweeper),
-        }
-    }
-
     /// Tells the view that is showing about the newest network. The others cost nothing.
     fn renew(&mut self) {
         let state = self.trainer.state.clone();
@@ -250,7 +229,7 @@ impl Bench for Train {
                 self.pause_at = Some(settings.epochs());
                 return self.show(TrainView::Live as usize, cx);
             }
-            _ => return self.pass_on(|part| part.act(action, cx)),
+            _ => return self.part_mut().map_or(Ok(()), |part| part.act(action, cx)),
         }
         Ok(())
     }
@@ -263,7 +242,7 @@ impl Bench for Train {
         }
         self.function.tick(cx)?;
         self.stepper.tick(cx)?;
-        self.pass_on(|part| part.tick(cx))
+        self.part_mut().map_or(Ok(()), |part| part.tick(cx))
     }
 
     fn show(&mut self, view: usize, cx: &mut Context) -> Result<()> {
@@ -282,16 +261,25 @@ impl Bench for Train {
         insight.map_or(Ok(()), |view| self.insight.show(view, cx))
     }
 
-    fn field(&self) -> Option<&Field> {
-        self.part()?.field()
+    /// The first four views are the bench's own.
+    fn part(&self) -> Option<&dyn Bench> {
+        match self.view {
+            TrainView::Live | TrainView::Fit | TrainView::Network | TrainView::Weights => None,
+            TrainView::Verify => Some(&self.verifier),
+            TrainView::Consult => Some(&self.consult),
+            TrainView::Rules | TrainView::Inside | TrainView::Inputs => Some(&self.insight),
+            TrainView::Sweep => Some(&self.sweeper),
+        }
     }
 
-    fn typed(&mut self, field: Field, cx: &mut Context) -> Result<()> {
-        self.pass_on(|part| part.typed(field, cx))
-    }
-
-    fn click(&mut self, click: Click, cx: &mut Context) -> Result<()> {
-        self.pass_on(|part| part.click(click, cx))
+    fn part_mut(&mut self) -> Option<&mut dyn Bench> {
+        match self.view {
+            TrainView::Live | TrainView::Fit | TrainView::Network | TrainView::Weights => None,
+            TrainView::Verify => Some(&mut self.verifier),
+            TrainView::Consult => Some(&mut self.consult),
+            TrainView::Rules | TrainView::Inside | TrainView::Inputs => Some(&mut self.insight),
+            TrainView::Sweep => Some(&mut self.sweeper),
+        }
     }
 
     fn told(&mut self, notices: Vec<Finding>) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use ratatui::layout::{Constraint::Fill, Layout, Rect};
+use ratatui::layout::{Constraint::Fill, Constraint::Length, Layout, Rect};
 
 use crate::config::{Action, Config};
 use crate::job::{Form, Job, sweep, train};
@@ -18,6 +18,7 @@ const BARELY_BEGUN: usize = 5;
 const NOTABLE_AREA: f64 = 0.1;
 /// The place of the list of cells among the panes.
 const LIST: usize = 2;
+const LIST_WIDTH: u16 = 72;
 
 #[derive(Default)]
 pub struct Sweeper {
@@ -115,17 +116,15 @@ impl Bench for Sweeper {
         if self.filled.cells.is_empty() {
             return Vec::new();
         }
-        let has_list = area.width >= 140;
-        let [grids, list] = Layout::horizontal([Fill(1), Fill(has_list.into())]).areas(area);
-        let [skill, oscillation] =
-            Layout::vertical([Fill(1); 2]).areas(if has_list { grids } else { area });
-        let mut panes = vec![
+        let list = if area.width >= 2 * LIST_WIDTH { LIST_WIDTH } else { 0 };
+        let [grids, list] = Layout::horizontal([Fill(1), Length(list)]).areas(area);
+        let [skill, oscillation] = Layout::vertical([Fill(1); 2]).areas(grids);
+        let cells = sweep_sheet(&self.filled.cells).keeping(|it| !["runs", "best"].contains(&it));
+        vec![
             (skill, self.grid(Measure::Skill).into()),
             (oscillation, self.grid(Measure::Oscillation).into()),
-        ];
-        let cells = || Pane::list("Cells", sweep_sheet(&self.filled.cells), self.place());
-        panes.extend(has_list.then(|| (list, cells())));
-        panes
+            (list, Pane::list("Cells", cells, self.place())),
+        ]
     }
 
     fn keys(&self) -> Vec<Hint> {

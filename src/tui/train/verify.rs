@@ -21,7 +21,7 @@ use crate::tui::{Bench, Context, Hint, JobSlot, Pane, Status, notice};
 /// A key moves the threshold at least this far along the curve, whose whole length is 2.
 const NUDGE: f64 = 0.02;
 /// The least height for two rows of panes.
-const FOUR_PANES: u16 = 18;
+const FOUR_PANES: u16 = 22;
 const TABLE_WIDTH: u16 = 40;
 
 #[derive(Default)]
@@ -92,8 +92,8 @@ impl Verifier {
         let verdict = match scores.detection().and_then(Detection::caution) {
             Some(caution) => format!("{} has {caution}, too few to judge it by.", scores.name),
             None => format!(
-                "{}: skill {} (linear model {}, base rate {}).",
-                scores.name, skill.network, skill.linear, skill.base
+                "{}: skill {}, against {} for a linear model.",
+                scores.name, skill.network, skill.linear
             ),
         };
         Some((Ink::Plain, format!("{verdict} Scored on {}.", problem.held_out)))
@@ -125,11 +125,9 @@ impl Bench for Verifier {
         // The tables at each threshold stand beside the curve instead.
         let mut sheets = score_sheets(all);
         sheets.retain(|(_, sheet)| !sheet.columns().iter().any(|name| name == "threshold"));
-        let heights =
-            sheets.iter().map(|it| Length((it.1.rows().len() as u16 + 3).min(area.height / 3)));
-        let has_room = area.height > 24 || scores.detection().is_none();
-        let places =
-            Layout::vertical([Fill(1)].into_iter().chain(heights.filter(|_| has_room))).split(area);
+        let most = if area.height > FOUR_PANES { area.height / 3 } else { 0 };
+        let heights = sheets.iter().map(|it| Length((it.1.rows().len() as u16 + 3).min(most)));
+        let places = Layout::vertical([Fill(1)].into_iter().chain(heights)).split(area);
         let mut panes: Vec<(Rect, Pane)> = match scores.detection() {
             Some(detection) => {
                 let threshold = self.threshold(detection);
@@ -137,14 +135,11 @@ impl Bench for Verifier {
                 let [left, right] =
                     Layout::horizontal([Fill(1), Length(TABLE_WIDTH.max(area.width * 2 / 5))])
                         .areas(places[0]);
-                // Under the findings, a small window has room for only the curve and its table.
-                let is_short = left.height < FOUR_PANES;
                 let [curve, precision] = Layout::vertical([Fill(3), Fill(2)]).areas(left);
                 let [table, calibration] = Layout::vertical([Length(10), Fill(1)]).areas(right);
-                let places = if is_short {
-                    vec![left, right]
-                } else {
-                    vec![curve, table, precision, calibration]
+                let places = match left.height < FOUR_PANES {
+                    true => [left, right, Rect::ZERO, Rect::ZERO],
+                    false => [curve, table, precision, calibration],
                 };
                 let is_kept = self.cursor.is_none() && self.kept.contains_key(&self.output);
                 let title = format!("Saying yes from {}", text::brief(threshold));

@@ -56,6 +56,7 @@ impl Diagram<'_> {
         let mut units: Vec<usize> = (0..names.len()).collect();
         if column == 0 {
             let inputs = &self.walk.pass.layers[0].inputs;
+            units.retain(|&unit| inputs[unit] != 0.0 || names.len() <= height);
             units.sort_by(|&a, &b| inputs[b].abs().total_cmp(&inputs[a].abs()));
         } else if self.stage.layer() == Some(column - 1) {
             units.sort_by_key(|unit| unit.abs_diff(self.unit));
@@ -150,7 +151,7 @@ impl Diagram<'_> {
 
     fn node(&self, column: usize, (unit, area): Node, buffer: &mut Buffer) {
         let (pass, name) = (&self.walk.pass, &self.walk.names[column][unit]);
-        let stages = Stage::all(pass.layers.len());
+        let stages = self.walk.stages();
         let is_done = |stage: Stage| {
             stages.iter().rev().skip_while(|&&it| it != self.stage).any(|&it| it == stage)
         };

@@ -1,4 +1,4 @@
-//! The Network view: one pattern goes through the paper's network, a stage at a time.
+//! The Network view: one pattern goes through the network, a stage at a time.
 
 mod diagram;
 mod walk;
@@ -29,7 +29,7 @@ const SIDE: u16 = 66;
 pub struct Stepper {
     /// A place among the training rows.
     pattern: usize,
-    /// A place in [`Stage::all`].
+    /// A place in [`Walk::stages`].
     stage: usize,
     /// The selected unit of each layer.
     units: [usize; 2],
@@ -68,7 +68,7 @@ impl Stepper {
         let (Some(state), Some((walk, stage, unit))) = (self.state.clone(), self.showing()) else {
             return 0;
         };
-        let stages = Stage::all(walk.pass.layers.len()).len();
+        let stages = walk.stages().len();
         let by = match action {
             Action::Left => -1,
             Action::Right => 1,
@@ -85,9 +85,11 @@ impl Stepper {
             state.run.split().train.len() * stages,
             self.pattern * stages + self.stage.min(stages - 1),
         );
+        let is_learning = !walk.pass.is_forward_only;
         let to = if epoch == 0 { (to as isize + by).max(0) } else { to as isize + by };
         let (epochs, to) =
             (to.div_euclid(length as isize), to.rem_euclid(length as isize) as usize);
+        let epochs = if is_learning { epochs } else { 0 };
         self.stage = to % stages;
         if std::mem::replace(&mut self.pattern, to / stages) != to / stages && epochs == 0 {
             self.renew(state);
@@ -108,19 +110,25 @@ impl Stepper {
                     if is_trained { &rewind } else { "" }
                 )
             }
+            Some((walk, stage @ Stage::Forward(at), unit))
+                if walk.pass.is_forward_only && walk.is_output(at) =>
+            {
+                format!(
+                    "{} This is one of several networks, which learn in batches. Press {} for the paper's, to follow its learning by hand.",
+                    walk.sentence(stage, unit),
+                    key(Action::Method)
+                )
+            }
             Some((walk, stage, unit)) => walk.sentence(stage, unit),
-            None => format!("Press {} for the paper's method.", key(Action::Method)),
+            None => String::new(),
         }
     }
 
     pub fn panes(&self, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)> {
         let (Some(state), Some((walk, stage, unit))) = (&self.state, self.showing()) else {
-            let words = "The paper's method learns from one pattern at a time, which can be followed here by hand. The default method learns from batches, in several networks at once.";
-            return Vec::from_iter(
-                self.walk.value.is_some().then(|| (area, Pane::text("Network", [words]))),
-            );
+            return Vec::new();
         };
-        let (stages, theme) = (Stage::all(walk.pass.layers.len()), &config.theme);
+        let (stages, theme) = (walk.stages(), &config.theme);
         let place = stages.iter().position(|&it| it == stage).unwrap_or(0);
         let patterns = text::fixed(state.run.split().train.len() as f64, 0);
         let diagram = Diagram { walk, stage, unit, theme: theme.clone() };
@@ -156,19 +164,24 @@ impl Stepper {
         let rows = rows.max(8).min((area.height - height) / 2);
         let [top, middle, bottom] =
             Layout::vertical([Length(height), Length(rows), Fill(1)]).areas(right);
-        let weights = hinton(&state.snapshot.network).note("at the start of this epoch");
+        let weights = hinton(&state.snapshot.network);
+        let weights = if walk.pass.is_forward_only {
+            weights
+        } else {
+            weights.note("at the start of this epoch")
+        };
         vec![
             (left, diagram),
             (middle, sheet),
             (bottom, weights.into()),
-            (top, Pane::text("Back-propagation", outline)),
+            (top, Pane::text("Stages", outline)),
         ]
     }
 
     /// The pass, its stage, and the selected unit of that stage's layer.
     fn showing(&self) -> Option<(&Walk, Stage, usize)> {
         let walk = self.walk.value.as_ref()?.as_ref()?;
-        let stages = Stage::all(walk.pass.layers.len());
+        let stages = walk.stages();
         let stage = stages[self.stage.min(stages.len() - 1)];
         let unit = stage.layer().map_or(0, |at| self.units[at].min(walk.names[at + 1].len() - 1));
         Some((walk, stage, unit))

@@ -23,13 +23,6 @@ pub struct Walk {
 }
 
 impl Stage {
-    /// The stages of a network with so many layers of weights.
-    pub fn all(layers: usize) -> Vec<Self> {
-        let (up, down) = (0..layers, (0..layers).rev());
-        let back = down.clone().map(Self::Backward).chain(down.map(Self::Update));
-        [Self::Input].into_iter().chain(up.map(Self::Forward)).chain(back).collect()
-    }
-
     /// The layer that it works on.
     pub fn layer(self) -> Option<usize> {
         match self {
@@ -49,18 +42,31 @@ fn decimals(value: f64) -> usize {
 }
 
 impl Walk {
+    pub fn stages(&self) -> Vec<Stage> {
+        let up = 0..self.pass.layers.len();
+        let down = up.clone().rev().filter(|_| !self.pass.is_forward_only);
+        let back = down.clone().map(Stage::Backward).chain(down.map(Stage::Update));
+        [Stage::Input].into_iter().chain(up.map(Stage::Forward)).chain(back).collect()
+    }
+
     pub fn is_output(&self, layer: usize) -> bool {
         layer + 1 == self.pass.layers.len()
     }
 
     /// A stage's name, and its rule.
     pub fn heading(&self, stage: Stage) -> (&'static str, &'static str) {
-        const FORWARD: &str = "activation = logistic(sum of input × weight)";
         const UPDATE: &str = "change = rate × delta × input + momentum × last change";
+        let [hidden, output] = match self.pass.is_forward_only {
+            true => [
+                "activation = max(0, sum of input × weight)",
+                "the sum becomes a chance, or a scaled number",
+            ],
+            false => ["activation = logistic(sum of input × weight)"; 2],
+        };
         match (stage, stage.layer().is_some_and(|layer| self.is_output(layer))) {
-            (Stage::Input, _) => ("Set the inputs", "each is coded or scaled to lie from 0 to 1"),
-            (Stage::Forward(_), false) => ("Forward to the hidden units", FORWARD),
-            (Stage::Forward(_), true) => ("Forward to the outputs", FORWARD),
+            (Stage::Input, _) => ("Set the inputs", "each value is coded or scaled"),
+            (Stage::Forward(_), false) => ("Forward to the hidden units", hidden),
+            (Stage::Forward(_), true) => ("Forward to the outputs", output),
             (Stage::Backward(_), true) => {
                 ("Measure the error", "delta = (target - activation) × slope")
             }
@@ -78,6 +84,7 @@ impl Walk {
         match stage {
             Stage::Input => {
                 let inputs = self.names[0].iter().zip(&layers[0].inputs);
+                let inputs = inputs.filter(|it| *it.1 != 0.0 || !self.pass.is_forward_only);
                 let inputs = inputs.map(|(name, &value)| (name.clone(), [value, f64::NAN]));
                 let targets = self.names[layers.len()].iter().zip(&self.pass.targets);
                 let targets = targets.map(|(name, &value)| (name.clone(), [f64::NAN, value]));
@@ -148,6 +155,12 @@ impl Walk {
             "Times its slope, {activation} × (1 - {activation}) = {slope}, that is its delta: {delta}."
         );
         match stage {
+            _ if self.pass.is_forward_only && !self.is_output(at) => format!(
+                "{name} adds up its inputs times their weights to {total}. It passes on only what is above zero: {activation}."
+            ),
+            _ if self.pass.is_forward_only => {
+                format!("{name}'s sum of {total} gives {activation}.")
+            }
             Stage::Update(_) => format!(
                 "Each weight into {name} steps by rate {} × delta {delta} × its input, and momentum carries on {} of its last change.",
                 self.pass.rate, self.pass.momentum
