@@ -210,25 +210,24 @@ fn hear(
 ) -> Result<(Member, Vec<f64>), Error> {
     let judgments: Vec<Judgment> =
         record.ratings().iter().map(|it| Judgment::of(it, domain)).collect();
-    let mut given: HashMap<Case, (f64, f64)> = HashMap::new();
-    for (judgment, rating) in judgments.iter().zip(record.ratings()) {
-        let (sum, weight) = given.entry(judgment.case.clone()).or_default();
-        (*sum, *weight) = (*sum + judgment.weight() * rating.value, *weight + judgment.weight());
-    }
+    let weights = Vec::from_iter(judgments.iter().map(Judgment::weight));
     let knowledge = KnowledgeBase::fit(domain, name, judgments, params, None)?;
+    // A likely slip is no opinion, so the knowledge base speaks in its place.
+    let (slips, mut given) = (knowledge.likely_slips(), HashMap::<&Case, (f64, f64)>::new());
+    for (at, rating) in record.ratings().iter().enumerate().filter(|it| !slips.contains(&it.0)) {
+        let (sum, weight) = given.entry(&rating.case).or_default();
+        (*sum, *weight) = (*sum + weights[at] * rating.value, *weight + weights[at]);
+    }
     let cases: Vec<Case> = cases.iter().map(|(case, _)| case.clone()).collect();
-    let rating =
-        |(case, predicted)| given.get(case).map_or(predicted, |(sum, weight)| sum / weight);
+    let rating = |(case, predicted): (&Case, f64)| {
+        given.get(case).map_or(predicted, |(sum, weight)| sum / weight)
+    };
     let ratings = cases.iter().zip(knowledge.ratings(&cases)).map(rating).collect();
     let (name, values, orders) = (name.into(), knowledge.values(), knowledge.orders());
     Ok((
         Member {
             name,
-            slips: knowledge
-                .likely_slips()
-                .into_iter()
-                .map(|at| record.ratings()[at].number)
-                .collect(),
+            slips: slips.into_iter().map(|at| record.ratings()[at].number).collect(),
             knowledge: knowledge.into(),
             ratings: record.ratings().len(),
             values,

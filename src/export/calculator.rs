@@ -81,10 +81,10 @@ fn field(at: usize, Input { name, kind }: &Input, ladder: Option<Ladder>) -> Mar
                 InputKind::Number { low, high } => input id=(id) name=(name) type="text" inputmode=(if *low < 0.0 { "text" } else { "decimal" })
                     placeholder=(format!("{} to {}", text::brief(*low), text::brief(*high)));,
             }
-            @if let Some(Ladder { unit, is_percent, .. }) = ladder {
-                @let unit = if is_percent { "%".into() } else { printable(&unit) };
+            @if let (Some(ladder), InputKind::Levels { levels, .. }) = (ladder, kind) {
+                @let example = ladder.marks().last().and_then(|&it| Some((it, &levels[ladder.position(it)?.from])));
                 input id=(format!("number-{at}")) type="text" inputmode="decimal" aria-label=(format!("{name}, as a number"))
-                    placeholder=(if unit.is_empty() { "or any number".into() } else { format!("or any number, in {unit}") });
+                    placeholder=[example.map(|(number, level)| format!("or a number: {number} is {}", printable(level)))];
             }
             p.warning id=(format!("warning-{at}")) {}
         }

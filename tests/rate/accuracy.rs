@@ -144,7 +144,7 @@ fn slow_noisy_experts_on_a_short_scale_do_as_well_as_by_a_points_model() {
 fn slow_slips_are_flagged_and_consistent_ratings_seldom_are() {
     const CHECKS: usize = 35;
     for kind in ["additive", "multiplicative", "veto"] {
-        let [false_flags, caught] = over_seeds(4 * SEEDS, |seed| {
+        let [false_flags, caught] = over_seeds(8 * SEEDS, |seed| {
             let (mut expert, mut shares) = (Expert::simulated(kind, seed), [0.0; 2]);
             let mut session = expert.session(Method::Default, 25);
             for _ in 0..CHECKS {

@@ -242,16 +242,19 @@ fn likely_levels(column: Column) -> Option<Vec<String>> {
     let names = column.levels().names;
     let is_unique = names.len() == column.cells().len();
     let given = (0..column.cells().len()).filter_map(|row| Some((row, column.value(row)?)));
-    let mut cells: Vec<(f64, &str)> = if column.kind() == Kind::Text {
-        let first = names.first().and_then(|it| Quantity::read(it));
-        let number = |cell: &str| Quantity::read(cell)?.in_unit(&first.as_ref()?.unit);
-        match given.map(|(_, cell)| Some((number(cell)?, cell))).collect() {
-            Some(cells) => cells,
-            None => return (!is_unique).then_some(names),
+    let mut cells: Vec<(f64, &str)> = match (column.kind(), column.numbers()) {
+        (Kind::Number, Ok(numbers)) => {
+            given.map(|(row, cell)| (numbers[row], cell)).filter(|it| !it.0.is_nan()).collect()
         }
-    } else {
-        let numbers = column.numbers().ok()?;
-        given.map(|(row, cell)| (numbers[row], cell)).filter(|it| !it.0.is_nan()).collect()
+        (Kind::Number | Kind::Text, _) => {
+            let first = names.first().and_then(|it| Quantity::read(it));
+            let number = |cell: &str| Quantity::read(cell)?.in_unit(&first.as_ref()?.unit);
+            match given.map(|(_, cell)| Some((number(cell)?, cell))).collect() {
+                Some(cells) => cells,
+                None => return (!is_unique).then_some(names),
+            }
+        }
+        _ => return None,
     };
     let is_first_id =
         is_unique && column.index() == 0 && cells.iter().all(|it| it.0.fract() == 0.0);

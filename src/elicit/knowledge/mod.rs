@@ -33,8 +33,8 @@ pub(super) const NORMAL_QUANTILE: f64 = 1.96;
 /// Format 1 took Student's quantile to be this much more, divided by the number of ratings.
 const STUDENT_EXCESS: f64 = 2.4;
 
-/// A rating is questioned if it is a slip with this probability. Asking costs little.
-const LIKELY_SLIP: f64 = 0.3;
+/// A rating is questioned if it is likelier than not to be a slip.
+const LIKELY_SLIP: f64 = 0.5;
 
 /// Predicts how an expert, or a panel, would rate any case. [`Params::fit`] makes one, and so does
 /// a [`Session`](super::Session).
@@ -169,9 +169,12 @@ impl KnowledgeBase {
     /// It learned from some of their predictions as if those were ratings, and so is too sure. Its
     /// draws are spread out until they have the variance of the mean of the members' own.
     pub(super) fn of_panel(mut self, members: &[&Self], cases: &[Case], variance: f64) -> Self {
-        let doubt = |it: &Self| squares(&centre(it.draws(cases)).1).sum();
-        let due = members.iter().map(|it| doubt(it)).sum::<f64>() / members.len().pow(2) as f64;
-        self.stored.widening = ((due / doubt(&self).max(f64::EPSILON)).sqrt() - 1.0).max(0.0);
+        // Doubt about the mean rating is left out, as it changes no rank and no importance.
+        let doubt = |it: &Self| centre(it.draws(cases)).1.var_axis(Axis(0), 0.0).sum();
+        if cases.len() > 1 {
+            let due = members.iter().map(|it| doubt(it)).sum::<f64>() / members.len().pow(2) as f64;
+            self.stored.widening = ((due / doubt(&self).max(f64::EPSILON)).sqrt() - 1.0).max(0.0);
+        }
         self.stored.disagreement = variance;
         self
     }

@@ -27,8 +27,8 @@ const FIRST_NOISE: f32 = 0.2;
 /// No expert is taken to be surer than this. It counts as one more miss, so the noise stays above 0.
 const LEAST_MISS: f32 = 0.01;
 /// How often a rating is a slip, and how far off it then is.
-const SLIP_ODDS: f32 = 0.05;
-const SLIP_NOISE: f32 = 0.3;
+const SLIP_ODDS: f32 = 0.08;
+const SLIP_NOISE: f32 = 0.35;
 
 /// One rating, as the chains see it.
 pub struct Target<'a> {

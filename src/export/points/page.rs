@@ -121,8 +121,10 @@ fn pace(item: &Item, level: usize) -> Option<String> {
     let line = item.line(stretches(ladder).into_iter().map(|it| it.place).find(is_next)?)?;
     let name = item.rows[level].0.to_string();
     let unit = name.rsplit(|c: char| c.is_ascii_digit()).next()?;
-    let (sign, step) = (line.slope.signum(), text::brief(line.slope.abs().recip()));
-    (line.slope != 0.0).then(|| format!("{sign:+} for each {step}{unit} more"))
+    let (points, step) = (line.slope.abs().max(1.0), line.slope.abs().recip().max(1.0));
+    let sign = if line.slope < 0.0 { '-' } else { '+' };
+    let [points, step] = [points, step].map(text::brief);
+    (line.slope != 0.0).then(|| format!("{sign}{points} for each {step}{unit} more"))
 }
 
 impl PointsTable {

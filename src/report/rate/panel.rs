@@ -91,7 +91,9 @@ impl Consensus {
             slips.map(|it| format!("{} (case {})", it.name, text::listed(&it.slips, NAMED))),
             NAMED,
         );
-        notices.extend((!slips.is_empty()).then(|| format!("Ratings that may be slips: {slips}.")));
+        notices.extend(
+            (!slips.is_empty()).then(|| format!("Left out, as they may be slips: {slips}.")),
+        );
         for (at, criterion) in self.domain().criteria().iter().enumerate().filter(|it| it.1.ordered)
         {
             let dissenters = self.panel.members.iter().filter(|it| it.orders[at] != Order::Rising);

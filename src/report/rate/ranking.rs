@@ -181,8 +181,7 @@ impl Ranking {
         let figure =
             Figure::new("The best alternatives", bars).note("with the range of one rating");
 
-        let mut reversals =
-            Sheet::new(["criterion", "importance", "would have to be", "for", "to pass"]);
+        let mut reversals = Sheet::new(["criterion", "importance", "would need", "for", "to pass"]);
         for &Reversal { criterion, from, to, enters, leaves } in &decision.reversals {
             let [from, to] = shares(from, to);
             let cells = [

@@ -17,7 +17,7 @@ use crate::tui::pane::SHEET_FRAME;
 use crate::tui::{Context, JobSlot, Listener, Pane};
 
 /// From this width on, more panes stand beside the ranking.
-const WIDE: u16 = 120;
+const WIDE: u16 = 150;
 
 #[derive(Default)]
 pub struct RankView {
