@@ -103,6 +103,9 @@ def paint(draw: ImageDraw.ImageDraw, x: int, y: int, cell: pyte.screens.Char) ->
                 draw.rectangle((left, top, left + 1, top + 1), ink)
     elif cell.data == "▀":
         draw.rectangle((x, y, x + WIDTH - 1, y + HEIGHT // 2 - 1), ink)
+    elif "▁" <= cell.data <= "█":
+        top = y + HEIGHT - HEIGHT * (ord(cell.data) - 0x2580) // 8
+        draw.rectangle((x, top, x + WIDTH - 1, y + HEIGHT - 1), ink)
     elif cell.data != " ":
         draw.text((x, y), cell.data, ink, FONTS[cell.bold])
 
@@ -139,11 +142,15 @@ def main() -> None:
         frames += terminal.press("\t").film("Ann\r", 1.5) + terminal.film("\r", 1)
         for rating in ("70", "35"):
             frames += terminal.film(rating, 0.6) + terminal.film("\r", 0.6)
-        frames += terminal.press("\t", 1).film("+", 4) + terminal.press("\t").film("+", 5)
+        frames += terminal.press("\t", 1.5).film(" ", 2)
+        bands = frames[-1]
+        frames += terminal.press("L", 0.6).film("++", 4) + terminal.film("v", 4)
+        frames += terminal.press("\t").film("+", 5)
     # With one palette for all, a frame need hold only what has changed.
-    sample = Image.new("RGB", (regions.width, 2 * regions.height))
+    sample = Image.new("RGB", (regions.width, 3 * regions.height))
     sample.paste(frames[10])
     sample.paste(regions, (0, regions.height))
+    sample.paste(bands, (0, 2 * regions.height))
     palette = sample.quantize(64, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(folder / "tour.gif", save_all=True, append_images=rest, duration=200, loop=0)

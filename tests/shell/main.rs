@@ -9,6 +9,7 @@ mod jobs;
 mod layers;
 mod preview;
 mod random;
+mod reports;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(unix)]

@@ -1,10 +1,11 @@
 //! A plan, to read or to fill in.
 
+use ndarray::Array2;
 use serde_json::{Value, json};
 
 use super::{criteria, levels, words};
 use crate::elicit::{Domain, Plan};
-use crate::report::{Cell, Page, Sheet};
+use crate::report::{Cell, Figure, Grid, Page, Sheet};
 
 /// `case`, and a column for each criterion.
 pub fn plan_sheet(domain: &Domain, plan: &Plan) -> Sheet {
@@ -30,7 +31,19 @@ pub fn blank_sheet(domain: &Domain, plan: &Plan, experts: &[String]) -> Sheet {
 /// A plan's sheet, under what was verified of it.
 pub fn plan_page(domain: &Domain, plan: &Plan, sheet: Sheet) -> Page {
     let mut page = Page::new(format!("Plan for {}", domain.title()));
-    page.text(words::plan(domain, plan)).sheet(sheet);
+    let (cases, rows) = (plan.cases(), Vec::from_iter(criteria(domain).map(String::from)));
+    let grid = Grid {
+        values: Array2::from_shape_fn((rows.len(), cases.len()), |(row, at)| {
+            cases[at][row] as f64 + 1.0
+        }),
+        rows,
+        columns: (1..=cases.len()).map(|case| case.to_string()).collect(),
+        unit: "level".into(),
+        ..Grid::default()
+    };
+    page.text(words::plan(domain, plan))
+        .figure(Figure::new("Each case's levels", grid))
+        .sheet(sheet);
     page
 }
 

@@ -198,10 +198,11 @@ fn square(value: f64, strength: f64, cell: Rect, buffer: &mut Buffer, theme: &Th
     write(buffer, cell, (width.saturating_sub(number.len()) / 2, rows), &number, Style::new());
 }
 
-/// A label such as `column = level` in at most `cells`. Neighbours differ in the level, so the
-/// column gives way first.
+/// A label such as `column = level` or `column near 20` in at most `cells`. Neighbours differ at the
+/// end, so the column gives way first.
 fn shortened(label: &str, cells: usize) -> String {
-    match label.split_once(" = ").filter(|_| text::width(label) > cells) {
+    match label.split_once(" = ").or(label.rsplit_once(' ')).filter(|_| text::width(label) > cells)
+    {
         Some((column, level)) => {
             let room = cells.saturating_sub(text::width(level) + 1).max(cells / 3);
             format!("{} {level}", text::cut(column, room))

@@ -22,7 +22,7 @@ pub const WIDE: u16 = 140;
 const LIST_WIDTH: u16 = 28;
 /// A pane's border, and the two margins of a raster or a plot.
 const FIGURE_FRAME: u16 = 4;
-/// The chart shows at most so many horizons of history, or else two seasons.
+/// The chart shows at most so many horizons of history, or else the same steps of the last season.
 const LONGEST_PAST: usize = 5;
 /// A pane's border and the labels on its left.
 const GUTTER: u16 = 9;
@@ -133,7 +133,7 @@ impl Forecast {
         // A step to each column reads best, as long as neither past nor forecast is squeezed out.
         let columns = usize::from(area.width.saturating_sub(GUTTER));
         let past = columns.saturating_sub(ahead).max(ahead).min(LONGEST_PAST * ahead.max(8));
-        let past = past.max(2 * problem.history(series).period.min(columns));
+        let past = past.max(problem.history(series).period.min(2 * columns) + ahead);
         Chart { other: &detail.other, past, ..Chart::new(&detail.results.trial, series) }
     }
 

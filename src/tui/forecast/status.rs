@@ -42,10 +42,9 @@ impl Forecast {
             _ if self.list.is_searching => "Type part of a series' name.".into(),
             (ForecastView::Plan, _) => {
                 words::what_if(trial, Some(detail.series)).unwrap_or_else(|| {
-                    format!(
-                        "Press {} to set known inputs, holidays, quantiles and totals.",
-                        key(Action::Settings)
-                    )
+                    let what_if = format!("Press {} to try another value of an input. ", key(Action::Change));
+                    let what_if = if self.setup.loaded.set.inputs.is_empty() { "" } else { &what_if };
+                    format!("{what_if}The settings ({}) have known inputs, holidays, quantiles and totals.", key(Action::Settings))
                 })
             }
             (_, Some(verdict)) if trial.problem().hidden() > 0 => {

@@ -104,23 +104,9 @@ impl Insight {
     }
 
     fn inputs(&self, importance: &Importance, area: Rect) -> Vec<(Rect, Pane<'_>)> {
-        let (inputs, ranked) = (self.model.inputs(), importance.ranked());
-        let mut sheet = Sheet::new(["model", "inputs", "skill", "measured on"]);
-        let models =
-            [self.before.as_ref().map(|before| ("before", before)), Some(("now", importance))];
-        for (name, it) in models.into_iter().flatten() {
-            sheet.push([
-                name.into(),
-                it.losses.len().into(),
-                Cell::fixed(it.skill, 3),
-                words::rows(it).into(),
-            ]);
-        }
-        let height = sheet.rows().len() as u16 + 3;
-        let [top, bottom] =
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(area);
-        let skill =
-            Pane::sheet("Skill", sheet).note("1 is perfect, 0 is no better than the base rate");
-        vec![(top, importance_figure(inputs, importance, &ranked).into()), (bottom, skill)]
+        let figure = importance_figure(self.model.inputs(), importance, &importance.ranked());
+        let (skill, rows) = (text::fixed(importance.skill, 3), words::rows(importance));
+        let note = format!("out of {skill}  on {rows}  {}", figure.note);
+        vec![(area, figure.note(note).into())]
     }
 }

@@ -126,7 +126,7 @@ impl Lobby {
         let above = Rect { height: area.height - area.height / 4, ..area };
         let veto = |at: usize, level| {
             let is_veto = domain.criteria()[at].veto.contains(&level);
-            Some(config.theme.ink(if is_veto { Ink::Bad } else { Ink::Faint }).reversed())
+            Some(config.theme.ink(if is_veto { Ink::Bad } else { Ink::Accent }).reversed())
         };
         let (listed, judged) = match grid::tiles(domain, veto, room(above), &config.theme) {
             Some(tiles) => (tiles.len() as u16 + 2, Pane::text("What is judged", tiles)),

@@ -11,6 +11,7 @@ use crate::config::{Action, Config};
 use crate::elicit::MIN_RATINGS;
 use crate::report::rate::{Analysis, review_sheet, words};
 use crate::report::{Ink, text};
+use crate::tui::pane::SHEET_FRAME;
 use crate::tui::{Bench, Pane};
 
 /// A plot is not worth drawing in fewer rows.
@@ -194,14 +195,18 @@ impl Rate {
         let places: Vec<_> =
             [self.reviewed].into_iter().chain(conflicts.first().map(|it| it.place)).collect();
         let height = (session.domain().criteria().len() as u16 + 3).min(area.height / 2);
-        let [top, bottom] =
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(area);
+        let listed = session.ratings().len().min(area.height.into()) as u16 + SHEET_FRAME;
+        let height = height.max(area.height.saturating_sub(listed));
+        let [top, bottom] = Layout::vertical([Constraint::Fill(1), height.into()]).areas(area);
         let sheet =
             review_sheet(session, start..session.ratings().len().min(start + REVIEW_PAGE), true);
         let note = conflicts.first().map(|&it| words::conflict(session, it)).unwrap_or_default();
         let shown = places.iter().map(|&at| &session.ratings()[at]);
         let cases = Vec::from_iter(shown.map(|it| (format!("Case {}", it.number), &it.case)));
-        let lines = grid::comparison(session.domain(), &cases, room(bottom), &config.theme);
+        let lines = match conflicts.is_empty() {
+            true => grid::card(session.domain(), &rating.case, room(bottom), &config.theme),
+            false => grid::comparison(session.domain(), &cases, room(bottom), &config.theme),
+        };
         vec![
             (
                 top,

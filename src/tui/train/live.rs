@@ -82,8 +82,12 @@ impl Train {
         let own = &self.trainer.state.snapshot;
         let runs = [own].into_iter().chain(self.rival.as_ref().map(|it| &it.state.snapshot));
         let shown = &own.scores.outputs[self.shown_outputs()];
-        let names = shown.iter().map(|scores| scores.name.as_str());
-        let mut sheet = Sheet::new(["", ""].into_iter().chain(names));
+        // Classes go by their own names, and the columns share the room beside the rows' labels.
+        let names = shown
+            .iter()
+            .map(|it| it.name.rsplit(" = ").next().filter(|_| shown.len() > 1).unwrap_or(&it.name));
+        let names = names.map(|name| text::cut(name, 27 / shown.len() - 2));
+        let mut sheet = Sheet::new(["".into(), "".into()].into_iter().chain(names));
         let name = |snapshot: &Snapshot| match snapshot.settings.method() {
             _ if std::ptr::eq(snapshot, own) => "this network",
             Method::Paper => "paper's method",

@@ -22,6 +22,8 @@ use crate::tui::{Bench, Context, Hint, JobSlot, Pane, Status, notice};
 const NUDGE: f64 = 0.02;
 /// The least height for two rows of panes.
 const FOUR_PANES: u16 = 22;
+/// The least height of the reliability diagram.
+const CHART_HEIGHT: u16 = 8;
 const TABLE_WIDTH: u16 = 40;
 
 #[derive(Default)]
@@ -137,9 +139,10 @@ impl Bench for Verifier {
                         .areas(places[0]);
                 let [curve, precision] = Layout::vertical([Fill(3), Fill(2)]).areas(left);
                 let [table, calibration] = Layout::vertical([Length(10), Fill(1)]).areas(right);
-                let places = match left.height < FOUR_PANES {
-                    true => [left, right, Rect::ZERO, Rect::ZERO],
-                    false => [curve, table, precision, calibration],
+                let places = match (left.height >= FOUR_PANES, calibration.height >= CHART_HEIGHT) {
+                    (true, _) => [curve, table, precision, calibration],
+                    (false, true) => [left, table, Rect::ZERO, calibration],
+                    (false, false) => [left, right, Rect::ZERO, Rect::ZERO],
                 };
                 let is_kept = self.cursor.is_none() && self.kept.contains_key(&self.output);
                 let title = format!("Saying yes from {}", text::brief(threshold));

@@ -12,8 +12,8 @@ use crate::tui::chart::{Canvas, Pen, write};
 
 /// The width of a hidden or an output unit: a short name and a delta.
 const UNIT_WIDTH: u16 = 15;
-/// Between two layers with more connections than this, only the selected unit's are drawn.
-const MOST_CONNECTIONS: usize = 64;
+/// Between two layers, more connections than this for each row of the screen would be a blur.
+const CONNECTIONS_PER_ROW: usize = 2;
 
 pub struct Diagram<'a> {
     pub walk: &'a Walk,
@@ -91,7 +91,10 @@ impl Diagram<'_> {
         if gap.is_empty() {
             return;
         }
-        let (pass, is_few) = (&self.walk.pass, below.len() * above.len() <= MOST_CONNECTIONS);
+        let (pass, is_few) = (
+            &self.walk.pass,
+            below.len() * above.len() <= CONNECTIONS_PER_ROW * usize::from(area.height),
+        );
         let is_back = matches!(self.stage, Stage::Backward(_));
         let is_in_use = |from: usize, to: usize| match self.stage {
             Stage::Input => false,
