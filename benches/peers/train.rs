@@ -1,4 +1,4 @@
-//! The paper's back-propagation against FANN, the default method against CatBoost, and `predict`
+//! The paper's back-propagation against FANN, `train` and `explain` against LightGBM, and `predict`
 //! against pandas with scikit-learn.
 
 use std::fs::File;
@@ -13,12 +13,8 @@ use crate::support::{Home, data};
 
 /// The training half of the flares.
 const PATTERNS: usize = 533;
-const TABLES: [(&str, &str); 4] = [
-    ("concrete", "compressive_strength"),
-    ("credit", "Status"),
-    ("hpc", "class"),
-    ("penguins", "species"),
-];
+const TABLES: &str =
+    "ames chem-proc-yield chile college deliveries email hmda lending-club meats nmes1988";
 
 pub fn backprop() {
     let home = Home::new();
@@ -83,15 +79,30 @@ fn fann(home: &Home, x: &Array2<f64>, y: &Array2<f64>, hidden: usize, epochs: us
     (0..3).map(once).fold(f64::INFINITY, f64::min)
 }
 
-/// `tacit train`, from files to scores, against CatBoost's fit alone.
+/// `train -o` and `explain`, each from files to a file, against the same in pandas with LightGBM.
 pub fn fit() {
-    let home = Home::new();
-    for (name, target) in TABLES {
+    let (home, mut totals) = (Home::new(), [[0.0; 2]; 2]);
+    let work = [("`train -o`", "LightGBM", "fit"), ("`explain`", "TreeSHAP", "explain")];
+    for name in TABLES.split(' ') {
         let [train, test] =
-            ["train", "test"].map(|part| data(&format!("tables/{name}.{part}.csv")));
-        let tacit = seconds(&home, &format!("train {train} --test {test} --target {target}"));
-        let catboost = measure::python("catboost_fit.py", &[&train]);
-        measure::row(&format!("`train` on {name}"), tacit, "CatBoost's fit", catboost);
+            ["train", "test"].map(|part| data(&format!("more-tables/{name}.{part}.csv")));
+        let rows = std::fs::read_to_string(&train).unwrap();
+        let target = rows.lines().next().unwrap().rsplit(',').next().unwrap();
+        let commands = [
+            format!("train {train} --target {target} -o m.json"),
+            format!("explain m.json {test} --format csv"),
+        ];
+        for (((work, peer, part), command), total) in work.iter().zip(commands).zip(&mut totals) {
+            let times = [
+                seconds(&home, &command),
+                measure::python("lightgbm_time.py", &[part, &train, &test]),
+            ];
+            measure::row(&format!("{work} on {name}"), times[0], peer, times[1]);
+            *total = [total[0] + times[0], total[1] + times[1]];
+        }
+    }
+    for ((work, peer, _), [tacit, peers]) in work.into_iter().zip(totals) {
+        measure::row(&format!("{work} on all ten"), tacit, peer, peers);
     }
 }
 

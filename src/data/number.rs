@@ -95,6 +95,10 @@ impl DecimalMark {
     }
 
     fn formatted(self, text: &str) -> Option<Quantity<'_>> {
+        // Most labels end here, and are spared the search for a currency.
+        if !text.contains(|c: char| c.is_ascii_digit() || MINUSES.contains(&c)) {
+            return None;
+        }
         let unbounded = text.strip_suffix('+').unwrap_or(text).trim_start_matches(BOUNDS);
         let (sign, bare) = split_sign(unbounded);
         let is_money = bare.len() < unbounded.len()
@@ -184,7 +188,9 @@ fn split_sign(text: &str) -> (f64, &str) {
 /// Takes a currency or a percent sign off either end: `R$ 5`, `5 €`, `Rs. 5`, `5 kr.`.
 fn without_currency(text: &str) -> &str {
     let is_symbol = |c: char| !c.is_ascii_digit() && SYMBOLS.contains(c) || c.is_whitespace();
-    let is_currency = |word: &str| word.len() > 1 && CURRENCIES.split(' ').any(|it| it == word);
+    let is_currency = |word: &str| {
+        word.len() > 1 && CURRENCIES.contains(word) && CURRENCIES.split(' ').any(|it| it == word)
+    };
     let mut text = text.trim_matches(is_symbol);
     let rest = text.trim_start_matches(char::is_alphabetic);
     let word = &text[..text.len() - rest.len()];

@@ -42,10 +42,12 @@ pub enum Example {
     Spiral,
     /// A sine wave with noise.
     Sine,
+    /// A lender's made-up export, with the faults of a real one.
+    Loans,
 }
 
 impl Example {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Flares,
         Self::Proposals,
         Self::Ratings,
@@ -56,6 +58,7 @@ impl Example {
         Self::Circle,
         Self::Spiral,
         Self::Sine,
+        Self::Loans,
     ];
 
     /// The example that a path names, if any.
@@ -76,6 +79,7 @@ impl Example {
             Self::Circle => "example:circle",
             Self::Spiral => "example:spiral",
             Self::Sine => "example:sine",
+            Self::Loans => "example:loans",
         }
     }
 
@@ -92,6 +96,7 @@ impl Example {
             Self::Circle => synthetic::circle().into_bytes().into(),
             Self::Spiral => synthetic::spiral().into_bytes().into(),
             Self::Sine => synthetic::sine().into_bytes().into(),
+            Self::Loans => synthetic::loans().into_bytes().into(),
         };
         Source { example: Some(self), ..Source::new(self.name(), bytes) }
     }

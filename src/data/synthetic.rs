@@ -36,6 +36,36 @@ pub fn sine() -> String {
     })
 }
 
+/// Three years of loans. It has an id, a date, amounts with signs, gaps, an input that says nothing,
+/// and one that is known only after the outcome.
+pub fn loans() -> String {
+    let header =
+        "loan_id,opened,region,purpose,income,amount,credit_score,years_in_job,reminders,default";
+    table(header, 4000, |row, random| {
+        let [a, b, c] = [(); 3].map(|()| random.sample::<f64, _>(StandardNormal));
+        let (income, amount) = (52_000.0 * (0.4 * a).exp(), 12_000.0 * (0.2 * a + 0.45 * b).exp());
+        let (score, years) = ((680.0 + 55.0 * c).min(850.0), random.random_range(0..=12));
+        let region = ["north", "south", "east", "west"][random.random_range(0..4)];
+        let (purpose, risk) = [("car", -0.4), ("home", 0.0), ("business", 0.8)][row % 3];
+        let log_odds = risk - 3.4 + 5.0 * amount / income + 0.03 * (680.0 - score).max(-30.0)
+            - 0.09 * f64::from(years);
+        let is_default = random.random_bool(1.0 / (1.0 + (-log_odds).exp()));
+        let reminders = random.random_range(if is_default { 3..9 } else { 0..3 });
+        let income = if random.random_bool(0.04) {
+            String::new()
+        } else {
+            format!("${:.0}00", income / 100.0)
+        };
+        let opened =
+            jiff::civil::date(2021, 1, 1) + jiff::Span::new().days(row as i64 * 1095 / 4000);
+        let (hundreds, default) = (amount / 100.0, if is_default { "yes" } else { "no" });
+        format!(
+            "L{:04},{opened},{region},{purpose},{income},${hundreds:.0}00,{score:.0},{years},{reminders},{default}",
+            row + 1
+        )
+    })
+}
+
 fn point(radius: f64, angle: f64, class: bool) -> String {
     format!("{:.3},{:.3},{}", radius * angle.cos(), radius * angle.sin(), u8::from(class))
 }

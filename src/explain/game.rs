@@ -2,61 +2,55 @@
 //!
 //! The players are the inputs on which the two differ, since the others change nothing.
 
-use std::ops::Range;
-
 use ndarray::ArrayView1;
 use rand::seq::SliceRandom;
 
-use super::{Step, same, stream};
+use super::{Walk, same, stream};
 
 /// The most players whose coalitions are all tried, however many steps can be afforded.
 const EXACT_PLAYERS: usize = 10;
 
 pub(super) struct Game {
-    /// Its part of the walk.
-    pub steps: Range<usize>,
     players: Vec<usize>,
     is_exact: bool,
 }
 
 impl Game {
-    /// Adds the game to a walk that stands at `case`. It goes through every coalition if that can be
+    /// The game and its walk from `case`, which goes through every coalition if that can be
     /// afforded, and otherwise through random orders of the players.
-    pub fn plan(
+    pub fn plan<'a>(
         case: ArrayView1<f64>,
-        reference: ArrayView1<f64>,
+        reference: ArrayView1<'a, f64>,
         affordable: usize,
         seed: usize,
-        walk: &mut Vec<Step>,
-    ) -> Self {
+    ) -> (Self, Walk<'a>) {
         let mut players: Vec<usize> =
             (0..case.len()).filter(|&input| !same(case[input], reference[input])).collect();
-        let (start, count) = (walk.len(), players.len());
+        let (mut steps, count) = (Vec::with_capacity(affordable), players.len());
         let is_exact = count <= EXACT_PLAYERS && 1 << count <= affordable.max(1);
         if is_exact {
             let tour = (0..1 << count).map(gray);
             for (from, to) in tour.clone().zip(tour.skip(1).chain([0])).filter(|_| count > 0) {
-                let input = players[(from ^ to).ilog2() as usize];
-                walk.push((input, if to > from { reference[input] } else { case[input] }));
+                steps.push(players[(from ^ to).ilog2() as usize]);
             }
         } else {
             // Going back in the same order plays the reverse order. One such pair is already exact
             // where inputs act alone or in twos.
             let mut random = stream(seed);
-            for _ in 0..(affordable / (2 * count)).max(1) {
+            for _ in 0..(affordable / (2 * case.len())).max(1) {
                 players.shuffle(&mut random);
-                walk.extend(players.iter().map(|&input| (input, reference[input])));
-                walk.extend(players.iter().map(|&input| (input, case[input])));
+                steps.extend(&players);
+                steps.extend(&players);
             }
         }
-        Self { steps: start..walk.len(), players, is_exact }
+        (Self { players, is_exact }, Walk { other: reference, steps })
     }
 
     /// Credits each player with its value, in parts. `answers` are one output's, before the game's
     /// steps and after each of them.
     pub fn settle(
         &self,
-        steps: &[Step],
+        steps: &[usize],
         answers: ArrayView1<f64>,
         mut credit: impl FnMut(usize, f64),
     ) {
@@ -65,7 +59,7 @@ impl Game {
             let share = count as f64 / steps.len() as f64;
             for (leg, steps) in steps.chunks(count).enumerate() {
                 let share = if leg % 2 == 0 { -share } else { share };
-                for (at, &(input, _)) in (leg * count..).zip(steps) {
+                for (at, &input) in (leg * count..).zip(steps) {
                     credit(input, share * (answers[at + 1] - answers[at]));
                 }
             }

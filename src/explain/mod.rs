@@ -73,7 +73,7 @@ pub(crate) use profile::Profile;
 pub use rules::{Condition, Rule, Rules, Test};
 pub use shapley::{Attribution, Explainer};
 pub use units::{Sensitivity, Unit};
-pub use walk::{Step, Walker};
+pub use walk::{Walk, Walker};
 
 /// Hears what share of some long work is done, and answers whether to go on. Work that is told to
 /// stop gives `None`.

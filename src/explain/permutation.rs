@@ -8,11 +8,12 @@ use rayon::prelude::*;
 
 use super::dataset::some_rows;
 use super::{
-    Dataset, Estimate, Importance, Output, Predictor, Walker, Watcher, mean, stream, variance,
+    Dataset, Estimate, Importance, Output, Predictor, Walk, Walker, Watcher, mean, same, stream,
+    variance,
 };
 
 /// About how many cases are put to the model, over all inputs.
-const CASES: usize = 200_000;
+const CASES: usize = 32_000;
 /// However many inputs there are, each is judged on this many rows if the table has them.
 const FEWEST_ROWS: usize = 500;
 /// Past this many shuffles, it is the number of rows that limits the precision.
@@ -37,7 +38,7 @@ impl Importance {
         let permutations = Permutations::new(&folds, shuffles)?;
 
         let all = Vec::from_iter(0..inputs);
-        let losses = permutations.losses(&Vec::from_iter(all.chunks(1)), watcher)?;
+        let losses = permutations.losses(&all, Shuffled::Singly, watcher)?;
         let errors = folds.iter().flat_map(|(model, rows)| {
             let answers = model.predict(rows.cases.view());
             let pairs = answers.rows().into_iter().zip(rows.outcomes.rows());
@@ -65,16 +66,20 @@ impl Importance {
         let from_least = self.ranked().into_iter().skip(1).rev();
         let mut slight: Vec<usize> =
             from_least.filter(|&input| self.losses[input].is_slight(self.skill)).collect();
-        let counts: Vec<usize> = (1..=slight.len()).collect();
-        let stays_slight = |&count: &usize| {
-            permutations
-                .losses(&[&slight[..count]], &|_| true)
-                .is_some_and(|loss| loss[0].is_slight(self.skill))
-        };
-        slight.truncate(counts.partition_point(stays_slight));
+        let losses = permutations.losses(&slight, Shuffled::Cumulatively, &|_| true);
+        slight.truncate(
+            losses.iter().flatten().take_while(|loss| loss.is_slight(self.skill)).count(),
+        );
         slight.sort_unstable();
         slight
     }
+}
+
+/// Whether an input is shuffled alone, or with all of those before it.
+#[derive(Clone, Copy, PartialEq)]
+enum Shuffled {
+    Singly,
+    Cumulatively,
 }
 
 /// Models, each with some rows on which inputs are shuffled.
@@ -128,35 +133,42 @@ impl<'a> Permutations<'a> {
         errors.filter(|error| !error.is_nan()).sum()
     }
 
-    /// For each group of inputs, the skill lost when each row takes them from another row.
-    fn losses(&self, groups: &[&[usize]], watcher: Watcher) -> Option<Vec<Estimate>> {
+    /// For each of these inputs, the skill lost when each row takes it from another row.
+    fn losses(&self, inputs: &[usize], how: Shuffled, watcher: Watcher) -> Option<Vec<Estimate>> {
         let rows =
             self.folds.iter().flat_map(|fold| (0..fold.rows.len()).map(move |row| (fold, row)));
         let (done, rows) = (AtomicUsize::new(0), Vec::from_iter(rows));
         let of_row = |&(fold, row): &(&Fold, usize)| {
             let share = done.fetch_add(1, Ordering::Relaxed) as f64 / rows.len() as f64;
-            watcher(share).then(|| self.row_losses(fold, row, groups))
+            watcher(share).then(|| self.row_losses(fold, row, inputs, how))
         };
         let losses = rows.par_iter().map(of_row).collect::<Option<Vec<_>>>()?;
-        let estimate = |group| Estimate::of_mean(&losses.iter().map(|row| row[group]).collect());
-        Some((0..groups.len()).map(estimate).collect())
+        let estimate = |at| Estimate::of_mean(&losses.iter().map(|row| row[at]).collect());
+        Some((0..inputs.len()).map(estimate).collect())
     }
 
-    /// One row's part in that. A walk takes it to each donor's values for a group, and back.
-    fn row_losses(&self, fold: &Fold, row: usize, groups: &[&[usize]]) -> Vec<f64> {
-        let (cases, mut steps, mut turns) = (&fold.rows.cases, Vec::new(), Vec::new());
+    /// One row's part in that, from a walk toward each of its donors.
+    fn row_losses(&self, fold: &Fold, row: usize, inputs: &[usize], how: Shuffled) -> Vec<f64> {
+        let (cases, mut walks, mut turns, mut taken) =
+            (&fold.rows.cases, Vec::new(), Vec::new(), 0);
         for donors in &fold.donors {
-            for group in groups {
-                steps.extend(group.iter().map(|&input| (input, cases[[donors[row], input]])));
-                turns.push(steps.len());
-                steps.extend(group.iter().map(|&input| (input, cases[[row, input]])));
+            let (other, mut steps, mut turn) = (cases.row(donors[row]), Vec::new(), 0);
+            for &input in inputs {
+                if !same(other[input], cases[[row, input]]) {
+                    steps.push(input);
+                    turn = taken + steps.len();
+                    steps.extend((how == Shuffled::Singly).then_some(input));
+                }
+                turns.push(if how == Shuffled::Singly { std::mem::take(&mut turn) } else { turn });
             }
+            taken += steps.len();
+            walks.push(Walk { other, steps });
         }
-        let answers = (fold.walker)(cases.row(row), &steps);
+        let answers = (fold.walker)(cases.row(row), &walks);
         let error = |turn| self.error(answers.row(turn), fold.rows.outcomes.row(row));
-        let (usual, mut losses) = (error(0), vec![0.0; groups.len()]);
-        for (turn, group) in turns.into_iter().zip((0..groups.len()).cycle()) {
-            losses[group] += (error(turn) - usual) / fold.donors.len() as f64;
+        let (usual, mut losses) = (error(0), vec![0.0; inputs.len()]);
+        for (turn, at) in turns.into_iter().zip((0..inputs.len()).cycle()) {
+            losses[at] += (error(turn) - usual) / fold.donors.len() as f64;
         }
         losses
     }

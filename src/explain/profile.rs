@@ -106,14 +106,29 @@ impl Marginal {
         self.counts.get(self.place(value)).map_or(0.0, |&count| count.into())
     }
 
-    /// The share of a number's values below `value`, if each bar's are spread evenly over its part
-    /// of the `range`.
-    pub fn share_below(&self, value: f64, range: (f64, f64)) -> f64 {
-        let edges = [&[range.0][..], &self.edges, &[range.1]].concat();
-        let part = |(&[from, to], &count): (&[f64; 2], &u32)| {
-            f64::from(count) * ((value - from) / (to - from)).clamp(0.0, 1.0)
+    /// A number's histogram over its range, for drawing: each bar's two ends and its rows. A number
+    /// that takes up to so many values has a bar at each. Any other has so many of equal width.
+    pub fn bars(&self, (low, high): (f64, f64), most: usize) -> Vec<([f64; 2], f64)> {
+        let counts = self.counts.iter().copied().map(f64::from);
+        let spans_range = (self.values.first(), self.values.last()) == (Some(&low), Some(&high));
+        if spans_range && self.values.len() <= most {
+            let gaps = self.values.array_windows().map(|[below, above]| above - below);
+            let half = 0.4 * gaps.fold((high - low) / 10.0, f64::min);
+            let ends = |value: &f64| [(value - half).max(low), (value + half).min(high)];
+            return self.values.iter().map(ends).zip(counts).collect();
+        }
+        // The rows of each stored bar are spread evenly over its part of the range.
+        let edges = [&[low][..], &self.edges, &[high]].concat();
+        let below = |value: f64| {
+            let shares = edges.array_windows().map(|[from, to]| (value - from) / (to - from));
+            shares
+                .zip(counts.clone())
+                .map(|(share, rows)| rows * share.clamp(0.0, 1.0))
+                .sum::<f64>()
         };
-        edges.array_windows().zip(&self.counts).map(part).sum::<f64>() / self.filled()
+        let ends =
+            |bar: usize| [bar, bar + 1].map(|at| low + (high - low) * at as f64 / most as f64);
+        (0..most).map(ends).map(|[from, to]| ([from, to], below(to) - below(from))).collect()
     }
 
     /// The value of the bar that holds this quantile, or NaN if there are none.

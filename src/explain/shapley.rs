@@ -67,7 +67,7 @@ impl<'a> Explainer<'a> {
     /// The answer for a case, and each input's contribution to it.
     pub fn why(&self, case: ArrayView1<f64>) -> Attribution {
         let (count, base) = (self.references.cases.nrows(), self.references.base.clone());
-        // Rounding builds up along a walk, so a wide model takes several.
+        // A wide model takes many steps, which are shared among the threads.
         let together = (STEPS / (2 * case.len()).max(1)).max(1);
         let against = |first: usize| self.against(case, first..count.min(first + together));
         let shares: Vec<_> = (0..count).into_par_iter().step_by(together).map(against).collect();
@@ -103,22 +103,22 @@ impl<'a> Explainer<'a> {
         keys.iter().map(|key| self.remembered[key].clone()).collect()
     }
 
-    /// The weighted contributions against some of the references, whose games make one walk.
+    /// The weighted contributions against some of the references.
     fn against(&self, case: ArrayView1<f64>, references: Range<usize>) -> Array2<f64> {
         let Background { cases, weights, base } = &self.references;
-        let (affordable, mut steps) = (STEPS / cases.nrows(), Vec::new());
-        let plan = |index| Game::plan(case, cases.row(index), affordable, index, &mut steps);
-        let games: Vec<Game> = references.clone().map(plan).collect();
-        let answers = (self.walker)(case, &steps);
+        let plan = |index| Game::plan(case, cases.row(index), STEPS / cases.nrows(), index);
+        let (games, walks): (Vec<_>, Vec<_>) = references.clone().map(plan).unzip();
+        let answers = (self.walker)(case, &walks);
 
-        let mut contributions = Array2::zeros((case.len(), base.len()));
-        for (game, index) in games.iter().zip(references) {
-            let Range { start, end } = game.steps;
+        // Each walk ends at the case, so its last answers are also those before the next walk.
+        let (mut contributions, mut start) = (Array2::zeros((case.len(), base.len())), 0);
+        for ((game, walk), index) in games.iter().zip(&walks).zip(references) {
             for (output, mut shares) in contributions.columns_mut().into_iter().enumerate() {
                 let weight = weights[[index, output]];
                 let credit = |input: usize, share: f64| shares[input] += weight * share;
-                game.settle(&steps[start..end], answers.slice(s![start..=end, output]), credit);
+                game.settle(&walk.steps, answers.slice(s![start.., output]), credit);
             }
+            start += walk.steps.len();
         }
         contributions
     }

@@ -2,12 +2,14 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Lanes, Vector, flush};
+use super::lanes::{Lanes, Vector, inverse_root};
 
 /// β₁ and β₂: how much of the running mean of the gradient, and of its square, each step keeps.
 const BETAS: (f32, f32) = (0.9, 0.999);
 /// The least second moment, which stands for the paper's ε².
 const LEAST_SQUARE: f32 = 1e-16;
+/// This is added to every gradient, so that nothing decays into the slow subnormal range.
+const LEAST_GRADIENT: f32 = 1e-15;
 
 /// A vector of weights, with the first and second moments of their gradients.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,13 +28,13 @@ impl Moments {
     /// One update along `descent`, the negative gradient. `rate` comes from [`corrected_rate`].
     #[inline(always)]
     pub fn step<S: Simd>(&mut self, descent: Vector<S>, rate: f32) {
-        let (simd, descent) = (descent.simd, flush(descent));
-        let first = flush((self.first.load(simd) - descent).mul_add(BETAS.0, descent));
+        let (simd, descent) = (descent.simd, descent + LEAST_GRADIENT);
+        let first = (self.first.load(simd) - descent).mul_add(BETAS.0, descent);
         let square = descent * descent;
         let second = (self.second.load(simd) - square).mul_add(BETAS.1, square).max(LEAST_SQUARE);
         self.first.store(first);
         self.second.store(second);
-        self.weights.store(flush((first / second.sqrt()).mul_add(rate, self.weights.load(simd))));
+        self.weights.add_product(first * rate, inverse_root(second));
     }
 }
 

@@ -93,6 +93,14 @@ pub fn ln<S: Simd>(x: Vector<S>) -> Vector<S> {
     (n - (ROUNDER + 127.0)).mul_add(LN_2, series * s)
 }
 
+/// 1 / √`x` within 0.2%, from halving its exponent and one step of Newton's method. Unlike a
+/// processor's own estimate, it is the same everywhere.
+#[inline(always)]
+pub fn inverse_root<S: Simd>(x: Vector<S>) -> Vector<S> {
+    let guess: Vector<S> = (!(x.to_bits() >> 1) + 0x5f37_5a87).bitcast();
+    guess * (x * guess).mul_add(guess * -0.5, 1.5)
+}
+
 /// `x`, or zero where it is so small that further decay would make it subnormal.
 #[inline(always)]
 pub fn flush<S: Simd>(x: Vector<S>) -> Vector<S> {

@@ -10,6 +10,8 @@ use crate::math::{mean, quantile, variance};
 const RAMPS: usize = 16;
 /// A small table gets fewer, with at least this many rows on each.
 const ROWS_PER_RAMP: usize = 8;
+/// So does a wide one, with about this many for each row over all of its inputs.
+const RAMPS_PER_ROW: usize = 4;
 /// How far each rises, beside a z-score's 1. Lower ramps favour a smooth effect.
 const RAMP_HEIGHT: f32 = 0.6;
 /// A column's scale grows with this power of the rarity of its uncommon values.
@@ -79,10 +81,12 @@ impl Code {
         Self::Scaled { zero, step, gap: zero }
     }
 
-    /// The default method's coding. For a number, `change_points` gives the two ends of each sharp step.
+    /// The default method's coding of one of so many `inputs`. For a number,
+    /// `change_points` gives the two ends of each sharp step.
     pub fn ramps(
         input: &Input,
         values: Vec<f64>,
+        inputs: usize,
         change_points: impl FnOnce() -> Vec<[f64; 2]>,
     ) -> Self {
         if let InputKind::Levels { levels, ordered } = &input.kind {
@@ -91,7 +95,10 @@ impl Code {
         let gaps = values.iter().any(|value| value.is_nan());
         let values = present(values);
         let (mean, deviation) = centre_and_scale(&values);
-        let quantiles = quantiles(&values, (values.len() / ROWS_PER_RAMP).clamp(2, RAMPS));
+        let quantiles = quantiles(
+            &values,
+            (values.len() / ROWS_PER_RAMP.max(inputs / RAMPS_PER_ROW)).clamp(2, RAMPS),
+        );
         let reach = [-MAX_SCORE, MAX_SCORE].map(|score| mean + score * deviation);
         let change_points = change_points();
         let mut knots: Vec<f64> = quantiles.chain(reach).chain(change_points.concat()).collect();

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::problem::{Schema, listed};
 use super::screening::deviate;
 use crate::Finding;
-use crate::data::{Column, Table};
+use crate::data::Table;
 use crate::explain::{Input, InputKind, Marginal, Profile};
 use crate::wording::brief;
 use crate::wording::percent;
@@ -36,11 +36,16 @@ pub fn drift(
 ) -> Vec<Finding> {
     let inputs = &schema.inputs;
     let check = |(at, (input, trained)): (usize, (&Input, &Marginal))| {
-        let values = cases.column(at);
-        let moved = outside(input, trained, values).or_else(|| shifted(input, trained, values));
-        let markers = schema.missing.get(&input.name).map_or(&[][..], Vec::as_slice);
-        let column = table.column(&input.name).map(|column| column.with_markers(markers));
-        [column.and_then(|column| blank(trained, column)), moved]
+        let values = cases.column(at).to_owned();
+        let moved = outside(input, trained, values.view())
+            .or_else(|| shifted(input, trained, values.view()));
+        // A level that training never saw is NaN too, but is no gap.
+        let mut gaps = values.iter().filter(|value| value.is_nan()).count();
+        if gaps > 0 && matches!(input.kind, InputKind::Levels { .. }) {
+            let markers = schema.missing.get(&input.name).map_or(&[][..], Vec::as_slice);
+            gaps = table.column(&input.name).map_or(0, |it| it.with_markers(markers).gaps());
+        }
+        [blank(trained, gaps, values.len()), moved]
             .into_iter()
             .flatten()
             .map(move |(share, what)| (share, at, what))
@@ -88,9 +93,9 @@ fn outside(input: &Input, trained: &Marginal, values: ArrayView1<f64>) -> Option
         })
 }
 
-fn blank(trained: &Marginal, column: Column) -> Option<(f64, String)> {
-    let (rows, before) = (column.cells().len() as f64, trained.filled() + f64::from(trained.gaps));
-    let now = column.gaps() as f64 / rows;
+fn blank(trained: &Marginal, gaps: usize, rows: usize) -> Option<(f64, String)> {
+    let (rows, before) = (rows as f64, trained.filled() + f64::from(trained.gaps));
+    let now = gaps as f64 / rows;
     let then = f64::from(trained.gaps) / before;
     let noise = (then * (1.0 - then) * (1.0 / rows + 1.0 / before)).sqrt();
     (now - then > if trained.gaps == 0 { 0.0 } else { BLANKER.max(CLEAR * noise) }).then(|| {

@@ -67,13 +67,14 @@ impl Encoder {
         let some = sample(rows, CHANGE_POINT_OUTCOMES / schema.width());
         let steps = Array1::from_iter(scales.iter().map(|scale| scale.1));
         let outcomes = standardised(data.outcomes.select(Axis(0), &some) / steps);
+        let read = (0..schema.inputs.len()).filter(|&at| is_read(at)).count();
         let code = |(at, input)| {
             let column = data.cases.column(at);
             let change_points = || change_points(&values(column, &some), outcomes.view());
             match coding {
                 _ if !is_read(at) => Code::Unused,
                 Coding::Paper => Code::paper(input, values(column, rows)),
-                Coding::Default => Code::ramps(input, values(column, rows), change_points),
+                Coding::Default => Code::ramps(input, values(column, rows), read, change_points),
                 Coding::Linear => Code::linear(input, values(column, rows)),
             }
         };
@@ -163,7 +164,7 @@ impl Encoder {
                 // That a number is missing may matter though its value does not, or the reverse.
                 let gap =
                     Block::new(input, start + units, &totals[start + units..][..1], Vec::new());
-                blocks.push(Block { shares: vec![0.0], ..gap });
+                blocks.push(Block { means: vec![0.0], ..gap });
             }
         }
         blocks.into()

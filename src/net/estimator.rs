@@ -11,6 +11,10 @@ use super::ensemble::Ensemble;
 use super::interval::IntervalModel;
 use super::problem::Schema;
 
+/// An out-of-fold answer is one network's, and the average of eight is better than that. So the linear
+/// model gets this much of the share that such answers give it.
+const SHRINKAGE: f64 = 0.8;
+
 /// A model's parameters, without its names or its history.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Estimator {
@@ -75,8 +79,14 @@ impl Estimator {
         linear: impl FnOnce() -> Array2<f64>,
     ) -> Array2<f64> {
         let linear = self.outputs.iter().any(|rule| rule.linear_share > 0.0).then(linear);
-        for (at, answer) in networks.indexed_iter_mut() {
-            *answer = self.outputs[at.1].blend(*answer, linear.as_ref().map_or(0.0, |it| it[at]));
+        for (output, rule) in self.outputs.iter().enumerate() {
+            let mut own = networks.column_mut(output);
+            match &linear {
+                Some(all) => {
+                    own.zip_mut_with(&all.column(output), |own, &it| *own = rule.blend(*own, it))
+                }
+                None => own.mapv_inplace(|own| rule.clamp(own)),
+            }
         }
         networks
     }
@@ -119,5 +129,5 @@ pub fn stacking_share(
         along += weights[at.0] * towards * (outcome - networks[at]);
         length += weights[at.0] * towards * towards;
     }
-    if length > 0.0 { (along / length).clamp(0.0, 1.0) } else { 0.0 }
+    if length > 0.0 { (SHRINKAGE * along / length).clamp(0.0, 1.0) } else { 0.0 }
 }

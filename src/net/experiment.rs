@@ -10,7 +10,7 @@ use crate::{Error, Finding};
 /// Importance is measured on at most this many held-out rows.
 const IMPORTANCE_ROWS: usize = 20_000;
 
-/// What a [`Experiment`] is to make besides its scores. Each takes time.
+/// What an [`Experiment`] is to make besides its scores. Each takes time.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extras {
     /// The learning curves of the first split.

@@ -25,7 +25,7 @@ pub fn first(blocks: &[&Block], examples: &Examples, rows: &[usize]) -> Vec<f32>
     // About the most standard errors that chance gives the best of so many columns.
     let luck = (2.0 * (blocks.len() as f64).ln()).sqrt();
     let trust = |block: &&Block| {
-        let units = block.start..block.start + block.shares.len();
+        let units = block.units();
         let (sums, squares) = (sums.slice(s![units.clone(), ..]), squares.slice(s![units]));
         let scores = Array1::from_iter(block.knots.iter().map(|knot| f64::from(knot.score)));
         let trend = if scores.is_empty() { 0.0 } else { scores.dot(&sums).pow2().sum() / rows };

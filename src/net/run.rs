@@ -113,7 +113,7 @@ impl Run {
     }
 
     /// The epoch whose weights [`network`](Self::network) has: the latest for the paper's method,
-    /// and for the default method the one with the least held-out error.
+    /// and for the default method one at or a little after the least out-of-fold error.
     pub fn kept_epoch(&self) -> usize {
         match &self.learner {
             Learner::Paper(_) => self.epoch,

@@ -1,5 +1,5 @@
 //! The default method: a cross-validation ensemble. Each network holds out one fold of the training
-//! rows, and all stop early together, at the least out-of-fold error.
+//! rows, and all stop early together, by their out-of-fold error.
 
 use std::sync::Arc;
 
@@ -15,13 +15,22 @@ use crate::math::sample;
 
 /// The L2 penalty on the inputs' weights, against the loss summed over the rows.
 const L2_PENALTY: f32 = 0.5;
+/// The networks' rates run from the given one divided by this, to the given one times this. Networks
+/// that differ more make a better average, and no table's best rate is far from all of them.
+const RATE_SPREAD: f32 = 3.0;
 /// A network predicts with an exponential moving average of its weights, updated at this rate.
-const EMA_RATE: f32 = 0.15;
+const EMA_RATE: f32 = 0.2;
 /// Training stops after so many epochs in which the out-of-fold error has not fallen by
 /// [`MIN_IMPROVEMENT`]: the first number at the start, rising to the second as the run grows longer.
-const PATIENCE: (usize, usize) = (8, 20);
-/// A smaller share of the error is not worth the wait.
+const PATIENCE: (usize, usize) = (5, 12);
+
+/// A later epoch must lower the error by this share, since less may be the luck of the folds.
 const MIN_IMPROVEMENT: f64 = 0.002;
+/// Out-of-fold error is that of single networks. Their average overfits later than they do, so the
+/// kept epoch lies beyond the last gain, by this share of the epochs since [`FIRST_FIT`].
+const OVERSHOOT: f64 = 0.25;
+/// A table whose error is least by this epoch is mostly noise, and gains nothing from more.
+const FIRST_FIT: usize = 6;
 /// The first gates are set from at most this many rows.
 const GATE_ROWS: usize = 8192;
 
@@ -29,32 +38,33 @@ const GATE_ROWS: usize = 8192;
 #[derive(Clone, Debug)]
 pub struct Trainer {
     members: Vec<Member>,
+    /// The split's examples, in the form that is quickest to learn from.
+    thinned: Arc<Examples>,
     l2_penalty: f32,
     epoch: usize,
-    /// The epoch and the held-out error of the last gain that was worth waiting for.
+    /// The epoch and the out-of-fold error of the last gain.
     last_gain: (usize, f64),
     /// The mean squared out-of-fold error at this epoch.
     pub error: f64,
-    /// The state with the least held-out error so far.
+    /// The state to keep.
     pub best: Arc<Checkpoint>,
 }
 
 #[derive(Clone, Debug)]
 struct Member {
     learner: Adam,
-    gates: Vec<f32>,
     average: Frozen,
     /// Places among the split's examples.
     rows: Arc<Split>,
     random: Xoshiro256PlusPlus,
+    rate_factor: f32,
 }
 
 /// The ensemble at one epoch.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Checkpoint {
     pub epoch: usize,
     pub nets: Vec<Frozen>,
-    error: f64,
     /// For each row that the folds validate on, the activations of the network that held it out.
     pub out_of_fold: Array2<f32>,
 }
@@ -70,7 +80,7 @@ impl Trainer {
         let mut seeds = Xoshiro256PlusPlus::seed_from_u64(settings.seed());
         // A truth table has no noise, so neither gates nor a penalty need hold the networks back.
         let is_exact = problem.strategy.is_whole;
-        let member = |(rows, is_read): (&Split, &Vec<bool>)| {
+        let member = |(nth, (rows, is_read)): (usize, (&Split, &Vec<bool>))| {
             let mut random = Xoshiro256PlusPlus::from_rng(&mut seeds);
             let shape = (encoder.width(), settings.hidden());
             let mut learner = Adam::new(shape, units.clone(), &biases, blocks.clone(), &mut random);
@@ -85,12 +95,16 @@ impl Trainer {
             let gates: Vec<f32> = blocks.iter().map(gate).collect();
             learner.set_gates(&gates);
             let average = Frozen::new(&learner.weights(), units.clone());
-            Member { learner, gates, average, rows: Arc::new(rows.clone()), random }
+            let rate_factor =
+                RATE_SPREAD.powf(2.0 * nth as f32 / (folds.splits.len() - 1).max(1) as f32 - 1.0);
+            Member { learner, average, rows: Arc::new(rows.clone()), random, rate_factor }
         };
         let mut trainer = Self {
-            members: folds.splits.iter().zip(&encoded.screened).map(member).collect(),
+            members: folds.splits.iter().zip(&encoded.screened).enumerate().map(member).collect(),
+            thinned: Arc::new(examples.thinned()),
             l2_penalty: if is_exact { 0.0 } else { L2_PENALTY },
             epoch: 0,
+
             last_gain: (0, f64::INFINITY),
             error: f64::NAN,
             best: Arc::default(),
@@ -105,18 +119,22 @@ impl Trainer {
         self.epoch += 1;
         let (batch, share) = (examples.batch_size(), EMA_RATE.max((self.epoch as f32).recip()));
         let step = |member: &mut Member| {
-            let Member { learner, gates, average, rows, random } = member;
+            let Member { learner, average, rows, random, rate_factor } = member;
             let mut train = rows.train.clone();
             let decay = self.l2_penalty / train.len() as f32;
             let (drawn, _) = train.partial_shuffle(random, EPOCH_ROWS);
-            learner.set_gates(gates);
-            learner.learn(examples, drawn, AdamParams { rate: rate as f32, decay, batch });
+
+            learner.learn(
+                &self.thinned,
+                drawn,
+                AdamParams { rate: rate as f32 * *rate_factor, decay, batch },
+            );
             learner.add_to(average, share);
-            (learner.gate_gradients(examples, &rows.test), member.validate(examples))
+            (learner.gate_gradients(&self.thinned, &rows.test), member.validate(examples))
         };
         let (slopes, outputs): (Vec<_>, _) = self.members.par_iter_mut().map(step).unzip();
         for (own, member) in self.members.iter_mut().enumerate() {
-            gates::adjust(&mut member.gates, &slopes, own);
+            gates::adjust(&mut member.learner.gates, &slopes, own);
         }
         self.keep_if_best(examples, outputs);
     }
@@ -148,10 +166,16 @@ impl Trainer {
         if error < (1.0 - MIN_IMPROVEMENT) * self.last_gain.1 {
             self.last_gain = (self.epoch, error);
         }
-        if self.epoch == 0 || error < self.best.error {
-            let nets = self.members.iter().map(|member| member.average.clone()).collect();
-            self.best =
-                Arc::new(Checkpoint { epoch: self.epoch, nets, error, out_of_fold: outputs });
+        let gained = self.last_gain.0;
+        if self.epoch <= gained + (OVERSHOOT * gained.saturating_sub(FIRST_FIT) as f64) as usize {
+            // The last checkpoint's memory is used again, unless a copy of the run shares it.
+            let best = Arc::make_mut(&mut self.best);
+            (best.epoch, best.out_of_fold) = (self.epoch, outputs);
+            best.nets.resize_with(self.members.len(), || self.members[0].average.clone());
+            best.nets
+                .iter_mut()
+                .zip(&self.members)
+                .for_each(|(net, it)| net.copy_from(&it.average));
         }
     }
 }

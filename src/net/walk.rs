@@ -1,35 +1,41 @@
 //! A network's [`Walker`], on which a step costs the same however many inputs there are.
 
+use ndarray::ArrayView1;
+
 use super::Schema;
 use super::engine::{Incremental, Patterns};
 use super::ensemble::Ensemble;
 use super::estimator::Estimator;
-use crate::explain::Walker;
+use crate::explain::{Walk, Walker};
 
 pub(super) fn walker<'a>(estimator: &'a Estimator, schema: &'a Schema) -> Walker<'a> {
     let [networks, linear] = [&estimator.ensemble, &estimator.linear].map(|it| part(it, schema));
-    Box::new(move |start, steps| estimator.finish(networks(start, steps), || linear(start, steps)))
+    Box::new(move |start, walks| estimator.finish(networks(start, walks), || linear(start, walks)))
 }
 
 fn part<'a>(ensemble: &'a Ensemble, schema: &'a Schema) -> Walker<'a> {
     let encoder = &ensemble.encoder;
     let (nets, starts) =
-        (Incremental::new(&ensemble.nets, &encoder.units(schema)), encoder.starts());
-    Box::new(move |start, steps| {
-        let mut case = start.to_vec();
-        let mut changes = encoder.patterns(&starts, [start]);
-        let mut old = Patterns::new(changes.units());
-        for &(input, value) in steps {
-            let (code, start) = (&encoder.codes[input], starts[input]);
-            code.encode(std::mem::replace(&mut case[input], value), start, &mut old);
-            old.end();
-            for active in old.get(old.len() - 1) {
-                changes.set(active.unit as usize, -active.value);
+        (Incremental::new(&ensemble.nets, encoder.units(schema)), encoder.starts());
+    Box::new(move |start, walks| {
+        let mut parts = Patterns::new(starts[start.len()]);
+        let mut encode = |case: ArrayView1<f64>, inputs: &[usize]| {
+            for &input in inputs {
+                encoder.codes[input].encode(case[input], starts[input], &mut parts);
+                parts.end();
             }
-            code.encode(value, start, &mut changes);
-            changes.end();
+        };
+        encode(start, &Vec::from_iter(0..start.len()));
+        let mut is_switched = vec![false; start.len()];
+        let mut legs = Vec::with_capacity(walks.len());
+        for Walk { other, steps } in walks {
+            steps.iter().for_each(|&input| is_switched[input] = true);
+            let mut switched = Vec::with_capacity(start.len());
+            switched.extend((0..start.len()).filter(|&at| std::mem::take(&mut is_switched[at])));
+            encode(*other, &switched);
+            legs.push((switched, &steps[..]));
         }
-        encoder.decode(schema, &nets.follow(&changes))
+        encoder.decode(schema, &nets.follow(&parts, start.len(), &legs))
     })
 }
 
@@ -37,9 +43,11 @@ fn part<'a>(ensemble: &'a Ensemble, schema: &'a Schema) -> Walker<'a> {
 mod tests {
     use std::sync::Arc;
 
+    use ndarray::array;
+
     use crate::Method;
     use crate::data::{ReadOptions, Source, Table};
-    use crate::explain::Predictor;
+    use crate::explain::{Predictor, Walk};
     use crate::net::{Formula, Overrides, Params, Problem, Run};
 
     #[test]
@@ -53,7 +61,19 @@ mod tests {
         let table = Table::read(&Source::new("t", text.into_bytes()), &ReadOptions::default());
         let formula = Formula::new(["kind", "cost"]);
         let problem = Arc::new(Problem::new(&table.unwrap(), None, &formula, 1).unwrap());
-        let steps = [(0, 71.5), (1, 3.0), (0, f64::NAN), (1, f64::NAN), (0, -900.0), (1, 0.0)];
+        let (gap, start) = (f64::NAN, array![12.0, 1.0]);
+        let others = array![[71.5, 3.0], [gap, gap], [-900.0, 0.0]];
+        let walks = [(0, vec![0, 1, 0]), (1, vec![1, 0]), (2, vec![0])]
+            .map(|(other, steps)| Walk { other: others.row(other), steps });
+        let cases = array![
+            [12., 1.],
+            [71.5, 1.],
+            [71.5, 3.],
+            [12., 3.],
+            [12., gap],
+            [gap, gap],
+            [-900., 1.]
+        ];
 
         for (method, hidden) in
             [Method::Paper, Method::Default].map(|it| [(it, 0), (it, 9)]).concat()
@@ -62,13 +82,9 @@ mod tests {
                 Overrides { hidden: Some(hidden), epochs: Some(5), ..Overrides::default() };
             let settings = Params::new(method, 1).with(overrides).unwrap();
             let network = Run::new(problem.clone(), settings).unwrap().finish().network();
-            let mut case = ndarray::array![[12.0, 1.0]];
-            let walked = network.walker()(case.row(0), &steps);
-            for (&(input, value), answers) in steps.iter().zip(walked.rows().into_iter().skip(1)) {
-                case[[0, input]] = value;
-                let misses = network.predict(case.view()).unwrap() - answers;
-                assert!(misses.iter().all(|miss| miss.abs() < 1e-4), "{method} {hidden}: {misses}");
-            }
+            let misses =
+                network.predict(cases.view()).unwrap() - network.walker()(start.view(), &walks);
+            assert!(misses.iter().all(|miss| miss.abs() < 1e-4), "{method} {hidden}: {misses}");
         }
     }
 }

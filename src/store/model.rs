@@ -3,7 +3,6 @@
 use std::io;
 use std::path::Path;
 
-use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -25,14 +24,6 @@ pub enum Model {
     Network(Box<Network>),
     /// A knowledge base learned from ratings.
     KnowledgeBase(Box<KnowledgeBase>),
-}
-
-#[derive(Serialize)]
-struct Envelope<'a> {
-    format: &'a str,
-    version: u64,
-    checksum: u32,
-    model: &'a Value,
 }
 
 impl Model {
@@ -74,11 +65,10 @@ impl Model {
     /// The contents of the model's file.
     pub fn to_json(&self) -> io::Result<Vec<u8>> {
         // By way of text, so that the checksum covers the very numbers that a reader will see.
-        let model: &Value = &serde_json::from_slice(&serde_json::to_vec(self)?)?;
-        let file = Envelope { format: FORMAT, version: VERSION, checksum: checksum(model), model };
-        let mut bytes = serde_json::to_vec(&file)?;
-        bytes.push(b'\n');
-        Ok(bytes)
+        let model = serde_json::to_string(self)?;
+        let checksum = checksum(&serde_json::from_str(&model)?);
+        let head = format!(r#""format":"{FORMAT}","version":{VERSION},"checksum":{checksum}"#);
+        Ok(format!("{{{head},\"model\":{model}}}\n").into_bytes())
     }
 
     /// Writes the model's file, whole or not at all.
@@ -90,27 +80,27 @@ impl Model {
 
 /// A checksum of what the JSON means, so that indenting it or sorting its keys does no harm.
 fn checksum(value: &Value) -> u32 {
-    fn feed(value: &Value, hasher: &mut Hasher) {
+    fn feed(value: &Value, bytes: &mut Vec<u8>) {
         match value {
-            Value::Null => hasher.update(b"n"),
-            Value::Bool(truth) => hasher.update(&[u8::from(*truth)]),
+            Value::Null => bytes.extend(b"n"),
+            Value::Bool(truth) => bytes.extend(&[u8::from(*truth)]),
             Value::Number(number) => {
-                hasher.update(&(number.as_f64().unwrap_or_default() + 0.0).to_le_bytes());
+                bytes.extend(&(number.as_f64().unwrap_or_default() + 0.0).to_le_bytes());
             }
-            Value::String(text) => hasher.update(text.as_bytes()),
-            Value::Array(items) => items.iter().for_each(|item| feed(item, hasher)),
+            Value::String(text) => bytes.extend(text.as_bytes()),
+            Value::Array(items) => items.iter().for_each(|item| feed(item, bytes)),
             Value::Object(fields) => {
                 let mut fields: Vec<_> = fields.iter().collect();
                 fields.sort_by_key(|(key, _)| *key);
                 for (key, field) in fields {
-                    hasher.update(key.as_bytes());
-                    feed(field, hasher);
+                    bytes.extend(key.as_bytes());
+                    feed(field, bytes);
                 }
             }
         }
-        hasher.update(b",");
+        bytes.extend(b",");
     }
-    let mut hasher = Hasher::new();
-    feed(value, &mut hasher);
-    hasher.finalize()
+    let mut bytes = Vec::new();
+    feed(value, &mut bytes);
+    crc32fast::hash(&bytes)
 }

@@ -137,13 +137,17 @@ fn constraints_that_cannot_be_kept_are_refused() {
         ("--target cost --increasing zone", "it is a category"),
         ("--target van --increasing weight", "have no order"),
         ("--target cost --increasing weight --decreasing weight", "both"),
-        ("--target cost --increasing weight --ignore weight", "not an input"),
+        ("--target cost --increasing weight --inputs zone", "not an input"),
         ("--target cost --increasing weight --method paper", "paper's method cannot"),
         ("--target cost --miss-cost 3", "no target is one"),
         ("--target late --miss-cost 0", "above zero"),
     ] {
         assert!(home.fails(2, &format!("train t.csv {arguments}")).contains(cause), "{arguments}");
     }
+    // A report may advise ignoring an input that has a constraint, which then holds anyway.
+    home.run(
+        "train t.csv --target cost --ignore van --increasing weight --ignore weight --format json",
+    );
 }
 
 #[test]

@@ -45,6 +45,9 @@ pub fn parse_date(text: &str) -> Option<DateTime> {
 
 /// Whether a cell can be nothing but a date. `2019-20` and `3-4` can be dates, but may be labels.
 pub(super) fn is_date(text: &str) -> bool {
+    if !text.contains(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
     let day = clock::split(text).and_then(|(day, _)| Day::parse(day));
     day.is_some_and(|day| Format::unmistakable(&day).any(|format| day.date(format).is_some()))
 }

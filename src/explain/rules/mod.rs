@@ -26,6 +26,8 @@ const RULES: usize = 12;
 const FITTED_CASES: usize = 10_000;
 /// A wide model gets fewer, to keep to this many values.
 const FITTED_CELLS: usize = 2_000_000;
+/// So does one with many outputs, each of which has a search of its own, to keep to this many answers.
+const FITTED_ANSWERS: usize = 500_000;
 /// A rule that puts a smaller share of the cases right is not worth reading.
 const LEAST_GAIN: f64 = 0.001;
 /// Agreement on this many cases is good to half a percentage point.
@@ -75,14 +77,15 @@ impl Rules {
         held_out: Option<ArrayView2<f64>>,
         watcher: Watcher,
     ) -> Option<Vec<Self>> {
-        let known = model.dataset();
+        let (known, outputs) = (model.dataset(), model.outputs());
+        let most = FITTED_CASES.min(FITTED_ANSWERS / outputs.len());
         let are_made_up = held_out.is_none() && known.len() < HELD_OUT_ONE_IN * FEWEST_HELD_OUT;
         let (seen, checked) = match held_out {
             Some(cases) => {
                 (known.clone(), cases.select(Axis(0), &some_rows(cases.nrows(), CHECKED_CASES)))
             }
             None if are_made_up => {
-                let cases = with_neighbours(known.cases.view(), 4);
+                let cases = with_neighbours(known.cases.view(), most, 4);
                 (known.clone(), cases.slice_move(s![known.len().., ..]))
             }
             None => {
@@ -92,12 +95,12 @@ impl Rules {
                 (known.select(&rest), known.cases.select(Axis(0), &kept))
             }
         };
-        let [fitted, fresh] = [2, 3].map(|seed| with_neighbours(seen.cases.view(), seed));
+        let [fitted, fresh] = [2, 3].map(|seed| with_neighbours(seen.cases.view(), most, seed));
         let search = Search::new(model.inputs(), &seen, fitted.view());
         let [on_fitted, on_fresh, on_known, on_checked] =
             [&fitted, &fresh, &known.cases, &checked].map(|cases| model.predict(cases.view()));
 
-        let (outputs, done) = (model.outputs(), AtomicUsize::new(0));
+        let done = AtomicUsize::new(0);
         let list = |index: usize| {
             watcher(done.fetch_add(1, Ordering::Relaxed) as f64 / outputs.len() as f64)
                 .then_some(())?;
@@ -230,7 +233,7 @@ fn pruned(
 
 /// The cases over and over, each copy with some inputs taken from other cases. The model
 /// can be asked about any case, and these show the rules where its boundary runs between the real ones.
-fn with_neighbours(cases: ArrayView2<f64>, seed: usize) -> Array2<f64> {
+fn with_neighbours(cases: ArrayView2<f64>, most: usize, seed: usize) -> Array2<f64> {
     /// The fewer the real cases, the less they say about the next one, and the further the copies
     /// stray: with this many, a copy takes every other input from elsewhere.
     const FEW_CASES: f64 = 40.0;
@@ -240,7 +243,7 @@ fn with_neighbours(cases: ArrayView2<f64>, seed: usize) -> Array2<f64> {
     if real == 0 {
         return cases.to_owned();
     }
-    let count = FITTED_CASES.min(FITTED_CELLS / inputs.max(1)).max(real);
+    let count = most.min(FITTED_CELLS / inputs.max(1)).max(real);
     let swapped = (0.5 * FEW_CASES / real as f64).clamp(LEAST_SWAPPED, 0.5);
     // With more inputs than cases, any few idle inputs tell the real cases apart.
     let swapped = swapped.max(inputs as f64 / real as f64).min(1.0);

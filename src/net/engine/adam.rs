@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use rand::{Rng, RngExt};
 
 use super::frozen::Plain;
-use super::kernel::{Learn, Pass};
+use super::kernel::{Learn, with_pass};
 use super::monotone::{project, unit_signs};
 use super::pack::{Pack, Pair};
 use super::{Activations, Block, Examples, Frozen, Weights};
@@ -15,10 +15,6 @@ use crate::math::lanes::{Lanes, Vector, flush};
 
 /// Weights into the outputs start within this, over the root of the number of hidden units.
 const OUTPUT_START: f32 = 0.5;
-
-/// A weight that this many rows bear on learns at half the rate. Adam would otherwise move the
-/// weight of a rare level or value as fast as any other, and fit it to those rows' noise.
-const HALF_SUPPORT: f32 = 10.0;
 
 /// Sums gradients, and leaves the weights alone until the batch ends.
 impl<S: Simd> Learn<S> for Plain {
@@ -42,12 +38,10 @@ pub struct AdamParams {
 pub struct Adam {
     pack: Pack<Pair>,
     blocks: Arc<[Block]>,
-    /// What each block's weights are multiplied by.
-    gates: Vec<f32>,
+    /// What each block's weights are multiplied by. A change takes effect after the next batch.
+    pub gates: Vec<f32>,
     /// For the pack's lower cells, then its upper ones.
     moments: Vec<Moments>,
-    /// For each input unit and the bias, the share of the rate that it learns at.
-    gains: Vec<f32>,
     batches: i32,
 }
 
@@ -61,11 +55,7 @@ impl Adam {
         random: &mut impl Rng,
     ) -> Self {
         let mut gains = vec![1.0; inputs + 1];
-        for block in blocks.iter() {
-            for (gain, rows) in gains[block.start..].iter_mut().zip(&block.support) {
-                *gain = rows / (rows + HALF_SUPPORT);
-            }
-        }
+        blocks.iter().for_each(|block| gains[block.units()].copy_from_slice(&block.gains));
         let mut start = Weights::zeros(inputs, hidden, biases.len());
         for ((input, _), weight) in start.hidden.indexed_iter_mut() {
             *weight = gains[input] * random.random_range(-1.0..1.0) / (inputs as f32).sqrt();
@@ -88,27 +78,25 @@ impl Adam {
         let cells = pack.lower.iter().chain(&pack.upper);
         let moments = cells.map(|cell| Moments::new(cell.weights));
         let (moments, gates) = (moments.collect(), vec![1.0; blocks.len()]);
-        let mut adam = Self { pack, blocks, gates, moments, gains, batches: 0 };
-        adam.expand();
+        let mut adam = Self { pack, blocks, gates: gates.clone(), moments, batches: 0 };
+        adam.set_gates(&gates);
         adam
     }
 
     /// Learns from these examples, in this order.
-    pub fn learn(&mut self, examples: &Examples, rows: &[usize], stride: AdamParams) {
-        let mut pass = self.pack.pass();
+    pub fn learn(&mut self, examples: &Examples, rows: &[usize], params: AdamParams) {
         // Batches of nearly one size: a short last one would take a noisy step.
-        let batch = rows.len().div_ceil(rows.len().div_ceil(stride.batch).max(1)).max(1);
+        let batch = rows.len().div_ceil(rows.len().div_ceil(params.batch).max(1)).max(1);
         for rows in rows.chunks(batch) {
             examples.patterns.fetch(rows);
-            self.sum_gradients(examples, rows, &mut pass);
-            dispatch!(Level::new(), simd => self.update(simd, rows.len(), stride));
-            self.expand();
+            self.sum_gradients(examples, rows);
+            dispatch!(Level::new(), simd => self.update(simd, rows.len(), params));
         }
     }
 
     /// For each block, how fast the loss on these examples falls with the logarithm of its gate.
     pub fn gate_gradients(&mut self, examples: &Examples, rows: &[usize]) -> Vec<f32> {
-        self.sum_gradients(examples, rows, &mut self.pack.pass());
+        self.sum_gradients(examples, rows);
         let mut slopes = Vec::with_capacity(self.blocks.len());
         dispatch!(Level::new(), simd => for block in self.blocks.iter() {
             let mut slope = Lanes::default();
@@ -123,13 +111,13 @@ impl Adam {
         slopes
     }
 
-    /// Sets what each block's weights are multiplied by.
+    /// Sets the gates, with effect at once.
     pub fn set_gates(&mut self, gates: &[f32]) {
         self.gates.copy_from_slice(gates);
-        for (cell, moments) in self.pack.lower.iter_mut().zip(&self.moments) {
-            cell.weights = moments.weights;
-        }
-        self.expand();
+
+        dispatch!(Level::new(), simd => for block in 0..gates.len() {
+            self.expand(simd, block);
+        });
     }
 
     /// Moves the weights of `average` this share of the way to the network's own.
@@ -149,84 +137,94 @@ impl Adam {
         self.pack.weights(0)
     }
 
-    fn sum_gradients(&mut self, examples: &Examples, rows: &[usize], pass: &mut Pass) {
-        dispatch!(Level::new(), simd => for &row in rows {
-            let pattern = examples.patterns.get(row);
-            self.pack.forward(simd, &Plain, pattern, pass);
-            self.pack.backward(simd, &Plain, pattern, (examples.targets(row), examples.weights[row]), pass);
+    /// Sums the gradients of these examples. What their patterns' usual units send is the same for
+    /// all, so it is added to the biases for the while, and those units share the biases' gradient.
+    fn sum_gradients(&mut self, examples: &Examples, rows: &[usize]) {
+        let (pack, patterns) = (&mut self.pack, &examples.patterns);
+        let (width, units) = (pack.width, pack.units.clone());
+        let biases = pack.shape.0 * width;
+        dispatch!(Level::new(), simd => {
+            for at in 0..width {
+                let mut sum = pack.lower[biases + at].weights.load(simd);
+                for unit in patterns.usual() {
+                    sum += pack.lower[unit * width + at].weights.load(simd);
+                }
+                pack.lower[biases + at].weights.store(sum);
+            }
+            with_pass!(pack, &units, [(1, 1), (2, 1)], |pass| for &row in rows {
+                let (pattern, targets) = (patterns.get(row), examples.targets(row));
+                pack.forward(simd, &Plain, pattern, pass);
+                pack.backward(simd, &Plain, pattern, (targets, examples.weights[row]), pass);
+            });
+            for at in 0..width {
+                pack.lower[biases + at].weights = self.moments[biases + at].weights;
+                let gradient = pack.lower[biases + at].changes.load(simd);
+                for unit in patterns.usual() {
+                    let changes = &mut pack.lower[unit * width + at].changes;
+                    changes.store(changes.load(simd) + gradient);
+                }
+            }
         });
     }
 
-    /// Uses up the gradients, and leaves the learned weights in the cells.
+    /// Uses up the gradients of so many rows. A block at a time, its weights stay in the cache.
     #[inline(always)]
-    fn update<S: Simd>(
-        &mut self,
-        simd: S,
-        rows: usize,
-        AdamParams { rate, decay, .. }: AdamParams,
-    ) {
-        let Pack { lower, upper, width, .. } = &mut self.pack;
-        for (block, &gate) in self.blocks.iter().zip(&self.gates) {
-            block.pull_back(simd, lower, *width, gate);
-        }
+    fn update<S: Simd>(&mut self, simd: S, rows: usize, params: AdamParams) {
         self.batches = self.batches.saturating_add(1);
-        let rate = corrected_rate(rate, self.batches);
-        let (of_lower, of_upper) = self.moments.split_at_mut(lower.len());
-        let rows = rows as f32;
-        let of_inputs = lower.chunks_mut(*width).zip(of_lower.chunks_mut(*width));
-        for (input, (cells, moments)) in of_inputs.enumerate() {
-            let decay = if input + 1 == self.gains.len() { 0.0 } else { decay };
-            for (cell, moments) in cells.iter_mut().zip(moments) {
-                step(simd, moments, cell, rows, rate * self.gains[input], decay);
+        let (rate, share) = (corrected_rate(params.rate, self.batches), (rows as f32).recip());
+        let (width, signs) = (self.pack.width, unit_signs(self.pack.shape.1));
+        for at in 0..self.blocks.len() {
+            let (block, scale) = (&self.blocks[at], share * self.gates[at]);
+            if self.gates[at] == 0.0 {
+                continue;
             }
+            for first in block.cells(width).take(width) {
+                let learned = &mut self.moments[first..];
+                block.pull_back(
+                    simd,
+                    &self.pack.lower[first..],
+                    width,
+                    #[inline(always)]
+                    |unit, gradient| {
+                        let moments = &mut learned[unit * width];
+                        let pull = moments.weights.load(simd) * -params.decay;
+                        moments.step(gradient.mul_add(scale, pull), rate * block.gains[unit]);
+                    },
+                );
+            }
+            self.expand(simd, at);
         }
-        for (cell, moments) in upper.iter_mut().zip(of_upper) {
-            step(simd, moments, cell, rows, rate, 0.0);
+        let is_monotone = self.blocks.iter().any(|block| block.direction != 0.0);
+        let Pack { lower, upper, shape, .. } = &mut self.pack;
+        let biases = shape.0 * width;
+        let cells = lower[biases..].iter_mut().chain(upper);
+        for (at, (cell, moments)) in cells.zip(&mut self.moments[biases..]).enumerate() {
+            moments.step(cell.changes.load(simd) * share, rate);
+            // The hidden units' biases come first, and each output's after its weights. They are free.
+            if is_monotone && at >= width && (at + 1) % (width + 1) < width {
+                project(&mut moments.weights, signs.load(simd));
+            }
+            *cell = Pair { weights: moments.weights, changes: Lanes::default() };
         }
     }
 
-    /// Projects the learned weights onto the constraints of the monotone inputs, if there are any.
+    /// Sets one block's sparse weights, after projecting the learned ones onto its constraint.
     #[inline(always)]
-    fn constrain<S: Simd>(&mut self, simd: S) {
-        let Pack { lower, upper, width, shape, .. } = &mut self.pack;
-        let (signs, (of_lower, of_upper)) =
-            (unit_signs(shape.1).load(simd), self.moments.split_at_mut(lower.len()));
-        let mut monotone = self.blocks.iter().filter(|block| block.direction != 0.0).peekable();
-        if monotone.peek().is_none() {
-            return;
-        }
-        for block in monotone {
-            for at in block.cells(*width) {
-                project(&mut of_lower[at].weights, signs * block.direction);
-                lower[at].weights = of_lower[at].weights;
+    fn expand<S: Simd>(&mut self, simd: S, at: usize) {
+        let (block, Pack { lower, width, shape, .. }) = (&self.blocks[at], &mut self.pack);
+        if block.direction != 0.0 {
+            let signs = unit_signs(shape.1).load(simd) * block.direction;
+            for moments in &mut self.moments[block.cells(*width)] {
+                project(&mut moments.weights, signs);
             }
         }
-        // The last cell of each output is its bias, which is free.
-        for at in (0..upper.len()).filter(|at| at % (*width + 1) < *width) {
-            project(&mut of_upper[at].weights, signs);
-            upper[at].weights = of_upper[at].weights;
+        for first in block.cells(*width).take(*width) {
+            block.expand(
+                simd,
+                (&self.moments[first..], &mut lower[first..]),
+                *width,
+                self.gates[at],
+            );
         }
     }
-
-    fn expand(&mut self) {
-        dispatch!(Level::new(), simd => self.constrain(simd));
-        dispatch!(Level::new(), simd => for (block, &gate) in self.blocks.iter().zip(&self.gates) {
-            block.expand(simd, &mut self.pack.lower, self.pack.width, gate);
-        });
-    }
-}
-
-/// Uses up the gradient that a cell has summed over `rows`, and leaves it the new weights.
-#[inline(always)]
-fn step<S: Simd>(
-    simd: S,
-    moments: &mut Moments,
-    cell: &mut Pair,
-    rows: f32,
-    rate: f32,
-    decay: f32,
-) {
-    let pull = moments.weights.load(simd) * -decay;
-    moments.step(cell.changes.load(simd).mul_add(rows.recip(), pull), rate);
-    *cell = Pair { weights: moments.weights, changes: Lanes::default() };
 }

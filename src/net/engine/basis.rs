@@ -10,7 +10,12 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::pack::Pair;
-use crate::math::lanes::Vector;
+use crate::math::adam::Moments;
+use crate::math::lanes::{Lanes, Vector};
+
+/// A weight that this many rows bear on learns at half the rate. Adam would otherwise move the
+/// weight of a rare level or value as fast as any other, and fit it to those rows' noise.
+const HALF_SUPPORT: f64 = 10.0;
 
 /// The input units of one column.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,15 +24,15 @@ pub struct Block {
     pub input: usize,
     /// The first of its units.
     pub start: usize,
-    /// Each unit's share of the column's activity in training.
-    pub shares: Vec<f32>,
+    /// For each learned weight, the mean of its input in training, which centring takes away.
+    pub means: Vec<f32>,
     /// For a number, each unit's knot. The first learned weight is then that of the z-score, and
     /// each other is that of the ramp which rises to its knot. Empty for levels.
     pub knots: Vec<Knot>,
     /// 1 if the outputs must never fall as the number rises, -1 if they must never rise, or else 0.
     pub direction: f32,
-    /// For each learned weight, the number of training rows that bear on it.
-    pub support: Vec<f32>,
+    /// For each learned weight, the share of the rate that it learns at.
+    pub gains: Vec<f32>,
 }
 
 /// One of the values between which a number's effect is a straight line.
@@ -40,69 +45,87 @@ pub struct Knot {
 }
 
 impl Block {
-    /// Its cells, among those of all input units.
-    pub(super) fn cells(&self, width: usize) -> Range<usize> {
-        self.start * width..(self.start + self.shares.len()) * width
-    }
-
-    /// Turns the learned weights in `cells` into those of the sparse units, times the `gate`.
-    #[inline(always)]
-    pub(super) fn expand<S: Simd>(&self, simd: S, cells: &mut [Pair], width: usize, gate: f32) {
-        let cells = &mut cells[self.cells(width)];
-        for at in 0..width {
-            let (slope, zero) = (cells[at].weights.load(simd), Vector::splat(simd, 0.0));
-            let (mut ramps, mut mean) = (zero, zero);
-            for (unit, &share) in self.shares.iter().enumerate() {
-                let weights = &mut cells[unit * width + at].weights;
-                if let Some(knot) = self.knots.get(unit) {
-                    ramps = weights.load(simd).mul_add(knot.height, ramps);
-                    weights.store(slope.mul_add(knot.score, ramps));
-                }
-                mean = weights.load(simd).mul_add(share, mean);
-            }
-            for unit in 0..self.shares.len() {
-                let weights = &mut cells[unit * width + at].weights;
-                weights.store((weights.load(simd) - mean) * gate);
-            }
-        }
-    }
-
-    /// Turns the sparse units' gradients into those of the learned weights: the transpose of
-    /// [`expand`](Self::expand).
-    #[inline(always)]
-    pub(super) fn pull_back<S: Simd>(&self, simd: S, cells: &mut [Pair], width: usize, gate: f32) {
-        let cells = &mut cells[self.cells(width)];
-        for at in 0..width {
-            let zero = Vector::splat(simd, 0.0);
-            let (mut total, mut above, mut slope) = (zero, zero, zero);
-            for unit in 0..self.shares.len() {
-                total += cells[unit * width + at].changes.load(simd);
-            }
-            for (unit, &share) in self.shares.iter().enumerate().rev() {
-                let changes = &mut cells[unit * width + at].changes;
-                changes.store(total.mul_add(-share, changes.load(simd)) * gate);
-                if let Some(knot) = self.knots.get(unit) {
-                    slope = changes.load(simd).mul_add(knot.score, slope);
-                    above += changes.load(simd);
-                    changes.store(if unit == 0 { slope } else { above * knot.height });
-                }
-            }
-        }
-    }
-
     /// A block whose units were active in so many training rows each.
     pub fn new(input: usize, start: usize, counts: &[f64], knots: Vec<Knot>) -> Self {
-        let sum = |counts: &[f64]| counts.iter().sum::<f64>();
-        let total = sum(counts);
+        let total = counts.iter().sum::<f64>().max(1.0);
+        let sum = |unit: usize| match unit {
+            _ if knots.is_empty() => counts[unit],
+            0 => knots.iter().zip(counts).map(|(knot, count)| f64::from(knot.score) * count).sum(),
+            _ => f64::from(knots[unit].height) * counts[unit..].iter().sum::<f64>(),
+        };
+        let means = (0..counts.len()).map(|unit| (sum(unit) / total) as f32).collect();
+        // A slope rests on the rows that differ from the commonest value, and a ramp on those on its
+        // emptier side.
         let support = |unit: usize| match unit {
             _ if knots.is_empty() => counts[unit],
-            // A slope rests on the rows that differ from the commonest value, and a ramp on those on
-            // its emptier side.
             0 => total - counts.iter().copied().fold(0.0, f64::max),
-            _ => sum(&counts[..unit]).min(sum(&counts[unit..])),
-        } as f32;
-        let support = (0..counts.len()).map(support).collect();
-        let shares = counts.iter().map(|count| (count / total.max(1.0)) as f32).collect();
-        Self { input, start, shares, knots, direction: 0.0, support }
+            _ => counts[..unit].iter().sum::<f64>().min(counts[unit..].iter().sum()),
+        };
+        let gains = (0..counts.len())
+            .map(support)
+            .map(|rows| (rows / (rows + HALF_SUPPORT)) as f32)
+            .collect();
+        Self { input, start, means, knots, direction: 0.0, gains }
+    }
+
+    /// Its units, among all input units.
+    pub fn units(&self) -> Range<usize> {
+        self.start..self.start + self.means.len()
+    }
+
+    /// Its cells, among those of all input units.
+    pub(super) fn cells(&self, width: usize) -> Range<usize> {
+        self.start * width..self.units().end * width
+    }
+
+    /// Sets the sparse units' weights from the `learned` ones, times the `gate`, and clears their
+    /// gradients. Both lists begin at one of the block's first cells, and have `width` for each unit.
+    #[inline(always)]
+    pub(super) fn expand<S: Simd>(
+        &self,
+        simd: S,
+        (learned, cells): (&[Moments], &mut [Pair]),
+        width: usize,
+        gate: f32,
+    ) {
+        let mut sum = Vector::splat(simd, 0.0);
+        for (unit, &mean) in self.means.iter().enumerate() {
+            sum = learned[unit * width].weights.load(simd).mul_add(-mean, sum);
+        }
+        let slope = learned[0].weights.load(simd);
+        for unit in 0..self.means.len() {
+            let (own, cell) = (learned[unit * width].weights.load(simd), &mut cells[unit * width]);
+            cell.changes = Lanes::default();
+            if let Some(knot) = self.knots.get(unit) {
+                sum = own.mul_add(knot.height, sum);
+                cell.weights.store(slope.mul_add(knot.score, sum) * gate);
+            } else {
+                cell.weights.store((own + sum) * gate);
+            }
+        }
+    }
+
+    /// Gives `learn` each learned weight's gradient, from those of the sparse units: the transpose of
+    /// [`expand`](Self::expand), without its gate.
+    #[inline(always)]
+    pub(super) fn pull_back<S: Simd>(
+        &self,
+        simd: S,
+        cells: &[Pair],
+        width: usize,
+        mut learn: impl FnMut(usize, Vector<S>),
+    ) {
+        let [mut total, mut above, mut slope] = [Vector::splat(simd, 0.0); 3];
+        for unit in 0..self.means.len() {
+            total += cells[unit * width].changes.load(simd);
+        }
+        for (unit, &mean) in self.means.iter().enumerate().rev() {
+            let mut gradient = cells[unit * width].changes.load(simd);
+            if let Some(knot) = self.knots.get(unit) {
+                (slope, above) = (gradient.mul_add(knot.score, slope), above + gradient);
+                gradient = if unit == 0 { slope } else { above * knot.height };
+            }
+            learn(unit, total.mul_add(-mean, gradient));
+        }
     }
 }

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 use ndarray::{Array2, ArrayView2};
 
-use super::kernel::{Pass, Read};
+use super::kernel::{Read, with_pass};
 use super::pack::{Cell, Pack};
 use super::{Activations, Patterns, Weights};
 use crate::math::lanes::{Lanes, Vector};
@@ -37,6 +37,12 @@ impl Frozen {
         self.outputs(&Patterns::dense(inputs)).mapv(f64::from)
     }
 
+    /// Takes the weights of a network of the same shape.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.lower.copy_from_slice(&other.0.lower);
+        self.0.upper.copy_from_slice(&other.0.upper);
+    }
+
     pub fn weights(&self) -> Weights {
         self.0.weights(0)
     }
@@ -48,29 +54,28 @@ impl Frozen {
 
     /// The same, for some of the patterns.
     pub fn outputs_of(&self, patterns: &Patterns, rows: &[usize]) -> Array2<f32> {
-        let shape = (rows.len(), self.0.shape.2);
-        let mut all = Vec::with_capacity(shape.0 * shape.1);
-        self.show(patterns, rows, &mut |pass| all.extend(pass.outputs.iter().map(|it| it.0[0])));
+        assert_eq!(patterns.units(), self.0.shape.0, "a pattern has a value for each input unit");
+        let (pack, shape) = (&self.0, (rows.len(), self.0.shape.2));
+        let mut all = vec![0.0; shape.0 * shape.1];
+        dispatch!(Level::new(), simd => with_pass!(pack, &pack.units, [(1, 1), (2, 1)], |pass| {
+            for (&row, outputs) in rows.iter().zip(all.chunks_mut(shape.1)) {
+                pack.forward(simd, &Plain, patterns.get(row), pass);
+                outputs.iter_mut().zip(&*pass.outputs).for_each(|(to, from)| *to = from.0[0]);
+            }
+        }));
         Array2::from_shape_vec(shape, all).unwrap_or_default()
     }
 
     /// The hidden units' activations, with a row for each pattern.
     pub fn hidden(&self, patterns: &Patterns) -> Array2<f32> {
-        let shape = (patterns.len(), self.0.shape.1);
+        let (pack, shape) = (&self.0, (patterns.len(), self.0.shape.1));
         let mut all = Vec::with_capacity(shape.0 * shape.1);
-        self.show(patterns, &Vec::from_iter(0..shape.0), &mut |pass| {
-            all.extend(pass.first.iter().flat_map(|units| units.0).take(shape.1));
-        });
+        dispatch!(Level::new(), simd => with_pass!(pack, &pack.units, [], |pass| {
+            for row in 0..shape.0 {
+                pack.forward(simd, &Plain, patterns.get(row), pass);
+                all.extend(pass.first.iter().flat_map(|units| units.0).take(shape.1));
+            }
+        }));
         Array2::from_shape_vec(shape, all).unwrap_or_default()
-    }
-
-    /// Passes each of these patterns forward, and lets `look` see the units.
-    fn show(&self, patterns: &Patterns, rows: &[usize], look: &mut dyn FnMut(&Pass)) {
-        assert_eq!(patterns.units(), self.0.shape.0, "a pattern has a value for each input unit");
-        let mut pass = self.0.pass();
-        dispatch!(Level::new(), simd => for &row in rows {
-            self.0.forward(simd, &Plain, patterns.get(row), &mut pass);
-            look(&pass);
-        });
     }
 }

@@ -4,6 +4,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::Activations;
 use super::pack::{Pack, Pair};
 use super::patterns::Active;
 use crate::math::lanes::{LANES, Lanes, Vector};
@@ -18,14 +19,41 @@ pub trait Learn<S: Simd>: Read<S, Pair> {
     fn learn(&self, cell: &mut Pair, activation: Vector<S>, error: Vector<S>);
 }
 
-/// The state of the units while a pattern passes.
-pub struct Pass {
+/// The state of the units while a pattern passes, and the layout of the pack that it passes through.
+pub struct Pass<'a> {
     /// The layer above the inputs: activations after the forward pass, and errors after the
     /// backward pass.
-    pub first: Vec<Lanes>,
+    pub first: &'a mut [Lanes],
     /// Likewise, with a vector for each output unit.
-    pub outputs: Vec<Lanes>,
+    pub outputs: &'a mut [Lanes],
+    pub units: &'a Activations,
+    pub alone: bool,
+    pub has_hidden: bool,
 }
+
+/// Runs `$body` with a [`Pass`] for `$pack`. A lone network with one of the listed numbers of hidden
+/// vectors and outputs gets code of its own, in which the loops are unrolled and the units stay in
+/// registers.
+macro_rules! with_pass {
+    ($pack:expr, $units:expr, [$(($width:literal, $outputs:literal)),*], |$pass:ident| $body:expr) => {{
+        use crate::math::lanes::Lanes;
+        use crate::net::engine::kernel::Pass;
+        let (units, blank) = ($units, Lanes::default());
+        match ($pack.alone, !$pack.upper.is_empty(), $pack.width, $pack.shape.2) {
+            $((true, true, $width, $outputs) => {
+                let (first, outputs) = (&mut [blank; $width], &mut [blank; $outputs]);
+                let $pass = &mut Pass { first, outputs, units, alone: true, has_hidden: true };
+                $body
+            })*
+            (alone, has_hidden, width, outputs) => {
+                let (first, outputs) = (&mut vec![blank; width], &mut vec![blank; outputs]);
+                let $pass = &mut Pass { first, outputs, units, alone, has_hidden };
+                $body
+            }
+        }
+    }};
+}
+pub(super) use with_pass;
 
 /// Runs `$body` on each tile of up to four vectors, so that a tile can stay in registers
 /// while the active inputs go by.
@@ -48,11 +76,6 @@ macro_rules! in_tiles {
 }
 
 impl<C> Pack<C> {
-    pub fn pass(&self) -> Pass {
-        let vectors = |count| vec![Lanes::default(); count];
-        Pass { first: vectors(self.width), outputs: vectors(self.shape.2) }
-    }
-
     /// Sets the activation of every unit.
     #[inline(always)]
     pub fn forward<S: Simd>(
@@ -60,33 +83,35 @@ impl<C> Pack<C> {
         simd: S,
         rule: &impl Read<S, C>,
         pattern: &[Active],
-        Pass { first, outputs }: &mut Pass,
+        Pass { first, outputs, units, alone, has_hidden }: &mut Pass,
     ) {
-        in_tiles!(first, |start, tile| self.gather(simd, rule, pattern, start, tile));
-        if self.upper.is_empty() {
+        let width = first.len();
+        in_tiles!(first, |start, tile| self.gather(simd, rule, pattern, (start, width), tile));
+        if *has_hidden {
+            for (unit, live) in first.iter_mut().zip(&self.live[..width]) {
+                unit.store(units.hidden(unit.load(simd)) * live.load(simd));
+            }
             for (at, output) in outputs.iter_mut().enumerate() {
-                *output = if self.alone {
+                let cells = &self.upper[at * (width + 1)..][..=width];
+                let mut total = first[0].load(simd) * rule.weights(simd, &cells[0]);
+                for at in 1..width {
+                    total = first[at].load(simd).mul_add(rule.weights(simd, &cells[at]), total);
+                }
+                if *alone {
+                    total = Vector::splat(simd, total.reduce_sum());
+                }
+                output.store(total + rule.weights(simd, &cells[width]));
+            }
+        } else {
+            for (at, output) in outputs.iter_mut().enumerate() {
+                *output = if *alone {
                     Lanes([first[at / LANES].0[at % LANES]; LANES])
                 } else {
                     first[at]
                 };
             }
         }
-        let hidden = &mut first[..self.live.len()];
-        for (unit, live) in hidden.iter_mut().zip(&self.live) {
-            unit.store(self.units.hidden(unit.load(simd)) * live.load(simd));
-        }
-        for (output, cells) in outputs.iter_mut().zip(self.upper.chunks(self.width + 1)) {
-            let mut total = Vector::splat(simd, 0.0);
-            for (unit, cell) in hidden.iter().zip(cells) {
-                total = unit.load(simd).mul_add(rule.weights(simd, cell), total);
-            }
-            if self.alone {
-                total = Vector::splat(simd, total.reduce_sum());
-            }
-            output.store(total + rule.weights(simd, &cells[self.width]));
-        }
-        self.units.activate(simd, outputs);
+        units.activate(simd, outputs);
     }
 
     /// The total input to `N` vectors of the layer above the inputs.
@@ -96,10 +121,10 @@ impl<C> Pack<C> {
         simd: S,
         rule: &impl Read<S, C>,
         pattern: &[Active],
-        start: usize,
+        (start, width): (usize, usize),
         totals: &mut [Lanes; N],
     ) {
-        let (lower, width) = (&self.lower[start..], self.width);
+        let lower = &self.lower[start..];
         let mut sums = [Vector::splat(simd, 0.0); N];
         let biases = &lower[self.shape.0 * width..][..N];
         for at in 0..N {
@@ -127,33 +152,36 @@ impl Pack<Pair> {
         rule: &impl Learn<S>,
         pattern: &[Active],
         (targets, weight): (&[f32], f32),
-        Pass { first, outputs }: &mut Pass,
+        Pass { first, outputs, units, alone, has_hidden }: &mut Pass,
     ) {
-        for (output, &targets) in outputs.iter_mut().zip(targets) {
-            output.store(self.units.output_error(output.load(simd), targets) * weight);
+        let (width, targets) = (first.len(), &targets[..outputs.len()]);
+        for (output, &target) in outputs.iter_mut().zip(targets) {
+            output.store(units.output_error(output.load(simd), target) * weight);
         }
-        let (upper, stride) = (&mut self.upper[..], self.width + 1);
-        for (at, unit) in first[..self.live.len()].iter_mut().enumerate() {
-            let (activation, mut above) = (unit.load(simd), Vector::splat(simd, 0.0));
-            for (output, error) in outputs.iter().enumerate() {
-                let (cell, error) = (&mut upper[output * stride + at], error.load(simd));
-                above = error.mul_add(rule.weights(simd, cell), above);
-                rule.learn(cell, activation, error);
+        if *has_hidden {
+            let upper = &mut self.upper[..outputs.len() * (width + 1)];
+            for (at, unit) in first.iter_mut().enumerate() {
+                let (activation, mut above) = (unit.load(simd), Vector::splat(simd, 0.0));
+                for (output, error) in outputs.iter().enumerate() {
+                    let (cell, error) = (&mut upper[output * (width + 1) + at], error.load(simd));
+                    above = error.mul_add(rule.weights(simd, cell), above);
+                    rule.learn(cell, activation, error);
+                }
+                unit.store(units.hidden_error(activation, above));
             }
-            unit.store(self.units.hidden_error(activation, above));
-        }
-        for (error, cells) in outputs.iter().zip(upper.chunks_mut(stride)) {
-            rule.learn(&mut cells[stride - 1], Vector::splat(simd, 1.0), error.load(simd));
-        }
-        if upper.is_empty() {
+            for (output, error) in outputs.iter().enumerate() {
+                let bias = &mut upper[output * (width + 1) + width];
+                rule.learn(bias, Vector::splat(simd, 1.0), error.load(simd));
+            }
+        } else {
             for (at, error) in outputs.iter().enumerate() {
-                match self.alone {
+                match alone {
                     true => first[at / LANES].0[at % LANES] = error.0[0],
                     false => first[at] = *error,
                 }
             }
         }
-        in_tiles!(first, |start, tile| self.scatter(simd, rule, pattern, start, tile));
+        in_tiles!(first, |start, tile| self.scatter(simd, rule, pattern, (start, width), tile));
     }
 
     /// Teaches the connections into `N` vectors of the layer above the inputs.
@@ -163,10 +191,10 @@ impl Pack<Pair> {
         simd: S,
         rule: &impl Learn<S>,
         pattern: &[Active],
-        start: usize,
+        (start, width): (usize, usize),
         errors: &[Lanes; N],
     ) {
-        let (lower, width, errors) = (&mut self.lower[start..], self.width, *errors);
+        let (lower, errors) = (&mut self.lower[start..], *errors);
         let biases = &mut lower[self.shape.0 * width..][..N];
         for at in 0..N {
             rule.learn(&mut biases[at], Vector::splat(simd, 1.0), errors[at].load(simd));

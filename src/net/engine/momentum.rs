@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::kernel::{Learn, Read};
+use super::kernel::{Learn, Read, with_pass};
 use super::pack::{Pack, Pair};
 use super::{Activations, Examples, Weights};
 use crate::math::lanes::{LANES, Lanes, Vector, flush};
@@ -86,19 +86,12 @@ fn present<S: Simd>(
     for cell in pack.lower.iter_mut().chain(&mut pack.upper) {
         cell.weights.add_product(rule.coasting, cell.changes.load(simd));
     }
-    let mut pass = pack.pass();
-    for row in rows {
-        let pattern = examples.patterns.get(row);
+    with_pass!(pack, &Activations::Logistic, [(1, 1), (1, 3)], |pass| for row in rows {
+        let (pattern, targets) = (examples.patterns.get(row), examples.targets(row));
         rule.begin_pattern();
-        pack.forward(simd, &rule, pattern, &mut pass);
-        pack.backward(
-            simd,
-            &rule,
-            pattern,
-            (examples.targets(row), examples.weights[row]),
-            &mut pass,
-        );
-    }
+        pack.forward(simd, &rule, pattern, pass);
+        pack.backward(simd, &rule, pattern, (targets, examples.weights[row]), pass);
+    });
     rule.begin_pattern();
     let kept = rule.coasting.simd_gt(0.0).select(rule.decay / rule.momentum, rule.coasting);
     for cell in pack.lower.iter_mut().chain(&mut pack.upper) {

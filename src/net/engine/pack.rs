@@ -1,5 +1,7 @@
 //! Weights laid out in vectors: the axis along which many networks run at once.
 
+use ndarray::Array2;
+
 use super::{Activations, Weights};
 use crate::math::lanes::{LANES, Lanes};
 
@@ -80,14 +82,21 @@ impl<C: Cell> Pack<C> {
             upper: vec![C::default(); if hidden == 0 { 0 } else { outputs * (width + 1) }],
             live: (0..hidden.div_ceil(per_vector)).map(live).collect(),
         };
-        for (lane, net) in nets.iter().enumerate() {
-            for (place, weight) in pack.places(lane).zip(net.iter()) {
-                let layer = if place.upper { &mut pack.upper } else { &mut pack.lower };
-                let lanes = &mut layer[place.cell].weights_mut().0;
-                match place.lane {
-                    Some(lane) => lanes[lane] = weight,
-                    None => lanes.fill(weight),
+        for (at, net) in nets.iter().enumerate() {
+            let first = if hidden == 0 { net.output() } else { net.hidden() };
+            for (cells, weights) in pack.lower.chunks_mut(width).zip(first.rows()) {
+                for (unit, &weight) in weights.iter().enumerate() {
+                    let (cell, lane) = place(alone, at, unit);
+                    cells[cell].weights_mut().0[lane] = weight;
                 }
+            }
+            for (cells, weights) in pack.upper.chunks_mut(width + 1).zip(net.output().columns()) {
+                for unit in 0..hidden {
+                    let (cell, lane) = place(alone, at, unit);
+                    cells[cell].weights_mut().0[lane] = weights[unit];
+                }
+                cells[width].weights_mut().0[if alone { 0..LANES } else { at..at + 1 }]
+                    .fill(weights[hidden]);
             }
         }
         pack
@@ -95,41 +104,26 @@ impl<C: Cell> Pack<C> {
 
     /// The weights of the `net`th network.
     pub fn weights(&self, net: usize) -> Weights {
-        let (inputs, hidden, outputs) = self.shape;
-        let mut weights = Weights::zeros(inputs, hidden, outputs);
-        let all = weights.hidden.iter_mut().chain(&mut weights.output);
-        for (weight, place) in all.zip(self.places(net)) {
-            let layer = if place.upper { &self.upper } else { &self.lower };
-            *weight = layer[place.cell].weights().0[place.lane.unwrap_or(0)];
-        }
-        weights
-    }
-
-    /// Where each of a network's weights is kept, in the order of [`Weights::iter`].
-    fn places(&self, net: usize) -> impl Iterator<Item = Place> + use<C> {
         let (&Self { alone, width, .. }, (inputs, hidden, outputs)) = (self, self.shape);
-        let first_unit = move |unit: usize| match alone {
-            true => (unit / LANES, Some(unit % LANES)),
-            false => (unit, Some(net)),
+        let lower = |(input, unit): (usize, usize)| {
+            let (cell, lane) = place(alone, net, unit);
+            self.lower[input * width + cell].weights().0[lane]
         };
-        let grid = |rows, columns| (0..rows).flat_map(move |r| (0..columns).map(move |c| (r, c)));
-        let (first, second) = if hidden == 0 { (outputs, 0) } else { (hidden, outputs) };
-        let lower = grid(inputs + 1, first).map(move |(input, unit)| {
-            let (vector, lane) = first_unit(unit);
-            Place { upper: false, cell: input * width + vector, lane }
-        });
-        let upper = grid(hidden + 1, second).map(move |(unit, output)| {
-            let bias = (width, (!alone).then_some(net));
-            let (vector, lane) = if unit < hidden { first_unit(unit) } else { bias };
-            Place { upper: true, cell: output * (width + 1) + vector, lane }
-        });
-        lower.chain(upper)
+        let upper = |(unit, output): (usize, usize)| {
+            let (cell, lane) = if unit < hidden { place(alone, net, unit) } else { (width, net) };
+            self.upper[output * (width + 1) + cell].weights().0[lane]
+        };
+        match hidden {
+            0 => Weights::linear(Array2::from_shape_fn((inputs + 1, outputs), lower)),
+            _ => Weights {
+                hidden: Array2::from_shape_fn((inputs + 1, hidden), lower),
+                output: Array2::from_shape_fn((hidden + 1, outputs), upper),
+            },
+        }
     }
 }
 
-struct Place {
-    upper: bool,
-    cell: usize,
-    /// Nothing where the weight is repeated in every lane.
-    lane: Option<usize>,
+/// The vector and the lane of one network's unit in the layer above the inputs.
+fn place(alone: bool, net: usize, unit: usize) -> (usize, usize) {
+    if alone { (unit / LANES, unit % LANES) } else { (unit, net) }
 }

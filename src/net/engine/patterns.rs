@@ -1,5 +1,7 @@
 //! What the input layer is clamped to.
 
+use std::ops::Range;
+
 use ndarray::{Array1, Array2, ArrayView2};
 
 use super::Head;
@@ -26,12 +28,14 @@ pub struct Patterns {
     units: usize,
     starts: Vec<usize>,
     active: Vec<Active>,
+    /// The units that are on besides, unless a pattern turns them off with a value of -1.
+    usual: Vec<usize>,
 }
 
 impl Patterns {
     /// No patterns yet, for a layer of so many units.
     pub fn new(units: usize) -> Self {
-        Self { units, starts: vec![0], active: Vec::new() }
+        Self { units, starts: vec![0], active: Vec::new(), usual: Vec::new() }
     }
 
     /// A pattern for each row.
@@ -91,6 +95,33 @@ impl Patterns {
         (products, squares)
     }
 
+    /// The same patterns as differences from the units that are usually on, which is what [`Adam`](super::Adam)
+    /// learns from fastest. A column that mostly holds one value then mostly costs nothing.
+    pub fn thinned(&self) -> Self {
+        let mut counts = vec![0; self.units];
+        self.active.iter().for_each(|it| counts[it.unit as usize] += usize::from(it.value == 1.0));
+        let usual: Vec<usize> =
+            (0..self.units).filter(|&unit| 2 * counts[unit] > self.len()).collect();
+        let mut thinned = Self::new(self.units);
+        for row in 0..self.len() {
+            let mut left = usual.iter().copied().peekable();
+            for active in self.get(row) {
+                let unit = active.unit as usize;
+                while let Some(off) = left.next_if(|&usual| usual < unit) {
+                    thinned.set(off, -1.0);
+                }
+                thinned.set(unit, active.value - f32::from(left.next_if_eq(&unit).is_some()));
+            }
+            left.for_each(|off| thinned.set(off, -1.0));
+            thinned.end();
+        }
+        Self { usual, ..thinned }
+    }
+
+    pub(super) fn usual(&self) -> &[usize] {
+        &self.usual
+    }
+
     /// Brings these patterns into the cache. Asked for all at once, they arrive together.
     pub fn fetch(&self, rows: &[usize]) {
         const CACHE_LINE: usize = 64;
@@ -130,6 +161,12 @@ impl Examples {
         Self { weights: vec![1.0; patterns.len()], patterns, targets }
     }
 
+    /// The same examples, with [`thinned`](Patterns::thinned) patterns.
+    pub(crate) fn thinned(&self) -> Self {
+        let (targets, weights) = (self.targets.clone(), self.weights.clone());
+        Self { patterns: self.patterns.thinned(), targets, weights }
+    }
+
     /// The biases at which a head with no other weights gives the mean of its outputs, from the `first` on.
     pub(crate) fn base_biases(&self, head: Head, first: usize) -> Vec<f32> {
         // An outcome that never occurred is taken to have occurred in half a row.
@@ -144,7 +181,7 @@ impl Examples {
     }
 
     /// These examples alone.
-    pub(crate) fn select(&self, rows: std::ops::Range<usize>) -> Self {
+    pub(crate) fn select(&self, rows: Range<usize>) -> Self {
         let mut patterns = Patterns::new(self.patterns.units);
         for row in rows.clone() {
             patterns.active.extend(self.patterns.get(row));

@@ -18,7 +18,7 @@ const LEAST_PENALTY: f32 = 1e-3;
 /// Above a penalty of 1 the path ends only once the out-of-fold error has risen by this share.
 const RISE: f32 = 0.02;
 /// Iterations at one penalty end when they gain under this share of the error, or at this many.
-const TOLERANCE: f32 = 1e-5;
+const TOLERANCE: f32 = 3e-5;
 const ITERATIONS: usize = 50;
 /// The log loss takes no probability to be less than this.
 const LEAST_PROBABILITY: f32 = 1e-7;

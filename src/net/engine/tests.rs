@@ -4,6 +4,7 @@ use ndarray::{Array1, Array2, ArrayView1, Axis};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::*;
+use crate::math::{adam::Moments, lanes::Lanes};
 
 /// Shapes that use every tile size, padding, and no hidden layer.
 const SHAPES: [(usize, usize, usize); 6] =
@@ -174,21 +175,43 @@ fn a_gates_slope_is_the_gradient_by_finite_differences() {
 }
 
 #[test]
+fn thinned_patterns_teach_the_same_with_fewer_active_units() {
+    let (net, examples, _) = rectified(20);
+    // Units 1 and 4 are on in most rows, partly on in some, and off in the others.
+    let x = Array2::from_shape_fn((12, 7), |(row, unit)| match (unit, row % 6) {
+        (1 | 4, 0..=3) | (6, 4) => 1.0,
+        (1 | 2, 5) => 0.5,
+        _ => 0.0,
+    });
+    let whole = Examples::of(Patterns::dense(x.view()), examples.targets);
+    assert!(whole.thinned().patterns.get(0).is_empty());
+    let [plain, thinned] = [whole.clone(), whole.thinned()].map(|examples| {
+        let mut net = net.clone();
+        net.learn(
+            &examples,
+            &Vec::from_iter(0..12),
+            AdamParams { rate: 0.1, decay: 0.1, batch: 5 },
+        );
+        net.weights()
+    });
+    assert!(Reference::new(&plain).distance(&net.weights()) > 0.1, "the weights have moved");
+    assert!(Reference::new(&plain).distance(&thinned) < 1e-3);
+}
+
+#[test]
 fn pulling_gradients_back_is_the_transpose_of_expanding_weights() {
     let knots = [(-1.0, 0.0), (0.3, 0.6), (2.0, 1.0)].map(|(score, height)| Knot { score, height });
     let (weights, gradients) = ([0.7, -0.2, 0.4], [0.5, 0.9, -1.3]);
     for knots in [knots.into(), Vec::new()] {
         let block = Block::new(0, 0, &[2.0, 5.0, 3.0], knots);
-        let lanes = |value| crate::math::lanes::Lanes([value; LANES]);
-        let cell =
-            |at: usize| pack::Pair { weights: lanes(weights[at]), changes: lanes(gradients[at]) };
-        let mut cells = [0, 1, 2].map(cell);
+        let lanes = |value| Lanes([value; LANES]);
+        let (mut cells, mut learned) = ([pack::Pair::default(); 3], 0.0);
         fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
-            block.expand(simd, &mut cells, 1, 0.8);
-            block.pull_back(simd, &mut cells, 1, 0.8);
+            block.expand(simd, (&weights.map(lanes).map(Moments::new), &mut cells), 1, 1.0);
+            (0..3).for_each(|at| cells[at].changes = lanes(gradients[at]));
+            block.pull_back(simd, &cells, 1, |at, gradient| learned += weights[at] * gradient[0]);
         });
         let sparse: f32 = (0..3).map(|at| cells[at].weights.0[0] * gradients[at]).sum();
-        let learned: f32 = (0..3).map(|at| weights[at] * cells[at].changes.0[0]).sum();
         assert!(sparse.abs() > 0.1 && (sparse - learned).abs() < 1e-6);
     }
 }

@@ -103,7 +103,12 @@ fn monotone(
     for (name, direction) in
         lists.into_iter().flat_map(|(names, way)| names.iter().map(move |it| (it, way)))
     {
-        let name = table.require(name)?.name();
+        let column = table.require(name)?;
+        // The prediction neither falls nor rises with a column that is ignored.
+        if formula.ignores(table, column) {
+            continue;
+        }
+        let name = column.name();
         let refuse = |why: &str| {
             Error::setting(format!("\"{name}\" cannot be increasing or decreasing: {why}"))
         };

@@ -198,16 +198,12 @@ pub fn effect_figure(model: &dyn Predictor, effect: &Effect, at: usize) -> Figur
     let (least, most) = plot.ys().fold((f64::NAN, f64::NAN), |(a, b), y| (a.min(y), b.max(y)));
     let height = HISTOGRAM_HEIGHT * (most - least).max(most.abs() / 100.0);
     let foot = if least >= 0.0 { (least - height).max(0.0) } else { least - height };
-    let edges: Vec<f64> =
-        (0..=BARS).map(|edge| low + (high - low) * edge as f64 / BARS as f64).collect();
-    let below = |edge| effect.marginal.share_below(edge, (low, high));
-    let shares: Vec<f64> =
-        edges.array_windows().map(|&[from, to]| below(to) - below(from)).collect();
-    let tallest = shares.iter().copied().fold(0.0, f64::max);
-    let bars = edges
-        .array_windows::<2>()
-        .zip(shares)
-        .flat_map(|(ends, share)| ends.map(|x| (x, foot, foot + height * share / tallest)));
+    let bars = effect.marginal.bars((low, high), BARS);
+    let tallest = bars.iter().map(|bar| bar.1).fold(0.0, f64::max);
+    let bars = bars.into_iter().flat_map(|([from, to], rows)| {
+        let top = foot + height * rows / tallest;
+        [(from, foot, foot), (from, foot, top), (to, foot, top), (to, foot, foot)]
+    });
     plot.series.insert(0, Series::band("rows", Ink::Faint, bars));
     Figure::new(title, plot)
 }

@@ -45,8 +45,8 @@ pub fn score_sheets(scores: &Verification) -> Vec<(&'static str, Sheet)> {
         "linear a'",
         "skill",
         "95% (skill)",
-        "linear",
-        "base rate",
+        "linear skill",
+        "base skill",
     ]);
     let mut tables = Sheet::new([
         "",
@@ -64,11 +64,8 @@ pub fn score_sheets(scores: &Verification) -> Vec<(&'static str, Sheet)> {
     for output @ OutputScores { name, errors, intervals, .. } in &scores.outputs {
         let Some(detection) = output.detection() else {
             let decimals = text::decimals_for(errors.network.mae());
-            let models = [
-                ("network", errors.network),
-                ("linear", errors.linear),
-                ("base rate", errors.base),
-            ];
+            let models =
+                [("network", errors.network), ("linear", errors.linear), ("the mean", errors.base)];
             for (name, (model, errors)) in [name, "", ""].into_iter().zip(models) {
                 let [rmse, mae] = [errors.rmse(), errors.mae()].map(|e| Cell::fixed(e, decimals));
                 numbers.push(named(name, [model.into(), score(errors.skill()), rmse, mae]));
