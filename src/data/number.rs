@@ -15,9 +15,13 @@ pub enum DecimalMark {
 /// Signs that say what a number measures. They are dropped: `12%` is 12.
 const SYMBOLS: &str = "%$€£¥₹₩₽₺₪¢₦₫₱฿₴₡￥円元원";
 /// Currencies that are written in letters, on either side of a number.
-const CURRENCIES: &str = "USD EUR GBP JPY CHF CAD AUD NZD CNY RMB HKD SGD INR BRL MXN ARS CLP COP \
-    ZAR SEK NOK DKK PLN CZK HUF RON TRY RUB UAH KRW IDR MYR THB PHP VND AED SAR ILS EGP NGN KES \
-    kr Kr zł Kč Ft lei Rs Rp RM Fr SFr TL руб грн лв";
+const CURRENCIES: &[&str] = &[
+    "USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "NZD", "CNY", "RMB", "HKD", "SGD", "INR",
+    "BRL", "MXN", "ARS", "CLP", "COP", "ZAR", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "RON",
+    "TRY", "RUB", "UAH", "KRW", "IDR", "MYR", "THB", "PHP", "VND", "AED", "SAR", "ILS", "EGP",
+    "NGN", "KES", "kr", "Kr", "zł", "Kč", "Ft", "lei", "Rs", "Rp", "RM", "Fr", "SFr", "TL", "руб",
+    "грн", "лв",
+];
 /// Characters that group thousands under either decimal mark.
 const GROUPERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 /// Signs that make a number a limit.
@@ -187,10 +191,9 @@ fn split_sign(text: &str) -> (f64, &str) {
 
 /// Takes a currency or a percent sign off either end: `R$ 5`, `5 €`, `Rs. 5`, `5 kr.`.
 fn without_currency(text: &str) -> &str {
-    let is_symbol = |c: char| !c.is_ascii_digit() && SYMBOLS.contains(c) || c.is_whitespace();
-    let is_currency = |word: &str| {
-        word.len() > 1 && CURRENCIES.contains(word) && CURRENCIES.split(' ').any(|it| it == word)
-    };
+    let is_symbol =
+        |c: char| !c.is_ascii_alphanumeric() && SYMBOLS.contains(c) || c.is_whitespace();
+    let is_currency = |word: &str| word.len() > 1 && CURRENCIES.contains(&word);
     let mut text = text.trim_matches(is_symbol);
     let rest = text.trim_start_matches(char::is_alphabetic);
     let word = &text[..text.len() - rest.len()];

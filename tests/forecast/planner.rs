@@ -211,6 +211,39 @@ fn a_period_is_whole_only_with_every_day_that_usually_has_a_row() {
 }
 
 #[test]
+fn days_missing_from_daily_totals_are_not_added_up_as_zeros() {
+    // One Saturday has no row, one Tuesday is blank, and a whole week is missing.
+    let row = |at: usize| match at {
+        134 => format!("{},\n", day(at)),
+        131 | 119..126 => String::new(),
+        _ => format!("{},{}\n", day(at), WEEK[at % 7]),
+    };
+    let home = home(format!("ds,y\n{}", String::from_iter((0..140).map(row))));
+    let (out, notices) = home.expect(0, "forecast s.csv --every week --holdout --horizon 3", "");
+    let (week, hidden) = (WEEK.iter().sum::<f64>(), rows(&out));
+    let actual = out.lines().next().unwrap().split(',').position(|it| it == "y").unwrap();
+    assert_eq!(hidden[0][actual], "");
+    assert!(
+        hidden[1..].iter().all(|row| is_near(row[actual].parse().unwrap(), week, 1e-9)),
+        "{out}"
+    );
+    assert!(notices.contains(&format!("9 usual times, from {}", day(119))), "{notices}");
+    let out = home.run("forecast s.csv --every week --holdout --horizon 3 --gaps zero");
+    assert_eq!(column(&out, "y"), [0.0, week - WEEK[5], week - WEEK[1]]);
+}
+
+#[test]
+fn an_input_that_the_history_cannot_measure_is_named() {
+    let row = |(at, line): (usize, &str)| match at {
+        0 => format!("{line},display\n"),
+        _ => format!("{line},{}\n", u8::from(at > 101)),
+    };
+    let home = home(String::from_iter(priced().lines().enumerate().map(row)));
+    let (_, notices) = home.expect(0, "forecast s.csv --known price,flyer,display", "");
+    assert!(notices.contains("no effect of display, so"), "{notices}");
+}
+
+#[test]
 fn weeks_are_not_added_up_to_months() {
     let home = home(flat(60, 7));
     assert!(home.fails(1, "forecast s.csv --every month").contains("whole months"));
@@ -272,7 +305,10 @@ fn a_what_if_with_a_plus_adds_and_a_plain_number_sets() {
 fn totals_are_short_and_say_what_was_scored() {
     let home = home(stores(70, |_, _, _| 1.0));
     let (out, notices) = home.expect(0, "forecast s.csv --total-over 7 --horizon 7 --holdout", "");
-    assert!(notices.contains("single steps"), "{notices}");
+    assert!(
+        notices.contains("single steps") && notices.contains("Of 4 hidden totals"),
+        "{notices}"
+    );
     assert!(rows(&out).iter().all(|row| row[2..].iter().all(|cell| cell.len() <= 11)), "{out}");
 }
 

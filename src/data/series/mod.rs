@@ -6,6 +6,7 @@
 mod alignment;
 mod events;
 mod grid;
+mod holes;
 mod holidays;
 mod inputs;
 mod layout;
@@ -248,6 +249,8 @@ fn check_size(file: &str, points: usize) -> Result<(), Error> {
 struct SetBuilder<'a> {
     file: &'a str,
     gaps_are_zero: bool,
+    /// Each (series, time) that is unknown though other gaps are zero.
+    unknown: Vec<(usize, DateTime)>,
     set: SeriesSet,
     points: usize,
     faults: Vec<(String, Error)>,
@@ -262,6 +265,7 @@ impl<'a> SetBuilder<'a> {
                 columns: options.clone(),
                 ..SeriesSet::new(source.title(), Vec::new())
             },
+            unknown: Vec::new(),
             points: 0,
             faults: Vec::new(),
         }
@@ -325,6 +329,11 @@ impl<'a> SetBuilder<'a> {
         if self.gaps_are_zero {
             let values = self.set.series.iter_mut().flat_map(|series| &mut series.values);
             values.filter(|value| value.is_nan()).for_each(|gap| *gap = 0.0);
+        }
+        for &(series, time) in &self.unknown {
+            let Series { values, timeline, .. } = &mut self.set.series[series];
+            let step = timeline.step_holding(time).and_then(|step| usize::try_from(step).ok());
+            step.and_then(|step| values.get_mut(step)).into_iter().for_each(|it| *it = f64::NAN);
         }
         let named = self.faults.iter().take(FAULTS_NAMED);
         self.set.notices.extend(named.map(|(name, fault)| {

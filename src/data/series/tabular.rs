@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::alignment::{Alignment, Repairs};
+use super::holes::Holes;
 use super::inputs;
 use super::layout::{self, Groups, Layout};
 use super::times::Times;
@@ -14,6 +15,7 @@ use crate::Setting;
 use crate::data::column::Numbers;
 use crate::data::date::YEARS;
 use crate::data::{Column, Kind, Table, fold};
+use crate::wording::count;
 
 pub(super) fn read(
     table: &Table,
@@ -80,6 +82,7 @@ fn read_down(
     (0..table.rows()).filter(is_timed).for_each(|row| groups[keys.of_row[row] as usize].push(row));
     groups.retain(|rows| !rows.is_empty());
     let first_rows: Vec<usize> = groups.iter().map(|rows| rows[0]).collect();
+    let are_holes_zero = options.gaps_are_zero;
     let options =
         &transactions::by_period(table, &layout, times.as_ref(), &groups, options, builder)?;
     let alignments = match (&times, options.every) {
@@ -91,7 +94,7 @@ fn read_down(
     (builder.set.columns, builder.set.whole) = (layout.recorded_in(options), whole(&layout.values));
 
     let is_wide = layout.ids.is_empty() && layout.values.len() > 1;
-    let mut repairs = Repairs::default();
+    let (mut repairs, mut missing) = (Repairs::default(), Vec::new());
     for &column in &layout.values {
         let mut numbers = column.measurements(&mut builder.set.notices)?;
         let is_cut = match (&times, options.every) {
@@ -109,6 +112,15 @@ fn read_down(
             let ids =
                 names.iter().map(|it| it.codes[row].map_or("", |code| &*it.names[code as usize]));
             let name = join(ids.clone().filter(|id| !id.is_empty()).chain(measure));
+            let holes = match (&times, options.every, duplicates) {
+                (Some(Times::Dates(dates)), Some(every), Some(Duplicates::Sum))
+                    if !are_holes_zero =>
+                {
+                    let rows = alignment.rows().filter_map(|row| Some((dates[row]?.clock, row)));
+                    Holes::fill(&mut numbers.values, rows, every)
+                }
+                _ => Holes::default(),
+            };
             let values = alignment.values(
                 |row| number(column, &numbers, row),
                 fault,
@@ -135,7 +147,12 @@ fn read_down(
                 repairs.missing = repairs.missing.saturating_sub(closed.count());
                 Ok(without_periods(unpadded(series, is_wide && known.is_empty(), options), is_cut))
             });
+            let place = builder.set.series.len();
             builder.add(&name, series)?;
+            if place < builder.set.series.len() {
+                builder.unknown.extend(holes.unknown.into_iter().map(|start| (place, start)));
+                missing.extend(holes.times);
+            }
         }
     }
     if !known.is_empty() {
@@ -143,6 +160,14 @@ fn read_down(
     }
     if options.every.is_none() {
         report_repairs(table, repairs, options, builder);
+    }
+    if let (Some(first), Some(every)) = (missing.iter().min(), options.every) {
+        let notice = Finding::new(format!(
+            "No value is given for {}, from {}. Each {every}'s total allows for that, or is unknown if most of it is missing.",
+            count(missing.len(), "usual time"),
+            first.date()
+        ));
+        builder.notice(notice.offering(Setting::Gaps, "zero", "if nothing was sold then"));
     }
     builder.pad_early_ends()?;
     let is_spare = |column: &Column| layout.is_free(column) && column.kind() == Kind::Number;

@@ -236,7 +236,9 @@ impl Table {
         let rows = MARK_SAMPLE.div_ceil(self.names.len().max(1));
         let cells = self.cells.iter().flat_map(|it| (0..rows.min(it.len())).map(|row| it.get(row)));
         // A label such as `1.5L` is no evidence.
-        DecimalMark::needed_by(cells.filter(|cell| super::parse_number(cell).is_some()))
+        let is_evidence =
+            |cell: &&str| cell.contains(['.', ',']) && super::parse_number(cell).is_some();
+        DecimalMark::needed_by(cells.filter(is_evidence))
     }
 }
 

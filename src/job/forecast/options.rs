@@ -219,7 +219,7 @@ impl Options for Forecast {
                 .only(Method::Default, method),
             Opt::new("holidays", &mut self.holidays, "Public holidays, by a country's code such as US, or a region's such as DE-BY")
                 .label("Holidays").takes("COUNTRY").otherwise("none").only(Method::Default, method),
-            Opt::new("what-if", &mut self.what_if, "Change a known input's future: price=1.99, price=-10% or price@2024-05-06=1.99")
+            Opt::new("what-if", &mut self.what_if, "Change a known input's future: price=1.99, price=+0.5, price=-10% or price@2024-05-06=1.99")
                 .label("What if").list("CHANGES").otherwise("as planned").only(Method::Default, method),
             Opt::new("min", &mut self.min, "The least possible value. By default 0, unless a series has been negative")
                 .label("Least").takes("X").dashed().only(Method::Default, method),
