@@ -29,6 +29,8 @@ pub enum Setting {
     // Forecasting them.
     Horizon,
     Holdout,
+    WhatIf,
+    Min,
     // Learning a table.
     Target,
     Task,

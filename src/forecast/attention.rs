@@ -5,14 +5,16 @@ use rayon::prelude::*;
 use super::problem::{History, Problem};
 use crate::math::{mean, median};
 
-/// The values on either side of a break that measure it.
-const SIDE: usize = 5;
+/// The most values before a break that measure it, and the fewest.
+const BEFORE: (usize, usize) = (14, 5);
 /// A break needs this many values after it, or it may be an outlier.
 const FEWEST_AFTER: usize = 3;
-/// A break is at least this many standard deviations of the noise..
-const DEVIATIONS: f64 = 5.0;
+/// A break is at least this many standard errors of a two-sample test..
+const STANDARD_ERRORS: f64 = 5.0;
 /// ..and this share of the level.
 const LEAST_CHANGE: f64 = 0.15;
+/// This share of it shows in the values next to it, and in the latest. A trend has no such step.
+const ABRUPT: f64 = 0.6;
 /// A run of zeros is a stop if the share of zeros before it gave it less than this chance.
 const CHANCE_OF_ZEROS: f64 = 0.002;
 
@@ -74,10 +76,10 @@ fn season(values: &[f64], period: usize, is_signed: bool) -> Option<Vec<f64>> {
     (values.len() >= 3 * period).then(|| (0..period).map(phase).collect())
 }
 
-/// The largest step in the level, within the last two cycles or so, that has lasted until now.
+/// The clearest step in the level, within the last few cycles or the last dozen steps, that has
+/// lasted until now. It is measured on logarithms, unless the series has negative values.
 fn level_break(History { values, period, .. }: History) -> Option<Concern> {
-    let recent =
-        (2 * period).clamp(6, 168).min(if period == 12 || period == 52 { 12 } else { usize::MAX });
+    let recent = if period == 12 || period == 52 { 12 } else { (4 * period).clamp(6, 168) };
     let first = values.len().saturating_sub(recent + (6 * period).max(30));
     let is_signed = values[first..].iter().any(|&value| value < 0.0);
     let season = season(&values[first..values.len().saturating_sub(recent)], period, is_signed);
@@ -88,31 +90,50 @@ fn level_break(History { values, period, .. }: History) -> Option<Concern> {
         (plain.is_finite() && (is_signed || phase > 0.2)).then_some((step, plain))
     };
     let (steps, plain): (Vec<usize>, Vec<f64>) = (first..values.len()).filter_map(adjusted).unzip();
-    if plain.len() < SIDE + FEWEST_AFTER {
-        return None;
-    }
-    // A season that could not be taken out must not pass for a break.
-    let deviations = if season.is_some() { DEVIATIONS } else { 2.0 * DEVIATIONS };
-    let mut changes: Vec<f64> = plain.array_windows().map(|[a, b]| (b - a).abs()).collect();
+    let last = plain.len().checked_sub(FEWEST_AFTER).filter(|&last| last >= BEFORE.1)?;
+    let offset = 0.05 * mean(plain.iter().copied());
+    let link = |&value: &f64| if is_signed { value } else { (value + offset).ln() };
+    let linked = Vec::from_iter(plain.iter().map(link));
+    let mut changes: Vec<f64> = linked.array_windows().map(|[a, b]| (b - a).abs()).collect();
     // For normal noise, the mean change is 1.13 standard deviations, and the median one 0.95.
-    let deviation = median(&mut changes).max(mean(changes.iter().copied()) / 2.0);
+    let noise = median(&mut changes).max(mean(changes.iter().copied()) / 2.0).max(1e-9);
     let middle = |values: &[f64]| median(&mut values.to_vec());
-    let now = middle(&plain[plain.len() - FEWEST_AFTER..]);
     let candidate = |at: usize| {
-        let (before, after) =
-            (middle(&plain[at - SIDE..at]), middle(&plain[at..plain.len().min(at + SIDE)]));
-        // A series that has grown is noisier than it was, and one that is growing has no jump.
-        let local = mean(plain[at - SIDE..at].array_windows().map(|[a, b]| (b - a).abs()));
-        let least = (deviations * deviation.max(local)).max(LEAST_CHANGE * before.abs());
-        let has_lasted = [after, now, middle(&plain[at..])]
+        let start = at.saturating_sub(BEFORE.0);
+        let sides = [&linked[start..at], &linked[at..]];
+        let [before, after] = sides.map(middle);
+        let size = |change: f64| change * (after - before).signum();
+        // A series that wanders is further from its median than its changes suggest.
+        let distances = sides
             .iter()
-            .all(|it| (it - before) * (after - before).signum() > least);
-        let jump = (plain[at] - plain[at - 1]) * (after - before).signum();
-        (has_lasted && jump > 0.4 * (after - before).abs()).then(|| {
-            (jump, Concern::Break { step: steps[at], before, after: middle(&plain[at..]) })
-        })
+            .zip([before, after])
+            .flat_map(|(side, centre)| side.iter().map(move |it| (it - centre).abs()));
+        let scatter = mean(distances);
+        let error = noise.max(scatter)
+            * sides.iter().map(|side| 1.0 / side.len() as f64).sum::<f64>().sqrt();
+        // Where the season could not be taken out, what the same steps did a cycle ago is no news.
+        let earlier = |places: &[usize]| {
+            let known = places.iter().filter_map(|step| values.get(step.checked_sub(period)?));
+            median(&mut Vec::from_iter(known.map(link).filter(|it| it.is_finite())))
+        };
+        let usual = match season.is_none() && period > plain.len() - at {
+            true => size(earlier(&steps[at..]) - earlier(&steps[start..at])).max(0.0),
+            false => 0.0,
+        };
+        let change = size(after - before);
+        let next = [middle(&linked[at..at + FEWEST_AFTER]), middle(&linked[last..])];
+        let is_abrupt = next
+            .iter()
+            .all(|it| size(it - middle(&linked[at - FEWEST_AFTER..at])) > ABRUPT * change);
+        let [before, after] = [&plain[start..at], &plain[at..]].map(middle);
+        let is_break = is_abrupt
+            && change - usual > STANDARD_ERRORS * error
+            && (after - before).abs() > LEAST_CHANGE * before.abs();
+        is_break.then_some((
+            change / scatter.max(1e-9),
+            Concern::Break { step: steps[at], before, after },
+        ))
     };
-    let places =
-        (SIDE..=plain.len() - FEWEST_AFTER).filter(|&at| steps[at] + recent >= values.len());
+    let places = (BEFORE.1..=last).filter(|&at| steps[at] + recent >= values.len());
     places.filter_map(candidate).max_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
 }

@@ -105,8 +105,8 @@ impl Grouping {
             });
         }
 
-        let origins =
-            (EARLIER_FORECASTS / (problem.count() * problem.horizon())).clamp(ORIGINS.0, ORIGINS.1);
+        let origins = (EARLIER_FORECASTS / (problem.count() * problem.usual_horizon()))
+            .clamp(ORIGINS.0, ORIGINS.1);
         let mixture = evaluation.forecaster.as_ref().and_then(|it| it.mixture());
         let errors = |series| {
             mixture.map(|it| it.earlier_errors(problem, series, origins)).unwrap_or_default()

@@ -108,7 +108,7 @@ fn an_event_lifts_its_day_as_it_did_before() {
         let lift = number(&row[2]) / (10.0 * WEEK[at % 7]);
         assert!((lift - if at == 122 { 2.0 } else { 1.0 }).abs() < 0.1, "{row:?}");
     }
-    assert!(notices.contains("\"Eclipse\" never falls in the history"), "{notices}");
+    assert!(notices.contains("no effect of Eclipse,"), "{notices}");
 }
 
 #[test]

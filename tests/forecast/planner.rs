@@ -244,6 +244,69 @@ fn an_input_that_the_history_cannot_measure_is_named() {
 }
 
 #[test]
+fn a_total_does_not_depend_on_how_many_follow_it() {
+    let mut noise = noise(5);
+    let mut row = |at: usize| {
+        format!("s{},{},{:.0}\n", at / 60, day(7 * (at % 60)), 100.0 * (0.3 * noise()).exp())
+    };
+    let home = home(format!("item,week,sales\n{}", String::from_iter((0..25 * 60).map(&mut row))));
+    let first = |horizon: usize| {
+        let out = home
+            .run(&format!("forecast s.csv --total-over 2 --quantiles 0.98 --horizon {horizon}"));
+        out.lines().nth(1).unwrap().to_owned()
+    };
+    assert_eq!(first(2), first(4));
+}
+
+#[test]
+fn returns_do_not_make_demand_negative_but_a_frost_is_still_below_zero() {
+    let mut noise = noise(6);
+    let rows = String::from_iter((0..90).map(|at| {
+        format!(
+            "{},{:.0}\n",
+            day(at),
+            if at % 30 == 9 { -40.0 } else { (5.0 + 5.0 * noise()).max(0.0) }
+        )
+    }));
+    let (out, notices) = home(format!("date,Net Sales\n{rows}")).expect(0, "forecast s.csv", "");
+    assert!(column(&out, "lo-95").iter().all(|&low| low >= 0.0) && notices.contains("returns"));
+    let out = home(format!("date,temperature\n{rows}")).run("forecast s.csv");
+    assert!(column(&out, "lo-95").iter().any(|&low| low < 0.0));
+}
+
+#[test]
+fn a_break_is_found_in_noisy_sales_and_noise_alone_has_none() {
+    let mut noise = noise(7);
+    let mut row = |at: usize| {
+        let lift = if at % 100 < 92 { 1.0 } else { *[4.0, 0.2].get(at / 100).unwrap_or(&1.0) };
+        format!(
+            "s{},{},{:.0}\n",
+            at / 100,
+            day(7 * (at % 100)),
+            300.0 * lift * (0.35 * noise()).exp()
+        )
+    };
+    let home = home(format!("item,week,sales\n{}", String::from_iter((0..2000).map(&mut row))));
+    let json: Value =
+        serde_json::from_str(&home.run("forecast s.csv --horizon 1 --format json")).unwrap();
+    let flagged = json["series"].as_array().unwrap().iter().filter(|it| !it["attention"].is_null());
+    let mut names = Vec::from_iter(flagged.map(|it| it["unique_id"].as_str().unwrap()));
+    names.sort_unstable();
+    assert_eq!(names, ["s0", "s1"]);
+}
+
+#[test]
+fn a_change_of_nothing_keeps_the_latest_price() {
+    let history = String::from_iter(priced().lines().take(101).map(|line| format!("{line}\n")));
+    let out = home(history)
+        .run("forecast s.csv --value units --known price --what-if price=+0 --horizon 2");
+    assert!(
+        column(&out, "forecast").iter().all(|&it| is_near(it, 9000.0 / price(99).powi(2), 0.15)),
+        "{out}"
+    );
+}
+
+#[test]
 fn weeks_are_not_added_up_to_months() {
     let home = home(flat(60, 7));
     assert!(home.fails(1, "forecast s.csv --every month").contains("whole months"));

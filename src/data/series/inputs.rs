@@ -171,13 +171,23 @@ impl WhatIf {
                     rest(when).is_some_and(|rest| !rest.starts_with(char::is_numeric))
                 })
             };
+            // A change to a value that is not given starts from the latest that is.
+            let given = series.inputs.clone();
+            let planned = |input: usize, step: usize| {
+                given[input]
+                    .iter()
+                    .take(step + 1)
+                    .rfind(|it| it.is_finite())
+                    .copied()
+                    .unwrap_or(f64::NAN)
+            };
             for step in Vec::from_iter(targets(at).into_iter().filter(is_named)) {
                 is_used = true;
                 for &(input, (factor, shift)) in &changes {
                     let values = &mut series.inputs[input];
                     values.resize(values.len().max(step + 1), f64::NAN);
                     values[step] =
-                        if factor == 0.0 { shift } else { values[step] * factor + shift };
+                        if factor == 0.0 { shift } else { planned(input, step) * factor + shift };
                 }
             }
         }

@@ -7,6 +7,7 @@ use super::times::{Part, Times};
 use crate::Setting;
 use crate::data::table::is_total_label;
 use crate::data::{Column, Kind, Levels, Table, fold, parse_date};
+use crate::wording::listed;
 use crate::{Error, Finding};
 
 /// What people call these columns, the likeliest first.
@@ -16,7 +17,7 @@ pub(super) const ID_NAMES: &str = "unique_id series series_id series_name id ite
                                    product product_id store store_id location";
 const VALUE_NAMES: &str = "y value target";
 /// Beside prices and the like, a column with one of these names is the one to forecast.
-pub(super) const AMOUNT_NAMES: &str = "sales sold quantity qty units units_sold demand volume";
+const AMOUNT_NAMES: &str = "sales sold quantity qty units units_sold demand volume";
 /// A column with one of these words in its name is what drives a series, or another measure of it.
 const MEASURE_WORDS: &str = "price cost discount promo promotion deal holiday temperature temp humidity \
                              rain rainfall wind weather spend revenue profit margin";
@@ -238,9 +239,11 @@ impl<'a> Layout<'a> {
             }
             [] => Err(Error::new(table.name(), "no column of numbers to forecast")
                 .asking(Setting::Value, "to name one")),
-            [first, second, ..] if is_one_measure => {
-                let (first, second) = (first.name(), second.name());
-                let message = format!("both \"{first}\" and \"{second}\" hold numbers");
+            [_, _, ..] if is_one_measure => {
+                /// The columns that the question lists.
+                const LISTED: usize = 8;
+                let names = numbers.iter().map(|it| format!("\"{}\"", it.name()));
+                let message = format!("{} each hold numbers", listed(names, LISTED));
                 Err(Error::new(table.name(), message)
                     .asking(Setting::Value, "to name the column to forecast"))
             }
@@ -268,6 +271,13 @@ fn are_unlike(columns: &[Column]) -> bool {
     MEASURE_WORDS.split_whitespace().any(is_among_some)
         || columns.len() > 1 && columns.iter().any(is_outcome)
         || columns.len() <= 6 && columns.iter().any(is_flag) && columns.iter().any(is_large)
+}
+
+/// Whether a column's name ends as those of sales and quantities do: `Weekly_Sales`, `order qty`.
+pub(super) fn is_amount(column: Column) -> bool {
+    let name = fold(column.name());
+    let last = name.rsplit(|c: char| !c.is_alphabetic()).next();
+    AMOUNT_NAMES.split(' ').any(|usual| Some(usual) == last)
 }
 
 pub(super) fn is_named_for_time(column: Column) -> bool {

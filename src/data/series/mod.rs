@@ -156,6 +156,8 @@ pub struct SeriesSet {
     pub inputs: Vec<Input>,
     /// If the values are percentages, the value that stands for the whole.
     pub whole: Option<f64>,
+    /// Whether the values are named as sales or quantities, which only returns take below zero.
+    pub is_demand: bool,
     /// How far ahead the file asks to be forecast.
     pub horizon: Option<usize>,
     /// What the reader skipped or assumed, for the user to see.

@@ -15,7 +15,7 @@ use crate::Setting;
 use crate::data::column::Numbers;
 use crate::data::date::YEARS;
 use crate::data::{Column, Kind, Table, fold};
-use crate::wording::count;
+use crate::wording::{count, joined};
 
 pub(super) fn read(
     table: &Table,
@@ -92,6 +92,7 @@ fn read_down(
     };
     let known = inputs::read(table, &mut layout, &alignments, builder)?;
     (builder.set.columns, builder.set.whole) = (layout.recorded_in(options), whole(&layout.values));
+    builder.set.is_demand = layout.values.iter().all(|&column| layout::is_amount(column));
 
     let is_wide = layout.ids.is_empty() && layout.values.len() > 1;
     let (mut repairs, mut missing) = (Repairs::default(), Vec::new());
@@ -178,6 +179,18 @@ fn read_down(
         builder.notice(
             Finding::new(format!("Forecasting the column \"{name}\"."))
                 .asking(Setting::Value, "to name another"),
+        );
+    }
+    let is_label = |column: &Column| layout.is_free(column) && column.kind() != Kind::Date;
+    if options.every.is_some()
+        && options.id.is_empty()
+        && !layout.ids.is_empty()
+        && table.columns().any(|column| is_label(&column))
+    {
+        let ids = joined(layout.ids.iter().map(|id| format!("\"{}\"", id.name())).collect(), "and");
+        builder.notice(
+            Finding::new(format!("There is a series for each {ids}."))
+                .asking(Setting::Id, "to name other columns"),
         );
     }
     let is_passed_over = |column: &Column| layout.is_free(column) && column.kind() == Kind::Text;

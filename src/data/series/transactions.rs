@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::DateTime;
 use jiff::{SignedDuration, ToSpan};
 
-use super::layout::{self, AMOUNT_NAMES, Layout};
+use super::layout::{Layout, is_amount};
 use super::times::Times;
 use super::{Cadence, Duplicates, Series, SeriesOptions, SetBuilder, Timeline};
+use crate::data::Table;
 use crate::data::date::Moment;
-use crate::data::{Column, Table};
 use crate::{Error, Finding, Setting};
 
 /// Times are irregular if less than this share of the steps between them are the usual one.
@@ -60,6 +60,12 @@ impl Every {
     /// The starts of the first and the last period, each if the rows cover only a part of it.
     fn incomplete(self, times: &[DateTime]) -> [Option<DateTime>; 2] {
         let offset = |at: DateTime| at.duration_since(self.start(at));
+        let distinct = BTreeSet::from_iter(times.iter().copied());
+        let lulls = distinct.iter().zip(distinct.iter().skip(1));
+        let mut lulls = Vec::from_iter(lulls.map(|(a, b)| b.duration_since(*a)));
+        lulls.sort_unstable();
+        let usual_lull =
+            lulls.get((USUAL * lulls.len() as f64) as usize).copied().unwrap_or_default();
         let incomplete = |end: DateTime, is_last: bool| {
             let days = if self == Self::Month { i64::from(end.days_in_month()) } else { 7 };
             let missed = match is_last {
@@ -69,6 +75,10 @@ impl Every {
                 }
                 false => SignedDuration::ZERO..offset(end),
             };
+            // The lines of one order come together, so it is orders that must be overdue.
+            if missed.end - missed.start <= 2 * usual_lull && usual_lull.as_hours() > 24 {
+                return None;
+            }
             let others = times.iter().filter(|&&at| self.start(at) != self.start(end));
             let (inside, all) = others.fold((0.0, 0.0), |(inside, all), &at| {
                 (inside + f64::from(missed.contains(&offset(at))), all + 1.0)
@@ -157,8 +167,6 @@ pub(super) fn by_period(
     options: &SeriesOptions,
     builder: &mut SetBuilder,
 ) -> Result<SeriesOptions, Error> {
-    let is_amount =
-        |column: &Column| layout::named(table, AMOUNT_NAMES).any(|it| it.index() == column.index());
     let every = match (options.every, times) {
         (Some(every), Some(Times::Dates(_))) => every,
         (Some(every), _) => {
@@ -169,7 +177,7 @@ pub(super) fn by_period(
         (None, Some(Times::Dates(dates))) if are_irregular(&runs(dates, groups)) => {
             if options.duplicates.is_none()
                 && !options.gaps_are_zero
-                && !layout.values.iter().all(is_amount)
+                && !layout.values.iter().all(|&column| is_amount(column))
             {
                 return Err(Error::new(table.name(), "its rows come at irregular times")
                     .offering(Setting::Every, Every::Day, "to add them up")

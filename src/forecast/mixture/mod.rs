@@ -64,7 +64,7 @@ impl Mixture {
         let adapted = adaptation::adapt(
             &PRETRAINED,
             problem.count(),
-            problem.horizon(),
+            problem.usual_horizon(),
             problem.params().seed,
             recalls,
         );
@@ -134,7 +134,7 @@ impl Mixture {
             .step_by(problem.count().div_ceil(64))
             .map(|it| problem.history(it).values.len());
         let longest = longest.max().unwrap_or(0);
-        let reach = problem.horizon().min(longest / 3).max(1);
+        let reach = problem.usual_horizon().min(longest / 3).max(1);
         let stride = ((longest * 2 / 3).saturating_sub(reach) / origins)
             .clamp(1, reach.max(prepared.recalls.cycles.window()))
             | 1;

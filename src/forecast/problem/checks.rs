@@ -5,7 +5,7 @@ use crate::data::series::Series;
 use crate::{Error, Finding, Method, Setting};
 
 /// So many series are named when their known inputs run out.
-const FAULTS_NAMED: usize = 5;
+const FAULTS_NAMED: usize = 2;
 
 impl Problem {
     pub(super) fn check(&self) -> Result<(), Error> {
@@ -49,7 +49,9 @@ impl Problem {
             Finding::new(format!("\"{input}\" has no value for \"{}\" at {date}", series.name));
         let fault = fault.advising("give it in a row with a blank outcome");
         Some(match given {
-            0 => fault.offering(Setting::Holdout, "true", "to test on the last rows"),
+            0 => fault
+                .offering(Setting::WhatIf, format!("{input}=+0"), "to keep the latest")
+                .offering(Setting::Holdout, "true", "to test on the last rows"),
             _ => fault.offering(Setting::Horizon, given, "to stop before it"),
         })
     }
@@ -86,8 +88,16 @@ impl Problem {
                 name(series)
             )
         }));
+        if let Some(&first) = self.floored.keys().next() {
+            let count = self.floored.len();
+            let notice = format!(
+                "Values below zero are taken for returns and count as 0, in {count} series such as \"{}\".",
+                name(first)
+            );
+            notices.push(Finding::new(notice).asking(Setting::Min, "below zero to keep them"));
+        }
         if self.params.method == Method::Default {
-            notices.extend(self.unseen_events().chain(self.uncovered_years()).map(Finding::new));
+            notices.extend(self.uncovered_years().map(Finding::new));
             notices.extend(
                 (0..self.set.inputs.len())
                     .filter_map(|input| self.extrapolation(input))
@@ -97,19 +107,6 @@ impl Problem {
             notices.push(Finding::new("The paper's method makes no use of known inputs."));
         }
         notices
-    }
-
-    fn unseen_events(&self) -> impl Iterator<Item = String> {
-        let names = self.params.events.as_ref().map_or(&[][..], |events| events.names());
-        let mut is_seen = vec![false; names.len()];
-        for series in 0..self.count() {
-            for (step, name) in self.events(series) {
-                is_seen[name] |= step < self.lengths[series];
-            }
-        }
-        names.iter().zip(is_seen).filter(|(_, is_seen)| !is_seen).map(|(name, _)| {
-            format!("The event \"{name}\" never falls in the history, so it has no effect; add its past dates.")
-        })
     }
 
     fn uncovered_years(&self) -> Option<String> {
@@ -123,7 +120,7 @@ impl Problem {
         })
     }
 
-    /// A notice if an input has never changed, or is to go well beyond all that it has been.
+    /// A notice if an input is to go well beyond all that it has been.
     fn extrapolation(&self, input: usize) -> Option<String> {
         /// The share of the history's range by which an input may leave it without remark.
         const MARGIN: f64 = 0.1;
@@ -136,7 +133,7 @@ impl Problem {
         let (low, high) = histories.fold((f64::MAX, f64::MIN), |(a, b), &x| (a.min(x), b.max(x)));
         let (name, margin) = (&self.set.inputs[input].name, MARGIN * (high - low));
         if low >= high {
-            return Some(format!("\"{name}\" never changes in the history, so it has no effect."));
+            return None;
         }
         self.set.series.iter().enumerate().find_map(|(at, series)| {
             let mut planned = self.targets(at).filter_map(|step| Some((step, *series.inputs[input].get(step)?)));

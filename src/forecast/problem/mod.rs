@@ -5,7 +5,9 @@
 mod checks;
 mod incomplete;
 mod period;
+mod returns;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -34,6 +36,8 @@ pub struct Problem {
     hidden: usize,
     /// The number of steps before each series' origin.
     lengths: Arc<[usize]>,
+    /// The histories of the series whose returns count as zero, by series.
+    floored: Arc<BTreeMap<usize, Vec<f64>>>,
     /// The period of series that have none of their own.
     found_period: usize,
     /// What was done to the set to make it ready.
@@ -80,9 +84,18 @@ impl Problem {
         within("the period", params.period.unwrap_or(1), 1, MAX_PERIOD)?;
         let (size, advice) = (horizon * set.series.len(), "shorten the horizon or split the file");
         within_limit("the forecasts", size, MAX_FORECASTS, advice)?;
-        let (params, lengths) = (params.clone(), Arc::default());
-        let whole =
-            Self { set, params, openings, horizon, hidden: 0, lengths, found_period: 1, repairs };
+        let (params, (lengths, floored)) = (params.clone(), Default::default());
+        let whole = Self {
+            set,
+            params,
+            openings,
+            horizon,
+            hidden: 0,
+            lengths,
+            floored,
+            found_period: 1,
+            repairs,
+        };
         let mut problem = whole.hiding(if whole.params.holdout { horizon } else { 0 })?;
         for change in &whole.params.what_if {
             let planned = problem.clone();
@@ -100,8 +113,10 @@ impl Problem {
             let mut open = (0..series.values.len()).rev().filter(|&step| opening.is_open(step));
             hidden.checked_sub(1).map_or(series.values.len(), |back| open.nth(back).unwrap_or(0))
         };
-        let lengths = self.set.series.iter().zip(&*self.openings).map(length).collect();
-        let mut problem = Self { hidden, lengths, ..self.clone() };
+        let lengths: Arc<[usize]> =
+            self.set.series.iter().zip(&*self.openings).map(length).collect();
+        let floored = returns::floored(&self.set, &lengths, self.params.min).into();
+        let mut problem = Self { hidden, lengths, floored, ..self.clone() };
         if (0..problem.count()).all(|series| problem.history(series).observed().next().is_none()) {
             let message = format!("hiding the last {hidden} steps leaves no series with a value");
             return Err(Error::input(message).advising("test on fewer steps"));
@@ -133,6 +148,12 @@ impl Problem {
         self.horizon
     }
 
+    /// The horizon that suits the dates, whatever was asked for. Fitting rests on this one, so that
+    /// a step's forecast does not depend on how many follow it.
+    pub fn usual_horizon(&self) -> usize {
+        usual_horizon(&self.set, &self.openings)
+    }
+
     /// The number of steps hidden at the end of each series.
     pub fn hidden(&self) -> usize {
         self.hidden
@@ -142,7 +163,10 @@ impl Problem {
     pub fn history(&self, series: usize) -> History<'_> {
         let Series { values, timeline, period, .. } = &self.set.series[series];
         History {
-            values: &values[..self.lengths[series]],
+            values: self
+                .floored
+                .get(&series)
+                .map_or(&values[..self.lengths[series]], Vec::as_slice),
             timeline: *timeline,
             period: self
                 .params

@@ -112,6 +112,6 @@ impl Results {
         idle.dedup_by_key(|it| it.1);
         let names = text::listed(idle.iter().map(|it| it.1), NAMED);
         (!idle.is_empty())
-            .then(|| format!("The history shows no effect of {names}, so none is in the forecast."))
+            .then(|| format!("The history shows no effect of {names}, so none is in the forecast. An input must have varied, and an event needs its past dates."))
     }
 }

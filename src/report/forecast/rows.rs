@@ -20,9 +20,9 @@ fn score_values(
     [smape, mase, rmsse, mae, bias, coverage_80, coverage_95].map(|mean| mean.get())
 }
 
-/// A total to ten significant digits. The means still add up, without the dust of binary fractions.
+/// A total to seven significant digits, as its parts are.
 fn rounded(total: f64) -> f64 {
-    format!("{total:.9e}").parse().unwrap_or(total)
+    crate::report::text::significant(total, 7)
 }
 
 /// A step of a series, or a total.

@@ -183,15 +183,13 @@ pub fn concern(concern: Concern, timeline: Timeline) -> String {
 }
 
 /// What the error of a series is.
-pub fn error(trial: &Trial) -> &'static str {
-    match trial.is_scored() {
-        true => {
-            "The error is the mean miss of a step in the tests, in the series' units. The total adds up the means."
-        }
-        false => {
-            "The error is the miss to expect of a step, in the series' units. The total adds up the means."
-        }
-    }
+pub fn error(trial: &Trial) -> String {
+    let miss = match (trial.problem().hidden(), trial.is_scored()) {
+        (1.., _) => "mean miss of a hidden step",
+        (_, true) => "mean miss of a step in the back-tests",
+        _ => "miss to expect of a step",
+    };
+    format!("The error is the {miss}, in the series' units. The total adds up the means.")
 }
 
 /// What the effects' amounts are.
