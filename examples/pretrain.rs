@@ -7,7 +7,7 @@
 //! Two arguments, a file and a number of rounds, make other weights for an experiment.
 
 const SEED: u64 = 1;
-const ROUNDS: u64 = 800;
+const ROUNDS: u64 = 1500;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args().skip(1);

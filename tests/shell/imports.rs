@@ -4,9 +4,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-/// The layers that are held to this.
-const HELD: [&str; 8] = ["export", "cli", "tui", "job", "config", "net", "explain", "math"];
-
 type Name = Vec<String>;
 
 /// Every module under `folder`, with the full name of each thing that it imports.
@@ -61,12 +58,11 @@ fn home(name: &[String], modules: &BTreeMap<Name, Vec<Name>>) -> Option<Name> {
 #[test]
 fn no_files_import_each_other_in_a_circle() {
     let mut modules = BTreeMap::new();
-    for layer in HELD {
-        read(
-            &Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(layer),
-            &[layer.into()],
-            &mut modules,
-        );
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for layer in
+        source.read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(|it| it.is_dir())
+    {
+        read(&layer, &[layer.file_name().unwrap().to_str().unwrap().into()], &mut modules);
     }
     let neighbours = |module: &Name| -> BTreeSet<Name> {
         let homes = modules[module].iter().filter_map(|name| home(name, &modules));

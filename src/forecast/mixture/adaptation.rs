@@ -1,4 +1,4 @@
-//! Adaptation: a little more training on a set's own histories, where its series are many.
+//! Adaptation: a little more training on a set's own histories, where its series are many and short.
 //!
 //! The gate first learns from earlier origins. It is kept only if it then forecasts the latest
 //! values better than the pretrained gate does, and in that case it learns from those too.
@@ -8,13 +8,16 @@ use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use super::features::{Example, Origin};
+use super::example::Example;
+use super::features::Origin;
 use super::gate::{Gate, Pass, loss};
 use super::recall::Recalls;
 use super::training::{Labelled, Trainer};
 
 /// Fewer series than this have too little in common to learn from.
 const FEWEST_SERIES: usize = 24;
+/// Histories longer than this have back-tests enough of their own, and gain nothing from others.
+pub const LONGEST: usize = 400;
 /// The origins that are drawn from each series, and the most in all.
 const ORIGINS: (usize, usize) = (16, 4000);
 /// The targets that are drawn at each origin.
@@ -24,6 +27,9 @@ const TESTED: usize = 5;
 const BATCH: usize = 64;
 /// The first learning rate. It falls in a straight line to zero.
 const RATE: f32 = 1.5e-3;
+/// The share of the change in the weights that is kept. Going part of the way is steadier than
+/// either end (Wortsman and others 2022).
+const KEPT: f32 = 0.7;
 
 /// The gate after training on so many series, if that helps.
 pub fn adapt(
@@ -63,6 +69,8 @@ pub fn adapt(
     let (before, after) = rayon::join(|| test(gate, &latest), || test(&trainer.gate, &latest));
     (after < before).then(|| {
         train(&mut trainer, &mut latest);
+        let pairs = trainer.gate.parameters.iter_mut().zip(&gate.parameters);
+        pairs.for_each(|(new, old)| *new = old + KEPT * (*new - old));
         trainer.gate
     })
 }

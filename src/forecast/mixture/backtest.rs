@@ -40,6 +40,8 @@ pub struct Summary {
     pub bias: f32,
     /// The largest error above the actual value, and the largest below it.
     pub extremes: [f32; 2],
+    /// The least and the greatest actual value.
+    pub range: [f32; 2],
     /// The mean of the actual values.
     pub level: f32,
     /// The share of targets that were zero, each counted by its forecast over the mean forecast.
@@ -115,7 +117,8 @@ impl Backtest {
     /// denominator. They say how far a move towards the recall would have helped.
     #[inline(always)]
     pub fn summary<S: Simd>(&self, simd: S, weights: &Grid, pulls: &mut [Grid; 2]) -> Summary {
-        let mut sums = Summary::default();
+        let first = self.tests.first().map_or(f32::NAN, |test| test.0);
+        let mut sums = Summary { range: [first; 2], ..Summary::default() };
         for (actual, errors) in &self.tests {
             let error = weighted_sum(simd, weights, errors);
             for row in 0..ROWS {
@@ -128,6 +131,7 @@ impl Backtest {
             sums.root_mean_square += error * error;
             sums.bias += error;
             sums.extremes = [sums.extremes[0].max(error), sums.extremes[1].max(-error)];
+            sums.range = [sums.range[0].min(*actual), sums.range[1].max(*actual)];
             sums.level += actual;
             sums.dropouts += if *actual == 0.0 { error } else { 0.0 };
         }
@@ -138,6 +142,7 @@ impl Backtest {
             root_mean_square: (sums.root_mean_square / count).sqrt(),
             bias: sums.bias / count,
             extremes: sums.extremes,
+            range: sums.range,
             level: sums.level / count,
             dropouts: (sums.dropouts / (sums.level + sums.bias + 1e-6)).clamp(0.0, 1.0),
         }

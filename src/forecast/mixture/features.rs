@@ -3,65 +3,22 @@
 //! Errors enter as logarithms over the error of the consensus, which is the recalls' mean weighted
 //! by their records. No feature has units, so one gate serves every series.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::backtest::{Backtest, Summary, spread, weighted_sum};
-use super::recall::{Grid, Lead, RECALLS, ROWS, Recalls, splat};
-use crate::forecast::prediction::{LEVELS, MEDIAN};
-use crate::math::lanes::{LANES, Lanes, Vector, exp, ln};
+use super::band::{Band, keep_available, squash};
+use super::example::{COMMON, Example, FEATURES};
+use super::excursion::Excursion;
+use super::recall::{Grid, Lead, ROWS, Recalls, splat};
+use crate::forecast::prediction::MEDIAN;
+use crate::math::lanes::{LANES, Lanes, ln};
 
-/// The features of a recall that neighbouring leads have in common.
-const COMMON: usize = 16;
-/// The features of each recall.
-pub const FEATURES: usize = COMMON + 8;
-/// The features of the series and the target.
-pub const SHARED: usize = 38;
 /// Errors below this are rounding, in units in which the largest value is 1.
 const LEAST_ERROR: f32 = 2e-6;
 /// Leads within this ratio of each other share their back-tests.
 const LEAD_BAND: f32 = 1.3;
-
-/// One target as the gate sees it. Recalls that lack data are left out.
-#[derive(Clone, Debug, Default)]
-pub struct Example {
-    /// Each recall's place among all recalls.
-    pub recalls: Vec<usize>,
-    /// Their forecasts.
-    pub values: Vec<f32>,
-    /// The logits that their errors alone would give them.
-    pub priors: Vec<f32>,
-    /// [`FEATURES`] for each recall.
-    pub features: Vec<f32>,
-    /// [`SHARED`] features.
-    pub shared: Vec<f32>,
-    /// The size of error to expect at this target, which the gaps between quantiles are measured in.
-    pub unit: f32,
-    /// For each of [`LEVELS`], the gap to its neighbour nearer the median that back-tests showed.
-    pub tested_gaps: [f32; LEVELS.len()],
-    /// The series' usual absolute error, and its root mean square, which the losses are measured in.
-    pub loss_units: [f32; 2],
-    /// The least and the greatest value that a quantile may take.
-    pub limits: (f32, f32),
-}
-
-/// What the back-tests of a band of leads have shown.
-#[derive(Default)]
-struct Band {
-    /// The lead that was tested, and 0 before any.
-    lead: usize,
-    features: [Grid; COMMON],
-    priors: Grid,
-    weights: Grid,
-    recent: Summary,
-    distant: Summary,
-    next_step: Summary,
-    /// The gaps between the quantiles of the consensus's errors, relative to its forecast plus `error`.
-    gaps: [f32; LEVELS.len()],
-    /// The consensus's usual error.
-    error: f32,
-    /// What is added to errors, so that perfect ones have a logarithm.
-    floor: f32,
-}
 
 /// Makes the examples for the targets after one origin.
 pub struct Origin<'a> {
@@ -74,6 +31,7 @@ pub struct Origin<'a> {
     zeros: [f32; 3],
     /// The mean absolute change from one value to the next.
     roughness: f32,
+    excursion: Excursion,
     band: Band,
     next_step: Backtest,
     tests: [Backtest; 2],
@@ -98,6 +56,7 @@ impl<'a> Origin<'a> {
             levels: spans.map(|span| mean(span, |value| value)),
             zeros: spans.map(|span| mean(span, |value| f32::from(value == 0.0))),
             roughness: changes.sum::<f32>() / last(spans[2]).len() as f32,
+            excursion: Excursion::new(recalls, observed),
             band: Band::default(),
             next_step: Backtest::default(),
             tests: Default::default(),
@@ -140,74 +99,12 @@ impl<'a> Origin<'a> {
         let testable = &observed[observed.partition_point(|&at| at < observed[0] + lead.steps)..];
         let span = 3 * lead.steps.max(recalls.cycles.window());
         recent.run(simd, recalls, lead, spread(testable, span, 24));
-        distant.run(simd, recalls, lead, spread(testable, 10 * span, 40));
-
+        distant.run(simd, recalls, lead, spread(testable, 10 * span, 64));
         band.lead = lead.steps;
         band.floor = (2e-3 + 0.2 * self.zeros[1]) * self.roughness + LEAST_ERROR;
-        let mut errors = [[recent.errors(simd, 0, 0); 2]; ROWS];
+        band.persistence = self.excursion.persistence(recalls, testable, lead.steps);
         let forecasts = recalls.forecast(simd, observed[observed.len() - 1], lead);
-        let mut top = f32::MIN;
-        for row in 0..ROWS {
-            errors[row] =
-                [recent.errors(simd, row, usize::MAX), distant.errors(simd, row, usize::MAX)];
-            let [recent, distant] = errors[row];
-            let prior = -ln(recent.absolute + recent.robust + band.floor)
-                - ln(distant.absolute + distant.robust + band.floor);
-            let prior = forecasts[row].load(simd).is_nan().select(prior - 3.0, prior);
-            band.priors[row].store(prior);
-            top = top.max(prior.reduce_max());
-        }
-        for row in 0..ROWS {
-            let prior = (band.priors[row].load(simd) - top).max(-12.0);
-            band.priors[row].store(prior);
-            band.weights[row].store(exp(prior * 3.0));
-        }
-        keep_available(simd, &mut band.weights, &forecasts);
-
-        let mut pulls = [[Grid::default(); 2]; 3];
-        band.recent = recent.summary(simd, &band.weights, &mut pulls[0]);
-        band.distant = distant.summary(simd, &band.weights, &mut pulls[1]);
-        band.next_step = next_step.summary(simd, &band.weights, &mut pulls[2]);
-        band.error = 0.7 * band.recent.absolute + 0.3 * band.distant.absolute + band.floor;
-        if recent.len() < 3 {
-            // With next to no record, expect errors of a share of the level.
-            band.error += 0.1 * self.levels[0] / (1 + recent.len()).pow(2) as f32;
-        }
-
-        let mut outcomes = Vec::new();
-        recent.outcomes(simd, &band.weights, &mut outcomes);
-        distant.outcomes(simd, &band.weights, &mut outcomes);
-        band.measure_gaps(&outcomes);
-
-        for row in 0..ROWS {
-            let [lately, earlier] = errors[row];
-            let latest = next_step.errors(simd, row, 1);
-            let next_error = band.next_step.absolute + 0.05 * band.error;
-            let features = [
-                band.log_error(recent.errors(simd, row, 3).absolute, band.error),
-                band.log_error(lately.absolute, band.recent.absolute) * 2.0,
-                band.log_error(lately.robust, band.recent.robust) * 2.0,
-                band.log_error(earlier.absolute, band.distant.absolute) * 2.0,
-                band.log_error(earlier.robust, band.distant.robust) * 2.0,
-                band.log_error(earlier.squared.sqrt(), band.distant.root_mean_square) * 2.0,
-                band.log_error(
-                    next_step.errors(simd, row, usize::MAX).absolute,
-                    band.next_step.absolute,
-                ) * 2.0,
-                band.log_error(next_step.errors(simd, row, 3).absolute, band.next_step.absolute),
-                squash(latest.bias / next_error),
-                lately.bias / (lately.absolute + band.floor),
-                earlier.bias / (earlier.absolute + band.floor),
-                recent.covered(simd, row) / recent.len().max(1) as f32,
-                distant.covered(simd, row) / distant.len().max(1) as f32,
-                band.pull(simd, &pulls[0], row),
-                band.pull(simd, &pulls[1], row),
-                band.pull(simd, &pulls[2], row),
-            ];
-            for (grid, feature) in band.features.iter_mut().zip(features) {
-                grid[row].store(feature);
-            }
-        }
+        band.measure(simd, [recent, distant, next_step], &forecasts, self.levels[0]);
     }
 
     /// The earlier steps at a target's phase of a cycle, the latest first.
@@ -291,31 +188,33 @@ impl<'a> Origin<'a> {
         example.tested_gaps =
             band.gaps.map(|gap| (gap * (consensus + band.error)).min(20.0 * unit));
         let long_tests = long.len();
-        example.shared.extend(self.shared(
-            lead.steps,
-            consensus,
-            disagreement,
-            phases,
-            long_tests,
-            unit,
-        ));
+        self.describe_series(lead.steps, consensus, disagreement, phases, long_tests, example);
     }
 
-    fn shared(
+    /// Fills in the features that all recalls share.
+    fn describe_series(
         &self,
         lead: usize,
         consensus: f32,
         disagreement: f32,
         [short, long]: [Summary; 2],
         long_tests: usize,
-        unit: f32,
-    ) -> [f32; SHARED] {
+        example: &mut Example,
+    ) {
+        let unit = example.unit;
         let Self { band, levels, zeros, recalls, .. } = self;
         let (cycles, length, lead) = (recalls.cycles, self.observed.len() as f32, lead as f32);
         let in_units = |size: f32| (size / unit + 0.02).ln().min(6.0) / 2.0;
         let signed = |amount: f32| (amount / unit).asinh().clamp(-5.0, 5.0) / 2.0;
+        let day = |step: usize| (step + cycles.start_in_week) / cycles.short;
+        let is_same_day =
+            cycles.is_within_days() && day(self.step()) == day(self.step() + lead as usize);
+        let beyond = |value: f32| if value.is_nan() { 0.0 } else { signed(value - consensus) };
+        let width = |levels: Range<usize>| {
+            in_units(band.gaps[levels].iter().sum::<f32>() * (consensus + band.error))
+        };
         // Sizes are held to the ranges that pretraining covers.
-        [
+        let own = [
             lead.min(400.0).ln() / 2.0 - 1.0,
             (lead / band.lead as f32).min(20.0).ln(),
             (lead / cycles.short as f32).clamp(0.02, 60.0).ln() / 2.0,
@@ -354,74 +253,17 @@ impl<'a> Origin<'a> {
             signed(levels[0] - levels[1]),
             signed(levels[0] - levels[2]),
             ((consensus + unit) / (band.distant.level + unit)).ln().clamp(-3.0, 3.0),
-        ]
-    }
-}
-
-impl Band {
-    fn measure_gaps(&mut self, outcomes: &[(f32, f32)]) {
-        let relative = |&(actual, forecast): &(f32, f32)| {
-            (actual - forecast) / (forecast.max(0.0) + self.error)
-        };
-        let mut errors: Vec<f32> = outcomes.iter().map(relative).collect();
-        errors.sort_unstable_by(f32::total_cmp);
-        let at = |level: usize| {
-            errors
-                .get((LEVELS[level] * errors.len() as f64) as usize)
-                .map_or(0.0, |error| error.min(10.0))
-        };
-        for level in 0..LEVELS.len() {
-            let inner = level + usize::from(level < MEDIAN) - usize::from(level > MEDIAN);
-            self.gaps[level] = (at(level) - at(inner)).abs();
-        }
-    }
-
-    /// The logarithm of recalls' errors over the consensus's.
-    #[inline(always)]
-    fn log_error<S: Simd>(&self, errors: Vector<S>, consensus: f32) -> Vector<S> {
-        let floor = 0.03 * self.error;
-        squash(ln((errors + floor) / (consensus + floor)))
-    }
-
-    /// The ridge regression coefficient of the consensus's errors on each recall's distance from it.
-    #[inline(always)]
-    fn pull<S: Simd>(&self, simd: S, [products, squares]: &[Grid; 2], row: usize) -> Vector<S> {
-        squash(
-            products[row].load(simd)
-                / (squares[row].load(simd) + 2.0 * self.error * self.error + 1e-30),
-        )
-    }
-}
-
-impl Example {
-    fn clear(&mut self) {
-        self.recalls.clear();
-        self.values.clear();
-        self.priors.clear();
-        self.features.clear();
-        self.features.reserve(RECALLS * FEATURES);
-        self.shared.clear();
-    }
-}
-
-/// A signed logarithm: near `x` about zero, and never beyond ±6.
-#[inline(always)]
-fn squash<S: Simd>(x: Vector<S>) -> Vector<S> {
-    ln(x.abs() + 1.0).min(6.0).copysign(x)
-}
-
-/// Takes the weight from recalls that have no forecast, and scales the rest to add up to 1.
-#[inline(always)]
-fn keep_available<S: Simd>(simd: S, weights: &mut Grid, forecasts: &Grid) {
-    let mut total = splat(simd, 0.0);
-    for (weight, forecast) in weights.iter_mut().zip(forecasts) {
-        weight.store(
-            forecast.load(simd).is_nan().select(splat(simd, 0.0), weight.load(simd) + 1e-12),
+            f32::from(is_same_day),
+            // The tested errors' spread on each side, out to 10% and from there to 2.5%.
+            width(3..MEDIAN),
+            width(MEDIAN + 1..10),
+            width(1..3),
+            width(10..12),
+        ];
+        let ranges =
+            [short, long, band.distant].into_iter().flat_map(|tests| tests.range.map(beyond));
+        example.shared.extend(
+            own.into_iter().chain(ranges).chain(band.persistence).chain(self.excursion.features),
         );
-        total += weight.load(simd);
-    }
-    let total = total.reduce_sum();
-    for weight in weights {
-        weight.store(weight.load(simd) / total);
     }
 }

@@ -6,7 +6,10 @@
 
 mod adaptation;
 mod backtest;
+mod band;
 mod design;
+mod example;
+mod excursion;
 mod features;
 mod gate;
 mod nodes;
@@ -61,13 +64,11 @@ impl Mixture {
             effects::fit(problem.count(), |series| design::of(problem, series)).into();
         let recalls =
             |series: usize| Prepared::new(problem, series, &effects[series]).map(|it| it.recalls);
-        let adapted = adaptation::adapt(
-            &PRETRAINED,
-            problem.count(),
-            problem.usual_horizon(),
-            problem.params().seed,
-            recalls,
-        );
+        let lengths = (0..problem.count()).map(|it| problem.history(it).values.len() as f64);
+        let (horizon, seed) = (problem.usual_horizon(), problem.params().seed);
+        let adapted = (mean(lengths) <= adaptation::LONGEST as f64)
+            .then(|| adaptation::adapt(&PRETRAINED, problem.count(), horizon, seed, recalls))
+            .flatten();
         Self { effects, gate: adapted.map_or_else(|| PRETRAINED.clone(), Arc::new) }
     }
 

@@ -33,11 +33,12 @@ impl Node {
             (Base::Last, _) => Self::Last,
             (Base::MedianOf3, _) => Self::LastThree,
             (Base::MedianOf7 | Base::Mean, _) => Self::LastSeven,
-            (Base::FastIndex | Base::Index | Base::SlowIndex | Base::MedianIndex, _) => {
-                Self::Season
-            }
+            (Base::Index | Base::SlowIndex | Base::MedianIndex, _) => Self::Season,
             (Base::LongLast, _) => Self::LongLast,
-            (Base::LongMedianOf3 | Base::LongMedianOf6 | Base::LongIndex, _) => Self::LongFew,
+            (
+                Base::LongMedianOf3 | Base::LongMedianOf6 | Base::LongIndex | Base::LongSlowIndex,
+                _,
+            ) => Self::LongFew,
             (Base::Neighbours | Base::NarrowWindow | Base::WideWindow, _) => Self::Nearby,
         }
     }

@@ -1,11 +1,12 @@
 //! Forecasting one series: from the gate's outputs to predictions and firings in the series' units.
 
 use super::design;
-use super::features::{Example, Origin};
+use super::example::Example;
+use super::features::Origin;
 use super::gate::{Gate, Pass};
 use super::nodes::Node;
 use super::outliers::{drop_outages, drop_wild_values};
-use super::recall::{self, REACH, Recalls};
+use super::recall::{self, Recalls};
 use super::words::Words;
 use crate::forecast::cycles::Cycles;
 use crate::forecast::effects::{Effects, closed_steps};
@@ -109,9 +110,9 @@ impl<'a> Run<'a> {
         let mut quantiles =
             pass.quantiles(example, median).map(|it| restore(it.max(least).min(most)));
         // Effects multiply the intervals too, and must not carry them far beyond all that was seen.
-        let ceiling = (series.range.1 + f64::from(REACH) * (series.range.1 - series.range.0))
-            .max(scale.decode(most))
-            .max(2.0 * quantiles[MEDIAN].abs());
+        let (lead, length) = (step - series.first - origin.step(), series.recalls.values.len());
+        let reach = f64::from(recall::reach(lead, length)) * (series.range.1 - series.range.0);
+        let ceiling = (series.range.1 + reach).max(2.0 * quantiles[MEDIAN].abs());
         for (quantile, level) in quantiles.iter_mut().zip(LEVELS) {
             let is_outage = level < series.outage && level < LEVELS[MEDIAN];
             *quantile = if is_outage { low.max(0.0).min(*quantile) } else { quantile.min(ceiling) };

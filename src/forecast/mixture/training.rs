@@ -5,7 +5,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
-use super::features::{Example, Origin};
+use super::example::Example;
+use super::features::Origin;
 use super::gate::{Gate, Gradient};
 use super::recall::Recalls;
 use super::synthetic::Synthetic;

@@ -113,7 +113,7 @@ fn chart(trial: &Trial, series: usize) -> Figure {
     Chart { past: (3 * longer).clamp(24, 1000), ..Chart::new(trial, series) }.figure()
 }
 
-/// One step's reasons, and in a small set all of a series' steps and its effects.
+/// A series' effects and one step's reasons, and in a small set all of its steps.
 fn add_series(page: &mut Page, results: &Results, series: usize, is_in_full: bool) {
     let (trial, problem) = (&results.trial, results.trial.problem());
     let history = problem.history(series);
@@ -122,10 +122,10 @@ fn add_series(page: &mut Page, results: &Results, series: usize, is_in_full: boo
     }
     if is_in_full {
         page.sheet(forecast_sheet(results, series, usize::MAX));
-        let effects = trial.forecast.effects(series);
-        if !effects.is_empty() {
-            page.text(words::effects(history.timeline)).sheet(effects_sheet(&effects));
-        }
+    }
+    let effects = trial.forecast.effects(series);
+    if !effects.is_empty() {
+        page.text(words::effects(history.timeline)).sheet(effects_sheet(&effects));
     }
 
     let trace = trial.forecast.trace(series, 0..RASTER_SIZE.1);

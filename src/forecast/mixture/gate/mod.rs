@@ -15,7 +15,7 @@ use rand::{Rng, RngExt};
 use layer::{Layer, add_scaled, dot, relu};
 pub use learn::{Gradient, loss};
 
-use super::features::{Example, FEATURES, SHARED};
+use super::example::{Example, FEATURES, SHARED};
 use super::recall::RECALLS;
 use crate::forecast::prediction::{LEVELS, MEDIAN};
 use crate::math::lanes::{LANES, Vector, exp};

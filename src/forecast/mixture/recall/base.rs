@@ -17,11 +17,9 @@ pub enum Base {
     MedianOf3,
     /// The median of the last seven.
     MedianOf7,
-    /// Their exponentially weighted mean.
+    /// Their mean, with a long memory and with outliers clipped.
     Mean,
-    /// The seasonal index of the short cycle, with a memory of about two cycles.
-    FastIndex,
-    /// The same, with a memory of about four.
+    /// The seasonal index of the short cycle, with a memory of about three cycles.
     Index,
     /// The same, with a long memory, and with outliers clipped.
     SlowIndex,
@@ -35,6 +33,8 @@ pub enum Base {
     LongMedianOf6,
     /// The seasonal index of the long cycle.
     LongIndex,
+    /// The same, with a long memory, and with outliers clipped.
+    LongSlowIndex,
     /// That index, smoothed over the nearest steps at the same phase of the short cycle. Within
     /// days, it is the index of the same time on working days, or at weekends.
     Neighbours,
@@ -51,8 +51,8 @@ impl Base {
     /// Each lane's base.
     #[rustfmt::skip]
     pub const ALL: [Self; LANES] = [
-        Constant, Last, MedianOf3, MedianOf7, Mean, FastIndex, Index, SlowIndex, MedianIndex,
-        LongLast, LongMedianOf3, LongMedianOf6, LongIndex, Neighbours, NarrowWindow, WideWindow,
+        Constant, Last, MedianOf3, MedianOf7, Mean, Index, SlowIndex, MedianIndex, LongLast,
+        LongMedianOf3, LongMedianOf6, LongIndex, LongSlowIndex, Neighbours, NarrowWindow, WideWindow,
     ];
 
     /// Whether it is a ratio, which its correction turns into a value.
@@ -72,13 +72,12 @@ impl Base {
     pub const fn links(self) -> usize {
         match self {
             Last | LongLast => 1,
-            FastIndex => 2,
             MedianOf3 | LongMedianOf3 | Constant => 3,
             Index | LongIndex | Neighbours | WideWindow => 4,
-            Mean | MedianIndex | NarrowWindow => 5,
+            MedianIndex | NarrowWindow => 5,
             LongMedianOf6 => 6,
             MedianOf7 => 7,
-            SlowIndex => 12,
+            Mean | SlowIndex | LongSlowIndex => 12,
         }
     }
 }
@@ -104,13 +103,12 @@ impl Bases {
         let Cycles { short, long, .. } = cycles;
         let mut bases = Self { cycles, states: vec![AT_START; values.len()] };
         bases.fill_medians(values, short, &[Last, MedianOf3, MedianOf7]);
-        bases.fill_mean(values, Mean, 0.2, 0);
+        bases.fill_mean(values, Mean, 0.05, 0);
         if short == 1 {
             return bases;
         }
         let mut indices = seasonal_indices(values, short);
-        bases.fill_mean(&indices, FastIndex, 0.55, short);
-        bases.fill_mean(&indices, Index, 0.25, short);
+        bases.fill_mean(&indices, Index, 0.35, short);
         bases.fill_mean(&indices, SlowIndex, 0.06, short);
         bases.fill_medians(&indices, short, &[MedianIndex]);
         if long > short {
@@ -118,6 +116,7 @@ impl Bases {
             bases.fill_medians(values, long, &[LongLast, LongMedianOf3, LongMedianOf6]);
             bases.fill_mean(&indices, LongIndex, 0.15, long);
         }
+        bases.fill_mean(&indices, LongSlowIndex, 0.03, long);
         for base in [Neighbours, NarrowWindow, WideWindow] {
             match bases.window(base) {
                 _ if bases.follows_day_type(base) => {
@@ -212,8 +211,8 @@ impl Bases {
     /// Fills in a mean along each chain, which is plain at first and then forgets at `rate`.
     /// The first `rough` steps count for less: their indices have the trend mixed in.
     fn fill_mean(&mut self, values: &[f32], base: Base, rate: f32, rough: usize) {
-        /// The slow index clips a change at this many times the mean change.
-        const CLIP: f32 = 3.0;
+        /// A mean that forgets this slowly clips a change at so many times the mean change.
+        const CLIPPED: (f32, f32) = (0.2, 2.0);
         let (mut weights, mut typical, mut changes) = (vec![0.0f32; values.len()], 0.0, 0.0f32);
         for (step, &value) in values.iter().enumerate() {
             let link = self.previous(base, step);
@@ -222,11 +221,11 @@ impl Bases {
             if value.is_finite() {
                 let own = if step < rough { 0.5 } else { 1.0 };
                 let mut change = value - mean;
-                if base == SlowIndex && weight > 0.0 {
+                if rate < CLIPPED.0 && weight > 0.0 {
                     changes += 1.0;
                     typical += (change.abs() - typical) * changes.recip().max(0.01);
                     if weight > 2.0 {
-                        change = change.clamp(-CLIP * typical, CLIP * typical);
+                        change = change.clamp(-CLIPPED.1 * typical, CLIPPED.1 * typical);
                     }
                 }
                 mean = if weight > 0.0 {

@@ -8,14 +8,18 @@ use crate::math::lanes::{Lanes, Vector};
 /// The ratios Σ value / Σ base, each with its own memory. The first is over the whole history for
 /// an index, and is 1 for a base that is a value already.
 const RATIOS: usize = 5;
+/// The row of the ratio with a memory of three steps.
+pub const LEVEL: usize = 2;
 /// The row of the median of the last five ratios, which one outlier cannot move.
 const MEDIAN: usize = RATIOS;
-/// The row of a running Huber mean of the ratios, which is near their median over a longer time.
+/// The first row of the running Huber means of the ratios, which are near their median over a longer time.
 const HUBER: usize = RATIOS + 1;
+/// The memory of each, in windows.
+const HUBER_MEMORIES: [f32; 2] = [1.4, 12.0];
 /// The row of the mean difference.
-const DIFFERENCE: usize = RATIOS + 2;
+const DIFFERENCE: usize = HUBER + HUBER_MEMORIES.len();
 /// The number of corrections.
-pub const CORRECTIONS: usize = RATIOS + 3;
+pub const CORRECTIONS: usize = DIFFERENCE + 1;
 /// A step whose base is under this share of its usual size, such as an hour of the night, says
 /// less about the level, in proportion.
 const FULL_WEIGHT: f32 = 0.4;
@@ -35,8 +39,8 @@ pub struct Corrections<S: Simd> {
     /// For each ratio, the running means of the value and of the base.
     means: [(Vector<S>, Vector<S>); RATIOS],
     latest_ratios: [Vector<S>; 5],
-    /// The Huber mean, and the mean distance of the ratios from it.
-    huber: (Vector<S>, Vector<S>),
+    /// Each Huber mean, and the mean distance of the ratios from it.
+    hubers: [(Vector<S>, Vector<S>); HUBER_MEMORIES.len()],
     difference: Vector<S>,
     is_index: Vector<S>,
 }
@@ -51,7 +55,7 @@ impl<S: Simd> Corrections<S> {
             usual_base: zero,
             means: [(zero, zero); RATIOS],
             latest_ratios: [zero; 5],
-            huber: (zero, zero),
+            hubers: [(zero, zero); HUBER_MEMORIES.len()],
             difference: zero,
             is_index: Lanes(Base::ALL.map(|base| f32::from(base.is_index()))).load(simd),
         }
@@ -83,11 +87,13 @@ impl<S: Simd> Corrections<S> {
         for slot in &mut self.latest_ratios {
             (*slot, newer) = (is_first.select(ratio, moves.select(newer, *slot)), *slot);
         }
-        let (centre, spread) = &mut self.huber;
-        let (distance, rate) = (ratio - *centre, (weight * (0.7 * self.rates[3])).max(plain_rate));
-        *spread += (is_first.select(zero, distance.abs()) - *spread) * rate;
-        let clipped = distance.min(*spread * 0.7).max(*spread * -0.7);
-        *centre = is_first.select(ratio, clipped.mul_add(rate * 1.4, *centre).max(0.0));
+        for ((centre, spread), memory) in self.hubers.iter_mut().zip(HUBER_MEMORIES) {
+            let distance = ratio - *centre;
+            let rate = (weight * (self.rates[3] / memory)).max(plain_rate);
+            *spread += (is_first.select(zero, distance.abs()) - *spread) * rate;
+            let clipped = distance.min(*spread * 0.7).max(*spread * -0.7);
+            *centre = is_first.select(ratio, clipped.mul_add(rate * 1.4, *centre).max(0.0));
+        }
         self.difference += is_known.select(value - base - self.difference, zero) * (1.0 / 1.5);
         weights.store(weight);
         weights
@@ -107,7 +113,9 @@ impl<S: Simd> Corrections<S> {
         let [a, b, c, d, e] = self.latest_ratios;
         let (f, g) = (a.min(b).max(c.min(d)), a.max(b).min(c.max(d)));
         state[MEDIAN].store(has_begun.select(e.min(f).max(e.max(f).min(g)), missing));
-        state[HUBER].store(has_begun.select(self.huber.0, missing));
+        for (row, (centre, _)) in state[HUBER..].iter_mut().zip(self.hubers) {
+            row.store(has_begun.select(centre, missing));
+        }
         state[DIFFERENCE].store((has_begun & !is_index).select(self.difference, missing));
         state
     }

@@ -32,9 +32,12 @@ pub type Grid = [Lanes; ROWS];
 /// A series with negative values is lifted this many times its range above zero. Ratios then act
 /// as differences, so one set of recalls serves both kinds of series.
 const LIFT: f64 = 10.0;
-/// No forecast leaves the history's range by more than this many times its width, unless it looks
-/// further ahead than the history is long.
-pub const REACH: f32 = 4.0;
+
+/// How many times its width a forecast may leave the history's range by: four, or in proportion
+/// more if it looks further ahead than the history is long.
+pub fn reach(lead: usize, length: usize) -> f32 {
+    4.0 * (lead as f32 / length as f32).max(1.0)
+}
 
 /// What a recall is made of.
 pub fn parts(recall: usize) -> (Base, bool) {
@@ -136,7 +139,7 @@ impl Recalls {
     #[inline(always)]
     pub fn lead<S: Simd>(&self, simd: S, steps: usize) -> Lead {
         let (low, high) = self.range;
-        let reach = REACH * (high - low) * (steps as f32 / self.values.len() as f32).max(1.0);
+        let reach = reach(steps, self.values.len()) * (high - low);
         Lead {
             steps,
             lags: self.bases.lags(steps),
@@ -163,6 +166,13 @@ impl Recalls {
             row.store(value.is_nan().select(value, value.max(lead.limits.0).min(lead.limits.1)));
         }
         grid
+    }
+
+    /// The level after a step, with the short cycle taken out.
+    pub fn level(&self, step: usize) -> f32 {
+        let levels = &self.states[step].corrections[correction::LEVEL].0;
+        let adjusted = levels[Base::SlowIndex as usize];
+        if adjusted.is_nan() { levels[Base::Constant as usize] } else { adjusted }
     }
 
     /// A base's value before any correction, if it is a value and not an index.

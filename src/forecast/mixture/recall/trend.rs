@@ -6,7 +6,7 @@ use super::{Base, Cycles, splat};
 use crate::math::lanes::{LANES, Lanes, Vector, exp, ln};
 
 /// The bases that come with trends.
-pub const TREND_BASES: [Base; 3] = [Base::Constant, Base::SlowIndex, Base::Index];
+pub const TREND_BASES: [Base; 2] = [Base::Constant, Base::SlowIndex];
 
 const NEVER: f32 = 1e4;
 /// For each lane: the level's gain; the slope's memory and the time in which it dies away, both in
