@@ -3,12 +3,12 @@
 
 use ndarray::{Array1, Array2, ArrayView1, Axis, s};
 
+use super::confidence::FEW_EVENTS;
 use super::encoded::EncodedSplit;
 use super::ensemble::Ensemble;
 use super::estimator::{Estimator, OutputRule, stacking_share};
 use super::interval::{Calibration, IntervalModel};
 use super::problem::{Problem, Task};
-use super::verify::FEW_EVENTS;
 use crate::score::Roc;
 
 /// The number of events at which the linear model gets half of the share that stacking gives it.

@@ -51,10 +51,10 @@ impl Verification {
                 cautions.push(format!("Too few rows to trust the scores of {}.", listed(&rare)));
             }
             let Some(&(low, high)) = target.intervals.get(&Metric::Skill) else { continue };
-            let skill = format!(
-                "its skill is {:.2}, with a 95% interval of {low:.2} to {high:.2}",
-                target.skill.network
-            );
+            let [own, from, to] =
+                [target.skill.network, low, high].map(|it| (100.0 * it).round() / 100.0 + 0.0);
+            let skill =
+                format!("its skill is {own:.2}, with a 95% interval of {from:.2} to {to:.2}");
             if low <= target.skill.base {
                 let clearly = if target.skill.network > target.skill.base + 0.01 {
                     "not clearly"

@@ -6,7 +6,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::answers::{Answers, known_rows, likeliest};
-use crate::score::{Ratio, Roc, Z_95};
+use crate::score::{Ratio, Roc, Z_95, wilson};
+
+/// With fewer events or non-events than this, scores are mostly chance.
+pub const FEW_EVENTS: usize = 10;
 
 /// A measure of the network that can have an interval.
 #[derive(
@@ -108,8 +111,13 @@ pub fn of_detection(folds: &[Answers], output: usize, roc: &Roc) -> Intervals {
             (hits.value - alarms.value, |a: f64, b: f64| (hits.value - a).hypot(alarms.value - b));
         (tss - reach(of_hits.0, of_alarms.1), tss + reach(of_hits.1, of_alarms.0))
     });
-    let yeses = count(&|said, _| (said, 1.0)).value;
-    let wrong = count(&|said, was| ((said - was).abs(), (yeses - was).abs()));
+    // Errors, over those expected by chance. That depends on both rates, and each row adds to it in
+    // proportion to its influence on them.
+    let [yeses, events] = [count(&|said, _| (said, 1.0)).value, count(&|_, was| (was, 1.0)).value];
+    let wrong = count(&|said, was| {
+        let by_chance = was * (1.0 - 2.0 * yeses) + said * (1.0 - 2.0 * events);
+        ((said - was).abs(), by_chance + 2.0 * yeses * events)
+    });
     // Boyd, Eng and Page's (2013) interval, on the log-odds.
     let precision = roc.average_precision().filter(|&area| area < 1.0).map(|area| {
         let factor = (Z_95 / (roc.events() as f64 * area * (1.0 - area)).sqrt()).exp();
@@ -146,7 +154,11 @@ pub fn of_area(folds: &[Answers], output: usize, roc: &Roc, seed: u64) -> Option
     }
     let widening = (clusters.values().map(|sum| sum * sum).sum::<f64>() / apart).sqrt().max(1.0);
     let widened = |end: f64| (area + (end - area) * widening).clamp(0.0, 1.0);
-    Some((widened(low), widened(high)))
+    // A bootstrap of a few events cannot show how little they say. The area varies no more than a
+    // share of that many rows does (Birnbaum and Klose 1957).
+    let fewer = roc.events().min(roc.non_events());
+    let (least, most) = if fewer < FEW_EVENTS { wilson(area, fewer as f64)? } else { (area, area) };
+    Some((widened(low).min(least), widened(high).max(most)))
 }
 
 /// Those of the intervals that exist.

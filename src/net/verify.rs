@@ -5,13 +5,11 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::answers::{Answers, known_rows};
-use super::confidence::{self, Intervals, Metric};
+use super::confidence::{self, FEW_EVENTS, Intervals, Metric};
 use super::{Schema, Task};
 use crate::math::{mean, sample};
 use crate::score::{Bin, Confusion, Errors, Roc, reliability};
 
-/// With fewer events or non-events than this, scores are mostly chance.
-pub const FEW_EVENTS: usize = 10;
 /// A scatter plot keeps this many points.
 const SCATTERED: usize = 2000;
 

@@ -51,11 +51,16 @@ impl Ratio {
         let (share, variance) = (self.value, self.value * (1.0 - self.value));
         let rows =
             if self.error > 0.0 { variance / self.error.powi(2) + 1.0 } else { self.clusters };
-        let pull = Z_95 * Z_95 / rows;
-        let centre = (share + pull / 2.0) / (1.0 + pull);
-        let margin = (pull * variance + pull * pull / 4.0).sqrt() / (1.0 + pull);
-        centre.is_finite().then(|| ((centre - margin).max(0.0), (centre + margin).min(1.0)))
+        wilson(share, rows)
     }
+}
+
+/// Wilson's 95% interval for a share of so many independent rows.
+pub(crate) fn wilson(share: f64, rows: f64) -> Option<(f64, f64)> {
+    let pull = Z_95 * Z_95 / rows;
+    let centre = (share + pull / 2.0) / (1.0 + pull);
+    let margin = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+    centre.is_finite().then(|| ((centre - margin).max(0.0), (centre + margin).min(1.0)))
 }
 
 #[cfg(test)]

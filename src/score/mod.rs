@@ -9,6 +9,6 @@ mod roc;
 
 pub use confusion::Confusion;
 pub use errors::Errors;
-pub(crate) use estimate::{Ratio, Z_95};
+pub(crate) use estimate::{Ratio, Z_95, wilson};
 pub use reliability::{Bin, reliability};
 pub use roc::Roc;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use tacit::data::{Source, Table};
-use tacit::flare::{Archive, CLASSES, Forecaster, Summary};
+use tacit::data::{Example, ReadOptions, Source, Table};
+use tacit::flare::{Archive, CLASSES, Params, Summary};
 
 use crate::accuracy::regions;
 use crate::flares::report;
@@ -129,7 +129,7 @@ fn classes(table: &Table) -> Vec<String> {
 
 #[test]
 #[ignore = "needs TACIT_DATA"]
-fn theonet_of_1978_holds_from_1996_to_2018() {
+fn a_model_of_1978_holds_from_1996_to_2018() {
     let tables = regions();
     let all: Vec<String> = tables.iter().flat_map(classes).collect();
     let mut distinct: Vec<&str> = all.iter().map(String::as_str).collect();
@@ -138,8 +138,9 @@ fn theonet_of_1978_holds_from_1996_to_2018() {
     let day = Summary::read(&Source::new("classes", report("2024 Mar 15", &distinct).into_bytes()))
         .unwrap()
         .remove(0);
-    let forecast =
-        Forecaster::theonet(1).unwrap().predict(&Archive::new(vec![day], None)).unwrap().remove(0);
+    let rows = Table::read(&Example::Flares.source(), &ReadOptions::default()).unwrap();
+    let model = Params::default().fit(&rows).unwrap();
+    let forecast = model.predict(&Archive::new(vec![day], None)).unwrap().remove(0);
     let chances: HashMap<&str, [f64; 3]> =
         distinct.into_iter().zip(forecast.probabilities).collect();
 

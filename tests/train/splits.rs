@@ -193,3 +193,31 @@ fn a_small_table_is_cross_validated_and_a_sound_model_has_no_findings() {
     }
     assert!(findings(&trained(&table(20), "")).contains("too few to trust"));
 }
+
+#[test]
+fn ignoring_an_input_holds_out_nearly_the_same_rows_and_a_filtered_index_is_no_input() {
+    let home = Home::new();
+    // Without `c`, one row in fifty has the inputs of the row before it.
+    let row = |at: usize| {
+        let like = at - usize::from(at % 50 == 1);
+        format!(
+            "{},{},{},{},{}\n",
+            3 * at + at % 2,
+            like * 37 % 997,
+            like * 53 % 991,
+            at % 7,
+            at % 3 % 2
+        )
+    };
+    home.write("t.csv", format!(",a,b,c,y\n{}", (0..800).map(row).collect::<String>()));
+    let [all, fewer] = ["", "--ignore c"].map(|ignore| {
+        let account = json(&home, &format!("train t.csv --target y --predictions p.csv {ignore}"));
+        assert_eq!(account["inputs"][0], "a");
+        std::fs::read_to_string(home.path("p.csv")).unwrap()
+    });
+    let indexes = |text: &str| -> Vec<String> {
+        text.lines().skip(1).filter_map(|line| Some(line.split_once(',')?.0.to_owned())).collect()
+    };
+    let (all, fewer) = (indexes(&all), indexes(&fewer));
+    assert!(all.iter().filter(|row| fewer.contains(row)).count() > 185, "{all:?} {fewer:?}");
+}

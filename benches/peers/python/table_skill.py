@@ -52,7 +52,7 @@ def make(folder: Path) -> None:
 
 def tacit_skill(train: Path, test: Path) -> float:
     target = pd.read_csv(train).columns[-1]
-    command = ["tacit", "train", train, "--test", test, "--target", target, "--format", "json"]
+    command = ["tacit", "train", str(train), f"--test={test}", f"--target={target}", "--format=json"]
     printed = subprocess.run(command, capture_output=True, check=True).stdout
     return float(json.loads(printed)["scores"][0]["skill"])
 
@@ -67,9 +67,10 @@ def peer(name: str, is_number: bool, labels: list[str]) -> Any:
 
         kind = CatBoostRegressor if is_number else CatBoostClassifier
         return kind(cat_features=labels, thread_count=1, verbose=False, allow_writing_files=False)
-    from interpret.glassbox import ExplainableBoostingClassifier, ExplainableBoostingRegressor
+    from interpret import glassbox
 
-    return (ExplainableBoostingRegressor if is_number else ExplainableBoostingClassifier)(n_jobs=1)
+    kind = glassbox.ExplainableBoostingRegressor if is_number else glassbox.ExplainableBoostingClassifier
+    return kind(n_jobs=1)
 
 
 def peer_skill(name: str, train: Path, test: Path) -> float:

@@ -37,7 +37,11 @@ impl Column<'_> {
                 is_among("index number num nr #", word) || word.ends_with("id")
             });
         let is_distinct = || self.sorted_integers().is_some_and(|it| it.is_sorted_by(|a, b| a < b));
-        is_id && is_distinct() || is_counter && self.counts_rows()
+        // pandas saves its index first and without a name, and filtering leaves holes in it.
+        let is_unnamed =
+            name == "unnamed 0" || self.name() == "c1" && self.table.column("c2").is_none();
+        let is_index = is_unnamed && self.index == 0 && self.table.rows() >= FEWEST_COUNTED;
+        (is_id || is_index) && is_distinct() || is_counter && self.counts_rows()
     }
 
     /// Whether people would call a row by its cell here: a row id, or an id such as `INV-0042`.

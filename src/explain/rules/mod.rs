@@ -22,6 +22,8 @@ use super::{Dataset, Predictor, Watcher, mean, stream};
 
 /// The longest list, with its closing "otherwise": about what fits on a screen and in a head.
 const RULES: usize = 12;
+/// A model with many outputs gets shorter lists, of about this many rules in all.
+const ALL_RULES: usize = 600;
 /// The number of cases that the rules are fitted to, most of them made up.
 const FITTED_CASES: usize = 10_000;
 /// A wide model gets fewer, to keep to this many values.
@@ -111,7 +113,8 @@ impl Rules {
                     .map(|&answer| answer >= outputs[index].base_rate)
                     .collect()
             };
-            let found = search.cover(&is_above(&on_fitted), RULES - 1);
+            let found = search
+                .cover(&is_above(&on_fitted), (ALL_RULES / outputs.len()).clamp(2, RULES) - 1);
             let found = pruned(found, fresh.view(), &is_above(&on_fresh));
             let evidence = Evidence { known, output: index, answers: on_known.column(index) };
             let rules = evidence.rules(found, checked.view(), &is_above(&on_checked));

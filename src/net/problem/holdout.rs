@@ -24,6 +24,8 @@ pub struct Structure<'a> {
     pub group: Option<Column<'a>>,
     time: Option<Column<'a>>,
     has_copies: bool,
+    /// The strategy before copies were joined, if there are any.
+    loose: Option<SplitStrategy>,
     /// What to say if rows are held out without regard to a date that the table has.
     pub mixes_times: Option<Finding>,
 }
@@ -53,7 +55,7 @@ impl<'a> Structure<'a> {
             } else {
                 group = Some(id);
                 Finding::new(format!("{repeats}, so it is no input, and each id's rows stay on one side of every split."))
-                    .offering(Setting::Split, "random", "to mix them")
+                    .offering(Setting::Split, "random", "only if the model will be used on these same ids")
             });
         }
         if let Some(column) = group {
@@ -63,16 +65,18 @@ impl<'a> Structure<'a> {
                 |&row: &usize| (codes[row], if codes[row].is_some() || is_named { 0 } else { row });
             join(&mut strategy.groups, rows.iter().map(key));
         }
-        let copies = copy_keys(data).map_or(0, |keys| join(&mut strategy.groups, keys));
+        let keys = copy_keys(data);
+        let loose = keys.is_some().then(|| strategy.clone());
+        let copies = keys.map_or(0, |keys| join(&mut strategy.groups, keys));
         let has_copies = copies as f64 >= NOTABLE_COPIES * rows.len() as f64;
         if has_copies {
             findings.push(Finding::new(format!(
-                "Found a copy of an earlier case in {}. Copies stay on one side of every split.",
+                "Found a copy of an earlier case's inputs in {}. Copies stay on one side of every split.",
                 wording::count(copies, "row")
             )));
         }
         strategy.times = time.map(|column| times(column, rows, findings)).transpose()?;
-        Ok(Self { group, time, has_copies, mixes_times })
+        Ok(Self { group, time, has_copies, loose, mixes_times })
     }
 
     /// The splits, and which rows they test on, in words that follow "scored on".
@@ -84,7 +88,14 @@ impl<'a> Structure<'a> {
         seed: u64,
     ) -> Result<(Vec<Split>, String), Error> {
         let rows: Vec<usize> = (0..strategy.groups.len()).collect();
-        let divide = |folds| strategy.splits(&rows, formula.test_share, folds, seed);
+        // Which rows are copies depends on the inputs. So the rows are divided without regard to
+        // them, and then each copy follows its original: other inputs hold out nearly the same rows.
+        let divide = |folds| {
+            let loose = self.loose.as_ref().filter(|_| self.time.is_none());
+            let splits = loose.and_then(|it| it.splits(&rows, formula.test_share, folds, seed));
+            let reunited = splits.and_then(|it| it.iter().map(|it| strategy.reunite(it)).collect());
+            reunited.or_else(|| strategy.splits(&rows, formula.test_share, folds, seed))
+        };
         let is_small =
             rows.len() <= SMALL_TABLE && self.time.is_none() && !formula.holdout.is_random;
         let splits = match formula.folds {

@@ -168,7 +168,18 @@ impl Schema {
         let rows: Vec<usize> = (0..table.rows()).filter(has_outcome).collect();
         let or_weight = if weights.contains(&0.0) { " and a weight above zero" } else { "" };
         if rows.is_empty() {
-            return Err(Error::new(table.name(), format!("no row has an outcome{or_weight}")));
+            let target = &self.targets[0];
+            let found =
+                table.column(&target.name).and_then(|it| it.cells().find(|it| !it.is_empty()));
+            let found = found.filter(|_| or_weight.is_empty()).map(|cell| {
+                format!(
+                    ": \"{}\" has values such as \"{cell}\", but is {}",
+                    target.name,
+                    target.meaning()
+                )
+            });
+            let fault = format!("no row has an outcome{or_weight}{}", found.unwrap_or_default());
+            return Err(Error::new(table.name(), fault));
         }
         let labels = labels(table);
         let data = Dataset { cases: self.cases(table, notices)?, outcomes, labels };

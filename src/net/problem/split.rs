@@ -109,6 +109,16 @@ impl SplitStrategy {
         splits.iter().all(is_whole).then_some(splits)
     }
 
+    /// A split of all the rows, with each moved to the side of its group's first. Nothing, if that
+    /// changes the size of a side by more than a third.
+    pub fn reunite(&self, split: &Split) -> Option<Split> {
+        let rows = Vec::from_iter(0..self.groups.len());
+        let side = |first: &usize| usize::from(split.test.binary_search(first).is_ok());
+        let moved = part(&rows, &Vec::from_iter(self.groups.iter().map(side)), 1);
+        let change = moved.test.len().abs_diff(split.test.len());
+        (3 * change <= split.test.len().min(split.train.len())).then_some(moved)
+    }
+
     /// So many splits, whose test rows are all of the rows once. Time has no direction here. With
     /// fewer groups than folds, some splits have no test rows.
     pub fn k_fold(&self, rows: &[usize], folds: usize, seed: u64) -> Vec<Split> {

@@ -12,6 +12,8 @@ use crate::{Finding, Method};
 
 /// A report draws the charts of this many outputs or targets.
 const CHARTED: usize = 12;
+/// The account names this many inputs.
+const NAMED_INPUTS: usize = 30;
 
 /// A network's scores, with all that a reader needs to judge them.
 #[derive(Clone, Debug)]
@@ -143,6 +145,8 @@ impl<'a> Account<'a> {
             page.text(format!("{each}{} is {}.", names.join(", "), alike[0].meaning()));
         }
         page.text(network_summary(self.network));
+        let inputs: Vec<String> = self.network.inputs().iter().map(|it| it.name.clone()).collect();
+        page.text(format!("It reads {}.", crate::wording::listed(&inputs, NAMED_INPUTS)));
         for sentence in constraints(self.network) {
             page.text(sentence);
         }
