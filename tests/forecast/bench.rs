@@ -3,6 +3,7 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
+use ratatui::style::Modifier;
 
 use crate::sales;
 use crate::support::{Home, Screen};
@@ -21,17 +22,22 @@ fn the_example_shows_each_method_and_each_view() {
     let mut screen = Screen::open(&home, "example:ridership");
     screen.shows("Why").draws_at_any_size();
     let views = [
-        ("default", "g 1 2 enter"),
+        ("forecast", "g 1 2 enter"),
         ("nodes", "v"),
-        ("series", "O"),
+        ("series", "v O"),
         ("plan", "v"),
         ("scores", "v"),
-        ("learning", "L g 3 0 0 enter"),
+        ("learn", "v L g 3 0 0 enter"),
         ("paper", "v g 1 2 enter"),
     ];
     for (name, keys) in views {
-        insta::assert_snapshot!(format!("{name}_80x24"), screen.press(keys).text());
-        if matches!(name, "default" | "paper" | "scores") {
+        let buffer = screen.press(keys).buffer();
+        let underlined =
+            buffer.content.iter().filter(|it| it.modifier.contains(Modifier::UNDERLINED));
+        let view: String = underlined.map(|cell| cell.symbol().to_lowercase()).collect();
+        assert_eq!(view, name.replace("paper", "nodes"));
+        insta::assert_snapshot!(format!("{name}_80x24"), screen.text());
+        if matches!(name, "forecast" | "paper" | "scores") {
             insta::assert_snapshot!(format!("{name}_160x48"), screen.resize(160, 48).text());
         }
         screen.resize(80, 24).draws_at_any_size();

@@ -55,7 +55,7 @@ fn each_world_is_drawn_as_itself() {
 fn it_plays_by_itself_and_then_rests() {
     let home = Home::new();
     let mut screen = Screen::open(&home, "example:maze");
-    screen.shows("wants 23,13").wait(2000).shows("wave 20 has").wait(9000);
+    screen.shows("wants 23,13").wait(2000).shows("by wave 20 it").wait(9000);
     screen.shows("arrived in 50 moves").shows("paused").press("space").shows("wants 23,13");
 }
 

@@ -158,6 +158,15 @@ fn panes_that_a_small_screen_has_no_room_for_are_reached_by_their_focus() {
 }
 
 #[test]
+fn a_table_that_is_sorted_by_outcome_is_named_as_the_reason_for_not_learning() {
+    let home = Home::new();
+    let rows: String = (0..80).map(|n| format!("{},{}\n", n / 40 + n * 7 % 5, n >= 40)).collect();
+    let table = home.write("sorted.csv", format!("size,y\n{rows}"));
+    let mut screen = Screen::open(&home, &format!("train {table} --target y --method paper"));
+    screen.press("g 2 enter").shows("sorted by outcome");
+}
+
+#[test]
 fn a_new_size_starts_a_run_with_the_last_one_behind_it() {
     let mut screen = flares_at(&Home::new(), 10);
     screen.press("> z").shows("17-12-3").shows("epoch 0 ").press("z").resize(160, 48);

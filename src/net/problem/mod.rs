@@ -84,7 +84,7 @@ impl Problem {
                 (problem.strategy.is_whole, problem.repeats_training) = (true, true);
                 problem.splits = problem.strategy.k_fold(&problem.whole().train, 1, seed);
                 let rows = wording::count(problem.data.len(), "row");
-                problem.held_out = format!("all {rows}: a truth table is learned whole");
+                problem.held_out = format!("all {rows}, as none of a truth table is held out");
             }
             None => {
                 (problem.splits, problem.held_out) =

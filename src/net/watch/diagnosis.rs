@@ -16,6 +16,8 @@ const NOTABLE_SKILL: f64 = 0.01;
 const PATIENCE: usize = 20;
 /// While the training error falls to this share of what it was, swinging weights do no harm.
 const BRISK: f64 = 0.85;
+/// A training error that keeps more than this share of what it was looks flat on a chart.
+const FLAT: f64 = 0.999;
 /// A network whose every output is below this, and far below the base rate, never says yes.
 const SILENT: f64 = 0.01;
 
@@ -61,6 +63,8 @@ pub(super) struct Signs {
     /// The mean training error in the latest quarter, and in the one before.
     pub train: f64,
     pub earlier: f64,
+    /// The training error before any learning.
+    pub untrained: f64,
     /// The least test error in the latest quarter.
     pub test: f64,
     /// The test error of always saying the base rate.
@@ -82,7 +86,7 @@ impl Signs {
             Diagnosis::Oscillating
         } else if is_sure && rise > NOTABLE_SKILL * self.base && self.train < best.train {
             Diagnosis::Overfitting(best.epoch)
-        } else if self.train < self.earlier {
+        } else if self.train < (FLAT * self.earlier).min(self.untrained) {
             Diagnosis::Converging
         } else {
             Diagnosis::Stalled
@@ -133,6 +137,7 @@ mod tests {
             best: Loss { epoch: 170, train: 0.003, test: 0.004, standard_error: 0.002 },
             train,
             earlier: 0.006,
+            untrained: 0.25,
             test: 0.004,
             base: 0.25,
         };

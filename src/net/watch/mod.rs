@@ -216,6 +216,7 @@ impl Watch {
             epoch: run.epoch(),
             train: mean(quarter(self.history.train(), 4)),
             earlier: mean(quarter(self.history.train(), 3)),
+            untrained: self.history.train().first().map_or(f64::NAN, |point| point.1),
             test: quarter(self.history.test(), 4).fold(f64::MAX, f64::min),
             base: mean(self.squared_errors(base_rates.view(), &self.probes[1])),
             best: self.lows.last().copied().unwrap_or_default(),

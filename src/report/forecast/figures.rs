@@ -109,10 +109,13 @@ impl<'a> Chart<'a> {
             };
             Scores::new(&[], 1, forecast.iter().take(self.steps).map(outcome)).smape.get()
         };
+        let name = if self.steps < forecast.len() { "SMAPE so far" } else { "SMAPE" };
         match (smape(forecast), smape(self.other)) {
             (ours, _) if ours.is_nan() => String::new(),
-            (ours, other) if other.is_nan() => format!("SMAPE {ours:.1}"),
-            (ours, other) => format!("SMAPE {ours:.1}  {} {other:.1}", self.trial.method().other()),
+            (ours, other) if other.is_nan() => format!("{name} {ours:.1}"),
+            (ours, other) => {
+                format!("{name} {ours:.1}  {} {other:.1}", self.trial.method().other())
+            }
         }
     }
 }

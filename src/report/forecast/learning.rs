@@ -85,7 +85,7 @@ impl Learning<'_> {
         let most = counts.fold(0.0, |most, &count| count.max(most));
         // Shades go by the logarithm, as most connections are seen once or twice.
         let strength =
-            |count: f64| if count > 0.0 { 0.25 + 0.75 * count.log(most.max(8.0)) } else { 0.0 };
+            |count: f64| if count > 0.0 { 0.45 + 0.45 * count.log(most.max(3.0)) } else { 0.0 };
         let latest =
             self.latest_connection().map(|(from, to)| ((from / share) as f64, (to / share) as f64));
         let mut plot = Plot::new(from.clone(), Axis { label: "to".into(), ..from })

@@ -90,6 +90,15 @@ fn headline(trial: &Trial, series: usize) -> String {
         1 => String::new(),
         count => format!(", the largest of {},", text::count(count, "series")),
     };
+    // The paper's intervals only describe the activation, and promise nothing.
+    let range = match trial.method() {
+        Method::Default => format!(
+            ", with a 4 in 5 chance of lying from {} to {}",
+            units.plain(low),
+            units.plain(high)
+        ),
+        Method::Paper => String::new(),
+    };
     let average = (forecast.len() > 1).then(|| {
         let average = units.plain(mean(forecast.iter().map(|step| step.mean)));
         format!(
@@ -98,12 +107,10 @@ fn headline(trial: &Trial, series: usize) -> String {
         )
     });
     format!(
-        "\"{}\"{among} is forecast at {} for {}, with a 4 in 5 chance of lying from {} to {}.{}",
+        "\"{}\"{among} is forecast at {} for {}{range}.{}",
         problem.set().series[series].name,
         units.plain(first.value),
         words::step(timeline, first.step),
-        units.plain(low),
-        units.plain(high),
         average.unwrap_or_default()
     )
 }

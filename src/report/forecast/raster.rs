@@ -78,7 +78,7 @@ pub fn raster(trace: &Trace, reveal: Reveal, most_rows: usize, most_steps: usize
         columns: (first + 1..).take(window.len()).map(|step| step.to_string()).collect(),
         values,
         shade: Shade::Heat,
-        unit: "activation".into(),
+        unit: "relative activation".into(),
         symbols: symbols.into_iter().filter(|series| !series.points.is_empty()).collect(),
     };
     Figure::new("Nodes", grid).note(note)

@@ -3,7 +3,8 @@
 use crate::Method;
 use crate::data::series::Timeline;
 use crate::forecast::{
-    Clustering, Concern, Contender, Firing, Grouping, PaperSettings, Problem, Remedy, Trial,
+    Activity, Clustering, Concern, Contender, Firing, Grouping, PaperSettings, Problem, Remedy,
+    Trial,
 };
 use crate::neurosolver::Learning;
 use crate::report::text;
@@ -126,6 +127,7 @@ pub fn firing(method: Method, firing: &Firing) -> String {
     }
     let fired = firing.activity[firing.fired];
     let stronger = firing.activity.iter().filter(|node| node.activation > fired.activation).count();
+    let is_tied = |node: &&Activity| node.activation == fired.activation && !node.is_inhibited;
     match (firing.remedy, stronger) {
         (Some(Remedy::Boost(boosted)), _) => {
             format!(
@@ -137,6 +139,9 @@ pub fn firing(method: Method, firing: &Firing) -> String {
             "{value} fires though it has just fired: inhibition yields to a learned cycle of {}.",
             text::count(steps, "step")
         ),
+        (None, 0) if firing.activity.iter().filter(is_tied).count() > 1 => {
+            format!("{value} fires, as the lowest of the nodes that tie for most activation.")
+        }
         (None, 0) => format!("{value} fires, as the most activated node."),
         (None, 1) => {
             format!("{value} fires, since the one node with more activation is inhibited.")

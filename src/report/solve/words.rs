@@ -149,7 +149,7 @@ pub fn narration(solver: &Solver) -> String {
         }
         Event::Carried => format!("The rat had no move to make, and was carried back to {rat}."),
         Event::Spread => format!(
-            "Search spreads from the goal through the upper divisions: wave {} has reached {}.",
+            "Search spreads from the goal through the upper divisions: by wave {} it has reached {} in all.",
             solver.search().waves(),
             count(solver.search().reached().len(), "column")
         ),

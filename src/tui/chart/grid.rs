@@ -250,7 +250,7 @@ fn entries(
         }
         Shade::Hinton => vec![
             entry("■".into(), Ink::Good, "positive".into()),
-            entry("□".into(), Ink::Bad, "negative".into()),
+            entry("□■".into(), Ink::Bad, "negative".into()),
             format!("largest {} {}", grid.unit, text::brief(high)).into(),
         ],
     };

@@ -120,6 +120,9 @@ impl<S: 'static> Picker<S> {
         };
         let advice = match matches.len() {
             0 => "Nothing here has that name.".into(),
+            count if count > rows && self.field.value().is_empty() && !self.built_in.is_empty() => {
+                format!("Type to narrow these {count}; \"example\" finds the bundled ones.")
+            }
             count if count > rows => format!("Type a name or a path to narrow these {count}."),
             _ => "Type a name or a path, or choose.".into(),
         };

@@ -12,6 +12,7 @@ use crate::report::forecast::{
 };
 use crate::report::{Cell, Sheet};
 use crate::tui::Pane;
+use crate::tui::chart::Viewport;
 use crate::tui::pane::SHEET_FRAME;
 
 /// The first view's panes that take clicks.
@@ -147,7 +148,7 @@ impl Forecast {
         Chart { steps, selected, recalled: &recalled, ..self.chart(detail, area) }.figure().into()
     }
 
-    /// The page of the forecast's steps that holds the selected one.
+    /// The forecast's steps around the selected one.
     fn values(&self, detail: &Detail, area: Rect) -> Pane<'_> {
         let height = usize::from(area.height.saturating_sub(SHEET_FRAME));
         let first = self.first_listed(height);
@@ -171,9 +172,9 @@ impl Forecast {
         Pane::list("Values", sheet, self.fired().saturating_sub(first + 1))
     }
 
-    /// The first step ahead on that page, from 0.
+    /// The first of those steps, from 0.
     pub(super) fn first_listed(&self, height: usize) -> usize {
-        self.fired().saturating_sub(1) / height.max(1) * height.max(1)
+        Viewport::default().window(self.extent(), height, self.fired().checked_sub(1)).start
     }
 
     /// The latest firing.

@@ -81,8 +81,9 @@ impl Forecast {
         let (problem, step) = (detail.problem(), firing.prediction.step);
         let when = words::step(problem.history(detail.series).timeline, step);
         let actual = Some(problem.actual(detail.series, step)).filter(|actual| actual.is_finite());
-        let actual =
-            actual.map(|actual| format!(" It was {}.", words::Units::of(firing).plain(actual)));
+        let actual = actual.map(|actual| {
+            format!(" The actual value was {}.", words::Units::of(firing).plain(actual))
+        });
         let tone = if firing.remedy.is_some() { Ink::Accent } else { Ink::Plain };
         (
             format!(

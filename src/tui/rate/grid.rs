@@ -172,7 +172,8 @@ pub fn tiles(
                 (Some(style), meaning) => {
                     (format!("{} {meaning}", bracketed(name, style)), across, style)
                 }
-                (None, meaning) => (format!("{name} {meaning}"), across, theme.ink(Ink::Faint)),
+                (None, "") => (name.clone(), across, theme.ink(Ink::Faint)),
+                (None, meaning) => (format!("{name}: {meaning}"), across, theme.ink(Ink::Faint)),
             };
         [(criterion.name.clone(), names, Style::new().bold())]
             .into_iter()

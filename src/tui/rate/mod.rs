@@ -248,7 +248,11 @@ impl Bench for Rate {
     }
 
     fn told(&mut self, notices: Vec<Finding>) {
-        self.notices.splice(0..0, notices);
+        // The Rank view has a pane for what was assumed of its alternatives.
+        let shortlist = self.ranking.shortlist().filter(|_| self.view == RateView::Rank);
+        let shown = shortlist.map(|it| it.notices()).unwrap_or_default();
+        let is_new = |notice: &Finding| shown.iter().all(|it| it.message != notice.message);
+        self.notices.splice(0..0, notices.into_iter().filter(is_new));
     }
 
     fn job(&self, _: &Config) -> Option<Job> {

@@ -62,7 +62,7 @@ fn divisions(column: &Column, is_roomy: bool, theme: &Theme) -> Vec<Line<'static
     let input = |is_on| u8::from(is_on).to_string();
     let is_active = column.upper != Activity::NONE;
     let lower = match (column.thalamic, is_active) {
-        (true, true) => format!("1+{}", column.upper),
+        (true, true) => "1 + U".into(),
         (true, false) => "1".into(),
         (false, _) => column.upper.to_string(),
     };

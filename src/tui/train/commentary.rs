@@ -35,6 +35,15 @@ impl Train {
         let (snapshot, key) = (&self.trainer.state.snapshot, |action| config.keys.label(action));
         let is_paper = snapshot.settings.method() == Method::Paper;
         let (tone, advice) = match snapshot.diagnosis {
+            _ if is_paper && self.is_sorted() => {
+                let method = key(Action::Method);
+                (
+                    Ink::Accent,
+                    format!(
+                        "Rows sorted by outcome defeat this method: shuffle them, or press {method}."
+                    ),
+                )
+            }
             Diagnosis::Oscillating => {
                 (Ink::Bad, format!("Press {} to lower the rate.", key(Action::RateDown)))
             }
@@ -65,6 +74,15 @@ impl Train {
             _ if snapshot.epoch < NOTICE_EPOCHS && !self.notices.is_empty() => {
                 (Ink::Plain, crate::tui::notice::paragraph(&self.notices))
             }
+            _ if is_paper
+                && !self.pace.is_playing
+                && snapshot.epoch == snapshot.settings.epochs() =>
+            {
+                (
+                    Ink::Plain,
+                    format!("That is the usual end of this run; {} plays on.", key(Action::Play)),
+                )
+            }
             _ if snapshot.problem.splits.len() > 1 => {
                 let (rows, folds) =
                     (text::count(snapshot.scores.rows, "row"), snapshot.problem.splits.len());
@@ -80,6 +98,17 @@ impl Train {
         let advice =
             self.comparison().filter(|_| matches!(tone, Ink::Plain | Ink::Good)).unwrap_or(advice);
         Status { sentence: format!("{} {advice}", snapshot.diagnosis), tone, ..Status::default() }
+    }
+
+    /// Whether the training rows come one outcome after another, as a table of classes often does.
+    fn is_sorted(&self) -> bool {
+        /// Fewer rows may be in order by chance.
+        const FEWEST: usize = 20;
+        let run = &self.trainer.state.run;
+        let (rows, outcomes) = (&run.split().train, &run.problem().data.outcomes);
+        let mut changes =
+            rows.array_windows().filter(|&&[a, b]| outcomes.row(a) != outcomes.row(b));
+        rows.len() >= FEWEST && changes.nth(outcomes.ncols()).is_none()
     }
 
     fn comparison(&self) -> Option<String> {

@@ -141,6 +141,8 @@ fn draw(thumbnails: &[Thumbnail], area: Rect, buffer: &mut Buffer, theme: &Theme
             let pen = Pen { style: theme.ink(ink), symbol: '•', is_dashed: false };
             let point = |at: usize| (at as f64 / (tints.len() - 1) as f64, tints[[0, at]].strength);
             let mut canvas = Canvas::new(picture, buffer, theme.markers);
+            let axis = Pen { style: theme.ink(Ink::Faint), symbol: '·', ..pen };
+            [(0.0, 1.0), (1.0, 0.0)].into_iter().for_each(|end| canvas.line((0.0, 0.0), end, axis));
             (1..tints.len()).for_each(|at| canvas.line(point(at - 1), point(at), pen));
         }
     }

@@ -36,8 +36,12 @@ impl Train {
         let scores = &snapshot.scores.outputs[self.output];
         let figure =
             live_roc(snapshot, self.shown_outputs()).or_else(|| predicted_against_actual(scores));
-        let mut panes =
-            vec![(errors, self.errors().into()), (weights, restless_weights(snapshot).into())];
+        let mut restless = restless_weights(snapshot);
+        // A small pane has room to name two lines, and to tell them apart.
+        if let (Drawing::Plot(plot), false) = (&mut restless.drawing, is_roomy) {
+            plot.series.truncate(2);
+        }
+        let mut panes = vec![(errors, self.errors().into()), (weights, restless.into())];
         panes.extend(figure.map(|figure| (output, figure.into())));
         let (scores, notices) = (self.scores(), self.notices.iter().map(notice::worded));
         let height = scores.rows().len() as u16 + SHEET_FRAME;

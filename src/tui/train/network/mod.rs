@@ -14,7 +14,9 @@ use self::walk::{Stage, Walk};
 use super::latest::Latest;
 use super::trainer::RunState;
 use crate::config::{Action, Config};
+use crate::explain::{Input, Predictor};
 use crate::net::Pass;
+use crate::report::explain::words;
 use crate::report::train::{hinton, input_names};
 use crate::report::{Ink, text};
 use crate::tui::{Context, Hint, Pane, move_in_list};
@@ -55,7 +57,13 @@ impl Stepper {
             let mut names =
                 vec![input_names(&state.snapshot.network), hidden, problem.schema.outputs()];
             names.retain(|layer| !layer.is_empty());
-            Some(Walk { label: problem.data.labels[pass.row].clone(), pass, names })
+            let (network, case) = (&state.snapshot.network, problem.data.cases.row(pass.row));
+            let value = |(input, _): &(&Input, _)| {
+                let at = network.inputs().iter().position(|it| it.name == input.name);
+                at.map_or_else(String::new, |at| words::value(input, case[at]))
+            };
+            let values = network.input_units().iter().map(value).collect();
+            Some(Walk { values, label: problem.data.labels[pass.row].clone(), pass, names })
         });
     }
 

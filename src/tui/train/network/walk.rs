@@ -18,6 +18,8 @@ pub struct Walk {
     pub pass: Pass,
     /// For the input layer, and then for each of the pass's layers.
     pub names: Vec<Vec<String>>,
+    /// For each input unit, the value in the table that it was coded from.
+    pub values: Vec<String>,
     /// What the user would call the pattern's row.
     pub label: String,
 }
@@ -64,7 +66,12 @@ impl Walk {
             false => ["activation = logistic(sum of input × weight)"; 2],
         };
         match (stage, stage.layer().is_some_and(|layer| self.is_output(layer))) {
-            (Stage::Input, _) => ("Set the inputs", "each value is coded or scaled"),
+            (Stage::Input, _) if self.pass.is_forward_only => {
+                ("Set the inputs", "each value is coded")
+            }
+            (Stage::Input, _) => {
+                ("Set the inputs", "a number is scaled by its range, and a level coded")
+            }
             (Stage::Forward(_), false) => ("Forward to the hidden units", hidden),
             (Stage::Forward(_), true) => ("Forward to the outputs", output),
             (Stage::Backward(_), true) => {
@@ -83,12 +90,27 @@ impl Walk {
         let layers = &self.pass.layers;
         match stage {
             Stage::Input => {
-                let inputs = self.names[0].iter().zip(&layers[0].inputs);
-                let inputs = inputs.filter(|it| *it.1 != 0.0 || !self.pass.is_forward_only);
-                let inputs = inputs.map(|(name, &value)| (name.clone(), [value, f64::NAN]));
-                let targets = self.names[layers.len()].iter().zip(&self.pass.targets);
-                let targets = targets.map(|(name, &value)| (name.clone(), [f64::NAN, value]));
-                table("unit", ["input", "target"], inputs.chain(targets))
+                let mut sheet = Sheet::new(["unit", "in the table", "input", "target"]);
+                for ((name, value), &input) in
+                    self.names[0].iter().zip(&self.values).zip(&layers[0].inputs)
+                {
+                    if input != 0.0 || !self.pass.is_forward_only {
+                        sheet.push([
+                            name.as_str().into(),
+                            value.as_str().into(),
+                            Cell::fixed(input, 3),
+                        ]);
+                    }
+                }
+                for (name, &target) in self.names[layers.len()].iter().zip(&self.pass.targets) {
+                    sheet.push([
+                        name.as_str().into(),
+                        Cell::Empty,
+                        Cell::Empty,
+                        Cell::fixed(target, 3),
+                    ]);
+                }
+                sheet
             }
             Stage::Forward(at) => {
                 let Layer { inputs, weights, totals, .. } = &layers[at];
