@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use tacit::data::{Example, ReadOptions, Source, Table};
-use tacit::flare::{Archive, CLASSES, Params, Summary};
+use tacit::data::{Source, Table};
+use tacit::flare::{Archive, CLASSES, Forecaster, Summary};
+use tacit::store::model::Model;
 
 use crate::accuracy::regions;
 use crate::flares::report;
@@ -138,8 +139,13 @@ fn a_model_of_1978_holds_from_1996_to_2018() {
     let day = Summary::read(&Source::new("classes", report("2024 Mar 15", &distinct).into_bytes()))
         .unwrap()
         .remove(0);
-    let rows = Table::read(&Example::Flares.source(), &ReadOptions::default()).unwrap();
-    let model = Params::default().fit(&rows).unwrap();
+    let home = Home::new();
+    home.run(
+        "train example:flares --method default --inputs zurich,spot_size,distribution -o m.json",
+    );
+    let saved = Model::read(&Source::read(home.path("m.json")).unwrap()).unwrap();
+    let Model::Network(network) = saved else { panic!("train saves a network") };
+    let model = Forecaster::from_network("m.json", *network).unwrap();
     let forecast = model.predict(&Archive::new(vec![day], None)).unwrap().remove(0);
     let chances: HashMap<&str, [f64; 3]> =
         distinct.into_iter().zip(forecast.probabilities).collect();
