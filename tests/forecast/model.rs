@@ -203,7 +203,6 @@ fn trends_are_followed_nearly_to_the_noise() {
             misses.map(f64::abs).sum::<f64>() / 10.0
         };
         let error = (0..10).map(error).sum::<f64>() / 10.0;
-
         assert!(error < 2.0, "curve {kind} is missed by {error}, where the noise is 2");
     }
 }
@@ -219,7 +218,6 @@ fn a_short_curve_alone_is_followed_as_it_levels_off() {
             misses.map(f64::abs).sum::<f64>() / 10.0
         };
         let error = (0..20).map(error).sum::<f64>() / 20.0;
-
         assert!(error < 3.0, "a damping of {damping} is missed by {error}");
     }
 }

@@ -307,6 +307,19 @@ fn a_change_of_nothing_keeps_the_latest_price() {
 }
 
 #[test]
+fn the_week_of_new_year_stays_shut_after_two_noisy_years() {
+    // Weeks 2, 54 and 106 from this one hold 1 January.
+    let (mut noise, first) = (noise(8), jiff::civil::date(2009, 12, 14));
+    let mut row = |at: usize| {
+        let sold = if at % 52 == 2 { 0.0 } else { 200.0 * (0.5 * noise()).exp() };
+        format!("s{},{},{sold:.0}\n", at / 104, first + jiff::Span::new().weeks(at as i64 % 104))
+    };
+    let home = home(format!("item,week,sales\n{}", String::from_iter((0..6 * 104).map(&mut row))));
+    let means = column(&home.run("forecast s.csv --horizon 3"), "mean");
+    assert!(means.chunks(3).all(|weeks| weeks[0] > 120.0 && weeks[2] < 20.0), "{means:?}");
+}
+
+#[test]
 fn weeks_are_not_added_up_to_months() {
     let home = home(flat(60, 7));
     assert!(home.fails(1, "forecast s.csv --every month").contains("whole months"));

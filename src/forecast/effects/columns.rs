@@ -264,7 +264,8 @@ fn feasts(design: &Design) -> Vec<(usize, Cause)> {
         return Vec::new();
     };
     let mut found = Vec::new();
-    for year in first.year()..=last.year() {
+    // The last week may reach into the next year.
+    for year in first.year()..=(last.year() + 1).min(Date::MAX.year()) {
         let near_easter = |offset: i8| {
             Some((easter(year).checked_add(offset.days()).ok()?, CalendarDay::Easter(offset)))
         };

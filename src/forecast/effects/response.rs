@@ -7,6 +7,8 @@ use crate::math::{mean, variance};
 const OFFSET: f64 = 0.02;
 /// A factor under this means that the series is closed.
 const CLOSED: f64 = 0.03;
+/// With fewer cycles than this, a phase of zeros is left for the effects to account for.
+const FEWEST_CYCLES: usize = 3;
 /// The largest effect on a logarithm, a factor of 400: any more would be extrapolation gone wild.
 const LARGEST: f64 = 6.0;
 
@@ -90,7 +92,7 @@ pub fn day_and_week(cycles: Cycles) -> (usize, usize) {
 pub fn closed_steps(values: &[f64], cycles: Cycles) -> Vec<bool> {
     let period = day_and_week(cycles).1;
     let mut closed = vec![false; values.len()];
-    if period == 1 || !values.contains(&0.0) {
+    if period == 1 || values.len() < FEWEST_CYCLES * period || !values.contains(&0.0) {
         return closed;
     }
     let zeros = |phase: usize| {

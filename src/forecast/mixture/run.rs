@@ -94,7 +94,12 @@ impl<'a> Run<'a> {
     /// The forecast of a step whose effects multiply it by `factor` and add `shift`.
     pub fn predict(&mut self, step: usize, (factor, shift): (f64, f64)) -> Prediction {
         let Self { series, gate, origin, example, pass } = self;
-        let (scale, (low, high)) = (series.recalls.scale, series.bounds);
+        // Not even effects may carry a forecast far beyond all that was seen.
+        let (lead, length) = (step - series.first - origin.step(), series.recalls.values.len());
+        let reach = f64::from(recall::reach(lead, length)) * (series.range.1 - series.range.0);
+        let [low, high] = [series.range.0 - reach, series.range.1 + reach]
+            .map(|limit| limit.clamp(series.bounds.0, series.bounds.1));
+        let scale = series.recalls.scale;
         origin.describe(step - series.first, example);
         gate.forward(example, pass);
         pass.prune();
@@ -109,15 +114,14 @@ impl<'a> Run<'a> {
         let (least, most) = (example.limits.0.min(median), example.limits.1.max(median));
         let mut quantiles =
             pass.quantiles(example, median).map(|it| restore(it.max(least).min(most)));
-        // Effects multiply the intervals too, and must not carry them far beyond all that was seen.
-        let (lead, length) = (step - series.first - origin.step(), series.recalls.values.len());
-        let reach = f64::from(recall::reach(lead, length)) * (series.range.1 - series.range.0);
-        let ceiling = (series.range.1 + reach).max(2.0 * quantiles[MEDIAN].abs());
         for (quantile, level) in quantiles.iter_mut().zip(LEVELS) {
-            let is_outage = level < series.outage && level < LEVELS[MEDIAN];
-            *quantile = if is_outage { low.max(0.0).min(*quantile) } else { quantile.min(ceiling) };
+            if level < series.outage && level < LEVELS[MEDIAN] {
+                *quantile = series.bounds.0.max(0.0).min(*quantile);
+            }
         }
-        let mean = scale.round(restore(mean) * (1.0 - series.outage)).max(low).min(high);
+        let mean = scale
+            .round(restore(mean) * (1.0 - series.outage))
+            .clamp(series.bounds.0, series.bounds.1);
         let value = if series.is_intermittent { mean } else { quantiles[MEDIAN] };
         Prediction { step, value, mean, quantiles, bounds: series.bounds }
     }
