@@ -23,7 +23,7 @@ LEVELS = [80, 95]
 def read(path: str) -> tuple[list[Values], int]:
     """The series, with NaN for gaps, and their period."""
     lines = Path(path).read_text(encoding="latin-1").splitlines()
-    frequency = next(line.split()[1] for line in lines if line.startswith("@frequency"))
+    frequency = next((line.split()[1] for line in lines if line.startswith("@frequency")), "yearly")
     rows = (line.rsplit(":", 1)[1] for line in lines if line and line[0] not in "@#")
     series = [np.array(row.replace("?", "nan").split(","), np.float64) for row in rows]
     return series, PERIODS[frequency]
