@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use strum::VariantArray;
 
 use super::synthetic;
 use crate::{Error, Finding, Setting};
@@ -20,7 +21,8 @@ const ENCODING_SAMPLE: usize = 1 << 16;
 const LETTERS_SHOWN: usize = 20;
 
 /// An input bundled in the program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(prefix = "example:", serialize_all = "lowercase")]
 pub enum Example {
     /// Sunspot regions of 1978, and the flares that followed.
     Flares,
@@ -44,43 +46,19 @@ pub enum Example {
     Sine,
     /// A lender's made-up export, with the faults of a real one.
     Loans,
+    /// A grocer's made-up weekly sales, with prices past and planned.
+    Sales,
 }
 
 impl Example {
-    const ALL: [Self; 11] = [
-        Self::Flares,
-        Self::Proposals,
-        Self::Ratings,
-        Self::Alternatives,
-        Self::Ridership,
-        Self::Maze,
-        Self::Xor,
-        Self::Circle,
-        Self::Spiral,
-        Self::Sine,
-        Self::Loans,
-    ];
-
     /// The example that a path names, if any.
     pub fn at(path: &Path) -> Option<Self> {
-        Self::ALL.into_iter().find(|example| path == Path::new(example.name()))
+        Self::VARIANTS.iter().copied().find(|example| path == Path::new(example.name()))
     }
 
     /// The name that stands in for a path, such as `example:flares`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Flares => "example:flares",
-            Self::Proposals => "example:proposals",
-            Self::Ratings => "example:ratings",
-            Self::Alternatives => "example:alternatives",
-            Self::Ridership => "example:ridership",
-            Self::Maze => "example:maze",
-            Self::Xor => "example:xor",
-            Self::Circle => "example:circle",
-            Self::Spiral => "example:spiral",
-            Self::Sine => "example:sine",
-            Self::Loans => "example:loans",
-        }
+        self.into()
     }
 
     /// The example's contents.
@@ -97,6 +75,7 @@ impl Example {
             Self::Spiral => synthetic::spiral().into_bytes().into(),
             Self::Sine => synthetic::sine().into_bytes().into(),
             Self::Loans => synthetic::loans().into_bytes().into(),
+            Self::Sales => synthetic::sales().into_bytes().into(),
         };
         Source { example: Some(self), ..Source::new(self.name(), bytes) }
     }
@@ -123,7 +102,7 @@ impl Source {
         let path = path.as_ref();
         let name = path.to_string_lossy();
         if name.starts_with("example:") {
-            let known = Example::ALL.map(Example::name).join(", ");
+            let known = Vec::from_iter(Example::VARIANTS.iter().map(|it| it.name())).join(", ");
             return Example::at(path)
                 .map(Example::source)
                 .ok_or_else(|| Error::new(name, format!("no such example; there are {known}")));

@@ -66,6 +66,27 @@ pub fn loans() -> String {
     })
 }
 
+/// Three years of weekly sales of three drinks in two stores, and the prices planned for four more
+/// weeks. Sales go as the price to the power of -2, and the north store lost 40% of its cocoa sales
+/// eight weeks before the end.
+pub fn sales() -> String {
+    const WEEKS: usize = 156;
+    // Each drink's usual sales and price, and how much more it sells in midwinter.
+    let drinks = [("tea", 400.0, 3.0, 0.15), ("cocoa", 150.0, 4.0, 0.4), ("juice", 600.0, 2.0, -0.2)];
+    table("week,store,product,units,price", 6 * (WEEKS + 4), |row, random| {
+        let (week, (store, size)) = (row / 6, [("north", 1.0), ("south", 0.6)][row / 3 % 2]);
+        let (product, usual, price, winter) = drinks[row % 3];
+        let cut = if random.random_bool(0.2) { [0.9, 0.8, 0.7][week % 3] } else { 1.0f64 };
+        let season = 1.0 + winter * (TAU * week as f64 / 52.18).cos();
+        let is_lost = (store, product) == ("north", "cocoa") && week >= WEEKS - 8;
+        let noise = (0.07 * random.sample::<f64, _>(StandardNormal)).exp();
+        let units = usual * size * season * cut.powi(-2) * noise * if is_lost { 0.6 } else { 1.0 };
+        let units = if week < WEEKS { format!("{units:.0}") } else { String::new() };
+        let monday = jiff::civil::date(2022, 3, 7) + jiff::Span::new().weeks(week as i64);
+        format!("{monday},{store},{product},{units},{:.2}", price * cut)
+    })
+}
+
 fn point(radius: f64, angle: f64, class: bool) -> String {
     format!("{:.3},{:.3},{}", radius * angle.cos(), radius * angle.sin(), u8::from(class))
 }

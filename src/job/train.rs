@@ -87,7 +87,7 @@ impl Options for Data {
             Opt::new("positive", &mut self.positive, "The values that count as a yes")
                 .label("Positive")
                 .list("A,B")
-.dashed()
+                .dashed()
                 .unless(is_no_event, "--positive names the yes of an event; leave out --task"),
             Opt::new("inputs", &mut self.inputs, "Predict from these columns only")
                 .label("Inputs")
@@ -116,7 +116,7 @@ impl Options for Data {
                     .label("Test table")
                     .reads("TABLE")
                     .excludes(&["split"]),
-Opt::new("split", &mut self.split, "How to choose the held-out rows").label("Split").excludes(&["group", "time"]),
+                Opt::new("split", &mut self.split, "How to choose the held-out rows").label("Split").excludes(&["group", "time"]),
                 Opt::new(
                     "group",
                     &mut self.group,

@@ -237,8 +237,8 @@ impl Code {
             }
             (Self::Knots { knots, gaps, .. }, &InputKind::Number { low, high }) => {
                 let label = |&knot: &f64| match knot {
-                    _ if knot < low => Label::Below(low),
-                    _ if knot > high => Label::Above(high),
+                    _ if knot < low => Label::Below,
+                    _ if knot > high => Label::Above,
                     _ => Label::Knot(knot),
                 };
                 knots.iter().map(label).chain(gaps.then_some(Label::Gap)).collect()
@@ -282,10 +282,10 @@ pub enum Label {
     Level(String),
     /// Numbers near this one.
     Knot(f64),
-    /// Numbers under the least in training, which is this.
-    Below(f64),
-    /// Numbers over the greatest in training, which is this.
-    Above(f64),
+    /// Numbers under the least in training.
+    Below,
+    /// Numbers over the greatest in training.
+    Above,
     /// A missing value.
     Gap,
 }

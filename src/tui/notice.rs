@@ -1,6 +1,6 @@
 //! Findings in the workbench's words, in which a remedy is a setting.
 
-use crate::{Finding, Remedy};
+use crate::{Finding, Remedy, Setting};
 
 /// A finding, with each remedy as the setting to change.
 pub fn worded(finding: &Finding) -> String {
@@ -21,6 +21,7 @@ pub fn choice(remedy: &Remedy) -> String {
 fn deed(Remedy { setting, value, .. }: &Remedy) -> String {
     match value {
         Some(value) => format!("set {} to {value}", setting.name()),
+        None if *setting == Setting::Known => "choose the known columns".into(),
         None => format!("choose the {}", setting.name()),
     }
 }

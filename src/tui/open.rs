@@ -24,14 +24,16 @@ use crate::solve::{Maze, Terrain};
 use crate::store::model::Model;
 
 /// Inputs that are no files, for the picker to offer.
-pub const BUILT_IN: [&str; 10] = [
+pub const BUILT_IN: [&str; 12] = [
     "example:flares",
+    "example:loans",
     "example:xor",
     "example:circle",
     "example:spiral",
     "example:sine",
     "example:proposals",
     "example:ridership",
+    "example:sales",
     "example:maze",
     "hanoi:4",
     "blocks:4",
@@ -124,6 +126,7 @@ fn fitting(
             Example::Flares | Example::Xor | Example::Circle | Example::Spiral | Example::Sine,
         ) => for_tab(Tab::Train),
         Some(Example::Proposals) => for_tab(Tab::Rate),
+        Some(Example::Sales) => for_tab(Tab::Forecast),
         _ if source.extension() == "toml" => for_tab(Tab::Rate),
         _ if Model::is_in(&source) => {
             job::explain::Explain { model: file, ..Default::default() }.into()

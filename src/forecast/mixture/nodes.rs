@@ -32,8 +32,8 @@ impl Node {
             (_, true) => Self::SeasonAndTrend,
             (Base::Last, _) => Self::Last,
             (Base::MedianOf3, _) => Self::LastThree,
-            (Base::MedianOf7 | Base::Mean, _) => Self::LastSeven,
-            (Base::Index | Base::SlowIndex | Base::MedianIndex, _) => Self::Season,
+            (Base::MedianOf7, _) => Self::LastSeven,
+            (Base::Mean | Base::Index | Base::SlowIndex | Base::MedianIndex, _) => Self::Season,
             (Base::LongLast, _) => Self::LongLast,
             (
                 Base::LongMedianOf3 | Base::LongMedianOf6 | Base::LongIndex | Base::LongSlowIndex,

@@ -96,8 +96,8 @@ fn unit_name((input, label): &(&Input, Label)) -> String {
         Label::Bit(bit) => format!("{name} bit {bit}"),
         Label::Level(level) => format!("{name} = {level}"),
         Label::Knot(knot) => format!("{name} near {}", text::brief(*knot)),
-        Label::Below(low) => format!("{name} under {}", text::brief(*low)),
-        Label::Above(high) => format!("{name} over {}", text::brief(*high)),
+        Label::Below => format!("{name} below range"),
+        Label::Above => format!("{name} above range"),
         Label::Gap => format!("{name} missing"),
     }
 }

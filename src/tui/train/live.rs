@@ -116,7 +116,7 @@ impl Train {
         }));
         let mut skills: Vec<_> = of_methods(|it| Some(it.errors.network.skill())).collect();
         skills.push(other("linear model", |it| Some(it.errors.linear.skill())));
-        skills.push(other("base rate", |it| Some(it.errors.base.skill())));
+        skills.push(other("no inputs", |it| Some(it.errors.base.skill())));
 
         let has_areas = shown[0].detection().is_some();
         for (measure, rows) in
