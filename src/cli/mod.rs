@@ -62,7 +62,8 @@ pub fn run(
             if can_draw && job.opens_bench() {
                 return opening(|| Workbench::on_job(config, job));
             }
-            run_to_end(&job.configured(&config), &config)?;
+            // On a worker, a job starts its parallel steps without waking another thread for each.
+            rayon::scope(|_| run_to_end(&job.configured(&config), &config))?;
         }
         Call::Config => setup::config(&config)?,
         Call::Completions(shell) => setup::completions(shell)?,

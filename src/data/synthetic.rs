@@ -72,7 +72,8 @@ pub fn loans() -> String {
 pub fn sales() -> String {
     const WEEKS: usize = 156;
     // Each drink's usual sales and price, and how much more it sells in midwinter.
-    let drinks = [("tea", 400.0, 3.0, 0.15), ("cocoa", 150.0, 4.0, 0.4), ("juice", 600.0, 2.0, -0.2)];
+    let drinks =
+        [("tea", 400.0, 3.0, 0.15), ("cocoa", 150.0, 4.0, 0.4), ("juice", 600.0, 2.0, -0.2)];
     table("week,store,product,units,price", 6 * (WEEKS + 4), |row, random| {
         let (week, (store, size)) = (row / 6, [("north", 1.0), ("south", 0.6)][row / 3 % 2]);
         let (product, usual, price, winter) = drinks[row % 3];

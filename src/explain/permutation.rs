@@ -13,7 +13,7 @@ use super::{
 };
 
 /// About how many cases are put to the model, over all inputs.
-const CASES: usize = 32_000;
+const CASES: usize = 16_000;
 /// However many inputs there are, each is judged on this many rows if the table has them.
 const FEWEST_ROWS: usize = 500;
 /// Past this many shuffles, it is the number of rows that limits the precision.

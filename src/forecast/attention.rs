@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::mixture::Mixture;
 use super::problem::{History, Problem};
 use crate::math::{mean, median};
 
@@ -30,8 +31,9 @@ pub enum Concern {
 }
 
 impl Concern {
-    /// The concern of each series.
-    pub fn of_each(problem: &Problem) -> Vec<Option<Self>> {
+    /// The concern of each series. Breaks are looked for without the effects that a `mixture` has
+    /// found, since promotions would hide a break, and a new price would look like one.
+    pub(super) fn of_each(problem: &Problem, mixture: Option<&Mixture>) -> Vec<Option<Self>> {
         let last_value =
             |series: usize| problem.history(series).values.iter().rposition(|it| it.is_finite());
         let moment = |series: usize| problem.history(series).timeline.moment(last_value(series)?);
@@ -42,10 +44,11 @@ impl Concern {
             let end = end.map_or(0, |end| end.max(0) as usize).max(history.values.len() - 1);
             let missed =
                 (last + 1..=end).filter(|&step| problem.is_open(series, step)).take(2).count();
-            (missed > 1)
-                .then_some(Self::Stale(last))
-                .or_else(|| stop(history))
-                .or_else(|| level_break(history))
+            (missed > 1).then_some(Self::Stale(last)).or_else(|| stop(history)).or_else(|| {
+                let plain = mixture.map(|it| it.without_effects(problem, series));
+                let values = plain.as_deref().unwrap_or(history.values);
+                level_break(History { values, ..history })
+            })
         };
         (0..problem.count()).into_par_iter().map(concern).collect()
     }

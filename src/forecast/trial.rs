@@ -9,7 +9,7 @@ use super::attention::Concern;
 use super::firing::Trace;
 use super::forecaster::Forecaster;
 use super::limits::within;
-use super::mixture::Effect;
+use super::mixture::{Effect, Mixture};
 use super::params::Params;
 use super::prediction::Prediction;
 use super::problem::Problem;
@@ -88,8 +88,12 @@ impl Evaluation {
 
     /// How a series answers to its known inputs, events and holidays.
     pub fn effects(&self, series: usize) -> Vec<Effect> {
-        let mixture = self.forecaster.as_ref().and_then(Forecaster::mixture);
-        mixture.map(|it| it.effects(&self.problem, series)).unwrap_or_default()
+        self.mixture().map(|it| it.effects(&self.problem, series)).unwrap_or_default()
+    }
+
+    /// The default method, once it is fitted.
+    pub(super) fn mixture(&self) -> Option<&Mixture> {
+        self.forecaster.as_ref().and_then(Forecaster::mixture)
     }
 
     /// The mean scores over all series.
@@ -247,6 +251,6 @@ impl Trial {
 
     /// What each series calls for attention to, if anything.
     pub fn concerns(&self) -> Vec<Option<Concern>> {
-        Concern::of_each(self.problem())
+        Concern::of_each(self.problem(), self.forecast.mixture())
     }
 }

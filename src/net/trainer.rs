@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array2, ArrayView1, Axis};
+use ndarray::{Array2, ArrayView1};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 use rayon::prelude::*;
 
@@ -152,8 +152,8 @@ impl Trainer {
 
     fn keep_if_best(&mut self, examples: &Examples, outputs: Vec<Array2<f32>>) {
         let rows: Vec<usize> = self.members.iter().flat_map(|m| &m.rows.test).copied().collect();
-        let views: Vec<_> = outputs.iter().map(|own| own.view()).collect();
-        let outputs = ndarray::concatenate(Axis(0), &views).unwrap_or_default();
+        let (shape, all) = ((rows.len(), examples.targets.ncols()), outputs.into_iter().flatten());
+        let outputs = Array2::from_shape_vec(shape, all.collect()).unwrap_or_default();
         let squared = |(got, &row): (ArrayView1<f32>, &usize)| {
             let misses = got.iter().zip(examples.targets(row)).map(|(got, target)| got - target);
             f64::from(

@@ -296,6 +296,29 @@ fn a_break_is_found_in_noisy_sales_and_noise_alone_has_none() {
 }
 
 #[test]
+fn the_sales_example_gives_back_its_elasticity_and_its_one_break() {
+    let home = home(String::new());
+    let json: Value =
+        serde_json::from_str(&home.run("forecast example:sales --format json")).unwrap();
+    let flagged = json["series"].as_array().unwrap().iter().filter(|it| !it["attention"].is_null());
+    let flagged =
+        Vec::from_iter(flagged.map(|it| format!("{} {}", it["unique_id"], it["attention"])));
+    assert_eq!(flagged.len(), 1, "{flagged:?}");
+    assert!(
+        flagged[0].starts_with("\"north / cocoa\" \"had a break, Mon 6 Jan 2025"),
+        "{flagged:?}"
+    );
+
+    let total = |more: &str| {
+        column(
+            &home.run(&format!("forecast example:sales --total-over 4 --total-by all {more}")),
+            "mean",
+        )[0]
+    };
+    assert!(is_near(total("--what-if price=-10%") / total(""), 0.9f64.powi(-2), 0.02));
+}
+
+#[test]
 fn a_change_of_nothing_keeps_the_latest_price() {
     let history = String::from_iter(priced().lines().take(101).map(|line| format!("{line}\n")));
     let out = home(history)

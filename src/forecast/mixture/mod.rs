@@ -101,10 +101,15 @@ impl Mixture {
         }
     }
 
+    /// A series' history as it would have been with no effects.
+    pub fn without_effects(&self, problem: &Problem, series: usize) -> Vec<f64> {
+        self.effects[series].remove(problem.history(series).values)
+    }
+
     pub fn effects(&self, problem: &Problem, series: usize) -> Vec<Effect> {
         let (effects, history) = (&self.effects[series], problem.history(series));
         let words = Words::new(problem, series);
-        let plain = effects.remove(history.values);
+        let plain = self.without_effects(problem, series);
         let level = mean(
             plain.into_iter().rev().filter(|it| it.is_finite()).take(4 * history.period.max(3)),
         );

@@ -90,7 +90,11 @@ impl Adam {
         for rows in rows.chunks(batch) {
             examples.patterns.fetch(rows);
             self.sum_gradients(examples, rows);
-            dispatch!(Level::new(), simd => self.update(simd, rows.len(), params));
+            dispatch!(Level::new(), simd => match self.pack.width {
+                // The usual width gets code of its own, with the loops over it unrolled.
+                2 => self.update(simd, 2, rows.len(), params),
+                width => self.update(simd, width, rows.len(), params),
+            });
         }
     }
 
@@ -116,7 +120,7 @@ impl Adam {
         self.gates.copy_from_slice(gates);
 
         dispatch!(Level::new(), simd => for block in 0..gates.len() {
-            self.expand(simd, block);
+            self.expand(simd, block, self.pack.width);
         });
     }
 
@@ -169,30 +173,29 @@ impl Adam {
 
     /// Uses up the gradients of so many rows. A block at a time, its weights stay in the cache.
     #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, rows: usize, params: AdamParams) {
+    fn update<S: Simd>(&mut self, simd: S, width: usize, rows: usize, params: AdamParams) {
         self.batches = self.batches.saturating_add(1);
         let (rate, share) = (corrected_rate(params.rate, self.batches), (rows as f32).recip());
-        let (width, signs) = (self.pack.width, unit_signs(self.pack.shape.1));
+        let signs = unit_signs(self.pack.shape.1);
         for at in 0..self.blocks.len() {
             let (block, scale) = (&self.blocks[at], share * self.gates[at]);
             if self.gates[at] == 0.0 {
                 continue;
             }
-            for first in block.cells(width).take(width) {
-                let learned = &mut self.moments[first..];
+            let cells = block.cells(width);
+            for vector in 0..width {
                 block.pull_back(
                     simd,
-                    &self.pack.lower[first..],
-                    width,
+                    (&mut self.moments[cells.clone()], &self.pack.lower[cells.clone()]),
+                    (vector, width),
                     #[inline(always)]
-                    |unit, gradient| {
-                        let moments = &mut learned[unit * width];
+                    |moments, gradient, gain| {
                         let pull = moments.weights.load(simd) * -params.decay;
-                        moments.step(gradient.mul_add(scale, pull), rate * block.gains[unit]);
+                        moments.step(gradient.mul_add(scale, pull), rate * gain);
                     },
                 );
             }
-            self.expand(simd, at);
+            self.expand(simd, at, width);
         }
         let is_monotone = self.blocks.iter().any(|block| block.direction != 0.0);
         let Pack { lower, upper, shape, .. } = &mut self.pack;
@@ -210,21 +213,18 @@ impl Adam {
 
     /// Sets one block's sparse weights, after projecting the learned ones onto its constraint.
     #[inline(always)]
-    fn expand<S: Simd>(&mut self, simd: S, at: usize) {
-        let (block, Pack { lower, width, shape, .. }) = (&self.blocks[at], &mut self.pack);
+    fn expand<S: Simd>(&mut self, simd: S, at: usize, width: usize) {
+        let block = &self.blocks[at];
+        let learned = &mut self.moments[block.cells(width)];
         if block.direction != 0.0 {
-            let signs = unit_signs(shape.1).load(simd) * block.direction;
-            for moments in &mut self.moments[block.cells(*width)] {
+            let signs = unit_signs(self.pack.shape.1).load(simd) * block.direction;
+            for moments in &mut *learned {
                 project(&mut moments.weights, signs);
             }
         }
-        for first in block.cells(*width).take(*width) {
-            block.expand(
-                simd,
-                (&self.moments[first..], &mut lower[first..]),
-                *width,
-                self.gates[at],
-            );
+        let cells = &mut self.pack.lower[block.cells(width)];
+        for vector in 0..width {
+            block.expand(simd, (learned, cells), (vector, width), self.gates[at]);
         }
     }
 }

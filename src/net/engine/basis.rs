@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 
 use super::pack::Pair;
 use crate::math::adam::Moments;
-use crate::math::lanes::{Lanes, Vector};
+use crate::math::lanes::Vector;
 
 /// A weight that this many rows bear on learns at half the rate. Adam would otherwise move the
 /// weight of a rare level or value as fast as any other, and fit it to those rows' noise.
@@ -79,53 +79,60 @@ impl Block {
     }
 
     /// Sets the sparse units' weights from the `learned` ones, times the `gate`, and clears their
-    /// gradients. Both lists begin at one of the block's first cells, and have `width` for each unit.
+    /// gradients. Both lists hold the block's cells, `width` for each unit, and `at` is one of those.
     #[inline(always)]
     pub(super) fn expand<S: Simd>(
         &self,
         simd: S,
         (learned, cells): (&[Moments], &mut [Pair]),
-        width: usize,
+        (at, width): (usize, usize),
         gate: f32,
     ) {
+        let units = || learned.chunks_exact(width).map(|unit| &unit[at].weights);
         let mut sum = Vector::splat(simd, 0.0);
-        for (unit, &mean) in self.means.iter().enumerate() {
-            sum = learned[unit * width].weights.load(simd).mul_add(-mean, sum);
+        for (own, &mean) in units().zip(&self.means) {
+            sum = own.load(simd).mul_add(-mean, sum);
         }
-        let slope = learned[0].weights.load(simd);
-        for unit in 0..self.means.len() {
-            let (own, cell) = (learned[unit * width].weights.load(simd), &mut cells[unit * width]);
-            cell.changes = Lanes::default();
-            if let Some(knot) = self.knots.get(unit) {
-                sum = own.mul_add(knot.height, sum);
-                cell.weights.store(slope.mul_add(knot.score, sum) * gate);
-            } else {
-                cell.weights.store((own + sum) * gate);
+        let cells = units().zip(cells.chunks_exact_mut(width));
+        if self.knots.is_empty() {
+            for (own, cells) in cells {
+                cells[at].restart((own.load(simd) + sum) * gate);
+            }
+        } else {
+            let slope = learned[at].weights.load(simd);
+            for ((own, cells), knot) in cells.zip(&self.knots) {
+                sum = own.load(simd).mul_add(knot.height, sum);
+                cells[at].restart(slope.mul_add(knot.score, sum) * gate);
             }
         }
     }
 
-    /// Gives `learn` each learned weight's gradient, from those of the sparse units: the transpose of
-    /// [`expand`](Self::expand), without its gate.
+    /// Gives `learn` each learned weight with its gradient and its gain, from the gradients of the
+    /// sparse units: the transpose of [`expand`](Self::expand), without its gate.
     #[inline(always)]
     pub(super) fn pull_back<S: Simd>(
         &self,
         simd: S,
-        cells: &[Pair],
-        width: usize,
-        mut learn: impl FnMut(usize, Vector<S>),
+        (learned, cells): (&mut [Moments], &[Pair]),
+        (at, width): (usize, usize),
+        mut learn: impl FnMut(&mut Moments, Vector<S>, f32),
     ) {
+        let changes = || cells.chunks_exact(width).map(|unit| &unit[at].changes);
         let [mut total, mut above, mut slope] = [Vector::splat(simd, 0.0); 3];
-        for unit in 0..self.means.len() {
-            total += cells[unit * width].changes.load(simd);
+        for change in changes() {
+            total += change.load(simd);
         }
-        for (unit, &mean) in self.means.iter().enumerate().rev() {
-            let mut gradient = cells[unit * width].changes.load(simd);
+        let units =
+            learned.chunks_exact_mut(width).zip(changes()).zip(self.means.iter().zip(&self.gains));
+        for (unit, ((learned, change), (&mean, &gain))) in units.enumerate().rev() {
+            let mut gradient = change.load(simd);
             if let Some(knot) = self.knots.get(unit) {
                 (slope, above) = (gradient.mul_add(knot.score, slope), above + gradient);
                 gradient = if unit == 0 { slope } else { above * knot.height };
             }
-            learn(unit, total.mul_add(-mean, gradient));
+            if gain > 0.0 {
+                learn(&mut learned[at], total.mul_add(-mean, gradient), gain);
+            }
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Weights laid out in vectors: the axis along which many networks run at once.
 
+use fearless_simd::Simd;
 use ndarray::Array2;
 
 use super::{Activations, Weights};
-use crate::math::lanes::{LANES, Lanes};
+use crate::math::lanes::{LANES, Lanes, Vector};
 
 /// What the engine keeps for one vector of weights: the weights, and what a rule needs with them.
 pub trait Cell: Copy + Default {
@@ -28,6 +29,15 @@ impl Cell for Lanes {
 pub struct Pair {
     pub weights: Lanes,
     pub changes: Lanes,
+}
+
+impl Pair {
+    /// Sets the weights, with no changes yet.
+    #[inline(always)]
+    pub fn restart<S: Simd>(&mut self, weights: Vector<S>) {
+        self.weights.store(weights);
+        self.changes = Lanes::default();
+    }
 }
 
 impl Cell for Pair {

@@ -125,6 +125,11 @@ impl Patterns {
     /// Brings these patterns into the cache. Asked for all at once, they arrive together.
     pub fn fetch(&self, rows: &[usize]) {
         const CACHE_LINE: usize = 64;
+        /// Patterns that take no more bytes than this stay in the cache anyway.
+        const CACHED: usize = 1 << 20;
+        if size_of_val(&self.active[..]) <= CACHED {
+            return;
+        }
         let lines = |&row: &usize| self.get(row).iter().step_by(CACHE_LINE / size_of::<Active>());
         std::hint::black_box(rows.iter().flat_map(lines).fold(0, |all, active| all ^ active.unit));
     }

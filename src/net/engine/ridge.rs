@@ -5,9 +5,9 @@
 //! each pair of penalties starts from the weights of the pair before.
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 
-use super::{Examples, Head};
+use super::{Examples, Head, Patterns};
 use crate::math::lanes::{LANES, Lanes, Vector};
 
 /// The most folds.
@@ -50,6 +50,7 @@ pub struct Regression<'a> {
 /// Each list has a vector for each output of each unit, or of each example.
 struct Solver<'a> {
     data: &'a Regression<'a>,
+    patterns: &'a Patterns,
     /// Each example's weight in each lane: zero where it is held out.
     shares: Vec<Lanes>,
     /// The Hessian's diagonal for each unit, without the penalty.
@@ -61,14 +62,20 @@ struct Solver<'a> {
 
 impl Regression<'_> {
     pub fn fit(&self) -> Ridge {
-        let (patterns, width) = (&self.examples.patterns, self.head.width());
-        let mut solver = Solver::new(self);
+        // The bias has no penalty, so thinned patterns have the same best fit. They are sparser, and
+        // nearer to centred, so it takes fewer and cheaper iterations to find.
+        let (patterns, thinned) = (&self.examples.patterns, self.examples.patterns.thinned());
+        let mut solver = Solver::new(self, &thinned);
         let mut penalty = (FIRST_PENALTY.0 * patterns.activity() as f32).max(FIRST_PENALTY.1);
         let mut best = (f32::INFINITY, solver.ridge(0));
         while penalty >= LEAST_PENALTY {
             let penalties =
                 Lanes(std::array::from_fn(|lane| penalty / [1.0, 10_f32.sqrt()][lane / FOLDS]));
-            dispatch!(Level::new(), simd => solver.descend(simd, penalties.load(simd), width));
+            dispatch!(Level::new(), simd => match self.head.width() {
+                // The usual case gets code of its own, without the loops over outputs.
+                1 => solver.descend(simd, penalties.load(simd), 1),
+                width => solver.descend(simd, penalties.load(simd), width),
+            });
             let (before, errors) = (best.0, [0, FOLDS].map(|lanes| (solver.error(lanes), lanes)));
             for (error, lanes) in errors {
                 if error < best.0 {
@@ -95,8 +102,7 @@ impl Regression<'_> {
 }
 
 impl<'a> Solver<'a> {
-    fn new(data: &'a Regression<'a>) -> Self {
-        let patterns = &data.examples.patterns;
+    fn new(data: &'a Regression<'a>, patterns: &'a Patterns) -> Self {
         let share = |row: usize| {
             Lanes(std::array::from_fn(|lane| {
                 data.weight(row) * f32::from(lane % FOLDS != data.folds[row])
@@ -118,6 +124,7 @@ impl<'a> Solver<'a> {
             weights: [vec![Lanes::default(); patterns.units() * biases.len()], biases].concat(),
             answers: logits.clone(),
             data,
+            patterns,
             curvatures,
             logits,
         }
@@ -126,7 +133,7 @@ impl<'a> Solver<'a> {
     /// Minimises the penalised loss in every lane.
     #[inline(always)]
     fn descend<S: Simd>(&mut self, simd: S, penalties: Vector<S>, width: usize) {
-        let (patterns, zero) = (&self.data.examples.patterns, Vector::splat(simd, 0.0));
+        let (patterns, zero) = (self.patterns, Vector::splat(simd, 0.0));
         let (bias, blank) = (patterns.units() * width, vec![Lanes::default(); self.weights.len()]);
         let (mut descent, mut previous, mut direction) = (blank.clone(), blank.clone(), blank);
         let mut changes = vec![Lanes::default(); self.logits.len()];
@@ -173,7 +180,7 @@ impl<'a> Solver<'a> {
     /// Renews the answers, sets the loss's negative gradient, and gives the squared error.
     #[inline(always)]
     fn gradient<S: Simd>(&mut self, simd: S, descent: &mut [Lanes], width: usize) -> f32 {
-        let (patterns, mut error) = (&self.data.examples.patterns, Vector::splat(simd, 0.0));
+        let (patterns, mut error) = (self.patterns, Vector::splat(simd, 0.0));
         descent.fill(Lanes::default());
         self.answers.copy_from_slice(&self.logits);
         for (row, answers) in self.answers.chunks_mut(width).enumerate() {
@@ -205,7 +212,7 @@ impl<'a> Solver<'a> {
         changes: &mut [Lanes],
         width: usize,
     ) -> (Vector<S>, Vector<S>) {
-        let (patterns, zero) = (&self.data.examples.patterns, Vector::splat(simd, 0.0));
+        let (patterns, zero) = (self.patterns, Vector::splat(simd, 0.0));
         let (mut curvature, mut farthest) = (zero, zero);
         for (row, changes) in changes.chunks_mut(width).enumerate() {
             let (mut mean, mut square) = (zero, zero);
@@ -257,9 +264,9 @@ impl<'a> Solver<'a> {
         let answer = |(row, output): (usize, usize)| {
             self.answers[row * width + output].0[lanes + folds[row]]
         };
-        Ridge {
-            weights: Array2::from_shape_fn((self.curvatures.len(), width), weight),
-            out_of_fold: Array2::from_shape_fn((folds.len(), width), answer),
-        }
+        let mut weights = Array2::from_shape_fn((self.curvatures.len(), width), weight);
+        let usual = weights.select(Axis(0), self.patterns.usual()).sum_axis(Axis(0));
+        weights.row_mut(self.patterns.units()).scaled_add(-1.0, &usual);
+        Ridge { weights, out_of_fold: Array2::from_shape_fn((folds.len(), width), answer) }
     }
 }

@@ -207,9 +207,12 @@ fn pulling_gradients_back_is_the_transpose_of_expanding_weights() {
         let lanes = |value| Lanes([value; LANES]);
         let (mut cells, mut learned) = ([pack::Pair::default(); 3], 0.0);
         fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
-            block.expand(simd, (&weights.map(lanes).map(Moments::new), &mut cells), 1, 1.0);
+            let mut moments = weights.map(lanes).map(Moments::new);
+            block.expand(simd, (&moments, &mut cells), (0, 1), 1.0);
             (0..3).for_each(|at| cells[at].changes = lanes(gradients[at]));
-            block.pull_back(simd, &cells, 1, |at, gradient| learned += weights[at] * gradient[0]);
+            block.pull_back(simd, (&mut moments, &cells), (0, 1), |own, gradient, _| {
+                learned += own.weights.0[0] * gradient[0];
+            });
         });
         let sparse: f32 = (0..3).map(|at| cells[at].weights.0[0] * gradients[at]).sum();
         assert!(sparse.abs() > 0.1 && (sparse - learned).abs() < 1e-6);

@@ -79,35 +79,35 @@ impl Incremental {
         let [mut sent, mut changes] = [(); 2].map(|()| vec![blank; inputs * width]);
         let (mut signs, mut totals) = (vec![1.0; inputs], vec![blank; width]);
         dispatch!(Level::new(), simd => for group in &self.groups {
-                   let mut start = group.lower[units * width..].to_vec();
-                   for (input, sent) in sent.chunks_mut(width).enumerate() {
-                       sent.fill(blank);
-                       group.send(simd, parts.get(input), sent);
-                       add(simd, &mut start, 1.0, sent);
-                   }
-                   let (mut part, mut means) = (inputs, &mut means[..]);
-                   group.sum_outputs(simd, &self.units, &start, &mut outputs[..count]);
-        self.average(simd, group, &mut outputs[..count], &mut means);
-                   for (switched, steps) in walks {
-                       for &input in switched {
-                           let change = &mut changes[input * width..][..width];
-                           for (change, sent) in change.iter_mut().zip(&sent[input * width..]) {
-                               change.store(-sent.load(simd));
-                           }
-                           group.send(simd, parts.get(part), change);
-                           (signs[input], part) = (1.0, part + 1);
-                       }
-                       totals.copy_from_slice(&start);
-                       for steps in steps.chunks(STRETCH) {
-                           for (at, &input) in steps.iter().enumerate() {
-                               add(simd, &mut totals, signs[input], &changes[input * width..]);
-                               signs[input] = -signs[input];
-                               group.sum_outputs(simd, &self.units, &totals, &mut outputs[at * count..][..count]);
-                           }
-                           self.average(simd, group, &mut outputs[..steps.len() * count], &mut means);
-                       }
-                   }
-               });
+            let mut start = group.lower[units * width..].to_vec();
+            for (input, sent) in sent.chunks_mut(width).enumerate() {
+                sent.fill(blank);
+                group.send(simd, parts.get(input), sent);
+                add(simd, &mut start, 1.0, sent);
+            }
+            let (mut part, mut means) = (inputs, &mut means[..]);
+            group.sum_outputs(simd, &self.units, &start, &mut outputs[..count]);
+            self.average(simd, group, &mut outputs[..count], &mut means);
+            for (switched, steps) in walks {
+                for &input in switched {
+                    let change = &mut changes[input * width..][..width];
+                    for (change, sent) in change.iter_mut().zip(&sent[input * width..]) {
+                        change.store(-sent.load(simd));
+                    }
+                    group.send(simd, parts.get(part), change);
+                    (signs[input], part) = (1.0, part + 1);
+                }
+                totals.copy_from_slice(&start);
+                for steps in steps.chunks(STRETCH) {
+                    for (at, &input) in steps.iter().enumerate() {
+                        add(simd, &mut totals, signs[input], &changes[input * width..]);
+                        signs[input] = -signs[input];
+                        group.sum_outputs(simd, &self.units, &totals, &mut outputs[at * count..][..count]);
+                    }
+                    self.average(simd, group, &mut outputs[..steps.len() * count], &mut means);
+                }
+            }
+        });
         Array2::from_shape_vec((rows, count), means).unwrap_or_default()
     }
 

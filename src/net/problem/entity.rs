@@ -56,12 +56,11 @@ fn evidence(column: Column, columns: &[Column]) -> Option<(usize, usize)> {
     let filled = || (0..column.cells().len().min(SEARCHED.0)).filter_map(|row| column.value(row));
     let is_code = match column.kind() {
         Kind::Text => filled().all(|cell| cell.contains(|c: char| c.is_ascii_digit())),
-        Kind::Number if filled().all(|cell| cell.parse::<u128>().is_ok()) => {
-            filled().all(|cell| cell.len() >= ID_DIGITS)
-        }
+        Kind::Number => filled().all(|cell| cell.len() >= ID_DIGITS),
         _ => return None,
     };
-    if !(names_entity || is_named || is_code || column.kind() == Kind::Text) {
+    let is_whole = || filled().all(|cell| cell.parse::<u128>().is_ok());
+    if column.kind() == Kind::Number && !((names_entity || is_named || is_code) && is_whole()) {
         return None;
     }
     let (distinct, rows) = (column.levels().names.len(), column.cells().len() - column.gaps());

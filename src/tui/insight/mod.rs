@@ -143,7 +143,10 @@ impl Bench for Insight {
             Some(Content::Importance(Some(importance))) => {
                 self.importance_sentence(importance, config)
             }
-            Some(Content::Effects(_)) => "The mean answer if every case had each value, with the other inputs as they are.".into(),
+            Some(Content::Effects(_)) => {
+                "The mean answer if every case had each value, with the other inputs as they are."
+                    .into()
+            }
             Some(Content::Importance(None)) | None => String::new(),
         };
         Status {
