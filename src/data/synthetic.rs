@@ -78,12 +78,12 @@ pub fn sales() -> String {
         let (week, (store, size)) = (row / 6, [("north", 1.0), ("south", 0.6)][row / 3 % 2]);
         let (product, usual, price, winter) = drinks[row % 3];
         let cut = if random.random_bool(0.2) { [0.9, 0.8, 0.7][week % 3] } else { 1.0f64 };
-        let season = 1.0 + winter * (TAU * week as f64 / 52.18).cos();
+        let monday = jiff::civil::date(2022, 1, 3) + jiff::Span::new().weeks(week as i64);
+        let season = 1.0 + winter * (TAU * f64::from(monday.day_of_year()) / 365.0).cos();
         let is_lost = (store, product) == ("north", "cocoa") && week >= WEEKS - 8;
         let noise = (0.07 * random.sample::<f64, _>(StandardNormal)).exp();
         let units = usual * size * season * cut.powi(-2) * noise * if is_lost { 0.6 } else { 1.0 };
         let units = if week < WEEKS { format!("{units:.0}") } else { String::new() };
-        let monday = jiff::civil::date(2022, 3, 7) + jiff::Span::new().weeks(week as i64);
         format!("{monday},{store},{product},{units},{:.2}", price * cut)
     })
 }

@@ -16,6 +16,8 @@ const STANDARD_ERRORS: f64 = 5.0;
 const LEAST_CHANGE: f64 = 0.15;
 /// This share of it shows in the values next to it, and in the latest. A trend has no such step.
 const ABRUPT: f64 = 0.6;
+/// A phase of the season pools one neighbour on each side for every so many phases.
+const PHASES_PER_NEIGHBOUR: usize = 26;
 /// A run of zeros is a stop if the share of zeros before it gave it less than this chance.
 const CHANCE_OF_ZEROS: f64 = 0.002;
 
@@ -65,7 +67,8 @@ fn stop(History { values, period, .. }: History) -> Option<Concern> {
         .then_some(Concern::Stopped(start))
 }
 
-/// Each phase's median ratio to a centred mean, or its difference from it. It takes three cycles.
+/// Each phase's median ratio to a centred mean, or its difference from it. It takes three cycles, or
+/// two of one so long that a phase can pool its neighbours, as the weeks of a year can.
 fn season(values: &[f64], period: usize, is_signed: bool) -> Option<Vec<f64>> {
     let index = |step: usize| {
         let start = step.checked_sub(period / 2)?;
@@ -73,10 +76,14 @@ fn season(values: &[f64], period: usize, is_signed: bool) -> Option<Vec<f64>> {
         let index = if is_signed { values[step] - level } else { values[step] / level };
         index.is_finite().then_some(index)
     };
+    let reach = period / PHASES_PER_NEIGHBOUR;
     let phase = |phase: usize| {
-        median(&mut Vec::from_iter((phase..values.len()).step_by(period).filter_map(index)))
+        let near = (phase + period - reach..=phase + period + reach).map(|it| it % period);
+        let steps = near.flat_map(|phase| (phase..values.len()).step_by(period));
+        median(&mut Vec::from_iter(steps.filter_map(index)))
     };
-    (values.len() >= 3 * period).then(|| (0..period).map(phase).collect())
+    let cycles = if reach > 0 { 2 } else { 3 };
+    (values.len() >= cycles * period).then(|| (0..period).map(phase).collect())
 }
 
 /// The clearest step in the level, within the last few cycles or the last dozen steps, that has

@@ -305,7 +305,7 @@ fn the_sales_example_gives_back_its_elasticity_and_its_one_break() {
         Vec::from_iter(flagged.map(|it| format!("{} {}", it["unique_id"], it["attention"])));
     assert_eq!(flagged.len(), 1, "{flagged:?}");
     assert!(
-        flagged[0].starts_with("\"north / cocoa\" \"had a break, Mon 6 Jan 2025"),
+        flagged[0].starts_with("\"north / cocoa\" \"had a break, Mon 4 Nov 2024"),
         "{flagged:?}"
     );
 
