@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use super::{Answers, Network, Params, Problem, Run, Snapshot, Split, Verification, Watch};
 use crate::explain::{Importance, Predictor, Watcher};
-use crate::math::{mean, sample};
+use crate::math::sample;
 use crate::{Error, Finding};
 
 /// Importance is measured on at most this many held-out rows.
 const IMPORTANCE_ROWS: usize = 20_000;
-/// A refit has more rows and overfits later, so it may take this many times the epochs that were kept.
-const REFIT_EPOCHS: f64 = 1.25;
 
 /// What an [`Experiment`] is to make besides its scores. Each takes time.
 #[derive(Clone, Copy, Debug, Default)]
@@ -88,7 +86,7 @@ impl Experiment {
         let importance = (saves || view.is_some()).then(|| folds.importance()).flatten();
         let mut model = None;
         if refits {
-            let refit = run.repeat_on(problem.whole(), Some(folds.epochs_to_refit()))?;
+            let refit = run.repeat_on(problem.whole())?;
             let Some(refit) = refit.finish_watched(&|share| watcher((others + share) / stages))
             else {
                 return Ok(None);
@@ -122,13 +120,6 @@ impl CrossValidation<'_> {
     fn answers(&self) -> Vec<Answers> {
         let folds = self.networks.iter().zip(&self.splits);
         folds.map(|(network, split)| network.answers(self.problem, &split.test)).collect()
-    }
-
-    /// The most epochs that a refit on all rows needs. These networks have shown where the error
-    /// turns, so it need not wait to see that again.
-    fn epochs_to_refit(&self) -> usize {
-        let kept = mean(self.networks.iter().map(|network| network.made().epochs as f64));
-        (REFIT_EPOCHS * kept) as usize + 1
     }
 
     /// The importance of the inputs, over all of the test rows.
@@ -179,7 +170,7 @@ impl Run {
         let mut networks = vec![self.network()];
         for (done, &split) in others.iter().enumerate() {
             let watcher = |share: f64| watcher((done as f64 + share) / others.len() as f64);
-            let Some(other) = self.repeat_on(split.clone(), None)?.finish_watched(&watcher) else {
+            let Some(other) = self.repeat_on(split.clone())?.finish_watched(&watcher) else {
                 return Ok(None);
             };
             networks.push(other.network());

@@ -68,9 +68,9 @@ impl Run {
     }
 
     /// An untrained run that will do on other rows what this one has done on its own.
-    /// If this one stopped by itself, the new one finds its own best epoch, within any `limit`.
-    pub(super) fn repeat_on(&self, split: Split, limit: Option<usize>) -> Result<Self, Error> {
-        let epochs = if self.has_stopped() { limit } else { Some(self.epoch.max(1)) };
+    pub(super) fn repeat_on(&self, split: Split) -> Result<Self, Error> {
+        // A default run that stopped by itself leaves the new one to find its own best epoch.
+        let epochs = (!self.has_stopped()).then_some(self.epoch.max(1));
         let settings = self.start.with(Overrides { epochs, ..Overrides::default() })?;
         let run = Self::on(self.encoded.problem.clone(), split, settings)?;
         Ok(Self { changes: self.changes().to_vec(), ..run })

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 use super::encoded::EncodedSplit;
 use super::engine::{Adam, AdamParams, Block, EPOCH_ROWS, Examples, Frozen};
-
 use super::{Params, Split, Weights, gates};
 use crate::math::sample;
 
@@ -104,7 +103,6 @@ impl Trainer {
             thinned: Arc::new(examples.thinned()),
             l2_penalty: if is_exact { 0.0 } else { L2_PENALTY },
             epoch: 0,
-
             last_gain: (0, f64::INFINITY),
             error: f64::NAN,
             best: Arc::default(),
@@ -118,17 +116,15 @@ impl Trainer {
     pub fn step(&mut self, examples: &Examples, rate: f64) {
         self.epoch += 1;
         let (batch, share) = (examples.batch_size(), EMA_RATE.max((self.epoch as f32).recip()));
+        // The rates spread out gradually, since a table of rare events is done before a slow network has begun.
+        let spread = (self.epoch as f32 / FIRST_FIT as f32).min(1.0);
         let step = |member: &mut Member| {
             let Member { learner, average, rows, random, rate_factor } = member;
             let mut train = rows.train.clone();
             let decay = self.l2_penalty / train.len() as f32;
             let (drawn, _) = train.partial_shuffle(random, EPOCH_ROWS);
-
-            learner.learn(
-                &self.thinned,
-                drawn,
-                AdamParams { rate: rate as f32 * *rate_factor, decay, batch },
-            );
+            let rate = rate as f32 * rate_factor.powf(spread);
+            learner.learn(&self.thinned, drawn, AdamParams { rate, decay, batch });
             learner.add_to(average, share);
             (learner.gate_gradients(&self.thinned, &rows.test), member.validate(examples))
         };
