@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ndarray::{Array1, ArrayView1};
+use ndarray::{Array1, Array2, ArrayView1};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
@@ -43,7 +43,7 @@ impl Importance {
             let answers = model.predict(rows.cases.view());
             let pairs = answers.rows().into_iter().zip(rows.outcomes.rows());
             pairs
-                .map(|(answers, outcomes)| permutations.error(answers, outcomes))
+                .map(|(answers, outcomes)| error(&permutations.scales, answers, outcomes))
                 .collect::<Vec<_>>()
         });
         let skill = 1.0 - mean(errors);
@@ -87,6 +87,8 @@ struct Permutations<'a> {
     folds: Vec<Fold<'a>>,
     /// What turns each output's squared error into lost skill.
     scales: Array1<f64>,
+    /// Each row's share of the outcomes' variance, through all of the folds.
+    variance_shares: Array1<f64>,
 }
 
 struct Fold<'a> {
@@ -121,34 +123,43 @@ impl<'a> Permutations<'a> {
             };
             Fold { walker: model.walker(), rows, donors: (0..shuffles).map(shuffled).collect() }
         };
-        total
-            .is_normal()
-            .then(|| Self { folds: folds.iter().map(fold).collect(), scales: weights / total })
-    }
-
-    /// The scaled squared error of a row's answers.
-    fn error(&self, answers: ArrayView1<f64>, outcomes: ArrayView1<f64>) -> f64 {
-        let misses = answers.iter().zip(outcomes).map(|(a, b)| a - b);
-        let errors = misses.zip(&self.scales).map(|(miss, scale)| scale * miss * miss);
-        errors.filter(|error| !error.is_nan()).sum()
+        let scales = total.is_normal().then(|| weights / total)?;
+        let means: Array1<f64> = (0..outputs.len()).map(|output| mean(outcomes(output))).collect();
+        let rows = folds.iter().flat_map(|fold| fold.1.outcomes.rows());
+        let squares: Array1<f64> = rows.map(|row| error(&scales, means.view(), row)).collect();
+        let variance_shares = &squares / squares.sum();
+        Some(Self { folds: folds.iter().map(fold).collect(), scales, variance_shares })
     }
 
     /// For each of these inputs, the skill lost when each row takes it from another row.
     fn losses(&self, inputs: &[usize], how: Shuffled, watcher: Watcher) -> Option<Vec<Estimate>> {
-        let rows =
-            self.folds.iter().flat_map(|fold| (0..fold.rows.len()).map(move |row| (fold, row)));
-        let (done, rows) = (AtomicUsize::new(0), Vec::from_iter(rows));
-        let of_row = |&(fold, row): &(&Fold, usize)| {
-            let share = done.fetch_add(1, Ordering::Relaxed) as f64 / rows.len() as f64;
-            watcher(share).then(|| self.row_losses(fold, row, inputs, how))
+        let (done, count) = (AtomicUsize::new(0), self.variance_shares.len());
+        let (mut paired, mut first) = (Array2::<f64>::zeros((count, inputs.len())), 0);
+        for fold in &self.folds {
+            let of_row = |row| {
+                let share = done.fetch_add(1, Ordering::Relaxed) as f64 / count as f64;
+                watcher(share).then(|| self.row_losses(fold, row, inputs, how))
+            };
+            let rows: Option<Vec<_>> = (0..fold.rows.len()).into_par_iter().map(of_row).collect();
+            for (row, shuffles) in rows?.iter().enumerate() {
+                for (losses, donors) in shuffles.rows().into_iter().zip(&fold.donors) {
+                    for own in [first + row, first + donors[row]] {
+                        paired.row_mut(own).scaled_add(1.0 / fold.donors.len() as f64, &losses);
+                    }
+                }
+            }
+            first += fold.rows.len();
+        }
+        // The delta method. A row bears on the loss as a taker, as a donor, and through the variance
+        // that the loss is divided by. These influences have the loss as their mean.
+        let estimate = |paired: ArrayView1<f64>| {
+            Estimate::of_mean(&(&paired - &self.variance_shares * (paired.sum() / 2.0)))
         };
-        let losses = rows.par_iter().map(of_row).collect::<Option<Vec<_>>>()?;
-        let estimate = |at| Estimate::of_mean(&losses.iter().map(|row| row[at]).collect());
-        Some((0..inputs.len()).map(estimate).collect())
+        Some(paired.columns().into_iter().map(estimate).collect())
     }
 
-    /// One row's part in that, from a walk toward each of its donors.
-    fn row_losses(&self, fold: &Fold, row: usize, inputs: &[usize], how: Shuffled) -> Vec<f64> {
+    /// One row's loss for each shuffle and input, from a walk toward each of its donors.
+    fn row_losses(&self, fold: &Fold, row: usize, inputs: &[usize], how: Shuffled) -> Array2<f64> {
         let (cases, mut walks, mut turns, mut taken) =
             (&fold.rows.cases, Vec::new(), Vec::new(), 0);
         for donors in &fold.donors {
@@ -165,13 +176,17 @@ impl<'a> Permutations<'a> {
             walks.push(Walk { other, steps });
         }
         let answers = (fold.walker)(cases.row(row), &walks);
-        let error = |turn| self.error(answers.row(turn), fold.rows.outcomes.row(row));
-        let (usual, mut losses) = (error(0), vec![0.0; inputs.len()]);
-        for (turn, at) in turns.into_iter().zip((0..inputs.len()).cycle()) {
-            losses[at] += (error(turn) - usual) / fold.donors.len() as f64;
-        }
-        losses
+        let error = |turn| error(&self.scales, answers.row(turn), fold.rows.outcomes.row(row));
+        let (usual, shape) = (error(0), (fold.donors.len(), inputs.len()));
+        Array2::from_shape_fn(shape, |(nth, at)| error(turns[nth * inputs.len() + at]) - usual)
     }
+}
+
+/// The scaled squared error of a row's answers.
+fn error(scales: &Array1<f64>, answers: ArrayView1<f64>, outcomes: ArrayView1<f64>) -> f64 {
+    let misses = answers.iter().zip(outcomes).map(|(a, b)| a - b);
+    let errors = misses.zip(scales).map(|(miss, scale)| scale * miss * miss);
+    errors.filter(|error| !error.is_nan()).sum()
 }
 
 #[cfg(test)]
@@ -187,11 +202,17 @@ mod tests {
     #[test]
     fn shuffling_a_term_of_a_sum_costs_twice_its_share_of_the_variance() {
         let model = Toy::new(toy::numbers(3), 50, |x| vec![2.0 * x[0] + x[2]]);
-        let importance = measured(&model, model.formula);
-        for (loss, expected) in importance.losses.iter().zip([1.6, 0.0, 0.4]) {
-            assert!((loss.low..=loss.high).contains(&expected), "{loss:?}");
-            assert!(loss.high - loss.low < 0.2);
+        let sample = |seed| toy::known(toy::cases(&model.inputs, 2000, seed), model.formula);
+        let measure = |seed| Importance::measure(&model, &sample(seed), &|_| true).unwrap();
+        let all = Vec::from_iter((0..100).map(measure));
+        for (input, expected) in [1.6, 0.0, 0.4].into_iter().enumerate() {
+            let losses = || all.iter().map(|importance| &importance.losses[input]);
+            let held = losses().filter(|loss| (loss.low..=loss.high).contains(&expected)).count();
+            assert!(held >= 88, "{held} of 100 intervals hold {expected}");
+            assert!((mean(losses().map(|loss| loss.value)) - expected).abs() < 0.01);
+            assert!(losses().all(|loss| loss.high - loss.low < 0.25));
         }
+        let importance = &all[0];
         assert_eq!((importance.skill, importance.ranked()), (1.0, vec![0, 2, 1]));
         assert_eq!(importance.redundant, [1]);
     }

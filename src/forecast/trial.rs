@@ -13,7 +13,7 @@ use super::mixture::{Effect, Mixture};
 use super::params::Params;
 use super::prediction::Prediction;
 use super::problem::Problem;
-use crate::data::series::SeriesSet;
+use crate::data::series::{SeriesSet, WhatIf};
 use crate::math::mean;
 use crate::score::forecast::{Outcome, Scores, seasonal_naive};
 use crate::{Error, Method};
@@ -138,7 +138,7 @@ fn score(
 pub struct Trial {
     /// The forecast that was asked for.
     pub forecast: Evaluation,
-    /// With a what-if, the forecast without it, unless only the what-if gives the inputs' future.
+    /// With a what-if, the forecast without it. An input with no future then keeps its latest value.
     pub planned: Option<Evaluation>,
     /// For each back-test from the latest, the steps that it hid and each contender's scores.
     pub backtests: Vec<(usize, [Scores; 3])>,
@@ -152,9 +152,10 @@ impl Trial {
     /// A trial that has yet to take its first step.
     pub fn new(set: Arc<SeriesSet>, params: &Params) -> Result<Self, Error> {
         within("the number of back-tests", params.backtests, 0, MAX_ORIGINS)?;
-        let unchanged =
-            || Problem::new(set.clone(), &Params { what_if: Vec::new(), ..params.clone() }).ok();
-        let planned = (!params.what_if.is_empty()).then(unchanged).flatten().map(Evaluation::new);
+        let what_if = Vec::from_iter(params.what_if.iter().map(WhatIf::none));
+        let planned = (what_if != params.what_if)
+            .then(|| Problem::new(set.clone(), &Params { what_if, ..params.clone() }).ok());
+        let planned = planned.flatten().map(Evaluation::new);
         let problem = Problem::new(set, params)?;
         if params.method == Method::Paper {
             let lengths = (0..problem.count()).map(|series| problem.history(series).values.len());

@@ -11,7 +11,7 @@ const RAMPS: usize = 16;
 /// A small table gets fewer, with at least this many rows on each.
 const ROWS_PER_RAMP: usize = 8;
 /// So does a wide one, with about this many for each row over all of its inputs.
-const RAMPS_PER_ROW: usize = 4;
+const RAMPS_PER_ROW: usize = 2;
 /// How far each rises, beside a z-score's 1. Lower ramps favour a smooth effect.
 const RAMP_HEIGHT: f32 = 0.6;
 /// A column's scale grows with this power of the rarity of its uncommon values.

@@ -319,6 +319,55 @@ fn the_sales_example_gives_back_its_elasticity_and_its_one_break() {
 }
 
 #[test]
+fn one_odd_year_at_a_record_price_does_not_turn_a_what_if_round() {
+    let (mut noise, mut text) = (noise(4), String::from("store,year,price,sales\n"));
+    for store in 0..30 {
+        let mut price = 0.0;
+        for year in 0..30 {
+            let is_odd = year == 29 && store % 5 == 0;
+            price =
+                (30.0 + 0.3 * f64::from(store)) * (0.06 * f64::from(year) + 0.05 * noise()).exp();
+            price *= if is_odd { 1.2 } else { 1.0 };
+            let odd = if is_odd && store % 10 == 0 {
+                1.2
+            } else if is_odd {
+                0.83
+            } else {
+                1.0
+            };
+            let sold = 900.0 * price.powf(-0.5) * odd * (1.0 + 0.02 * noise());
+            text += &format!("s{store},{},{price:.1},{sold:.1}\n", 1990 + year);
+        }
+        text += &format!("s{store},2020,{price:.1},\n");
+    }
+    let out = home(text).run("forecast s.csv --what-if price=+10%");
+    for (changed, planned) in column(&out, "forecast").iter().zip(column(&out, "as-planned")) {
+        assert!(is_near(changed / planned, 1.1_f64.powf(-0.5), 0.04), "{out}");
+    }
+}
+
+#[test]
+fn a_what_if_without_future_rows_is_compared_with_the_latest_values() {
+    let history = String::from_iter(priced().lines().take(101).map(|line| format!("{line}\n")));
+    let command = "forecast s.csv --known price,flyer --horizon 2 --what-if price=-10%,flyer=+0";
+    let (out, notices) = home(history).expect(0, command, "");
+    let lift = column(&out, "forecast")[0] / column(&out, "as-planned")[0];
+    assert!(is_near(lift, 0.9_f64.powi(-2), 0.03) && notices.contains("price down 10%"), "{out}");
+}
+
+#[test]
+fn a_till_roll_with_only_prices_is_asked_about_and_its_rows_can_be_counted() {
+    let sale = |at: usize| format!("{},tea,{}\n", day(at / 3), 2 + at % 3);
+    let home = home(format!("date,item,price\n{}", String::from_iter((0..3 * 70).map(sale))));
+    let question = home.fails(1, "forecast s.csv --every week");
+    assert!(question.contains("--value count") && question.contains("--value price"), "{question}");
+    let first = |value| {
+        column(&home.run(&format!("forecast s.csv --every week --value {value}")), "forecast")[0]
+    };
+    assert_eq!(["count", "price"].map(first), [21.0, 63.0]);
+}
+
+#[test]
 fn a_change_of_nothing_keeps_the_latest_price() {
     let history = String::from_iter(priced().lines().take(101).map(|line| format!("{line}\n")));
     let out = home(history)

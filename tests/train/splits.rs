@@ -119,6 +119,14 @@ fn time_and_group_combine_for_newcomers_and_for_a_panel() {
 }
 
 #[test]
+fn a_year_is_offered_for_the_split() {
+    let table =
+        made_up("year,x,y", 600, 1, |row, [x, y]| format!("{},{x},{}", 2000 + row % 12, x + y));
+    let mixes = |arguments| findings(&trained(&table, arguments)).contains("late rows by \"year\"");
+    assert_eq!(["", "--time year", "--ignore year"].map(mixes), [true, false, false]);
+}
+
+#[test]
 fn a_date_chooses_the_split_only_if_the_table_is_a_record_by_it() {
     let dated = |name: &str, day: fn(usize) -> Option<usize>| {
         made_up(&format!("{name},x,y"), 600, 1, |row, [x, y]| {

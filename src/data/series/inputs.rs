@@ -12,6 +12,8 @@ use crate::{Error, Finding, Setting};
 
 /// A column of labels has an input for each, and so may have only this many.
 const MOST_LEVELS: usize = 40;
+/// The change that leaves a number or a label alone.
+const NO_CHANGE: &str = "+0";
 
 /// A known input: a column of numbers, or one level of a column of labels, as 1 or 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -145,6 +147,11 @@ impl fmt::Display for WhatIf {
 }
 
 impl WhatIf {
+    /// The change that keeps the same input as it is, or as it last was where it has no value.
+    pub(crate) fn none(&self) -> Self {
+        Self { column: self.column.clone(), when: None, value: NO_CHANGE.into() }
+    }
+
     /// Changes the inputs of every series at the steps that `targets` gives for it.
     pub(crate) fn apply(
         &self,
@@ -205,6 +212,7 @@ impl WhatIf {
         let number =
             |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
         let change = match (input.levels.is_empty(), value.strip_suffix('%')) {
+            _ if value == NO_CHANGE => Some((1.0, 0.0)),
             (false, _) => input
                 .levels
                 .iter()

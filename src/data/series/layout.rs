@@ -15,6 +15,8 @@ pub(super) const TIME_NAMES: &str =
     "ds date timestamp datetime time period year quarter month week day t step";
 pub(super) const ID_NAMES: &str = "unique_id series series_id series_name id item_id sku item \
                                    product product_id store store_id location";
+/// The value that stands for the number of rows, unless a column has this name.
+pub(super) const COUNT: &str = "count";
 const VALUE_NAMES: &str = "y value target";
 /// Beside prices and the like, a column with one of these names is the one to forecast.
 const AMOUNT_NAMES: &str = "sales sold quantity qty units units_sold demand volume";
@@ -238,7 +240,8 @@ impl<'a> Layout<'a> {
                 Ok(vec![padded])
             }
             [] => Err(Error::new(table.name(), "no column of numbers to forecast")
-                .asking(Setting::Value, "to name one")),
+                .asking(Setting::Value, "to name one")
+                .offering(Setting::Value, COUNT, "to count the rows")),
             [_, _, ..] if is_one_measure => {
                 /// The columns that the question lists.
                 const LISTED: usize = 8;
@@ -255,9 +258,6 @@ impl<'a> Layout<'a> {
 /// Whether columns of numbers are plainly different measures, and not parallel series: some but not
 /// all are named as prices and the like, or as the outcome, or one is a flag among large numbers.
 fn are_unlike(columns: &[Column]) -> bool {
-    let has_word = |column: &Column, word: &str| {
-        fold(column.name()).split(|c: char| !c.is_alphabetic()).any(|it| it == word)
-    };
     let is_among_some = |word: &str| {
         (1..columns.len()).contains(&columns.iter().filter(|it| has_word(it, word)).count())
     };
@@ -271,6 +271,10 @@ fn are_unlike(columns: &[Column]) -> bool {
     MEASURE_WORDS.split_whitespace().any(is_among_some)
         || columns.len() > 1 && columns.iter().any(is_outcome)
         || columns.len() <= 6 && columns.iter().any(is_flag) && columns.iter().any(is_large)
+}
+
+pub(super) fn has_word(column: &Column, word: &str) -> bool {
+    fold(column.name()).split(|c: char| !c.is_alphabetic()).any(|it| it == word)
 }
 
 /// Whether a column's name ends as those of sales and quantities do: `Weekly_Sales`, `order qty`.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::alignment::{Alignment, Repairs};
 use super::holes::Holes;
 use super::inputs;
-use super::layout::{self, Groups, Layout};
+use super::layout::{self, COUNT, Groups, Layout};
 use super::times::Times;
 use super::transactions::{self, leave_out_incomplete, without_periods};
 use super::{Duplicates, Opening, Series, SeriesOptions, SetBuilder, Timeline};
@@ -13,7 +13,6 @@ use crate::Error;
 use crate::Finding;
 use crate::Setting;
 use crate::data::column::Numbers;
-use crate::data::date::YEARS;
 use crate::data::{Column, Kind, Table, fold};
 use crate::wording::{count, joined};
 
@@ -39,7 +38,12 @@ pub(super) fn read(
             "a table with a row for each series has no known inputs, and no rows to add up",
         )),
         Some(steps) => read_across(table, &steps, options, builder),
-        None => read_down(table, options, builder),
+        None => match &options.values[..] {
+            [name] if fold(name) == COUNT && table.column(name).is_none() => {
+                read_down(&table.with_ones(name), options, builder)
+            }
+            _ => read_down(table, options, builder),
+        },
     }
 }
 
@@ -173,7 +177,8 @@ fn read_down(
     builder.pad_early_ends()?;
     let is_spare = |column: &Column| layout.is_free(column) && column.kind() == Kind::Number;
     if let ([value], true) = (&layout.values[..], options.values.is_empty())
-        && table.columns().any(|column| is_spare(&column))
+        && (table.columns().any(|column| is_spare(&column))
+            || options.every.is_some() && !layout::is_amount(*value))
     {
         let name = value.name();
         builder.notice(
@@ -301,12 +306,12 @@ fn join<'a>(parts: impl Iterator<Item = &'a str>) -> String {
 /// A series, whose period may show in what its numbered steps are called.
 fn series(name: &str, values: Vec<f64>, timeline: Timeline, time: Option<Column>) -> Series {
     let series = Series::new(name, values, timeline);
-    let Timeline::Counted { first, step: 1 } = timeline else { return series };
+    let Timeline::Counted { step: 1, .. } = timeline else { return series };
     let period = match time.map(|time| fold(time.name())).as_deref() {
         Some("month") => Some(12),
         Some("quarter") => Some(4),
         Some("year") => Some(1),
-        _ => YEARS.contains(&first).then_some(1),
+        _ => timeline.counts_years().then_some(1),
     };
     Series { period, ..series }
 }

@@ -7,6 +7,7 @@ use jiff::civil::{Date, DateTime, Time, date};
 use jiff::{SignedDuration, Span};
 
 use super::zone::Zone;
+use crate::data::date::YEARS;
 
 const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
@@ -201,6 +202,11 @@ impl Timeline {
     /// What one step is called.
     pub fn unit(self) -> &'static str {
         self.cadence().map_or("step", Cadence::unit)
+    }
+
+    /// Whether the steps' numbers look like years.
+    pub(crate) fn counts_years(self) -> bool {
+        matches!(self, Self::Counted { first, step: 1 } if YEARS.contains(&first))
     }
 
     /// A step's number, if steps are counted.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::DateTime;
 use jiff::{SignedDuration, ToSpan};
 
-use super::layout::{Layout, is_amount};
+use super::layout::{COUNT, Layout, has_word, is_amount};
 use super::times::Times;
 use super::{Cadence, Duplicates, Series, SeriesOptions, SetBuilder, Timeline};
 use crate::data::Table;
@@ -202,6 +202,15 @@ pub(super) fn by_period(
                 Duplicates::Mean,
                 format!("for each {every}'s mean row"),
             ));
+    }
+    // A till roll with a row for each item sold has its price as its only number.
+    if let ([price], [], Duplicates::Sum) = (&layout.values[..], &options.values[..], duplicates)
+        && has_word(price, "price")
+    {
+        let message = format!("its only amount is \"{}\", which adds up to money", price.name());
+        return Err(Error::new(table.name(), message)
+            .offering(Setting::Value, COUNT, "to forecast the number of rows")
+            .offering(Setting::Value, price.name(), "to forecast the takings"));
     }
     // A period without a sale has a sum, but no mean.
     builder.gaps_are_zero |= duplicates == Duplicates::Sum;

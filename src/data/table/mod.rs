@@ -162,6 +162,16 @@ impl Table {
         &self.notices
     }
 
+    /// The table with one more column, of ones, which add up to a count of the rows.
+    pub(super) fn with_ones(&self, name: &str) -> Self {
+        let (mut table, mut ones) = (self.clone(), Cells::default());
+        (0..self.rows()).for_each(|_| ones.push("1"));
+        table.names.push(name.into());
+        table.cells.push(ones);
+        table.kinds.push(Kinds::default());
+        table
+    }
+
     /// The place of the column that [`Table::column`] gives.
     pub(super) fn place(&self, name: &str) -> Option<usize> {
         let loose = |name: &str| fold(&name.replace('_', " "));

@@ -7,10 +7,10 @@ use super::{Domain, MAX_LEVELS, Rename, Scale};
 use crate::Error;
 use crate::data::{Column, Kind, Source, Table, fold};
 
-/// A column of numbers with more values than this gets three levels that span most of them: the
-/// roundest values between these quantiles.
+/// A column of numbers with more values than this gets three levels: the roundest values between
+/// these quantiles. The outer two are its extremes, since a value beyond them would count as they do.
 const FEW_NUMBERS: usize = 5;
-const SPANNING: [(f64, f64); 3] = [(0.0, 0.05), (0.4, 0.6), (0.95, 1.0)];
+const SPANNING: [(f64, f64); 3] = [(0.0, 0.0), (0.4, 0.6), (1.0, 1.0)];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Outline {
@@ -312,7 +312,7 @@ mod tests {
             Table::read(&Source::new("t.csv", text.into_bytes()), &ReadOptions::default()).unwrap();
         let (outline, others) = Outline::from_table("Flats", &table);
         let domain = outline.check().unwrap();
-        assert_eq!(domain.criteria()[0].levels, ["500", "700", "950"]);
+        assert_eq!(domain.criteria()[0].levels, ["475", "700", "975"]);
         assert_eq!(domain.criteria()[2].levels, ["$1M", "$2M", "$3M"]);
         assert_eq!(domain.criteria()[3].levels, ["30 sq m", "40 sq m", "50 sq m"]);
         assert_eq!(

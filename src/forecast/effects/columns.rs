@@ -12,6 +12,10 @@ use crate::math::{mean, quantile, variance};
 
 /// The quantiles of an input at which its effect may bend.
 const KNOTS: [f64; 5] = [0.2, 0.4, 0.6, 0.8, 0.95];
+/// A bend needs this many rows beyond its knot. With fewer, one odd row can turn the effect round.
+const ROWS_PER_BEND: usize = 8;
+/// A series with fewer rows than this beyond a knot bends there as the other series do.
+const ROWS_PER_OWN_BEND: usize = 30;
 /// The series whose inputs set the knots, spread evenly over the set.
 const SAMPLED_SERIES: usize = 200;
 /// An input counts as no further outside the range of its history than this share of that range.
@@ -37,6 +41,14 @@ pub type Key = (Cause, Term);
 pub struct Column {
     pub key: Key,
     pub values: Vec<f64>,
+    /// Whether the series has too few rows for it to have a coefficient of its own.
+    pub is_shared: bool,
+}
+
+impl Column {
+    fn new(key: Key, values: Vec<f64>) -> Self {
+        Self { key, values, is_shared: false }
+    }
 }
 
 /// How each known input becomes columns. It is the same for every series, so that they can pool.
@@ -83,7 +95,11 @@ impl InputEncoding {
         let deviation = variance(all.map(|x| encoding.encode(x))).sqrt();
         encoding.deviation = if deviation > 0.0 { deviation } else { 1.0 };
         let knots = KNOTS.iter().map(|&level| quantile(&sample, level));
-        let inner = knots.filter(|&knot| levels.is_none() && low < knot && knot < high);
+        let fewer = |knot: f64| {
+            let below = sample.partition_point(|&it| it < knot);
+            below.min(sample.len() - sample.partition_point(|&it| it <= knot))
+        };
+        let inner = knots.filter(|&knot| fewer(knot) >= ROWS_PER_BEND);
         encoding.knots = inner.map(|knot| encoding.encode(knot)).collect();
         encoding.knots.dedup();
         encoding
@@ -146,9 +162,9 @@ impl Encoding {
         for (cause, values) in indicators {
             let excess = response.workday_excess.iter().cycle();
             let on_workdays: Vec<f64> = values.iter().zip(excess).map(|(a, b)| a * b).collect();
-            columns.push(Column { key: (cause, Term::Linear), values });
+            columns.push(Column::new((cause, Term::Linear), values));
             if !on_workdays.is_empty() {
-                columns.push(Column { key: (cause, Term::OnWorkdays), values: on_workdays });
+                columns.push(Column::new((cause, Term::OnWorkdays), on_workdays));
             }
         }
         columns
@@ -164,7 +180,7 @@ impl Encoding {
         let mut contrasts = Vec::new();
         let terms =
             |cause: Cause| columns.iter().zip(coefficients).filter(move |it| it.0.key.0 == cause);
-        for Column { key: (cause, _), values } in
+        for Column { key: (cause, _), values, .. } in
             columns.iter().filter(|it| it.key.1 == Term::Linear)
         {
             let levels = match *cause {
@@ -220,10 +236,13 @@ impl InputEncoding {
         let mut columns = Vec::new();
         let mut add = |encoded: &[f64], linear: Term, hinge: fn(usize) -> Term| {
             for term in [linear].into_iter().chain((0..self.knots.len()).map(hinge)) {
-                let centre =
-                    mean(encoded[..design.values.len()].iter().map(|&x| self.term(term, x)));
+                let past = || encoded[..design.values.len()].iter().map(|&x| self.term(term, x));
+                let centre = mean(past());
                 let values = encoded.iter().map(|&x| self.term(term, x) - centre).collect();
-                columns.extend(centre.is_finite().then_some(Column { key: (cause, term), values }));
+                let is_shared =
+                    term != linear && past().filter(|&it| it > 0.0).count() < ROWS_PER_OWN_BEND;
+                let column = Column { key: (cause, term), values, is_shared };
+                columns.extend(centre.is_finite().then_some(column));
             }
         };
         add(&encoded, Term::Linear, Term::Hinge);
@@ -314,9 +333,8 @@ fn trading_days(design: &Design) -> Vec<Column> {
         [excess(0..5), excess(4..6), f64::from(days == 29)]
     };
     let counts: Vec<[f64; 3]> = design.dates.iter().map(counts).collect();
-    let column = |at: usize| Column {
-        key: (Cause::TradingDays, Term::Hinge(at)),
-        values: counts.iter().map(|it| it[at]).collect(),
+    let column = |at: usize| {
+        Column::new((Cause::TradingDays, Term::Hinge(at)), counts.iter().map(|it| it[at]).collect())
     };
     (0..3).map(column).collect()
 }

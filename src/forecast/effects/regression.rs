@@ -223,8 +223,10 @@ impl Pool {
 
     /// A series' coefficients: the shared ones, moved as far as its own evidence warrants.
     pub fn coefficients(&self, columns: &[Column], own: Option<&NormalEquations>) -> Vec<f64> {
-        let prior =
-            |column: &Column| self.0.get(&column.key).copied().unwrap_or((0.0, NARROWEST_PRIOR));
+        let prior = |column: &Column| {
+            let (mean, spread) = self.0.get(&column.key).copied().unwrap_or((0.0, NARROWEST_PRIOR));
+            (mean, if column.is_shared { NARROWEST_PRIOR } else { spread })
+        };
         let (means, variances): (Vec<f64>, Vec<f64>) = columns.iter().map(prior).unzip();
         let coefficients = own.map_or(means.clone(), |own| own.solve(&means, &variances).0);
         coefficients.into_iter().map(|it| if it.abs() < 1e-5 { 0.0 } else { it }).collect()

@@ -2,6 +2,7 @@
 
 use super::Problem;
 use crate::data::series::Series;
+use crate::wording::brief;
 use crate::{Error, Finding, Method, Setting};
 
 /// So many series are named when their known inputs run out.
@@ -120,26 +121,31 @@ impl Problem {
         })
     }
 
-    /// A notice if an input is to go well beyond all that it has been.
+    /// A notice if an input is to go well beyond what it has been in its own series. Effects are
+    /// measured within each series, so that another's prices are higher says nothing of them.
     fn extrapolation(&self, input: usize) -> Option<String> {
         /// The share of the history's range by which an input may leave it without remark.
         const MARGIN: f64 = 0.1;
-        let histories = self
-            .set
-            .series
-            .iter()
-            .zip(&*self.lengths)
-            .flat_map(|(it, &length)| &it.inputs[input][..length]);
-        let (low, high) = histories.fold((f64::MAX, f64::MIN), |(a, b), &x| (a.min(x), b.max(x)));
-        let (name, margin) = (&self.set.inputs[input].name, MARGIN * (high - low));
-        if low >= high {
-            return None;
-        }
-        self.set.series.iter().enumerate().find_map(|(at, series)| {
-            let mut planned = self.targets(at).filter_map(|step| Some((step, *series.inputs[input].get(step)?)));
-            let (step, value) = planned.find(|&(_, value)| value < low - margin || value > high + margin)?;
-            let date = series.timeline.stamp(step);
-            Some(format!("\"{name}\" is {value} for \"{}\" at {date}, but has only been from {low} to {high}. Its effect there is a guess.", series.name))
-        })
+        let outside = |(at, series): (usize, &Series)| {
+            let values = &series.inputs[input];
+            let past = values[..self.lengths[at]].iter();
+            let (low, high) = past.fold((f64::MAX, f64::MIN), |(a, b), &x| (a.min(x), b.max(x)));
+            let margin = Some(MARGIN * (high - low)).filter(|&margin| margin > 0.0)?;
+            let mut planned = self.targets(at).filter_map(|step| Some((step, *values.get(step)?)));
+            let (step, value) = planned.find(|it| it.1 < low - margin || it.1 > high + margin)?;
+            let [value, low, high] = [value, low, high].map(brief);
+            let (name, date) = (&series.name, series.timeline.stamp(step));
+            Some(format!(
+                "{value} for \"{name}\" at {date}, but has only been from {low} to {high}"
+            ))
+        };
+        let mut all = self.set.series.iter().enumerate().filter_map(outside);
+        let (name, first) = (&self.set.inputs[input].name, all.next()?);
+        let others = Some(all.count()).filter(|&more| more > 0);
+        let others = others.map(|more| format!(", as it is in {more} more series"));
+        Some(format!(
+            "\"{name}\" is {first}. Its effect there is a guess{}.",
+            others.unwrap_or_default()
+        ))
     }
 }

@@ -92,7 +92,7 @@ impl Options for Input {
             Opt::new("time", &mut columns.time, "The column of dates or positions")
                 .label("Time")
                 .role("time"),
-            Opt::new("value", &mut columns.values, "The columns to forecast")
+            Opt::new("value", &mut columns.values, "The columns to forecast, or count for the number of rows")
                 .label("Value")
                 .role("value"),
             Opt::new("known", &mut columns.known, "Columns such as a price, whose future values are given in last rows with a blank outcome. Such rows imply them, and set the horizon").label("Known").role("known"),

@@ -170,7 +170,7 @@ impl Formula {
     }
 }
 
-fn is_among<'a>(
+pub(super) fn is_among<'a>(
     table: &Table,
     column: Column,
     names: impl IntoIterator<Item = &'a String>,

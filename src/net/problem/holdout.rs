@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use super::copies::copy_keys;
 use super::entity::words;
+use super::formula::is_among;
 use super::{Formula, Split, SplitStrategy};
 use crate::data::{Column, Kind, Table};
 use crate::explain::Dataset;
@@ -185,7 +186,12 @@ fn ordering_date<'a>(
             is_sorted && dates.iter().all(Option::is_some) && dates.first() != dates.last()
         })
     };
-    let first = table.columns().find(is_candidate)?;
+    // A bare year may be a car's or a house's, so it is offered and never chosen.
+    let year = table.column("year").filter(|&year| {
+        let is_spoken_for = is_among(table, year, formula.ignore.iter().chain(&formula.targets));
+        year.is_numeric() && !is_spoken_for && year.levels().names.len() > 2
+    });
+    let first = table.columns().find(is_candidate).or(year)?;
     let ordering = table.columns().filter(is_candidate).find(is_in_order);
     let chosen = ordering.filter(|_| formula.folds.is_none_or(|folds| folds == 1));
     let name = ordering.unwrap_or(first).name();

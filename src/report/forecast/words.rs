@@ -68,7 +68,8 @@ pub fn problem(problem: &Problem) -> String {
 /// A step for people: `Fri 5 Aug 2016`, `Aug 2016`, `step 37`.
 pub fn step(timeline: Timeline, index: usize) -> String {
     let Some(moment) = timeline.moment(index) else {
-        return format!("step {}", timeline.stamp(index));
+        let stamp = timeline.stamp(index);
+        return if timeline.counts_years() { stamp } else { format!("step {stamp}") };
     };
     match timeline.unit() {
         "year" => moment.year().to_string(),
@@ -216,14 +217,22 @@ pub fn totals(grouping: &Grouping, problem: &Problem) -> String {
 pub fn what_if(trial: &Trial, series: Option<usize>) -> Option<String> {
     let changes =
         Vec::from_iter(trial.problem().params().what_if.iter().map(|it| it.to_string())).join(", ");
-    let [changed, planned] = [&trial.forecast, trial.planned.as_ref()?].map(|it| {
-        let forecasts = series.map_or(&it.forecasts[..], |series| &it.forecasts[series..=series]);
-        forecasts.iter().flatten().map(|step| step.mean).sum::<f64>()
-    });
+    let both = [&trial.forecast, trial.planned.as_ref()?];
+    let totals =
+        |at: usize| both.map(|it| it.forecasts[at].iter().map(|step| step.mean).sum::<f64>());
+    let totals =
+        Vec::from_iter(series.map_or(0..trial.problem().count(), |at| at..at + 1).map(totals));
+    let [changed, planned] = [0, 1].map(|side| totals.iter().map(|it| it[side]).sum::<f64>());
+    // The total nets these away.
+    let against = totals.iter().filter(|it| (it[0] - it[1]) * (changed - planned) < 0.0).count();
+    let against = match against {
+        0 => String::new(),
+        _ => format!(" It moves the other way in {against} of the {} series.", totals.len()),
+    };
     let units = Units::new(changed.abs().max(planned.abs()));
     let [changed, change, planned] =
         [units.plain(changed), units.signed(changed - planned), units.plain(planned)];
     Some(format!(
-        "With {changes}, the expected total is {changed}: {change} on the {planned} as planned."
+        "With {changes}, the expected total is {changed}: {change} on the {planned} as planned.{against}"
     ))
 }

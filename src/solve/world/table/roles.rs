@@ -108,7 +108,14 @@ impl ColumnNames {
             (_, Some((case, state))) => {
                 Ok(Roles::Log { case, state, time, is_guess: log.is_none() })
             }
-            (_, None) => Err(Error::new(
+            (_, None) => {
+                let (lacking, purpose) = match case {
+                    Some(_) => (Setting::State, "to name the column that says what happened"),
+                    None => {
+                        (Setting::Case, "to name the column that says who or what it happened to")
+                    }
+                };
+                Err(Error::new(
                 table.name(),
                 format!(
                     "a world is a maze drawn with #, a table with the columns from and to, or a \
@@ -117,10 +124,8 @@ impl ColumnNames {
                     listed(table.columns().map(Column::name), LISTED)
                 ),
             )
-            .asking(
-                if case.is_some() { Setting::State } else { Setting::Case },
-                "to name a log's column",
-            )),
+            .asking(lacking, purpose))
+            }
         }
     }
 }
