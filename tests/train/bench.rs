@@ -232,3 +232,13 @@ fn a_long_sweep_can_be_stopped() {
         .press("right right right right down right right right esc");
     screen.wait_for("esc stop").press("esc").shows("stopped").press("r").wait_for("esc stop");
 }
+
+#[test]
+fn steps_that_come_before_the_network_is_drawn_all_count() {
+    let mut screen = Screen::open(&Home::new(), "example:xor");
+    for key in "v home right right right".split(' ') {
+        let key = key.parse::<tacit::program::Key>().unwrap();
+        screen.workbench.input(crossterm::event::Event::Key(key.into()));
+    }
+    screen.wait(100).wait_for("4/7");
+}

@@ -241,7 +241,11 @@ impl Bench for Train {
             self.renew();
         }
         self.function.tick(cx)?;
-        self.stepper.tick(cx)?;
+        for action in self.stepper.tick(cx)? {
+            if self.view == TrainView::Network {
+                self.control(action, cx)?;
+            }
+        }
         self.part_mut().map_or(Ok(()), |part| part.tick(cx))
     }
 

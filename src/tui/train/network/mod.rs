@@ -37,6 +37,8 @@ pub struct Stepper {
     units: [usize; 2],
     state: Option<Arc<RunState>>,
     walk: Latest<Option<Walk>>,
+    /// The keys that came before there was a walk to step through.
+    early: Vec<Action>,
 }
 
 impl Stepper {
@@ -67,13 +69,16 @@ impl Stepper {
         });
     }
 
-    pub fn tick(&mut self, cx: &Context) -> Result<()> {
-        self.walk.tick(cx)
+    /// Gives back the keys that came early, once they can be taken.
+    pub fn tick(&mut self, cx: &Context) -> Result<Vec<Action>> {
+        self.walk.tick(cx)?;
+        Ok(if self.showing().is_some() { std::mem::take(&mut self.early) } else { Vec::new() })
     }
 
     /// Takes one of its [`KEYS`](Self::KEYS), and says by how many epochs the run must move.
     pub fn act(&mut self, action: Action, epoch: usize) -> isize {
         let (Some(state), Some((walk, stage, unit))) = (self.state.clone(), self.showing()) else {
+            self.early.push(action);
             return 0;
         };
         let stages = walk.stages().len();
