@@ -41,8 +41,8 @@ class Task:
 
     def rows(self, read: Reader) -> pd.DataFrame:
         wide = series(self, read)
-        wide.index = wide.index.strftime(CADENCES[self.cadence][1])
-        parts = [pd.DataFrame({"unique_id": f"s{at}", "ds": wide.index, "y": wide[it]}) for at, it in enumerate(wide)]
+        times = wide.index.strftime(CADENCES[self.cadence][1])
+        parts = [pd.DataFrame({"unique_id": f"s{at}", "ds": times, "y": wide[it]}) for at, it in enumerate(wide)]
         return pd.concat(part[part["y"].notna().cummax()] for part in parts)
 
     def origins(self, read: Reader) -> str:

@@ -27,6 +27,8 @@ const FLAT_OUT: &str = "[train]\npace = 0";
 const EPOCHS: usize = 100_000;
 /// The Fit view, training for longer than the keys take.
 const REGIONS: &str = "train example:spiral --epochs 10000000 --config flat-out.toml";
+/// The Live view, likewise. With no arguments it would pause once the curve has a shape.
+const LIVE: &str = "train example:flares --method paper --epochs 10000000 --config flat-out.toml";
 const F1: &str = "\x1bOP";
 const ESCAPE: &str = "\x1b";
 const REST: Duration = Duration::from_secs(2);
@@ -111,7 +113,7 @@ fn key_to_frame(home: &Home) {
     // The scenario's longest problem, which plays for longer than the keys take.
     let maze = format!("solve {} --from 373,48 --to 235,236", data("maps/maze512-32-9.map"));
     for (work, arguments, signs) in [
-        ("training flat out", "--config flat-out.toml", "▶ flat out"),
+        ("training flat out", LIVE, "▶ flat out"),
         ("with decision regions live", REGIONS, "▶ flat out"),
         ("during a sweep", sweep, "%"),
         ("in the 512x512 maze", &maze, "▶"),
@@ -144,7 +146,7 @@ fn training(home: &Home) {
     let headless_wait = start.elapsed().as_secs_f64();
 
     let start = Instant::now();
-    let mut pty = open(home, "--config flat-out.toml");
+    let mut pty = open(home, LIVE);
     let lead = train_to(&mut pty, EPOCHS) as f64 / EPOCHS as f64;
     let share =
         |headless: f64, on_screen: f64| format!("{:.0}%", 100.0 * lead * headless / on_screen);
