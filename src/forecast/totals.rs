@@ -249,21 +249,22 @@ impl Record {
 }
 
 /// The sum of parts whose errors have one correlation. If that is 1, its quantiles are the sums of
-/// theirs. As it falls the spread narrows, and the skew fades towards a normal's in proportion.
+/// theirs. As it falls the spread narrows. What the errors have in common does not average out, so
+/// that share of the variance keeps the parts' skew and tails, and the rest is normal.
 fn add_up(parts: &[&Prediction], correlation: f64) -> Prediction {
     if let [only] = parts {
         return **only;
     }
     let sum = |of: &dyn Fn(&Prediction) -> f64| parts.iter().map(|part| of(part)).sum::<f64>();
     let (mean, widest) = (sum(&|it| it.mean), sum(&Prediction::deviation));
-    let variance =
-        correlation * widest * widest + (1.0 - correlation) * sum(&|it| it.deviation().powi(2));
-    let narrowing = if widest > 0.0 { variance.sqrt() / widest } else { 0.0 };
+    let common = correlation * widest * widest;
+    let variance = common + (1.0 - correlation) * sum(&|it| it.deviation().powi(2));
+    let (narrowing, share) =
+        if variance > 0.0 { (variance.sqrt() / widest, common / variance) } else { (0.0, 0.0) };
     let bounds = (sum(&|it| it.bounds.0), sum(&|it| it.bounds.1));
     let quantiles = std::array::from_fn(|level| {
         let normal = NORMAL[level.abs_diff(MEDIAN)].copysign(LEVELS[level] - 0.5) * widest;
-        let shape =
-            narrowing * (sum(&|it| it.quantiles[level]) - mean) + (1.0 - narrowing) * normal;
+        let shape = share * (sum(&|it| it.quantiles[level]) - mean) + (1.0 - share) * normal;
         (mean + narrowing * shape).clamp(bounds.0, bounds.1)
     });
     let value = if parts.iter().all(|it| it.value == it.mean) { mean } else { quantiles[MEDIAN] };
