@@ -94,11 +94,15 @@ impl Dataset {
 
     /// One input's values from the least, without the missing ones.
     pub(crate) fn sorted(&self, input: usize) -> Vec<f64> {
-        let values = self.cases.rows().into_iter().map(|case| case[input]);
-        let mut values: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
-        values.sort_by(f64::total_cmp);
-        values
+        sorted(self.cases.rows().into_iter().map(|case| case[input]))
     }
+}
+
+/// The values from the least, without the missing ones.
+pub(super) fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
+    values.sort_by(f64::total_cmp);
+    values
 }
 
 impl PartialEq for Dataset {

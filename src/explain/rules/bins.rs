@@ -1,7 +1,9 @@
 //! Each input's values sorted into a few bins, and the best set of bins for a condition to pass.
 
-use super::super::dataset::commonest;
-use super::super::{Dataset, Input, InputKind};
+use ndarray::ArrayView1;
+
+use super::super::dataset::{commonest, sorted};
+use super::super::{Input, InputKind};
 use super::{Condition, Test};
 
 /// A set of one input's bins, a bit for each.
@@ -31,8 +33,8 @@ enum Scale {
 }
 
 impl Bins {
-    pub fn new(index: usize, input: &Input, known: &Dataset) -> Self {
-        let values = known.sorted(index);
+    pub fn new(index: usize, input: &Input, known: ArrayView1<f64>) -> Self {
+        let values = sorted(known.iter().copied());
         // A few ordered levels are best left free: an order need not be that of the outcome.
         let scale = match &input.kind {
             InputKind::Levels { levels, ordered: true }

@@ -73,7 +73,8 @@ pub struct Rules {
 
 impl Rules {
     /// The rules for each output. Without `held_out` cases to check them on, a quarter of the known
-    /// cases are kept for that, or if they are few, others are made up.
+    /// cases are kept for that, or if they are few, others are made up. If the model keeps no rows
+    /// and `held_out` outnumbers its made-up cases, the rules are fitted to three quarters of those.
     pub fn find(
         model: &dyn Predictor,
         held_out: Option<ArrayView2<f64>>,
@@ -83,22 +84,19 @@ impl Rules {
         let most = FITTED_CASES.min(FITTED_ANSWERS / outputs.len());
         let are_made_up = held_out.is_none() && known.len() < HELD_OUT_ONE_IN * FEWEST_HELD_OUT;
         let (seen, checked) = match held_out {
+            Some(cases) if !model.has_real_cases() && cases.nrows() > known.len() => divided(cases),
             Some(cases) => {
-                (known.clone(), cases.select(Axis(0), &some_rows(cases.nrows(), CHECKED_CASES)))
+                let checked = some_rows(cases.nrows(), CHECKED_CASES);
+                (known.cases.clone(), cases.select(Axis(0), &checked))
             }
             None if are_made_up => {
                 let cases = with_neighbours(known.cases.view(), most, 4);
-                (known.clone(), cases.slice_move(s![known.len().., ..]))
+                (known.cases.clone(), cases.slice_move(s![known.len().., ..]))
             }
-            None => {
-                let kept = some_rows(known.len(), known.len() / HELD_OUT_ONE_IN);
-                let rest: Vec<usize> =
-                    (0..known.len()).filter(|row| kept.binary_search(row).is_err()).collect();
-                (known.select(&rest), known.cases.select(Axis(0), &kept))
-            }
+            None => divided(known.cases.view()),
         };
-        let [fitted, fresh] = [2, 3].map(|seed| with_neighbours(seen.cases.view(), most, seed));
-        let search = Search::new(model.inputs(), &seen, fitted.view());
+        let [fitted, fresh] = [2, 3].map(|seed| with_neighbours(seen.view(), most, seed));
+        let search = Search::new(model.inputs(), seen.view(), fitted.view());
         let [on_fitted, on_fresh, on_known, on_checked] =
             [&fitted, &fresh, &known.cases, &checked].map(|cases| model.predict(cases.view()));
 
@@ -209,6 +207,15 @@ impl Evidence<'_> {
             prediction: mean(rows.iter().map(|&row| self.answers[row])),
         }
     }
+}
+
+/// Some cases to fit rules to, and others to check them on.
+fn divided(cases: ArrayView2<f64>) -> (Array2<f64>, Array2<f64>) {
+    let count = cases.nrows();
+    let checked = some_rows(count, CHECKED_CASES.min(count / HELD_OUT_ONE_IN));
+    let rest = Vec::from_iter((0..count).filter(|row| checked.binary_search(row).is_err()));
+    let fitted = Vec::from_iter(some_rows(rest.len(), FITTED_CASES).iter().map(|&at| rest[at]));
+    (cases.select(Axis(0), &fitted), cases.select(Axis(0), &checked))
 }
 
 /// The rules without those that do next to nothing for cases that they were not fitted to.

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use ndarray::{ArrayView1, ArrayView2};
 
-use super::super::{Dataset, Input};
+use super::super::Input;
 use super::Condition;
 use super::bins::{BINS, Bins, Mask, has, total};
 
@@ -49,11 +49,11 @@ struct Group<'a> {
 
 impl Search {
     /// The bins come from `known`, and are filled with `cases`.
-    pub fn new(inputs: &[Input], known: &Dataset, cases: ArrayView2<f64>) -> Self {
+    pub fn new(inputs: &[Input], known: ArrayView2<f64>, cases: ArrayView2<f64>) -> Self {
         let bins: Vec<Bins> = inputs
             .iter()
             .enumerate()
-            .map(|(index, input)| Bins::new(index, input, known))
+            .map(|(index, input)| Bins::new(index, input, known.column(index)))
             .collect();
         let (mut rows, mut seen) = (Vec::new(), HashMap::new());
         let place = |case: ArrayView1<f64>| {
