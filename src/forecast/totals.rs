@@ -250,17 +250,22 @@ impl Record {
 
 /// The sum of parts whose errors have one correlation. If that is 1, its quantiles are the sums of
 /// theirs. As it falls the spread narrows. What the errors have in common does not average out, so
-/// that share of the variance keeps the parts' skew and tails, and the rest is normal.
+/// that share of the variance keeps the parts' skew and tails. The rest nears a normal as a sum of
+/// independent parts does, with one over the root of their number.
 fn add_up(parts: &[&Prediction], correlation: f64) -> Prediction {
     if let [only] = parts {
         return **only;
     }
     let sum = |of: &dyn Fn(&Prediction) -> f64| parts.iter().map(|part| of(part)).sum::<f64>();
     let (mean, widest) = (sum(&|it| it.mean), sum(&Prediction::deviation));
-    let common = correlation * widest * widest;
-    let variance = common + (1.0 - correlation) * sum(&|it| it.deviation().powi(2));
-    let (narrowing, share) =
-        if variance > 0.0 { (variance.sqrt() / widest, common / variance) } else { (0.0, 0.0) };
+    let if_independent = sum(&|it| it.deviation().powi(2));
+    let (common, own) = (correlation * widest * widest, (1.0 - correlation) * if_independent);
+    let (narrowing, share) = if widest > 0.0 {
+        let shaped = common + own * if_independent.sqrt() / widest;
+        ((common + own).sqrt() / widest, shaped / (common + own))
+    } else {
+        (0.0, 0.0)
+    };
     let bounds = (sum(&|it| it.bounds.0), sum(&|it| it.bounds.1));
     let quantiles = std::array::from_fn(|level| {
         let normal = NORMAL[level.abs_diff(MEDIAN)].copysign(LEVELS[level] - 0.5) * widest;
