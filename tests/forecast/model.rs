@@ -160,6 +160,27 @@ fn awkward_series_get_sensible_forecasts_alone_and_together() {
 }
 
 #[test]
+fn a_history_that_has_never_varied_is_certain_only_once_it_is_long() {
+    let next = |history: Vec<f64>| {
+        Params { period: Some(1), ..ahead(1) }.fit(undated([history])).unwrap().predict(0)[0]
+    };
+    let mut noise = noise(5);
+    let is_held = |_: &usize| {
+        let [first, second] = [(); 2].map(|()| 180.0 * (0.2 * noise()).exp());
+        let prediction = next(vec![first]);
+        (prediction.quantile(0.1)..prediction.quantile(0.9)).contains(&second)
+    };
+    let held = (0..200).filter(is_held).count();
+    assert!((150..190).contains(&held), "{held}");
+    for value in [3.0, -3.0] {
+        let [one, two, many] = [1, 2, 40]
+            .map(|count| next(vec![value; count]))
+            .map(|it| it.quantile(0.975) - it.quantile(0.025));
+        assert!(one > two && two > 1.0 && many == 0.0, "{one} {two} {many}");
+    }
+}
+
+#[test]
 fn any_series_gets_finite_nested_intervals_and_keeps_its_sign() {
     let odd = [0.0, 0.0, 1.0, GAP, GAP, 1e-300, 1e100, 3e9, 0.5, -1.0, -1e100];
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(4);

@@ -20,6 +20,9 @@ use crate::math::mean;
 const MEMORY: (usize, usize) = (4000, 12);
 /// A series is intermittent if this share of its latest open steps are zero.
 const INTERMITTENT: f64 = 1.0 / 3.0;
+/// The scale of the log-logistic prior on the ratio of one value to the last. Four in five such
+/// ratios lie within a factor of 1.55.
+const PRIOR_SPREAD: f64 = 0.2;
 
 /// A series with its effects taken out and its recalls made.
 pub struct Prepared {
@@ -114,6 +117,13 @@ impl<'a> Run<'a> {
         let (least, most) = (example.limits.0.min(median), example.limits.1.max(median));
         let mut quantiles =
             pass.quantiles(example, median).map(|it| restore(it.max(least).min(most)));
+        if series.range.0 == series.range.1 {
+            let (centre, count) = (quantiles[MEDIAN], series.recalls.observed.len());
+            quantiles = LEVELS.map(|level| {
+                let change = centre.abs() * prior_change(level, count);
+                scale.round(centre + change).clamp(series.bounds.0, series.bounds.1)
+            });
+        }
         for (quantile, level) in quantiles.iter_mut().zip(LEVELS) {
             if level < series.outage && level < LEVELS[MEDIAN] {
                 *quantile = series.bounds.0.max(0.0).min(*quantile);
@@ -192,4 +202,11 @@ impl<'a> Run<'a> {
             part,
         ))
     }
+}
+
+/// A quantile of the relative change after so many equal values, such as a new product's one sale.
+/// They give no errors to measure, so the prior speaks, with a chance of 1 / `count` of any change.
+fn prior_change(level: f64, count: usize) -> f64 {
+    let tail = (level.min(1.0 - level) * count as f64).min(0.5);
+    ((1.0 - tail) / tail).powf(PRIOR_SPREAD.copysign(level - 0.5)) - 1.0
 }
