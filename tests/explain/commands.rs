@@ -31,6 +31,21 @@ fn the_account_of_a_model_finds_the_true_rule_and_the_idle_input() {
 }
 
 #[test]
+fn rules_fitted_to_a_large_table_are_checked_on_the_quarter_that_they_did_not_see() {
+    let home = Home::new();
+    loans(&home);
+    let row = |n: usize| format!("{},{},red\n", ["south", "east"][n % 2], n * 37 % 101);
+    home.write(
+        "later.csv",
+        format!("place,size,colour\n{}", String::from_iter((0..4000).map(row))),
+    );
+    let command = "explain loans.json later.csv --show rules";
+    assert!(numbers(&csv(&home, command), "agreement")[0] > 0.97);
+    let text = home.run(command);
+    assert!(text.contains("of 1000 held-out cases"), "{text}");
+}
+
+#[test]
 fn each_rows_contributions_lead_from_the_base_rate_to_what_predict_says() {
     let home = Home::new();
     loans(&home);
