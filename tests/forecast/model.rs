@@ -282,3 +282,15 @@ fn a_holiday_is_learned_from_earlier_years_and_named() {
     );
     assert!(is_near(model.predict(0)[3].value, 0.4 * WEEK[3], 0.15), "{parts:?}");
 }
+
+#[test]
+fn a_reason_names_no_more_cycles_than_the_history_has() {
+    let (mut noise, mut named) = (noise(6), 0);
+    let set = undated((0..12).map(|_| (0..14).map(|at| WEEK[at % 7] + 9.0 * noise()).collect()));
+    let model = Params { period: Some(7), ..ahead(1) }.fit(set).unwrap();
+    for (cause, _) in (0..12).flat_map(|series| model.explain(series, 0)) {
+        assert!(!cause.contains("three") && !cause.contains("seven"), "{cause}");
+        named += usize::from(cause.contains("the last two cycles"));
+    }
+    assert!(named > 0);
+}

@@ -182,15 +182,12 @@ impl<'a> Run<'a> {
         let change = amount / weighted(&|at| recalls.scale.decode(uncorrected(at))) - 1.0;
         let is_ratio =
             change.is_finite() && self.series.bounds.0 >= 0.0 && !base(leader).is_index();
+        let sources = recalls.sources(base(leader), origin, lead);
         let part = Part {
-            cause: words.recall(node, step, is_ratio.then_some(change)),
+            cause: words.recall(node, step, sources.len(), is_ratio.then_some(change)),
             amount,
             share: Some(share),
-            sources: recalls
-                .sources(base(leader), origin, lead)
-                .into_iter()
-                .map(|at| first + at)
-                .collect(),
+            sources: sources.into_iter().map(|at| first + at).collect(),
         };
         Some((
             Activity {

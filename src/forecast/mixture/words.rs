@@ -57,8 +57,8 @@ impl<'a> Words<'a> {
         }
     }
 
-    /// What a node recalls for a step, with the correction that scales it.
-    pub fn recall(&self, node: Node, step: usize, change: Option<f64>) -> String {
+    /// What a node recalls for a step, from so many past values, with the correction that scales it.
+    pub fn recall(&self, node: Node, step: usize, sources: usize, change: Option<f64>) -> String {
         let ((short, long), unit) = (self.cycle_names(), self.timeline.unit());
         let moment = self.cadence().and(self.timeline.moment(step));
         let at =
@@ -71,9 +71,11 @@ impl<'a> Words<'a> {
             _ => (self.cycles.short == 1).then(|| unit.into()),
         };
         let same = if short == "day" { at("%H:%M") } else { format!("the same {unit}") };
-        let last = |count: &str| match &phase {
-            Some(phase) => format!("the last {count} {phase}s"),
-            None => format!("{same} in the last {count} {short}s"),
+        // A short history holds fewer values than the node would recall.
+        let counts = ["two", "three", "four", "five", "six", "seven"];
+        let count = sources.checked_sub(2).and_then(|at| counts.get(at));
+        let last = |name: &str| {
+            count.map_or(format!("the last {name}"), |it| format!("the last {it} {name}s"))
         };
         let usual = phase.as_ref().map_or(
             if short == "day" { same.clone() } else { format!("{unit} of the {short}") },
@@ -83,11 +85,9 @@ impl<'a> Words<'a> {
         let recalled = match (node, moment.filter(|_| long == "week")) {
             (Node::Level, _) => "the recent level".into(),
             (Node::Trend, _) => "the trend".into(),
-            (Node::Last, _) => phase
-                .as_ref()
-                .map_or(format!("{same} in the last {short}"), |it| format!("the last {it}")),
-            (Node::LastThree, _) => last("three"),
-            (Node::LastSeven, _) => last("seven"),
+            (Node::Last | Node::LastThree | Node::LastSeven, _) => {
+                phase.as_deref().map_or(format!("{same} in {}", last(short)), last)
+            }
             (Node::Season, _) => format!("a usual {usual}, at the recent level"),
             (Node::SeasonAndTrend, _) => format!("a usual {usual}, on the trend"),
             (Node::LongLast, Some(_)) => at("last %A at %H:%M"),
