@@ -35,11 +35,10 @@ enum Scale {
 impl Bins {
     pub fn new(index: usize, input: &Input, known: ArrayView1<f64>) -> Self {
         let values = sorted(known.iter().copied());
-        // A few ordered levels are best left free: an order need not be that of the outcome.
+        // Ordered levels pass in unbroken runs. "Fair or very good" would read as if good failed,
+        // when its cases are only covered by other rules.
         let scale = match &input.kind {
-            InputKind::Levels { levels, ordered: true }
-                if (NAMED_LEVELS + 2..MISSING).contains(&levels.len()) =>
-            {
+            InputKind::Levels { levels, ordered: true } if levels.len() < MISSING => {
                 Scale::Cuts((1..levels.len()).map(|level| level as f64).collect())
             }
             InputKind::Levels { levels, .. } => {
@@ -176,6 +175,18 @@ mod tests {
             [200.0, 0.034, 0.0]
         );
         assert_eq!(cuts(&[0.0, 0.0, 0.0, 0.0, 1.0, 7.0]), [1.0, 7.0]);
+    }
+
+    #[test]
+    fn a_condition_on_ordered_levels_skips_none() {
+        let best = |ordered| {
+            let levels = ["low", "middle", "high", "top"].map(String::from).to_vec();
+            let input = Input { name: "grade".into(), kind: InputKind::Levels { levels, ordered } };
+            let mut gains = [0.0; BINS];
+            gains[..4].copy_from_slice(&[-2.0, 3.0, -0.5, 1.0]);
+            Bins::new(0, &input, ndarray::aview1(&[0.0, 1.0, 2.0, 3.0])).best(&gains).0
+        };
+        assert_eq!([best(true), best(false)], [0b1110, 0b1010]);
     }
 
     #[test]
