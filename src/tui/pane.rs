@@ -98,6 +98,14 @@ impl<'a> Pane<'a> {
         Self { title: title.into(), note: String::new(), content }
     }
 
+    /// The rows that it takes to show all of a sheet or a text, in an area of this width.
+    pub(super) fn height(&self, area: Rect) -> u16 {
+        let inner = self.inner(area);
+        let (length, room) = self.extent(inner);
+        let frame = usize::from(area.height).saturating_sub(room);
+        u16::try_from(length + frame).unwrap_or(u16::MAX)
+    }
+
     /// Where the content goes, of a pane that is placed in `area`.
     pub(super) fn inner(&self, area: Rect) -> Rect {
         let has_words = matches!(self.content, Content::Sheet(..) | Content::Text(_));

@@ -81,6 +81,27 @@ fn every_view_draws() {
 }
 
 #[test]
+fn a_slip_in_a_sheet_is_marked_in_the_review_and_on_the_chart() {
+    let home = Home::new();
+    home.run("rate example:proposals --study study --import example:ratings --format csv");
+    let mut screen = open(&home, "--expert Bob");
+    let review = screen.press("v").shows("may be a slip").text();
+    let marked = Vec::from_iter(review.lines().filter(|line| line.contains("may be a slip")));
+    let words = Vec::from_iter(marked[0].split_whitespace());
+    assert_eq!((marked.len(), &words[1..3]), (1, &["24", "8"][..]), "{review}");
+    screen.press("v v").shows("? may be a slip").shows("always the mean");
+}
+
+#[test]
+fn a_large_screen_names_in_full_what_would_change_the_choice() {
+    let home = Home::new();
+    import_panel(&home);
+    let mut screen = open(&home, "--expert Ann --rank example:alternatives --top 3");
+    screen.press("enter").resize(160, 48).click_on("Rank").shows("What would change the choice");
+    screen.shows("The best alternatives").hides("…");
+}
+
+#[test]
 fn a_rating_can_be_refused_skipped_undone_corrected_and_removed() {
     let home = Home::new();
     let mut screen = open(&home, "--expert Ann");
@@ -193,6 +214,9 @@ fn a_domain_is_built_from_nothing_and_a_rename_keeps_its_ratings() {
         .press("esc D")
         .choose("new domain")
         .shows("Not ready")
+        .resize(160, 48)
+        .shows("An example from another problem")
+        .resize(80, 24)
         .press("enter")
         .paste("Flats")
         .press("enter");

@@ -32,8 +32,9 @@ pub fn raster(trace: &Trace, reveal: Reveal, most_rows: usize, most_steps: usize
     let first = trace.first + skipped;
     let nodes = most_active(trace, window, most_rows);
     let row_of = |node: usize| nodes.iter().position(|&it| it == node);
-    let mut values =
-        Array2::from_elem((nodes.len(), window.len().max(most_steps.div_ceil(WIDEST))), f64::NAN);
+    // The default method's few rows have no marks, so their cells may grow wide enough for numbers.
+    let fewest = if trace.method == Method::Paper { most_steps.div_ceil(WIDEST) } else { 0 };
+    let mut values = Array2::from_elem((nodes.len(), window.len().max(fewest)), f64::NAN);
     let marks = [
         ("inhibited", '×', Ink::Bad),
         ("fired", '●', Ink::Accent),
@@ -64,7 +65,7 @@ pub fn raster(trace: &Trace, reveal: Reveal, most_rows: usize, most_steps: usize
             }
         }
         let most = shades.fold(f64::MIN_POSITIVE, |most, &shade| shade.max(most));
-        shades.mapv_inplace(|shade| if shade < VISIBLE * most { 0.0 } else { shade / most });
+        shades.mapv_inplace(|shade| shade / most);
     }
 
     let note = match trace.method {

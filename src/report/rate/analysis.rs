@@ -6,7 +6,8 @@ use super::{Shortlist, Valuation, review_sheet, words};
 use crate::Error;
 use crate::Method;
 use crate::elicit::{Accuracy, Check, Session};
-use crate::report::{Axis, Figure, Ink, Page, Plot, Series, Shape, text};
+use crate::math::mean;
+use crate::report::{Axis, Bar, Bars, Figure, Ink, Page, Plot, Series, Shape, text};
 
 /// A page lists so many ratings, the questioned ones first if there are more.
 const LISTED: usize = 300;
@@ -64,24 +65,39 @@ impl Analysis {
         words::concerns(session, knowledge).into_iter().map(|(_, sentence)| sentence).collect()
     }
 
+    /// The ids of the ratings that may be slips, each with what the other ratings suggest.
+    pub fn slips(&self) -> Vec<(u64, f64)> {
+        let knowledge = &self.valuation.knowledge;
+        let slip =
+            |place: usize| Some((self.session.ratings()[place].id, knowledge.held_out(place)?));
+        knowledge.likely_slips().into_iter().filter_map(slip).collect()
+    }
+
     /// Each answer against the prediction that was made without it.
     pub fn checks_figure(&self) -> Figure {
         let scale = self.session.domain().scale();
         let axis = |label| Axis::new(label).from(scale.low).to(scale.high);
         let is_flagged = |check: &&Check| self.session.ratings()[check.place].is_counter_example();
         let (flagged, others): (Vec<&Check>, _) = self.accuracy.checks.iter().partition(is_flagged);
+        let slips = Vec::from_iter(self.valuation.knowledge.likely_slips());
+        let (slips, others) = others.into_iter().partition(|it| slips.contains(&it.place));
         let points =
             |checks: Vec<&Check>| Vec::from_iter(checks.iter().map(|it| (it.predicted, it.rated)));
         let diagonal = [scale.low, scale.high].map(|end| (end, end));
-        let plot = Plot::new(axis("predicted"), axis("rated"))
+        let mut plot = Plot::new(axis("predicted"), axis("rated"))
             .with(Series::new("", Shape::Dashed, Ink::Faint, diagonal))
             .with(Series::new("rating", Shape::Symbol('•'), Ink::Accent, points(others)))
-            .with(Series::new("counter-example", Shape::Symbol('x'), Ink::Bad, points(flagged)));
+            .with(Series::new("counter-example", Shape::Symbol('x'), Ink::Bad, points(flagged)))
+            .with(Series::new("may be a slip", Shape::Symbol('?'), Ink::Bad, points(slips)));
+        plot.series.retain(|series| !series.points.is_empty());
         Figure::new("Rated against predicted", plot)
     }
 
-    /// The expected error as ratings came in, by each method.
+    /// The expected error by each method: as ratings came in, or as it stands if it has no history.
     pub fn error_figure(&self) -> Figure {
+        if let [(_, error)] = self.accuracy.errors[..] {
+            return self.error_bars(error);
+        }
         let series = |accuracy: &Accuracy, method: Method, ink| {
             let symbol = if method == Method::Default { '•' } else { '+' };
             let shape =
@@ -96,6 +112,21 @@ impl Analysis {
         plot.series.retain(|series| !series.points.is_empty());
         let error = self.accuracy.error().map(|it| words::error(self.session.domain().scale(), it));
         Figure::new("Expected error", plot).note(error.unwrap_or("after 5 checks".into()))
+    }
+
+    /// The error beside that of a guess which knows nothing of the case.
+    fn error_bars(&self, error: f64) -> Figure {
+        let rated = || self.accuracy.checks.iter().map(|check| check.rated);
+        let centre = mean(rated());
+        let of_guess = mean(rated().map(|it| (it - centre).powi(2))).sqrt();
+        let bar = |name: String, error, ink| {
+            Bar::new(name, error, words::error(self.session.domain().scale(), error), ink)
+        };
+        let mut bars = vec![bar(self.method().to_string(), error, Ink::Accent)];
+        let rival = self.rival.as_ref().and_then(Accuracy::error);
+        bars.extend(rival.map(|it| bar(self.method().other().to_string(), it, Ink::Hue(1))));
+        bars.push(bar("always the mean".into(), of_guess, Ink::Faint));
+        Figure::new("Expected error", Bars(bars)).note("shorter is better")
     }
 
     /// The whole report.
@@ -114,7 +145,7 @@ impl Analysis {
             page.text(format!("These are {LISTED} of them; --format csv gives them all."));
             places.sort_by_key(|&place| !ratings[place].is_flagged);
         }
-        page.sheet(review_sheet(session, places.into_iter().take(LISTED), true));
+        page.sheet(review_sheet(session, places.into_iter().take(LISTED), Some(&self.slips())));
         page
     }
 

@@ -17,24 +17,26 @@ pub fn ratings_sheet(session: &Session) -> Sheet {
 }
 
 /// The ratings at these places, for people: the outcome first, since a narrow screen cuts the rest.
-/// An expert at work is not shown what was expected of them.
+/// The analyst's list has the [`slips`](super::Analysis::slips). An expert at work is shown neither
+/// those nor what was expected of them.
 pub fn review_sheet(
     session: &Session,
     places: impl Iterator<Item = usize>,
-    is_for_analyst: bool,
+    slips: Option<&[(u64, f64)]>,
 ) -> Sheet {
-    let shown = if is_for_analyst { 3 } else { 1 };
+    let shown = if slips.is_some() { 3 } else { 1 };
     let mut sheet =
         Sheet::new([&["case", "rating", "expected", "note"][..=shown], &["levels"]].concat());
     for place in places {
         let rating = &session.ratings()[place];
         let case: Vec<&str> = session.domain().describe(&rating.case).map(|it| it.1).collect();
-        let start = [rating.number.into()].into_iter();
-        sheet.push(
-            start
-                .chain(outcome(session, rating).into_iter().take(shown))
-                .chain([case.join(", ").into()]),
-        );
+        let (start, mut outcome) = ([rating.number.into()].into_iter(), outcome(session, rating));
+        let slip = slips.into_iter().flatten().find(|(id, _)| *id == rating.id);
+        if let Some(&(_, suggested)) = slip.filter(|_| words::standing(rating).is_empty()) {
+            outcome[1] = points(session.domain().scale(), suggested);
+            outcome[2] = note("may be a slip", rating);
+        }
+        sheet.push(start.chain(outcome.into_iter().take(shown)).chain([case.join(", ").into()]));
     }
     sheet
 }
@@ -42,7 +44,15 @@ pub fn review_sheet(
 fn outcome(session: &Session, rating: &Rating) -> [Cell; 3] {
     let decimals = words::given(rating.value).split_once('.').map_or(0, |(_, part)| part.len());
     let expected = rating.expected.map(|it| points(session.domain().scale(), it.estimate.rating));
-    let mut note = vec![words::standing(rating), &rating.remark];
-    note.retain(|part| !part.is_empty());
-    [Cell::fixed(rating.value, decimals), expected.unwrap_or_default(), note.join(": ").into()]
+    [
+        Cell::fixed(rating.value, decimals),
+        expected.unwrap_or_default(),
+        note(words::standing(rating), rating),
+    ]
+}
+
+fn note(standing: &str, rating: &Rating) -> Cell {
+    let mut parts = vec![standing, &rating.remark];
+    parts.retain(|part| !part.is_empty());
+    parts.join(": ").into()
 }

@@ -169,6 +169,16 @@ pub fn routes_listing(world: &dyn World, log: &LogAnalysis) -> Sheet {
     sheet
 }
 
+/// A bar for the cases on each of the commonest routes, numbered in their order.
+pub fn routes_figure(log: &LogAnalysis) -> Figure {
+    let bar = |(route, number): (&Route, usize)| {
+        let cases = count(route.cases, "case");
+        Bar::new(format!("route {number}"), route.cases as f64, cases, Ink::Accent)
+    };
+    Figure::new("The commonest routes", Bars(listed_routes(log).iter().zip(1..).map(bar).collect()))
+        .note(format!("of {} that got there", count(log.start().reached, "case")))
+}
+
 /// Every route, for programs.
 pub fn routes_sheet(world: &dyn World, log: &LogAnalysis) -> Sheet {
     let mut sheet = Sheet::new(["cases", "steps", time_column(log), "path"]);

@@ -10,6 +10,8 @@ use crate::report::{Cell, Figure, Grid, Ink, Page, Series, Shade, Shape, Sheet, 
 pub enum Measure {
     /// Held-out skill.
     Skill,
+    /// The held-out area under the ROC curve.
+    Area,
     /// Oscillation.
     Oscillation,
 }
@@ -18,6 +20,7 @@ impl Measure {
     fn of(self, run: &RunScore) -> Option<f64> {
         match self {
             Self::Skill => Some(run.skill),
+            Self::Area => run.area,
             Self::Oscillation => Some(run.oscillation),
         }
     }
@@ -45,6 +48,7 @@ pub fn sweep_grid(cells: &[SweepCell], measure: Measure) -> Figure {
     symbols.retain(|symbol| !symbol.points.is_empty());
     let (title, unit) = match measure {
         Measure::Skill => ("Held-out skill", "skill"),
+        Measure::Area => ("Held-out area under the ROC curve", "a'"),
         Measure::Oscillation => ("Oscillation", "oscillation"),
     };
     let grid = Grid {

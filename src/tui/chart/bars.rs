@@ -1,5 +1,5 @@
-//! Horizontal bars, each with its label, its value and perhaps an interval. They thicken to fill
-//! their area.
+//! Horizontal bars, each with its label, its value and perhaps an interval. They thicken, and
+//! then move apart, to fill their area.
 
 use std::ops::Range;
 
@@ -30,10 +30,12 @@ pub fn draw(
     let room = (width + 1).saturating_sub(start);
     let place = |value: f64| scale.share(value) * room.saturating_sub(1) as f64;
     let zero = place(0.0).round() as usize;
-    let pitch = (usize::from(area.height) / bars.0.len().max(1)).clamp(1, THICKNESSES.len());
+    let pitch = (usize::from(area.height) / bars.0.len().max(1)).clamp(1, 2 * THICKNESSES.len());
+    let rows = THICKNESSES[pitch.min(THICKNESSES.len()) - 1];
 
     for (at, bar) in bars.0[shown].iter().enumerate() {
-        let (top, middle) = (at * pitch, at * pitch + (pitch - 1) / 2);
+        let top = at * pitch + (pitch - rows.len()) / 2;
+        let middle = top + (rows.len() - 1) / 2;
         let words =
             format!("{} {}", text::left(&bar.label, labels), text::right(&bar.text, values));
         write(buffer, area, (1, middle), &words, Style::new());
@@ -61,7 +63,7 @@ pub fn draw(
             let Some(column) = column else { break };
             let is_in_doubt =
                 ends.is_some_and(|(from, to)| from < to && (from..=to).contains(&column));
-            for (row, symbol) in (top..).zip(THICKNESSES[pitch - 1]) {
+            for (row, symbol) in (top..).zip(rows) {
                 put(column, row, symbol, if is_in_doubt { style.dim() } else { style });
             }
         }

@@ -45,7 +45,9 @@ impl Forecast {
             ForecastView::Learn => self.learning_panes(detail, area),
             ForecastView::Nodes => self.node_panes(detail, area),
             ForecastView::Series => {
-                let [list, chart] = Layout::vertical([Percentage(48), Fill(1)]).areas(area);
+                let listed = detail.problem().count().min(area.height.into()) as u16 + SHEET_FRAME;
+                let listed = listed.min(area.height / 2);
+                let [list, chart] = Layout::vertical([Length(listed), Fill(1)]).areas(area);
                 vec![
                     (list, self.list_pane(detail, list)),
                     (chart, self.chart(detail, chart).figure().into()),

@@ -77,7 +77,7 @@ impl Desk {
             ));
             panes.push((
                 right,
-                Pane::sheet("Your latest ratings", review_sheet(session, latest, false)),
+                Pane::sheet("Your latest ratings", review_sheet(session, latest, None)),
             ));
         }
         panes

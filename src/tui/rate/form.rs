@@ -9,13 +9,16 @@ use ratatui::text::Line;
 use super::card::{height, room};
 use super::grid;
 use crate::config::{Action, Config};
-use crate::elicit::{Domain, Outline, Plan};
+use crate::data::Example;
+use crate::elicit::{Case, Domain, Outline, Plan};
 use crate::report::rate::words;
 use crate::report::{Cell, Ink, Sheet, text};
 use crate::tui::{Context, Hint, JobSlot, Pane};
 
 /// From this width on, the expert's card stands beside the form.
 const WIDE: u16 = 120;
+/// It stands under a short form instead, if that leaves it so many rows.
+const CARD_HEIGHT: u16 = 22;
 
 pub struct DomainForm {
     outline: Outline,
@@ -27,6 +30,8 @@ pub struct DomainForm {
     checked: Result<Domain, String>,
     plan: Option<Plan>,
     planning: JobSlot<Plan>,
+    /// A case of the bundled domain, which shows what a card is until this domain has one.
+    example: Option<(Domain, Case)>,
     pub selected: usize,
 }
 
@@ -47,6 +52,10 @@ pub enum Row {
 impl DomainForm {
     pub fn new(outline: Outline, source: Option<PathBuf>, cx: &Context) -> Self {
         let (original, checked) = (outline.clone(), Err(String::new()));
+        let example = Domain::read(&Example::Proposals.source()).ok().map(|domain| {
+            let middling = domain.level_counts().iter().map(|count| count / 2).collect();
+            (domain, middling)
+        });
         let mut form = Self {
             outline,
             original,
@@ -54,6 +63,7 @@ impl DomainForm {
             checked,
             plan: None,
             planning: JobSlot::default(),
+            example,
             selected: 0,
         };
         form.edit(cx, |_| {});
@@ -151,21 +161,31 @@ impl DomainForm {
         }];
         let foot = height(&standing, room(area).0).max(4);
         let [top, foot] = Layout::vertical([Constraint::Fill(1), foot.into()]).areas(area);
-        let beside = if area.width >= WIDE { area.width / 2 } else { 0 };
-        let [list, card] = Layout::horizontal([Constraint::Fill(1), beside.into()]).areas(top);
-        let mut panes = vec![
-            (list, Pane::list("What is judged", sheet, self.selected)),
-            (foot, Pane::text("What each expert is asked first", standing)),
-        ];
-        if beside > 0 {
-            let example = self.checked.as_ref().ok().zip(self.plan.as_ref());
-            let lines = example.map(|(domain, plan)| {
-                grid::card(domain, &plan.cases()[0], room(card), &config.theme)
-            });
-            panes.push((
-                card,
-                Pane::text("A case, as the expert will see it", lines.unwrap_or_default()),
-            ));
+        let form = Pane::list("What is judged", sheet, self.selected);
+        let spare = top.height.saturating_sub(form.height(top));
+        let [list, card] = match area.width {
+            ..WIDE => [top, Rect::ZERO],
+            _ if spare >= CARD_HEIGHT => {
+                Layout::vertical([Constraint::Fill(1), spare.into()]).areas(top)
+            }
+            _ => Layout::horizontal([Constraint::Fill(1); 2]).areas(top),
+        };
+        let mut panes =
+            vec![(list, form), (foot, Pane::text("What each expert is asked first", standing))];
+        if !card.is_empty() {
+            let (title, case) = match &self.checked {
+                Ok(domain) => (
+                    "A case, as the expert will see it",
+                    self.plan.as_ref().map(|plan| (domain, &plan.cases()[0])),
+                ),
+                Err(_) => (
+                    "An example from another problem: a row for each criterion, with its levels",
+                    self.example.as_ref().map(|(domain, case)| (domain, case)),
+                ),
+            };
+            let lines =
+                case.map(|(domain, case)| grid::card(domain, case, room(card), &config.theme));
+            panes.push((card, Pane::text(title, lines.unwrap_or_default())));
         }
         panes
     }

@@ -116,19 +116,22 @@ impl RankView {
         let notes =
             Vec::from_iter(notes.map(|note| Line::from(text::printable(&note).into_owned())));
         let foot = height(&notes, room(area).0).min(area.height / 3);
-        let [top, foot] = Layout::vertical([Constraint::Fill(1), foot.into()]).areas(area);
-        let beside = if area.width >= WIDE { area.width * 2 / 5 } else { 0 };
-        let [left, right] = Layout::horizontal([Constraint::Fill(1), beside.into()]).areas(top);
+        let is_wide = area.width >= WIDE;
+        let changes = Pane::sheet("What would change the choice", &ranking.reversals);
+        let has_changes = is_wide && !ranking.reversals.rows().is_empty();
+        let reversals = if has_changes { changes.height(area).min(area.height / 4) } else { 0 };
+        let [top, reversals, foot] =
+            Layout::vertical([Constraint::Fill(1), reversals.into(), foot.into()]).areas(area);
         // A short list leaves room for the figure under it.
-        let under =
-            left.height.saturating_sub(self.rows().min(left.height.into()) as u16 + SHEET_FRAME);
-        let under = if under > SHEET_FRAME + 1 { under } else { 0 };
-        let [list, under] = Layout::vertical([Constraint::Fill(1), under.into()]).areas(left);
         let count = domain.criteria().len() as u16 + SHEET_FRAME;
-        let last = if under.is_empty() { Constraint::Fill(1) } else { Constraint::Length(0) };
-        let middle = if under.is_empty() { count.into() } else { Constraint::Fill(1) };
-        let [cells, reversals, figure] =
-            Layout::vertical([count.into(), middle, last]).areas(right);
+        let listed = self.rows().min(top.height.into()) as u16 + SHEET_FRAME;
+        let under = top.height.saturating_sub(listed.max(if is_wide { count } else { 0 }));
+        let under = if under >= listed - 1 { under } else { 0 };
+        let [top, under] = Layout::vertical([Constraint::Fill(1), under.into()]).areas(top);
+        let beside = if is_wide { area.width / 3 } else { 0 };
+        let [list, right] = Layout::horizontal([Constraint::Fill(1), beside.into()]).areas(top);
+        let count = if under.is_empty() { count } else { right.height };
+        let [cells, figure] = Layout::vertical([count.into(), Constraint::Fill(1)]).areas(right);
 
         let mut given = Sheet::new(["criterion", "given"]);
         for (criterion, cell) in domain.criteria().iter().zip(shortlist.cells(row)) {
@@ -139,7 +142,7 @@ impl RankView {
             (list, Pane::list("Ranking", &ranking.summary, self.selected).note(chosen)),
             (foot, Pane::text("How firm it is", notes)),
             (cells, Pane::sheet(text::printable(&shortlist.name(row)), given)),
-            (reversals, Pane::sheet("What would change the choice", &ranking.reversals)),
+            (reversals, changes),
             (if under.is_empty() { figure } else { under }, (&ranking.figure).into()),
         ]
     }

@@ -10,7 +10,7 @@ use super::grid;
 use crate::config::{Action, Config};
 use crate::elicit::MIN_RATINGS;
 use crate::report::rate::{Analysis, review_sheet, words};
-use crate::report::{Ink, text};
+use crate::report::{Drawing, Ink, text};
 use crate::tui::pane::SHEET_FRAME;
 use crate::tui::{Bench, Pane};
 
@@ -18,6 +18,8 @@ use crate::tui::{Bench, Pane};
 const PLOT_HEIGHT: u16 = 10;
 /// Beside the analyst's panes, a wide screen still has room for the card's tiles.
 const ANALYST_WIDTH: u16 = 54;
+/// From this width on, a plot stands beside the review's list.
+const WIDE: u16 = 150;
 /// The review lists so many ratings at a time, so that a frame does not grow with the journal.
 const REVIEW_PAGE: usize = 500;
 
@@ -198,8 +200,12 @@ impl Rate {
         let listed = session.ratings().len().min(area.height.into()) as u16 + SHEET_FRAME;
         let height = height.max(area.height.saturating_sub(listed));
         let [top, bottom] = Layout::vertical([Constraint::Fill(1), height.into()]).areas(area);
-        let sheet =
-            review_sheet(session, start..session.ratings().len().min(start + REVIEW_PAGE), true);
+        let beside =
+            if area.width >= WIDE && desk.analysis().is_some() { area.width * 2 / 5 } else { 0 };
+        let [top, beside] = Layout::horizontal([Constraint::Fill(1), beside.into()]).areas(top);
+        let page = start..session.ratings().len().min(start + REVIEW_PAGE);
+        let slips = desk.analysis().map(Analysis::slips).unwrap_or_default();
+        let sheet = review_sheet(session, page, Some(&slips));
         let note = conflicts.first().map(|&it| words::conflict(session, it)).unwrap_or_default();
         let shown = places.iter().map(|&at| &session.ratings()[at]);
         let cases = Vec::from_iter(shown.map(|it| (format!("Case {}", it.number), &it.case)));
@@ -207,7 +213,7 @@ impl Rate {
             true => grid::card(session.domain(), &rating.case, room(bottom), &config.theme),
             false => grid::comparison(session.domain(), &cases, room(bottom), &config.theme),
         };
-        vec![
+        let mut panes = vec![
             (
                 top,
                 Pane::list(
@@ -217,7 +223,10 @@ impl Rate {
                 ),
             ),
             (bottom, Pane::text(format!("Case {}", rating.number), lines).note(note)),
-        ]
+        ];
+        let analysis = desk.analysis().filter(|_| !beside.is_empty());
+        panes.extend(analysis.map(|it| (beside, it.checks_figure().into())));
+        panes
     }
 }
 
@@ -246,10 +255,17 @@ fn accuracy_panes(analysis: &Analysis, area: Rect) -> Vec<(Rect, Pane<'_>)> {
     let remarks = Vec::from_iter(remarks.map(|it| Line::from(text::printable(&it).into_owned())));
     let height = Constraint::Length(height(&remarks, area.width.saturating_sub(MARGINS).into()));
     let [top, bottom] = Layout::vertical([Constraint::Fill(1), height]).areas(area);
-    let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(top);
+    let error = Pane::from(analysis.error_figure());
+    // A curve needs height, and two or three bars do not.
+    let [checks, place] = match error.drawing() {
+        Some(Drawing::Bars(_)) if top.height >= 3 * PLOT_HEIGHT => {
+            Layout::vertical([Constraint::Fill(1), PLOT_HEIGHT.into()]).areas(top)
+        }
+        _ => Layout::horizontal([Constraint::Fill(1); 2]).areas(top),
+    };
     vec![
-        (left, analysis.checks_figure().into()),
-        (right, analysis.error_figure().into()),
+        (checks, analysis.checks_figure().into()),
+        (place, error),
         (bottom, Pane::text("How far to trust it", remarks)),
     ]
 }

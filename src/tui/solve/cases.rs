@@ -12,7 +12,7 @@ use crate::tui::Pane;
 
 /// From this width there is room for bars beside the list of states, which takes the second width.
 const WIDE: (u16, u16) = (130, 88);
-/// The routes show under the states if they would have this many rows.
+/// The routes show under the states, and their bars under them, if they would have this many rows.
 const ROUTES_HEIGHT: u16 = 10;
 
 pub struct Cases<'a> {
@@ -32,6 +32,8 @@ impl Cases<'_> {
         let (world, LogOverview { analysis, listed, .. }) = (self.terrain.world(), self.log);
         // Two borders and a header.
         let spare = area.height.saturating_sub(listed.len() as u16 + 3);
+        // The two halves share what the routes leave over.
+        let spare = spare.min(self.listing(theme).height(area).max(area.height / 2));
         let [top, bottom] = Layout::vertical([
             Constraint::Fill(1),
             Constraint::Length(if spare >= ROUTES_HEIGHT { spare } else { 0 }),
@@ -50,21 +52,35 @@ impl Cases<'_> {
         panes.extend(
             (!bars.is_empty()).then(|| (bars, log::states_figure(world, analysis, listed).into())),
         );
-        panes.extend((!bottom.is_empty()).then(|| (bottom, self.routes(theme))));
+        if !bottom.is_empty() {
+            panes.extend(self.routes(bottom, theme));
+        }
         panes
     }
 
+    /// The routes, over their bars where those fit.
+    pub fn routes(&self, area: Rect, theme: &Theme) -> Vec<(Rect, Pane<'static>)> {
+        let listing = self.listing(theme);
+        let spare = area.height.saturating_sub(listing.height(area));
+        if spare < ROUTES_HEIGHT || self.log.analysis.routes.is_empty() {
+            return vec![(area, listing)];
+        }
+        let [top, bottom] = Layout::vertical([Constraint::Fill(1), spare.into()]).areas(area);
+        vec![(top, listing), (bottom, log::routes_figure(&self.log.analysis).into())]
+    }
+
     /// The planned route, and under it the commonest that cases took.
-    pub fn routes(&self, theme: &Theme) -> Pane<'static> {
+    fn listing(&self, theme: &Theme) -> Pane<'static> {
         let (world, LogOverview { analysis, plan, .. }) = (self.terrain.world(), self.log);
         let planned = plan.as_ref().map_or("No route leads to the goal.".into(), |plan| {
             log::plan_sentence(self.terrain, analysis, plan, Some(self.objective))
         });
         let mut lines = vec![Line::raw(text::printable(&planned).into_owned()), Line::default()];
-        for route in log::listed_routes(analysis) {
+        for (route, number) in log::listed_routes(analysis).iter().zip(1..) {
             let time =
                 route.median_time.map(|time| format!(", median {}", log::duration(analysis, time)));
-            let heading = text::count(route.cases, "case") + &time.unwrap_or_default();
+            let cases = text::count(route.cases, "case");
+            let heading = format!("Route {number}: {cases}{}", time.unwrap_or_default());
             lines.push(Line::styled(heading, theme.ink(Ink::Accent).bold()));
             lines.push(text::printable(&words::route(world, &route.states)).into_owned().into());
         }

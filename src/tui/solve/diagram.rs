@@ -16,8 +16,8 @@ use crate::report::{Ink, text};
 use crate::solve::{Plan, Problem, Terrain};
 use crate::tui::chart::{Canvas, Pen};
 
-/// The route's states lie at most this many rows apart.
-const WIDEST_PITCH: usize = 8;
+/// The route's states lie up to this many rows apart before any room is left above and below it.
+const ROOMY_PITCH: usize = 8;
 /// A column of other states is at least this wide: a mark, a few letters and a gap.
 const NARROWEST: usize = 9;
 /// Past this many moves among the states in view, only the inspected state's are drawn.
@@ -142,10 +142,12 @@ impl Diagram {
         };
 
         let route = in_view(0, height);
-        let pitch = ((height - 1) / (route.len() - 1).max(1)).clamp(1, WIDEST_PITCH);
+        let pitch = ((height - 1) / (route.len() - 1).max(1)).clamp(1, ROOMY_PITCH);
+        let pitch = pitch.max(height / route.len());
         let caption_width = self.captions.iter().map(|it| text::width(it)).max().unwrap_or(0);
         let widest = route.iter().map(name_width).max().unwrap_or(0).max(caption_width);
-        let spine = (widest + 2).clamp(width / 4, width * 2 / 5);
+        let least = if self.sides[1].is_empty() { width * 2 / 5 } else { width / 4 };
+        let spine = (widest + 2).clamp(least, width * 2 / 5);
         let top = (height - 1 - (route.len() - 1) * pitch) / 2;
         let route = route.iter().enumerate().map(|(at, state)| {
             let name = name_width(state).min(spine - 1);

@@ -115,7 +115,7 @@ impl Bench for Solve {
 
     fn panes(&self, area: Rect, config: &Config) -> Vec<(Rect, Pane<'_>)> {
         match (self.cases(), self.topic) {
-            (Some(cases), Topic::Routes) => return vec![(area, cases.routes(&config.theme))],
+            (Some(cases), Topic::Routes) => return cases.routes(area, &config.theme),
             (Some(cases), _) => return cases.chances(self.selected_row(), area, &config.theme),
             (None, _) => {}
         }

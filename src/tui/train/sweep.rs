@@ -120,11 +120,20 @@ impl Bench for Sweeper {
         let [grids, list] = Layout::horizontal([Fill(1), Length(list)]).areas(area);
         let [skill, oscillation] = Layout::vertical([Fill(1); 2]).areas(grids);
         let cells = sweep_sheet(&self.filled.cells).keeping(|it| !["runs", "best"].contains(&it));
-        vec![
+        let cells = Pane::list("Cells", cells, self.place());
+        // A short list leaves room for a third grid, if the outputs are events or classes.
+        let has_area = self.filled.cells.iter().flat_map(|it| &it.runs).any(|it| it.area.is_some());
+        let spare = list.height.saturating_sub(cells.height(list));
+        let spare =
+            if has_area && !list.is_empty() && 3 * spare >= list.height { spare } else { 0 };
+        let [list, under] = Layout::vertical([Fill(1), Length(spare)]).areas(list);
+        let mut panes = vec![
             (skill, self.grid(Measure::Skill).into()),
             (oscillation, self.grid(Measure::Oscillation).into()),
-            (list, Pane::list("Cells", cells, self.place())),
-        ]
+            (list, cells),
+        ];
+        panes.extend((spare > 0).then(|| (under, self.grid(Measure::Area).into())));
+        panes
     }
 
     fn keys(&self) -> Vec<Hint> {
