@@ -36,6 +36,14 @@ fn a_case_that_stops_counts_against_the_goal() {
 }
 
 #[test]
+fn the_first_screen_has_the_routes_and_a_large_one_their_bars() {
+    let home = claims();
+    let mut screen = Screen::open(&home, &format!("solve {}", home.path("claims.csv").display()));
+    screen.shows("Route 1: 2 cases").hides("The commonest routes");
+    screen.resize(160, 48).shows("route 1: 2 cases").shows("of 3 cases that got there");
+}
+
+#[test]
 fn chances_times_and_routes_match_a_hand_calculation() {
     let home = claims();
     let table = |part: &str| home.run(&format!("solve claims.csv --format csv --show {part}"));

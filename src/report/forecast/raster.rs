@@ -33,8 +33,12 @@ pub fn raster(trace: &Trace, reveal: Reveal, most_rows: usize, most_steps: usize
     let nodes = most_active(trace, window, most_rows);
     let row_of = |node: usize| nodes.iter().position(|&it| it == node);
     // The default method's few rows have no marks, so their cells may grow wide enough for numbers.
-    let fewest = if trace.method == Method::Paper { most_steps.div_ceil(WIDEST) } else { 0 };
-    let mut values = Array2::from_elem((nodes.len(), window.len().max(fewest)), f64::NAN);
+    // Those must be exact, however faint.
+    let fewest = most_steps.div_ceil(WIDEST);
+    let is_roomy = trace.method == Method::Default && window.len() < fewest;
+    let (columns, faintest) =
+        if is_roomy { (window.len(), 0.0) } else { (window.len().max(fewest), VISIBLE) };
+    let mut values = Array2::from_elem((nodes.len(), columns), f64::NAN);
     let marks = [
         ("inhibited", '×', Ink::Bad),
         ("fired", '●', Ink::Accent),
@@ -65,7 +69,7 @@ pub fn raster(trace: &Trace, reveal: Reveal, most_rows: usize, most_steps: usize
             }
         }
         let most = shades.fold(f64::MIN_POSITIVE, |most, &shade| shade.max(most));
-        shades.mapv_inplace(|shade| shade / most);
+        shades.mapv_inplace(|shade| if shade < faintest * most { 0.0 } else { shade / most });
     }
 
     let note = match trace.method {

@@ -173,7 +173,7 @@ pub fn routes_listing(world: &dyn World, log: &LogAnalysis) -> Sheet {
 pub fn routes_figure(log: &LogAnalysis) -> Figure {
     let bar = |(route, number): (&Route, usize)| {
         let cases = count(route.cases, "case");
-        Bar::new(format!("route {number}"), route.cases as f64, cases, Ink::Accent)
+        Bar::new(format!("route {number}:"), route.cases as f64, cases, Ink::Accent)
     };
     Figure::new("The commonest routes", Bars(listed_routes(log).iter().zip(1..).map(bar).collect()))
         .note(format!("of {} that got there", count(log.start().reached, "case")))

@@ -32,8 +32,9 @@ impl Cases<'_> {
         let (world, LogOverview { analysis, listed, .. }) = (self.terrain.world(), self.log);
         // Two borders and a header.
         let spare = area.height.saturating_sub(listed.len() as u16 + 3);
-        // The two halves share what the routes leave over.
-        let spare = spare.min(self.listing(theme).height(area).max(area.height / 2));
+        // Where the states have bars, those can use half of what the routes leave over.
+        let most = self.listing(theme).height(area).max(area.height / 2).max(ROUTES_HEIGHT);
+        let spare = if area.width >= WIDE.0 { spare.min(most) } else { spare };
         let [top, bottom] = Layout::vertical([
             Constraint::Fill(1),
             Constraint::Length(if spare >= ROUTES_HEIGHT { spare } else { 0 }),
