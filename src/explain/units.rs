@@ -61,7 +61,7 @@ impl Unit {
         let hidden = (!known.is_empty()).then(|| model.hidden(known.cases.view())).flatten();
         let Some(hidden) = hidden else { return Some(Vec::new()) };
         let probes = probe(model, &|share| watcher(share / 2.0))?;
-        let search = Search::new(model.inputs(), known.cases.view(), known.cases.view());
+        let search = Search::new(model.inputs(), known.cases.view(), known.cases.view(), true);
 
         let done = AtomicUsize::new(0);
         let describe = |index: usize| {

@@ -33,12 +33,16 @@ enum Scale {
 }
 
 impl Bins {
-    pub fn new(index: usize, input: &Input, known: ArrayView1<f64>) -> Self {
+    /// In a list of rules, ordered levels pass in unbroken runs: "fair or very good" would read as
+    /// if good failed, when its cases are only covered by other rules. A rule that stands alone may
+    /// skip among a few levels, since their order need not be that of the outcome.
+    pub fn new(index: usize, input: &Input, known: ArrayView1<f64>, is_alone: bool) -> Self {
         let values = sorted(known.iter().copied());
-        // Ordered levels pass in unbroken runs. "Fair or very good" would read as if good failed,
-        // when its cases are only covered by other rules.
+        let fewest = if is_alone { NAMED_LEVELS + 2 } else { 0 };
         let scale = match &input.kind {
-            InputKind::Levels { levels, ordered: true } if levels.len() < MISSING => {
+            InputKind::Levels { levels, ordered: true }
+                if (fewest..MISSING).contains(&levels.len()) =>
+            {
                 Scale::Cuts((1..levels.len()).map(|level| level as f64).collect())
             }
             InputKind::Levels { levels, .. } => {
@@ -178,15 +182,18 @@ mod tests {
     }
 
     #[test]
-    fn a_condition_on_ordered_levels_skips_none() {
-        let best = |ordered| {
+    fn only_a_lone_rule_skips_an_ordered_level() {
+        let best = |ordered, is_alone| {
             let levels = ["low", "middle", "high", "top"].map(String::from).to_vec();
             let input = Input { name: "grade".into(), kind: InputKind::Levels { levels, ordered } };
             let mut gains = [0.0; BINS];
             gains[..4].copy_from_slice(&[-2.0, 3.0, -0.5, 1.0]);
-            Bins::new(0, &input, ndarray::aview1(&[0.0, 1.0, 2.0, 3.0])).best(&gains).0
+            Bins::new(0, &input, ndarray::aview1(&[0.0, 1.0, 2.0, 3.0]), is_alone).best(&gains).0
         };
-        assert_eq!([best(true), best(false)], [0b1110, 0b1010]);
+        assert_eq!(
+            [best(true, false), best(true, true), best(false, false)],
+            [0b1110, 0b1010, 0b1010]
+        );
     }
 
     #[test]

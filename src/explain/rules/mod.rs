@@ -96,7 +96,7 @@ impl Rules {
             None => divided(known.cases.view()),
         };
         let [fitted, fresh] = [2, 3].map(|seed| with_neighbours(seen.view(), most, seed));
-        let search = Search::new(model.inputs(), seen.view(), fitted.view());
+        let search = Search::new(model.inputs(), seen.view(), fitted.view(), false);
         let [on_fitted, on_fresh, on_known, on_checked] =
             [&fitted, &fresh, &known.cases, &checked].map(|cases| model.predict(cases.view()));
 

@@ -48,12 +48,18 @@ struct Group<'a> {
 }
 
 impl Search {
-    /// The bins come from `known`, and are filled with `cases`.
-    pub fn new(inputs: &[Input], known: ArrayView2<f64>, cases: ArrayView2<f64>) -> Self {
+    /// The bins come from `known`, and are filled with `cases`. `is_alone` says that a single rule
+    /// will be sought, not a list.
+    pub fn new(
+        inputs: &[Input],
+        known: ArrayView2<f64>,
+        cases: ArrayView2<f64>,
+        is_alone: bool,
+    ) -> Self {
         let bins: Vec<Bins> = inputs
             .iter()
             .enumerate()
-            .map(|(index, input)| Bins::new(index, input, known.column(index)))
+            .map(|(index, input)| Bins::new(index, input, known.column(index), is_alone))
             .collect();
         let (mut rows, mut seen) = (Vec::new(), HashMap::new());
         let place = |case: ArrayView1<f64>| {
