@@ -6,7 +6,7 @@ use super::{Shortlist, Valuation, review_sheet, words};
 use crate::Error;
 use crate::Method;
 use crate::elicit::{Accuracy, Check, Session};
-use crate::math::mean;
+use crate::math::variance;
 use crate::report::{Axis, Bar, Bars, Figure, Ink, Page, Plot, Series, Shape, text};
 
 /// A page lists so many ratings, the questioned ones first if there are more.
@@ -79,7 +79,7 @@ impl Analysis {
         let axis = |label| Axis::new(label).from(scale.low).to(scale.high);
         let is_flagged = |check: &&Check| self.session.ratings()[check.place].is_counter_example();
         let (flagged, others): (Vec<&Check>, _) = self.accuracy.checks.iter().partition(is_flagged);
-        let slips = Vec::from_iter(self.valuation.knowledge.likely_slips());
+        let slips = self.valuation.knowledge.likely_slips();
         let (slips, others) = others.into_iter().partition(|it| slips.contains(&it.place));
         let points =
             |checks: Vec<&Check>| Vec::from_iter(checks.iter().map(|it| (it.predicted, it.rated)));
@@ -116,9 +116,7 @@ impl Analysis {
 
     /// The error beside that of a guess which knows nothing of the case.
     fn error_bars(&self, error: f64) -> Figure {
-        let rated = || self.accuracy.checks.iter().map(|check| check.rated);
-        let centre = mean(rated());
-        let of_guess = mean(rated().map(|it| (it - centre).powi(2))).sqrt();
+        let of_guess = variance(self.accuracy.checks.iter().map(|check| check.rated)).sqrt();
         let bar = |name: String, error, ink| {
             Bar::new(name, error, words::error(self.session.domain().scale(), error), ink)
         };

@@ -14,7 +14,7 @@ use crate::tui::pane::wrapped_height;
 
 /// A pane's borders, and its margins too.
 const BORDERS: u16 = 2;
-pub const MARGINS: u16 = 4;
+const MARGINS: u16 = 4;
 /// The height of the pane that the rating is typed in.
 const ENTRY: u16 = 3;
 /// From this width on, a dispute shows two other cases, and the anchors stay in sight of the card.
@@ -232,7 +232,7 @@ pub fn room(area: Rect) -> Room {
 }
 
 /// The height of a pane that shows all of these lines.
-pub fn height(lines: &[Line], width: usize) -> u16 {
+fn height(lines: &[Line], width: usize) -> u16 {
     let rows: usize = lines.iter().map(|line| wrapped_height(line, width)).sum();
     rows.min(usize::from(u8::MAX)) as u16 + BORDERS
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 
-use super::card::{height, room};
+use super::card::room;
 use super::grid;
 use crate::config::{Action, Config};
 use crate::data::Example;
@@ -159,7 +159,8 @@ impl DomainForm {
             (Ok(domain), Some(plan)) => words::plan(domain, plan).into(),
             (Ok(_), None) => "Making the plan…".into(),
         }];
-        let foot = height(&standing, room(area).0).max(4);
+        let standing = Pane::text("What each expert is asked first", standing);
+        let foot = standing.height(area).max(4);
         let [top, foot] = Layout::vertical([Constraint::Fill(1), foot.into()]).areas(area);
         let form = Pane::list("What is judged", sheet, self.selected);
         let spare = top.height.saturating_sub(form.height(top));
@@ -170,8 +171,7 @@ impl DomainForm {
             }
             _ => Layout::horizontal([Constraint::Fill(1); 2]).areas(top),
         };
-        let mut panes =
-            vec![(list, form), (foot, Pane::text("What each expert is asked first", standing))];
+        let mut panes = vec![(list, form), (foot, standing)];
         if !card.is_empty() {
             let (title, case) = match &self.checked {
                 Ok(domain) => (

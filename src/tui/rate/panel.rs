@@ -2,9 +2,7 @@
 
 use anyhow::Result;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::text::Line;
 
-use super::card::{MARGINS, height};
 use crate::Error;
 use crate::Finding;
 use crate::elicit::{Panel, Params};
@@ -80,11 +78,9 @@ impl PanelView {
         let Some(Hearing { consensus, notices }) = self.heard() else {
             return vec![(area, Pane::text("Panel", [self.sentence()]))];
         };
-        let notices =
-            Vec::from_iter(notices.iter().map(|it| Line::from(text::printable(&it.message))));
+        let remarks = Pane::text("Notes", notices.iter().map(|it| text::printable(&it.message)));
         let listed = self.rows().min(usize::from(area.height / 4)) as u16 + SHEET_FRAME;
-        let notes = height(&notices, area.width.saturating_sub(MARGINS).into());
-        let notes = if notices.is_empty() { 0 } else { notes.min(area.height / 4) };
+        let notes = if notices.is_empty() { 0 } else { remarks.height(area).min(area.height / 4) };
         let domain = consensus.valuation.knowledge.domain();
         let disputes = folded(&consensus.disputes_sheet(), domain);
         let room = area.height.saturating_sub(listed + notes);
@@ -109,7 +105,7 @@ impl PanelView {
             (all, panel.into()),
             (bottom, Pane::sheet("Where they differ most", disputes)),
         ];
-        panes.extend((!notices.is_empty()).then(|| (foot, Pane::text("Notes", notices))));
+        panes.extend((!notices.is_empty()).then(|| (foot, remarks)));
         panes
     }
 

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::text::Line;
 
-use super::card::{height, room};
 use crate::config::{Action, Config};
 use crate::elicit::{Domain, KnowledgeBase};
 use crate::job::Env;
@@ -113,9 +111,8 @@ impl RankView {
         let notes = [ranking.firmness.clone()]
             .into_iter()
             .chain(shortlist.notices().into_iter().map(|it| it.message));
-        let notes =
-            Vec::from_iter(notes.map(|note| Line::from(text::printable(&note).into_owned())));
-        let foot = height(&notes, room(area).0).min(area.height / 3);
+        let notes = Pane::text("How firm it is", notes.map(|it| text::printable(&it).into_owned()));
+        let foot = notes.height(area).min(area.height / 3);
         let is_wide = area.width >= WIDE;
         let changes = Pane::sheet("What would change the choice", &ranking.reversals);
         let has_changes = is_wide && !ranking.reversals.rows().is_empty();
@@ -140,7 +137,7 @@ impl RankView {
         let chosen = format!("choosing {}", ranking.decision.top);
         vec![
             (list, Pane::list("Ranking", &ranking.summary, self.selected).note(chosen)),
-            (foot, Pane::text("How firm it is", notes)),
+            (foot, notes),
             (cells, Pane::sheet(text::printable(&shortlist.name(row)), given)),
             (reversals, changes),
             (if under.is_empty() { figure } else { under }, (&ranking.figure).into()),

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use ndarray::{Array1, ArrayView1};
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::text::Line;
 
-use super::card::{MARGINS, height};
 use crate::elicit::Case;
 use crate::report::rate::Valuation;
 use crate::report::{Figure, text};
@@ -61,14 +59,10 @@ impl Results {
         let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(area);
         let remarks = self.valuation.remarks().into_iter();
         let remarks =
-            Vec::from_iter(remarks.map(|it| Line::from(text::printable(&it).into_owned())));
-        let words =
-            height(&remarks, left.width.saturating_sub(MARGINS).into()).min(area.height / 2);
+            Pane::text("What stands out", remarks.map(|it| text::printable(&it).into_owned()));
+        let words = remarks.height(left).min(area.height / 2);
         let [top, bottom] = Layout::vertical([Constraint::Fill(1), words.into()]).areas(left);
-        let mut panes = vec![
-            (top, self.valuation.importance_figure().into()),
-            (bottom, Pane::text("What stands out", remarks)),
-        ];
+        let mut panes = vec![(top, self.valuation.importance_figure().into()), (bottom, remarks)];
         let mut curves =
             Vec::from_iter((0..counts.len()).map(|it| self.valuation.curve_figure(it)));
         Figure::share_scale(&mut curves);

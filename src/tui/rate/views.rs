@@ -1,10 +1,9 @@
 //! The bench's views, and the panes and the sentence of each.
 
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::text::Line;
 
 use super::Rate;
-use super::card::{MARGINS, height, room};
+use super::card::room;
 use super::desk::Desk;
 use super::grid;
 use crate::config::{Action, Config};
@@ -252,9 +251,10 @@ fn analyst_panes(analysis: &Analysis, area: Rect) -> Vec<(Rect, Pane<'_>)> {
 
 fn accuracy_panes(analysis: &Analysis, area: Rect) -> Vec<(Rect, Pane<'_>)> {
     let remarks = analysis.remarks().into_iter().chain(analysis.concerns());
-    let remarks = Vec::from_iter(remarks.map(|it| Line::from(text::printable(&it).into_owned())));
-    let height = Constraint::Length(height(&remarks, area.width.saturating_sub(MARGINS).into()));
-    let [top, bottom] = Layout::vertical([Constraint::Fill(1), height]).areas(area);
+    let remarks =
+        Pane::text("How far to trust it", remarks.map(|it| text::printable(&it).into_owned()));
+    let [top, bottom] =
+        Layout::vertical([Constraint::Fill(1), remarks.height(area).into()]).areas(area);
     let error = Pane::from(analysis.error_figure());
     // A curve needs height, and two or three bars do not.
     let [checks, place] = match error.drawing() {
@@ -263,9 +263,5 @@ fn accuracy_panes(analysis: &Analysis, area: Rect) -> Vec<(Rect, Pane<'_>)> {
         }
         _ => Layout::horizontal([Constraint::Fill(1); 2]).areas(top),
     };
-    vec![
-        (checks, analysis.checks_figure().into()),
-        (place, error),
-        (bottom, Pane::text("How far to trust it", remarks)),
-    ]
+    vec![(checks, analysis.checks_figure().into()), (place, error), (bottom, remarks)]
 }
