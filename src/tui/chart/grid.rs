@@ -245,7 +245,11 @@ fn entries(
     };
     let scale = match grid.shade {
         Shade::Heat => {
-            let words = format!("{} {} to {}", grid.unit, text::brief(low), text::brief(high));
+            // An end that is all but zero beside the other one is written as zero.
+            let unit = 10f64.powi(-(text::decimals_for(high.max(-low)) as i32)) / 2.0;
+            let [low, high] =
+                [low, high].map(|it| text::brief(if it.abs() < unit { 0.0 } else { it }));
+            let words = format!("{} {low} to {high}", grid.unit);
             vec![entry(HEAT[1..].concat(), Ink::Hue(0), words)]
         }
         Shade::Hinton => vec![

@@ -103,7 +103,7 @@ impl Forecast {
         } else if area.width >= WIDE {
             let below;
             [chart, below] = Layout::vertical([Fill(1); 2]).areas(area);
-            [nodes, why] = Layout::horizontal([Fill(3), Fill(2)]).areas(below);
+            [nodes, why] = Layout::horizontal([Fill(5), Fill(4)]).areas(below);
         } else {
             [chart, nodes, why] = Layout::vertical([Length(0), Fill(1), Length(8)]).areas(area);
         }

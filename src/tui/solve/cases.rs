@@ -59,11 +59,11 @@ impl Cases<'_> {
         panes
     }
 
-    /// The routes, over their bars where those fit.
+    /// The routes, over their bars where those fit and there are some to compare.
     pub fn routes(&self, area: Rect, theme: &Theme) -> Vec<(Rect, Pane<'static>)> {
         let listing = self.listing(theme);
         let spare = area.height.saturating_sub(listing.height(area));
-        if spare < ROUTES_HEIGHT || self.log.analysis.routes.is_empty() {
+        if spare < ROUTES_HEIGHT || self.log.analysis.routes.len() < 2 {
             return vec![(area, listing)];
         }
         let [top, bottom] = Layout::vertical([Constraint::Fill(1), spare.into()]).areas(area);

@@ -119,10 +119,12 @@ impl Bench for Sweeper {
         let list = if area.width >= 2 * LIST_WIDTH { LIST_WIDTH } else { 0 };
         let [grids, list] = Layout::horizontal([Fill(1), Length(list)]).areas(area);
         let [skill, oscillation] = Layout::vertical([Fill(1); 2]).areas(grids);
-        let cells = sweep_sheet(&self.filled.cells).keeping(|it| !["runs", "best"].contains(&it));
-        let cells = Pane::list("Cells", cells, self.place());
-        // A short list leaves room for a third grid, if the outputs are events or classes.
+        // Only events and classes have an area under the ROC curve.
         let has_area = self.filled.cells.iter().flat_map(|it| &it.runs).any(|it| it.area.is_some());
+        let is_shown = |it: &str| !["runs", "best"].contains(&it) && (has_area || it != "auc");
+        let cells =
+            Pane::list("Cells", sweep_sheet(&self.filled.cells).keeping(is_shown), self.place());
+        // A short list leaves room for a third grid.
         let spare = list.height.saturating_sub(cells.height(list));
         let spare =
             if has_area && !list.is_empty() && 3 * spare >= list.height { spare } else { 0 };
