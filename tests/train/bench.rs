@@ -223,6 +223,13 @@ fn a_cell_of_a_sweep_opens_as_a_run() {
 }
 
 #[test]
+fn a_sweep_for_a_number_has_no_area_under_the_roc_curve() {
+    let sweep = "sweep example:sine --method paper --hidden 0,3 --seeds 2 --epochs 4";
+    let mut screen = Screen::open(&Home::new(), sweep);
+    screen.resize(160, 48).shows("Cells").hides("auc").hides("ROC");
+}
+
+#[test]
 fn a_long_sweep_can_be_stopped() {
     let home = Home::new();
     let mut screen = flares_at(&home, 0).hurried();

@@ -105,7 +105,7 @@ impl PanelView {
             (all, panel.into()),
             (bottom, Pane::sheet("Where they differ most", disputes)),
         ];
-        panes.extend((!notices.is_empty()).then(|| (foot, remarks)));
+        panes.extend((!notices.is_empty()).then_some((foot, remarks)));
         panes
     }
 

@@ -7,7 +7,7 @@ use ratatui::layout::{Constraint::Fill, Constraint::Length, Layout, Rect};
 
 use crate::config::{Action, Config};
 use crate::job::{Form, Job, sweep, train};
-use crate::net::{ParamGrid, Params, Problem, Run, Sweep, SweepCell, Verification};
+use crate::net::{ParamGrid, Params, Problem, Run, Sweep, SweepCell, Task, Verification};
 use crate::report::train::{Measure, cell_name, sweep_grid, sweep_sheet};
 use crate::report::{Drawing, Figure, Ink, Series, Shape, text};
 use crate::tui::{Bench, Change, Click, Context, Export, Hint, JobSlot, Pane, Progress, Status};
@@ -120,7 +120,8 @@ impl Bench for Sweeper {
         let [grids, list] = Layout::horizontal([Fill(1), Length(list)]).areas(area);
         let [skill, oscillation] = Layout::vertical([Fill(1); 2]).areas(grids);
         // Only events and classes have an area under the ROC curve.
-        let has_area = self.filled.cells.iter().flat_map(|it| &it.runs).any(|it| it.area.is_some());
+        let mut targets = self.problem.iter().flat_map(|it| &it.schema.targets);
+        let has_area = targets.any(|it| it.task() != Task::Number);
         let is_shown = |it: &str| !["runs", "best"].contains(&it) && (has_area || it != "auc");
         let cells =
             Pane::list("Cells", sweep_sheet(&self.filled.cells).keeping(is_shown), self.place());
