@@ -92,8 +92,8 @@ impl Adam {
             self.sum_gradients(examples, rows);
             dispatch!(Level::new(), simd => match self.pack.width {
                 // The usual width gets code of its own, with the loops over it unrolled.
-                2 => self.update(simd, 2, rows.len(), params),
-                width => self.update(simd, width, rows.len(), params),
+                2 => self.update::<_, 2>(simd, 2, rows.len(), params),
+                width => self.update::<_, 1>(simd, width, rows.len(), params),
             });
         }
     }
@@ -120,7 +120,7 @@ impl Adam {
         self.gates.copy_from_slice(gates);
 
         dispatch!(Level::new(), simd => for block in 0..gates.len() {
-            self.expand(simd, block, self.pack.width);
+            self.expand::<_, 1>(simd, block, self.pack.width);
         });
     }
 
@@ -172,8 +172,15 @@ impl Adam {
     }
 
     /// Uses up the gradients of so many rows. A block at a time, its weights stay in the cache.
+    /// It takes `N` of the `width` vectors together.
     #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, width: usize, rows: usize, params: AdamParams) {
+    fn update<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        width: usize,
+        rows: usize,
+        params: AdamParams,
+    ) {
         self.batches = self.batches.saturating_add(1);
         let (rate, share) = (corrected_rate(params.rate, self.batches), (rows as f32).recip());
         let signs = unit_signs(self.pack.shape.1);
@@ -183,11 +190,11 @@ impl Adam {
                 continue;
             }
             let cells = block.cells(width);
-            for vector in 0..width {
-                block.pull_back(
+            for tile in 0..width / N {
+                block.pull_back::<S, N>(
                     simd,
                     (&mut self.moments[cells.clone()], &self.pack.lower[cells.clone()]),
-                    (vector, width),
+                    (tile * N, width),
                     #[inline(always)]
                     |moments, gradient, gain| {
                         let pull = moments.weights.load(simd) * -params.decay;
@@ -195,7 +202,7 @@ impl Adam {
                     },
                 );
             }
-            self.expand(simd, at, width);
+            self.expand::<S, N>(simd, at, width);
         }
         let is_monotone = self.blocks.iter().any(|block| block.direction != 0.0);
         let Pack { lower, upper, shape, .. } = &mut self.pack;
@@ -213,7 +220,7 @@ impl Adam {
 
     /// Sets one block's sparse weights, after projecting the learned ones onto its constraint.
     #[inline(always)]
-    fn expand<S: Simd>(&mut self, simd: S, at: usize, width: usize) {
+    fn expand<S: Simd, const N: usize>(&mut self, simd: S, at: usize, width: usize) {
         let block = &self.blocks[at];
         let learned = &mut self.moments[block.cells(width)];
         if block.direction != 0.0 {
@@ -223,8 +230,8 @@ impl Adam {
             }
         }
         let cells = &mut self.pack.lower[block.cells(width)];
-        for vector in 0..width {
-            block.expand(simd, (learned, cells), (vector, width), self.gates[at]);
+        for tile in 0..width / N {
+            block.expand::<S, N>(simd, (learned, cells), (tile * N, width), self.gates[at]);
         }
     }
 }

@@ -79,30 +79,39 @@ impl Block {
     }
 
     /// Sets the sparse units' weights from the `learned` ones, times the `gate`, and clears their
-    /// gradients. Both lists hold the block's cells, `width` for each unit, and `at` is one of those.
+    /// gradients. Both lists hold the block's cells, `width` for each unit. Of those it takes `N`,
+    /// from `at` on.
     #[inline(always)]
-    pub(super) fn expand<S: Simd>(
+    pub(super) fn expand<S: Simd, const N: usize>(
         &self,
         simd: S,
         (learned, cells): (&[Moments], &mut [Pair]),
         (at, width): (usize, usize),
         gate: f32,
     ) {
-        let units = || learned.chunks_exact(width).map(|unit| &unit[at].weights);
-        let mut sum = Vector::splat(simd, 0.0);
+        let units = || learned.chunks_exact(width).map(|unit| &unit[at..][..N]);
+        let mut sums = [Vector::splat(simd, 0.0); N];
         for (own, &mean) in units().zip(&self.means) {
-            sum = own.load(simd).mul_add(-mean, sum);
+            for at in 0..N {
+                sums[at] = own[at].weights.load(simd).mul_add(-mean, sums[at]);
+            }
         }
-        let cells = units().zip(cells.chunks_exact_mut(width));
+        let cells = units().zip(cells.chunks_exact_mut(width).map(|unit| &mut unit[at..][..N]));
         if self.knots.is_empty() {
             for (own, cells) in cells {
-                cells[at].restart((own.load(simd) + sum) * gate);
+                for at in 0..N {
+                    cells[at].restart((own[at].weights.load(simd) + sums[at]) * gate);
+                }
             }
         } else {
-            let slope = learned[at].weights.load(simd);
+            let slopes = &learned[at..][..N];
             for ((own, cells), knot) in cells.zip(&self.knots) {
-                sum = own.load(simd).mul_add(knot.height, sum);
-                cells[at].restart(slope.mul_add(knot.score, sum) * gate);
+                for at in 0..N {
+                    sums[at] = own[at].weights.load(simd).mul_add(knot.height, sums[at]);
+                    cells[at].restart(
+                        slopes[at].weights.load(simd).mul_add(knot.score, sums[at]) * gate,
+                    );
+                }
             }
         }
     }
@@ -110,28 +119,34 @@ impl Block {
     /// Gives `learn` each learned weight with its gradient and its gain, from the gradients of the
     /// sparse units: the transpose of [`expand`](Self::expand), without its gate.
     #[inline(always)]
-    pub(super) fn pull_back<S: Simd>(
+    pub(super) fn pull_back<S: Simd, const N: usize>(
         &self,
         simd: S,
         (learned, cells): (&mut [Moments], &[Pair]),
         (at, width): (usize, usize),
         mut learn: impl FnMut(&mut Moments, Vector<S>, f32),
     ) {
-        let changes = || cells.chunks_exact(width).map(|unit| &unit[at].changes);
-        let [mut total, mut above, mut slope] = [Vector::splat(simd, 0.0); 3];
-        for change in changes() {
-            total += change.load(simd);
-        }
-        let units =
-            learned.chunks_exact_mut(width).zip(changes()).zip(self.means.iter().zip(&self.gains));
-        for (unit, ((learned, change), (&mean, &gain))) in units.enumerate().rev() {
-            let mut gradient = change.load(simd);
-            if let Some(knot) = self.knots.get(unit) {
-                (slope, above) = (gradient.mul_add(knot.score, slope), above + gradient);
-                gradient = if unit == 0 { slope } else { above * knot.height };
+        let cells = || cells.chunks_exact(width).map(|unit| &unit[at..][..N]);
+        let [mut totals, mut above, mut slopes] = [[Vector::splat(simd, 0.0); N]; 3];
+        for cells in cells() {
+            for at in 0..N {
+                totals[at] += cells[at].changes.load(simd);
             }
-            if gain > 0.0 {
-                learn(&mut learned[at], total.mul_add(-mean, gradient), gain);
+        }
+        let learned = learned.chunks_exact_mut(width).map(|unit| &mut unit[at..][..N]);
+        let units = learned.zip(cells()).zip(self.means.iter().zip(&self.gains));
+        for (unit, ((learned, cells), (&mean, &gain))) in units.enumerate().rev() {
+            let knot = self.knots.get(unit).copied();
+            for at in 0..N {
+                let mut gradient = cells[at].changes.load(simd);
+                if let Some(knot) = knot {
+                    slopes[at] = gradient.mul_add(knot.score, slopes[at]);
+                    above[at] += gradient;
+                    gradient = if unit == 0 { slopes[at] } else { above[at] * knot.height };
+                }
+                if gain > 0.0 {
+                    learn(&mut learned[at], totals[at].mul_add(-mean, gradient), gain);
+                }
             }
         }
     }

@@ -88,7 +88,7 @@ impl Patterns {
         for (&row, others) in rows.iter().zip(others.rows()) {
             for active in self.get(row) {
                 let (unit, value) = (active.unit as usize, f64::from(active.value));
-                others.indexed_iter().for_each(|(at, other)| products[[unit, at]] += value * other);
+                (0..others.len()).for_each(|at| products[[unit, at]] += value * others[at]);
                 squares[unit] += value * value;
             }
         }

@@ -208,9 +208,9 @@ fn pulling_gradients_back_is_the_transpose_of_expanding_weights() {
         let (mut cells, mut learned) = ([pack::Pair::default(); 3], 0.0);
         fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
             let mut moments = weights.map(lanes).map(Moments::new);
-            block.expand(simd, (&moments, &mut cells), (0, 1), 1.0);
+            block.expand::<_, 1>(simd, (&moments, &mut cells), (0, 1), 1.0);
             (0..3).for_each(|at| cells[at].changes = lanes(gradients[at]));
-            block.pull_back(simd, (&mut moments, &cells), (0, 1), |own, gradient, _| {
+            block.pull_back::<_, 1>(simd, (&mut moments, &cells), (0, 1), |own, gradient, _| {
                 learned += own.weights.0[0] * gradient[0];
             });
         });
