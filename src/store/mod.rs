@@ -1,5 +1,6 @@
 //! What Tacit keeps on disk: model files, and studies with their journals.
 
+mod checksum;
 mod file;
 pub mod model;
 mod predictor;

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::checksum::checksum;
 use crate::Error;
 use crate::data::Source;
 use crate::elicit::KnowledgeBase;
@@ -52,7 +53,7 @@ impl Model {
             }
             _ => return Err(damaged(&"it has no format version")),
         }
-        if file["checksum"] != checksum(&file["model"]) {
+        if file["checksum"] != checksum(&file["model"]).map_err(|cause| damaged(&cause))? {
             return Err(damaged(&"its contents do not match its checksum"));
         }
         if let Some(old) = file["model"].get("network").filter(|_| file["version"] == 1) {
@@ -66,7 +67,7 @@ impl Model {
     pub fn to_json(&self) -> io::Result<Vec<u8>> {
         // By way of text, so that the checksum covers the very numbers that a reader will see.
         let model = serde_json::to_string(self)?;
-        let checksum = checksum(&serde_json::from_str(&model)?);
+        let checksum = checksum(&mut serde_json::Deserializer::from_str(&model))?;
         let head = format!(r#""format":"{FORMAT}","version":{VERSION},"checksum":{checksum}"#);
         Ok(format!("{{{head},\"model\":{model}}}\n").into_bytes())
     }
@@ -76,31 +77,4 @@ impl Model {
         let bytes = self.to_json().map_err(|cause| Error::write(path, cause))?;
         super::write(path, &bytes)
     }
-}
-
-/// A checksum of what the JSON means, so that indenting it or sorting its keys does no harm.
-fn checksum(value: &Value) -> u32 {
-    fn feed(value: &Value, bytes: &mut Vec<u8>) {
-        match value {
-            Value::Null => bytes.extend(b"n"),
-            Value::Bool(truth) => bytes.extend(&[u8::from(*truth)]),
-            Value::Number(number) => {
-                bytes.extend(&(number.as_f64().unwrap_or_default() + 0.0).to_le_bytes());
-            }
-            Value::String(text) => bytes.extend(text.as_bytes()),
-            Value::Array(items) => items.iter().for_each(|item| feed(item, bytes)),
-            Value::Object(fields) => {
-                let mut fields: Vec<_> = fields.iter().collect();
-                fields.sort_by_key(|(key, _)| *key);
-                for (key, field) in fields {
-                    bytes.extend(key.as_bytes());
-                    feed(field, bytes);
-                }
-            }
-        }
-        bytes.extend(b",");
-    }
-    let mut bytes = Vec::new();
-    feed(value, &mut bytes);
-    crc32fast::hash(&bytes)
 }
