@@ -77,6 +77,22 @@ fn slow_the_default_needs_a_third_of_the_papers_ratings() {
     );
 }
 
+/// The share of sessions that end with some order freed.
+#[test]
+#[ignore = "slow: .ci/run runs it"]
+fn slow_an_order_is_freed_soon_if_it_is_broken_and_seldom_if_not() {
+    for (kind, is_broken) in
+        [("balance", true), ("it depends", true), ("veto", false), ("threshold", false)]
+    {
+        let [freed] = over_seeds(4 * SEEDS, |seed| {
+            let session = Expert::simulated(kind, seed).session(Method::Default, 35);
+            [f64::from(session.knowledge().unwrap().orders() != session.domain().orders())]
+        });
+        println!("{kind}: an order is freed in {:.0}% of sessions", 100.0 * freed);
+        assert!(if is_broken { freed > 0.5 } else { freed < 0.1 });
+    }
+}
+
 #[test]
 #[ignore = "needs TACIT_DATA"]
 fn that_holds_for_rule_bases() {

@@ -89,6 +89,24 @@ fn a_veto_that_the_ratings_show_is_exact_and_does_not_flatten_the_other_criteria
 }
 
 #[test]
+fn the_plan_leaves_out_what_a_learned_veto_decides_until_a_rating_refutes_it() {
+    let domain = Domain::with_levels(&[5, 5, 5, 5, 2]).unwrap();
+    let plan = Plan::new(&domain, 1).cases().to_vec();
+    for is_veto in [true, false] {
+        // Without the veto, the one exception is the best case that has that level.
+        let expert = |case: &[usize]| match case {
+            [4, 4, 4, 4, 0] if !is_veto => 60.0,
+            _ => (case[4] * (20 + 10 * case[0] + 5 * case[1])) as f64,
+        };
+        let mut session = Session::new(domain.clone(), "simulated", Params::default());
+        let asked = Vec::from_iter((0..27).map(|_| session.step(expert).unwrap().case.clone()));
+        let left_out = Vec::from_iter(plan.iter().filter(|case| !asked.contains(case)));
+        assert!(left_out.iter().all(|case| case[4] == 0) && asked.contains(&vec![4, 4, 4, 4, 0]));
+        assert!(if is_veto { left_out.len() >= 3 } else { left_out.len() <= 1 }, "{left_out:?}");
+    }
+}
+
+#[test]
 fn a_heavy_weight_is_no_veto() {
     let values = rated(&domain(CLINIC), |case| 5 + 70 * case[3] + 7 * case[0]).values();
     assert!(values[3].vetoes.is_empty() && values[3].importance.rating > 0.6, "{values:?}");

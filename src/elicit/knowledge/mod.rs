@@ -16,7 +16,8 @@ use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
 use self::blend::Blend;
-use self::constraints::{Constraints, is_vetoed, learn_vetoes};
+use self::constraints::Constraints;
+pub(super) use self::constraints::{is_vetoed, learn_vetoes};
 pub use self::values::{ValueFunction, Veto};
 use super::judgment::{Judgment, Judgments};
 use super::monotone::{MonotoneNet, centre, squares};

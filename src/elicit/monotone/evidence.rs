@@ -37,7 +37,10 @@ const PSEUDO_RATINGS: f64 = 2.0;
 const ON_AVERAGE: Test = Test { margin: 0.015, z: 3.0 };
 const ANY_RISE: Test = Test { margin: 0.0, z: 1.0 };
 /// It is also freed if a better level scores lower wherever the interactions are flat in it.
-const SOMEWHERE: Test = Test { margin: 0.05, z: 1.2 };
+const SOMEWHERE: Test = Test { margin: 0.05, z: 1.4 };
+/// From this z-score on, such a fall puts the order in doubt. This model has no gates, and can take
+/// one for a fall, so the networks themselves decide.
+const DOUBT: f64 = 0.3;
 
 /// Interactions are sought among so many criteria, those with the largest main effects.
 const INTERACTING: usize = 6;
@@ -60,8 +63,11 @@ struct Test {
 }
 
 /// The discrete choices behind a [`MonotoneNet`](super::MonotoneNet).
+#[derive(Clone)]
 pub struct Structure {
     pub orders: Vec<Order>,
+    /// The criteria whose order is kept but in doubt, the most doubtful first.
+    pub doubted: Vec<usize>,
     /// A rough value for each level of each criterion, from 0 to 1.
     pub values: Vec<Array1<f64>>,
     /// Each chain's interactions, drawn from their posterior.
@@ -111,13 +117,17 @@ impl Structure {
                 *fall += term.posterior(&model).strongest(-1.0, SOMEWHERE).max(0.0) / LANES as f64;
             }
         }
-        for (order, fall) in orders.iter_mut().zip(falls) {
-            if *order == Order::Rising && fall > SOMEWHERE.z {
+        let mut doubted = Vec::new();
+        for (at, order) in orders.iter_mut().enumerate().filter(|it| *it.1 == Order::Rising) {
+            if falls[at] > SOMEWHERE.z {
                 *order = Order::Free;
+            } else if falls[at] > DOUBT {
+                doubted.push(at);
             }
         }
+        doubted.sort_by(|&a, &b| falls[b].total_cmp(&falls[a]));
         let chains = chains.map(|rows| rows.into_iter().map(|row| candidates[row]).collect());
-        Self { orders, values, chains }
+        Self { orders, doubted, values, chains }
     }
 }
 

@@ -2,6 +2,7 @@
 //! run from 0 to 1.
 
 mod evidence;
+mod fit;
 pub(crate) mod interaction;
 mod prior;
 mod sampler;
@@ -10,27 +11,13 @@ pub(crate) mod weights;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use ndarray::{Array1, Array2, Axis};
-use rand::SeedableRng;
 use serde::{Deserialize, Serialize};
 
-use self::evidence::Structure;
 use self::interaction::Interaction;
-use self::prior::Network;
-use self::sampler::Sampler;
 use self::steps::Staircase;
 use self::weights::Weights;
-use super::judgment::Judgment;
-use super::{Case, Criterion, Order, Random};
+use super::{Case, Order};
 use crate::math::lanes::narrow::{LANES, Lanes};
-use crate::math::mean;
-
-/// Draws that are thrown away while the chains find the posterior. Four times as many gained nothing.
-const BURN_IN: usize = 24;
-/// Draws in which each chain predicts the ratings that it has not seen.
-const VALIDATION: usize = 24;
-/// Draws that are kept from each chain. Only one in `THINNING` is, since neighbours are alike.
-const KEPT: usize = 16;
-const THINNING: usize = 4;
 
 /// Networks drawn from the posterior.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,67 +36,13 @@ pub struct MonotoneNet {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub staircase: Option<Staircase>,
     pub draws: Vec<Weights>,
-}
-
-/// What fitting found out about one rating.
-#[derive(Clone, Copy, Default)]
-pub struct Diagnostic {
-    /// The score that a chain gave its case without having seen it.
-    pub held_out: f64,
-    /// The probability that it was a slip.
-    pub slip: f64,
+    /// The networks with the doubted orders freed, where the ratings do not yet favour them. They
+    /// help to choose the next case, so that it settles the doubt, and give no answer.
+    #[serde(skip)]
+    pub rival: Option<Box<Self>>,
 }
 
 impl MonotoneNet {
-    /// The chains burn in on different folds of the ratings, so cross-validation costs little.
-    pub fn fit(
-        criteria: &[Criterion],
-        judgments: &[&Judgment],
-        seed: u64,
-    ) -> (Self, Vec<Diagnostic>) {
-        // Experts who rate one plan would otherwise share their Monte Carlo error, which a panel's
-        // mean could then not average out.
-        let salted =
-            judgments.iter().fold(seed, |salt, it| salt.rotate_left(7) ^ it.score.to_bits());
-        let mut random = Random::seed_from_u64(salted);
-        let Structure { orders, values, chains } =
-            Structure::choose(criteria, judgments, &mut random);
-        let mut interactions = Vec::new();
-        for interaction in chains.iter().flatten() {
-            interactions.extend((!interactions.contains(interaction)).then_some(*interaction));
-        }
-        let mask = |it| Lanes(chains.each_ref().map(|chain| f32::from(chain.contains(it))));
-        let network = Network::new(criteria, &orders, interactions.iter().map(mask).collect());
-        let shape: Vec<_> = criteria.iter().map(|it| it.levels.len()).zip(orders).collect();
-        let targets = judgments.iter().map(|&it| (it, rows(&shape, &it.case).collect()));
-        let (start, steps) = (network.start(&values), steps::count(judgments));
-        let mut sampler = Sampler::new(network, &start, &interactions, targets, steps, random);
-
-        let mut diagnostics = vec![Diagnostic::default(); judgments.len()];
-        (0..BURN_IN).for_each(|_| sampler.step());
-        for _ in 0..VALIDATION {
-            sampler.step();
-            for (at, (it, target)) in diagnostics.iter_mut().zip(&sampler.targets).enumerate() {
-                it.held_out += f64::from(target.output.0[at % LANES]) / VALIDATION as f64;
-            }
-        }
-        sampler.holds_out = false;
-        let (mut draws, mut noise, mut complexity) = (Vec::new(), 0.0, 0.0);
-        let share = |values: [f32; LANES]| mean(values.map(f64::from)) / KEPT as f64;
-        for _ in 0..KEPT {
-            (0..THINNING).for_each(|_| sampler.step());
-            draws.push(sampler.network.weights.clone());
-            noise += share(sampler.noise.0.map(|sd| sd * sd));
-            complexity += share(sampler.network.complexity.0);
-            for (diagnostic, target) in diagnostics.iter_mut().zip(&sampler.targets) {
-                diagnostic.slip += share(target.is_slip.map(f32::from));
-            }
-        }
-        let staircase = steps.map(|steps| Staircase::new(steps, noise));
-        noise += staircase.map_or(0.0, Staircase::rounding);
-        (Self { shape, noise, complexity, interactions, staircase, draws }, diagnostics)
-    }
-
     /// The order that each criterion's levels are taken to have.
     pub fn orders(&self) -> Vec<Order> {
         self.shape.iter().map(|&(_, order)| order).collect()

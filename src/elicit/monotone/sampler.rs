@@ -3,9 +3,12 @@
 //! Between trajectories, each chain draws the expert's noise, which ratings were slips, and the
 //! latent score behind each rating that was rounded or censored (data augmentation).
 
+use std::f32::consts::SQRT_2;
+
 use fearless_simd::{Level, dispatch, prelude::*};
 use rand::RngExt;
 use rand_distr::{ChiSquared, Distribution, StandardNormal};
+use statrs::function::erf::erfc;
 
 use super::interaction::Interaction;
 use super::prior::{NOISE_MEDIAN, NOISE_SPREAD, Network};
@@ -58,6 +61,21 @@ pub struct Sampler<'a> {
 }
 
 impl Target<'_> {
+    /// In each chain, how likely the rating is as meant or as a slip, but for a constant factor.
+    pub fn likelihoods(&self, noise: &Lanes) -> [f32; LANES] {
+        std::array::from_fn(|chain| {
+            let [low, high] = self.interval.map(|end| end - self.output.0[chain]);
+            let given = |sd: f32| match low < high {
+                true => {
+                    (erfc((low / (SQRT_2 * sd)).into()) - erfc((high / (SQRT_2 * sd)).into()))
+                        as f32
+                }
+                false => (-0.5 * (low / sd).powi(2)).exp() / sd,
+            };
+            given(noise.0[chain]) + SLIP_ODDS * given(SLIP_NOISE)
+        })
+    }
+
     /// One step of slice sampling from the normal around the output, cut to the interval.
     fn draw_latent(&mut self, chain: usize, noise: f32, random: &mut Random) {
         let ([low, high], output) = (self.interval, self.output.0[chain]);

@@ -2,7 +2,9 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use rand::{RngExt, SeedableRng};
 
 use super::interaction::Operator;
+use super::prior::Network;
 use super::*;
+use crate::elicit::Random;
 use crate::math::lanes::narrow::Vector;
 
 const TERMS: [Interaction; 3] = [

@@ -240,9 +240,12 @@ impl Session {
 
     /// The knowledge base that either method makes of the record.
     pub fn fit(&self, method: Method) -> Result<KnowledgeBase, Error> {
-        let judgments = self.ratings().iter().map(|it| Judgment::of(it, &self.domain)).collect();
         let (params, earlier) = (Params { method, ..self.params }, self.latest().map(Arc::as_ref));
-        KnowledgeBase::fit(&self.domain, &self.expert, judgments, params, earlier)
+        KnowledgeBase::fit(&self.domain, &self.expert, self.judgments(), params, earlier)
+    }
+
+    fn judgments(&self) -> Vec<Judgment> {
+        self.ratings().iter().map(|it| Judgment::of(it, &self.domain)).collect()
     }
 
     fn current(&self) -> Option<&Refit> {

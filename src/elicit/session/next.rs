@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
+use ndarray::{Axis, concatenate};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 
 use super::{Question, Session};
+use crate::Method;
+use crate::elicit::knowledge::{is_vetoed, learn_vetoes};
 use crate::elicit::monotone::acquire;
 use crate::elicit::{Case, KnowledgeBase, Origin, Random, Rating};
 
@@ -40,7 +43,8 @@ impl Session {
     }
 
     /// The plan's cases that are still to be asked. Ratings from a sheet count towards the plan,
-    /// whichever cases they are of.
+    /// whichever cases they are of. The default method leaves out those that a learned veto decides,
+    /// for as long as no rating refutes it.
     pub fn planned(&self) -> impl Iterator<Item = &Case> {
         let counts =
             |it: &&Rating| it.origin != Origin::Overrule && !self.domain.is_vetoed(&it.case);
@@ -54,7 +58,10 @@ impl Session {
             }
             _ => true,
         };
-        self.plan.cases().iter().filter(is_new).take(left)
+        let is_learning = left > 0 && self.params.method == Method::Default;
+        let vetoes =
+            if is_learning { learn_vetoes(&self.domain, &self.judgments()) } else { Vec::new() };
+        self.plan.cases().iter().filter(is_new).take(left).filter(move |it| !is_vetoed(&vetoes, it))
     }
 
     /// The check that would come after the plan. The paper's is a random one.
@@ -110,7 +117,11 @@ impl Session {
         let mut cases: Vec<Case> =
             knowledge.learned_vetoes().iter().filter_map(test).take(count).collect();
         candidates.retain(|case| !cases.contains(case));
-        let chosen = acquire(knowledge.draws(&candidates), net.noise, count - cases.len());
+        let mut draws = knowledge.draws(&candidates);
+        if let Some(rival) = &net.rival {
+            draws = concatenate![Axis(1), draws, rival.scores(&candidates)];
+        }
+        let chosen = acquire(draws, net.noise, count - cases.len());
         cases.extend(chosen.into_iter().map(|at| candidates[at].clone()));
         cases
     }
